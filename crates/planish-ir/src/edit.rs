@@ -1,0 +1,211 @@
+//! Changing a body in the middle: moving, adding, removing and replacing instructions.
+
+use std::ops::Deref;
+
+use crate::{Code, Inst, Op, Type, Value, Values};
+
+/// Edits a body in constant time for each edit. Values keep their numbers, and new ones are
+/// appended, until [`Editor::finish`] puts the array back in order. With no edit it costs nothing.
+///
+/// It dereferences to the body, where operands read as they were stored: see [`Editor::resolve`].
+pub struct Editor<'a> {
+    body: &'a mut Code,
+    /// The order, as a doubly linked list. Empty until the first edit.
+    nodes: Vec<Node>,
+    first: Value,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    previous: Value,
+    next: Value,
+    replacement: Value,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(body: &'a mut Code) -> Editor<'a> {
+        Editor { body, nodes: Vec::new(), first: Value::local(0) }
+    }
+
+    /// The instruction that now follows `value`, or `NONE`.
+    #[inline]
+    pub fn next(&self, value: Value) -> Value {
+        match self.nodes.get(value.index()) {
+            Some(node) => node.next,
+            None if value.next() == self.body.end() => Value::NONE,
+            None => value.next(),
+        }
+    }
+
+    /// The instruction that now comes before `value`, or `NONE`.
+    #[inline]
+    pub fn previous(&self, value: Value) -> Value {
+        self.nodes.get(value.index()).map_or(value.previous(), |node| node.previous)
+    }
+
+    /// What now stands for `value`.
+    #[inline]
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while let Some(replacement) =
+            self.nodes.get(value.index()).filter(|_| value.is_local()).and_then(|n| n.replacement.some())
+        {
+            value = replacement;
+        }
+        value
+    }
+
+    /// An instruction's operands, resolved.
+    #[inline]
+    pub fn operands(&self, value: Value) -> Values {
+        self.body.values(value).iter().map(|&operand| self.resolve(operand)).collect()
+    }
+
+    /// The `Param`s that now follow a marker.
+    pub fn current_params(&self, marker: Value) -> Values {
+        let after = |at: &Value| self.next(*at).some().filter(|&next| self.body[next].op == Op::Param);
+        std::iter::successors(after(&marker), after).collect()
+    }
+
+    /// The first instruction that now follows a marker and its `Param`s.
+    pub fn after_params(&self, marker: Value) -> Value {
+        self.next(self.current_params(marker).last().copied().unwrap_or(marker))
+    }
+
+    pub fn insert(&mut self, before: Value, inst: Inst, values: &[Value], literals: &[u32]) -> Value {
+        self.start();
+        let value = self.body.push(inst, values, literals);
+        self.nodes.push(Node { previous: Value::NONE, next: Value::NONE, replacement: Value::NONE });
+        self.link(value, value, before);
+        value
+    }
+
+    /// Inserts an instruction that has no operands and no result.
+    pub fn insert_mark(&mut self, before: Value, op: Op) -> Value {
+        self.insert(before, Inst::untyped(op), &[], &[])
+    }
+
+    pub fn insert_param(&mut self, before: Value, ty: Type) -> Value {
+        self.insert(before, Inst::new(Op::Param, ty), &[], &[])
+    }
+
+    pub fn insert_exit(&mut self, before: Value, construct: Value, arguments: &[Value]) -> Value {
+        let exit = self.insert_mark(before, Op::Exit);
+        self.set_exit(exit, construct, arguments);
+        exit
+    }
+
+    /// Turns a terminator into this `Exit`.
+    pub fn set_exit(&mut self, terminator: Value, construct: Value, arguments: &[Value]) {
+        let values: Values = std::iter::once(construct).chain(arguments.iter().copied()).collect();
+        self.rewrite(terminator, Op::Exit, &values, &[]);
+    }
+
+    /// Changes an instruction's opcode and operands.
+    pub fn rewrite(&mut self, value: Value, op: Op, values: &[Value], literals: &[u32]) {
+        self.inst_mut(value).op = op;
+        self.body.set_values(value, values);
+        self.body.set_literals(value, literals);
+    }
+
+    pub fn inst_mut(&mut self, value: Value) -> &mut Inst {
+        self.start();
+        &mut self.body[value]
+    }
+
+    pub fn set_values(&mut self, value: Value, values: &[Value]) {
+        self.start();
+        self.body.set_values(value, values);
+    }
+
+    pub fn set_operand(&mut self, value: Value, index: usize, operand: Value) {
+        self.start();
+        self.body.values_mut(value)[index] = operand;
+    }
+
+    pub fn append_values(&mut self, value: Value, more: &[Value]) {
+        let values: Values = self.body.values(value).iter().chain(more).copied().collect();
+        self.set_values(value, &values);
+    }
+
+    pub fn remove(&mut self, value: Value) {
+        self.remove_run(value, value);
+    }
+
+    /// Removes the instructions from `first` to `last`, both included.
+    pub fn remove_run(&mut self, first: Value, last: Value) {
+        self.start();
+        let (previous, next) = (self.nodes[first.index()].previous, self.nodes[last.index()].next);
+        self.join(previous, next);
+    }
+
+    /// Makes every use of `value` a use of `replacement`, and removes it.
+    pub fn replace(&mut self, value: Value, replacement: Value) {
+        self.remove(value);
+        self.nodes[value.index()].replacement = replacement;
+    }
+
+    /// Moves the instructions from `first` to `last`, both included.
+    pub fn move_run(&mut self, first: Value, last: Value, before: Value) {
+        self.remove_run(first, last);
+        self.link(first, last, before);
+    }
+
+    /// Moves the instructions from `first` up to, but without, `end`.
+    pub fn move_until(&mut self, first: Value, end: Value, before: Value) {
+        if first != end {
+            self.move_run(first, self.previous(end), before);
+        }
+    }
+
+    /// Renumbers the body in its new order. Returns whether there was any edit.
+    pub fn finish(self) -> bool {
+        if self.nodes.is_empty() {
+            return false;
+        }
+        let mut numbers = vec![Value::NONE; self.nodes.len()];
+        let mut ordered = Code::with_capacity(self.nodes.len());
+        let mut at = self.first;
+        while at != Value::NONE {
+            let values = self.body.values(at).iter().map(|&operand| match self.resolve(operand) {
+                local if local.is_local() => numbers[local.index()],
+                global => global,
+            });
+            numbers[at.index()] = ordered.push_from(self.body[at], values, self.body.literals(at));
+            at = self.nodes[at.index()].next;
+        }
+        *self.body = ordered;
+        true
+    }
+
+    #[inline]
+    fn start(&mut self) {
+        if self.nodes.is_empty() {
+            let node = |at: Value| Node { previous: at.previous(), next: self.next(at), replacement: Value::NONE };
+            self.nodes = self.body.iter().map(node).collect();
+        }
+    }
+
+    fn link(&mut self, first: Value, last: Value, before: Value) {
+        self.join(self.nodes[before.index()].previous, first);
+        self.join(last, before);
+    }
+
+    fn join(&mut self, previous: Value, next: Value) {
+        match previous.some() {
+            Some(previous) => self.nodes[previous.index()].next = next,
+            None => self.first = next,
+        }
+        if let Some(next) = next.some() {
+            self.nodes[next.index()].previous = previous;
+        }
+    }
+}
+
+impl Deref for Editor<'_> {
+    type Target = Code;
+
+    #[inline]
+    fn deref(&self) -> &Code {
+        self.body
+    }
+}

@@ -1,0 +1,187 @@
+//! Everything outside function bodies that has an id.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Index;
+
+use hashbrown::HashTable;
+use planish_spec::binary::Version;
+use rustc_hash::FxHasher;
+
+use crate::types::TypeInfo;
+use crate::{Code, Decorations, Features, Inst, Marks, Notes, Op, Origin, Place, Shape, Summary, Type, Value};
+
+/// Types, constants, variables, strings, imports, debug information and functions, in an order in
+/// which SPIR-V can declare them. Nothing is ever removed: the writer leaves out what is not used.
+///
+/// A function is an [`Op::Function`] whose type is its return type, and whose one literal is its
+/// index in [`Module::functions`](crate::Module::functions).
+#[derive(Clone, Debug)]
+pub struct Globals {
+    code: Code,
+    pub(crate) types: Vec<TypeInfo>,
+    /// For each global variable, the memory that it names.
+    pub(crate) places: Vec<Place>,
+    /// Types and constants, by their contents.
+    index: HashTable<(u32, Value)>,
+    /// What is known of each function, by its index. One that is missing may do anything.
+    summaries: Vec<Option<Summary>>,
+    pub notes: Notes,
+    pub features: Features,
+}
+
+impl Globals {
+    /// Takes over the declarations in `code`, whose types and values must be globals within it.
+    /// Also returns, for each of them, the value to use: the first of several equal constants.
+    pub fn new(version: Version, directives: &Code, code: Code, notes: Notes) -> (Globals, Vec<Value>) {
+        let count = code.len();
+        let mut globals = Globals {
+            features: Features::of(version, directives, &code, &notes),
+            code,
+            types: Vec::with_capacity(count),
+            places: Vec::new(),
+            index: HashTable::with_capacity(count),
+            summaries: Vec::new(),
+            notes,
+        };
+        let mut canonical: Vec<Value> = Vec::with_capacity(count);
+        for at in globals.iter() {
+            for operand in globals.code.values_mut(at) {
+                *operand = canonical.get(operand.index()).copied().unwrap_or(*operand);
+            }
+            globals.types.push(globals.describe_type(at));
+            let is_type = globals.shape(Type(at)) != Shape::None;
+            let shared = is_type || globals.is_constant(at) || globals.is_undef(at);
+            let first = if shared && globals[at].decorations == Decorations::NONE { globals.register(at) } else { at };
+            canonical.push(if is_type { at } else { first });
+        }
+        globals.places = globals.describe_variables();
+        (globals, canonical)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.code.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.code.is_empty()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + use<> {
+        (0..self.len()).map(Value::global)
+    }
+
+    #[inline]
+    pub fn code(&self) -> &Code {
+        &self.code
+    }
+
+    #[inline]
+    pub fn values(&self, global: Value) -> &[Value] {
+        self.code.values(global)
+    }
+
+    #[inline]
+    pub fn literals(&self, global: Value) -> &[u32] {
+        self.code.literals(global)
+    }
+
+    #[inline]
+    pub fn marks(&self, global: Value) -> Marks {
+        self.notes.marks(self[global].decorations)
+    }
+
+    /// The literal operands of `decoration`, if the global has it.
+    pub fn decoration(&self, global: Value, decoration: u32) -> Option<&[u32]> {
+        self.notes.find(self[global].decorations, decoration)
+    }
+
+    pub fn set_origin(&mut self, global: Value, origin: Origin) {
+        self.code[global].origin = origin;
+    }
+
+    /// The undecorated type or constant with these contents, which is added if there is none.
+    pub fn intern(&mut self, inst: Inst, values: &[Value], literals: &[u32]) -> Value {
+        let hash = hash_of(&inst, values, literals);
+        if let Some(found) = self.find(hash, &inst, values, literals) {
+            return found;
+        }
+        let at = Value::global(self.code.push(inst, values, literals).index());
+        self.types.push(self.describe_type(at));
+        self.insert(hash, at);
+        at
+    }
+
+    /// The index in [`Module::functions`](crate::Module::functions) of `value`, if it is a function.
+    #[inline]
+    pub fn function_index(&self, value: Value) -> Option<usize> {
+        (!value.is_local() && self[value].op == Op::Function).then(|| self.literals(value)[0] as usize)
+    }
+
+    /// Makes a function return nothing.
+    pub fn drop_return_type(&mut self, function: Value) {
+        let void = self.void_type();
+        self.code[function].ty = void;
+        self.code[function].decorations = Decorations::NONE;
+    }
+
+    pub fn summary(&self, function: Value) -> Option<&Summary> {
+        self.summaries.get(self.function_index(function)?)?.as_ref()
+    }
+
+    pub fn set_summary(&mut self, function: Value, summary: Option<Summary>) {
+        if let Some(index) = self.function_index(function) {
+            self.summaries.resize(self.summaries.len().max(index + 1), None);
+            self.summaries[index] = summary;
+        }
+    }
+
+    /// Indexes a global, or returns its equal if that came first.
+    fn register(&mut self, at: Value) -> Value {
+        let (inst, values, literals) = (&self[at], self.values(at), self.literals(at));
+        let hash = hash_of(inst, values, literals);
+        self.find(hash, inst, values, literals).unwrap_or_else(|| {
+            self.insert(hash, at);
+            at
+        })
+    }
+
+    fn find(&self, hash: u32, inst: &Inst, values: &[Value], literals: &[u32]) -> Option<Value> {
+        let same = |&(_, at): &(u32, Value)| {
+            self[at].op == inst.op
+                && self[at].ty == inst.ty
+                && self.values(at) == values
+                && self.literals(at) == literals
+        };
+        self.index.find(spread(hash), same).map(|&(_, at)| at)
+    }
+
+    fn insert(&mut self, hash: u32, at: Value) {
+        self.index.insert_unique(spread(hash), (hash, at), |&(hash, _)| spread(hash));
+    }
+}
+
+impl Index<Value> for Globals {
+    type Output = Inst;
+
+    #[inline]
+    fn index(&self, global: Value) -> &Inst {
+        debug_assert!(!global.is_local());
+        &self.code[global]
+    }
+}
+
+#[inline]
+fn hash_of(inst: &Inst, values: &[Value], literals: &[u32]) -> u32 {
+    let mut hasher = FxHasher::default();
+    (inst.op, inst.ty).hash(&mut hasher);
+    values.iter().for_each(|value| value.hash(&mut hasher));
+    literals.iter().for_each(|literal| literal.hash(&mut hasher));
+    hasher.finish() as u32
+}
+
+/// The table reads both ends of a 64-bit hash.
+#[inline]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}

@@ -1,0 +1,66 @@
+//! Planish's IR: structured control flow in SSA form, stored as one flat array for each function.
+//!
+//! # Instructions
+//! An instruction keeps its SPIR-V opcode, with its values apart from its literals. Its index is the
+//! [`Value`] that it defines. Types, constants, global variables and functions are instructions too,
+//! in the module's [`Globals`].
+//!
+//! # Control flow
+//! A *construct* runs from its opener to its `End`. Markers divide it into *regions*:
+//!
+//! ```text
+//! Block                         region                    End results
+//! If condition                  region   Else region      End results
+//! Loop initial..      params    region                    End results
+//! Switch selector  (Case initial.. params region)+        End results
+//! ```
+//!
+//! `params` and `results` are runs of `Param` instructions, as are the function's parameters at the
+//! start of its body. `If` and `Switch` carry a selection control as their literal, and `Loop` a loop
+//! control. A `Case`'s first literal is 1 for the one default case and otherwise 0, and the rest are
+//! its selector values, each as wide as the selector.
+//!
+//! Every region, and the body itself, ends in one terminator:
+//!
+//! | terminator | goes to | may stand |
+//! | --- | --- | --- |
+//! | `Exit construct, values..` | the construct's `End`, giving its results | anywhere inside it; for an `If`, only at the end of its own arms |
+//! | `Next loop, values..` | the top of the loop, giving its parameters | at the end of the loop's own region |
+//! | `Fallthrough switch, values..` | the next case, giving its parameters | at the end of a case's own region |
+//! | `Return`, `ReturnValue`, `Unreachable`, `Kill` and its kin | out | anywhere |
+//!
+//! There is no `continue`: it is an `Exit` from a `Block` inside the loop. Invocations that part
+//! within a construct meet again at its `End`.
+//!
+//! # Scope
+//! A value can be used only later in its own region and the constructs nested there, so dominance
+//! is lexical, and whatever outlives a construct is one of its results. A `Variable` may stand
+//! anywhere and has no initialiser: its contents become undefined each time that it is reached.
+
+mod builder;
+mod code;
+mod constants;
+mod edit;
+mod effects;
+mod features;
+mod globals;
+mod memory;
+mod module;
+mod notes;
+mod structure;
+mod types;
+mod view;
+
+pub use builder::Builder;
+pub use code::{Code, Inst, Value, Values};
+pub use edit::Editor;
+pub use effects::{Effects, Hazards, ParamUse, Summary};
+pub use features::Features;
+pub use globals::Globals;
+pub use memory::{Memory, Place};
+pub use module::{Function, Module};
+pub use notes::{Decorations, Marks, Note, Notes, Origin, Source};
+pub use planish_spec::Op;
+pub use structure::{Region, Role, Structure};
+pub use types::{Shape, Type};
+pub use view::View;

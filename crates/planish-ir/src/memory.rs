@@ -1,0 +1,158 @@
+//! Which memory a pointer names.
+
+use bitflags::bitflags;
+use planish_spec::{BuiltIn, Decoration, StorageClass};
+use rustc_hash::FxHashSet;
+
+use crate::{Globals, Marks, Op, Shape, Type, Value, View};
+
+bitflags! {
+    /// Classes of memory. Two different classes never overlap.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Memory: u8 {
+        const FUNCTION = 1;
+        const PRIVATE = 1 << 1;
+        const WORKGROUP = 1 << 2;
+        /// Writable buffers, physical pointers and storage images, which may all be one allocation.
+        const BUFFER = 1 << 3;
+        const OUTPUT = 1 << 4;
+        /// Ray payloads and every other storage class.
+        const OTHER = 1 << 5;
+        /// Inputs, push constants, uniforms, sampled images and read-only buffers. Nothing writes it.
+        const CONSTANT = 1 << 6;
+    }
+}
+
+impl Memory {
+    /// What no other invocation can see.
+    pub const LOCAL: Memory = Memory::FUNCTION.union(Memory::PRIVATE);
+    /// What other invocations may read or write.
+    pub const SHARED: Memory = Memory::WORKGROUP.union(Memory::BUFFER).union(Memory::OUTPUT).union(Memory::OTHER);
+    pub const WRITABLE: Memory = Memory::LOCAL.union(Memory::SHARED);
+
+    fn of_class(class: u32) -> Memory {
+        match class {
+            StorageClass::Function => Memory::FUNCTION,
+            StorageClass::Private => Memory::PRIVATE,
+            StorageClass::Workgroup => Memory::WORKGROUP,
+            StorageClass::Output => Memory::OUTPUT,
+            StorageClass::Input | StorageClass::PushConstant | StorageClass::UniformConstant => Memory::CONSTANT,
+            StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => Memory::BUFFER,
+            StorageClass::Image => Memory::BUFFER,
+            _ => Memory::OTHER,
+        }
+    }
+}
+
+/// Where a pointer points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// What the pointer is an access chain of: a variable, a parameter, or any other pointer.
+    pub root: Value,
+    /// One class.
+    pub memory: Memory,
+    /// Every access must stay where it is.
+    pub volatile: bool,
+}
+
+impl View<'_> {
+    #[inline]
+    pub fn place(self, pointer: Value) -> Place {
+        // Simplified code has one link at most; the limit keeps the cost constant on any other.
+        const MOST_LINKS: usize = 16;
+        let mut root = pointer;
+        let mut marks = Marks::empty();
+        for _ in 0..MOST_LINKS {
+            if !root.is_local() {
+                break;
+            }
+            marks |= self.marks(root);
+            match self.body[root].op {
+                Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject => root = self.body.values(root)[0],
+                _ => break,
+            }
+        }
+        let marked = marks.contains(Marks::VOLATILE);
+        if let Some(place) = self.globals.places.get(root.index()).filter(|place| place.root == root) {
+            return Place { volatile: place.volatile || marked, ..*place };
+        }
+        let class = self.globals.storage_class(self.ty(pointer));
+        let memory = class.map_or(Memory::OTHER, Memory::of_class);
+        let features = &self.globals.features;
+        let unsure = match class {
+            Some(StorageClass::Function | StorageClass::UniformConstant | StorageClass::PushConstant) => false,
+            Some(StorageClass::Input) => features.has_volatile || features.reschedules,
+            _ => features.has_volatile,
+        };
+        Place { root, memory, volatile: marked || unsure || memory == Memory::OTHER }
+    }
+}
+
+impl Globals {
+    /// The place of each global variable, by its index.
+    pub(crate) fn describe_variables(&self) -> Vec<Place> {
+        let is_variable = |&at: &Value| matches!(self[at].op, Op::Variable | Op::UntypedVariableKHR);
+        let mut places = vec![Place { root: Value::NONE, memory: Memory::OTHER, volatile: true }; self.len()];
+        for variable in self.iter().filter(is_variable) {
+            places[variable.index()] = self.describe_variable(variable);
+        }
+        // Variables on one binding are one buffer, so it is only as constant as all of them.
+        let binding = |at: Value| {
+            Some((self.decoration(at, Decoration::DescriptorSet)?, self.decoration(at, Decoration::Binding)?))
+        };
+        let bindings_where = |test: fn(&Place) -> bool| -> FxHashSet<(&[u32], &[u32])> {
+            self.iter().filter(is_variable).filter(|at| test(&places[at.index()])).filter_map(binding).collect()
+        };
+        let (written, volatile) =
+            (bindings_where(|place| place.memory == Memory::BUFFER), bindings_where(|place| place.volatile));
+        for variable in self.iter().filter(is_variable) {
+            let is_buffer = self.storage_class(self[variable].ty).map(Memory::of_class) == Some(Memory::BUFFER);
+            if let Some(binding) = binding(variable).filter(|_| is_buffer) {
+                let place = &mut places[variable.index()];
+                place.memory = if written.contains(&binding) { Memory::BUFFER } else { place.memory };
+                place.volatile |= volatile.contains(&binding);
+            }
+        }
+        places
+    }
+
+    fn describe_variable(&self, root: Value) -> Place {
+        let class = self.storage_class(self[root].ty).unwrap_or(u32::MAX);
+        let pointee = self.pointee(self[root].ty).unwrap_or(Type::NONE);
+        let mut memory = Memory::of_class(class);
+        if memory == Memory::BUFFER && self.is_read_only_buffer(root, class, pointee) {
+            memory = Memory::CONSTANT;
+        }
+        let follows_subgroup = matches!(
+            self.decoration(root, Decoration::BuiltIn),
+            Some(
+                [
+                    BuiltIn::SubgroupSize..=BuiltIn::SubgroupLocalInvocationId
+                    | BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask
+                    | BuiltIn::WarpIDNV
+                    | BuiltIn::SMIDNV
+                    | BuiltIn::CoreIDARM..=BuiltIn::WarpMaxIDARM,
+                ],
+            )
+        );
+        // On an image, `Coherent` is about its texels and not about loading its handle.
+        let marked = class != StorageClass::UniformConstant && self.marks(root).contains(Marks::VOLATILE);
+        let volatile = marked
+            || self.type_info(pointee).volatile
+            || (follows_subgroup && self.features.reschedules)
+            || (pointee == Type::NONE && self.features.has_volatile)
+            || memory == Memory::OTHER;
+        Place { root, memory, volatile }
+    }
+
+    fn is_read_only_buffer(&self, variable: Value, class: u32, pointee: Type) -> bool {
+        let block = if let Shape::Array { element, .. } = self.shape(pointee) { element } else { pointee };
+        if self.shape(block) != Shape::Struct || self.decoration(variable, Decoration::Aliased).is_some() {
+            return false;
+        }
+        let read_only_members = self.notes.count_on_members(self[block.0].decorations, Decoration::NonWritable);
+        (class == StorageClass::Uniform && self.decoration(block.0, Decoration::Block).is_some())
+            || self.decoration(variable, Decoration::NonWritable).is_some()
+            || read_only_members == self.values(block.0).len()
+    }
+}

@@ -1,0 +1,62 @@
+//! Modules and functions.
+
+use planish_spec::Decoration;
+
+use crate::{Code, Globals, Op, Value, View};
+
+#[derive(Clone, Debug)]
+pub struct Module {
+    /// The header's word that names the tool which made the module.
+    pub generator: u32,
+    /// The module-level instructions that have no result, in their order: capabilities, extensions,
+    /// the memory model, entry points, execution modes and source information. Their values are globals.
+    pub directives: Code,
+    pub globals: Globals,
+    pub functions: Vec<Function>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// The global that names this function, and carries its return type, decorations and origin.
+    pub id: Value,
+    /// A `FunctionControl` mask.
+    pub control: u32,
+    /// Its parameters, then its code. An imported function has only the former.
+    pub body: Code,
+}
+
+impl Function {
+    pub fn is_defined(&self) -> bool {
+        self.body.insts().last().is_some_and(|inst| inst.op != Op::Param)
+    }
+
+    pub fn params(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + use<> {
+        self.body.params_from(Value::local(0))
+    }
+}
+
+impl Module {
+    pub fn view(&self, function: usize) -> View<'_> {
+        View::new(&self.globals, &self.functions[function].body)
+    }
+
+    /// The index of each entry point's function.
+    pub fn entry_points(&self) -> impl Iterator<Item = usize> {
+        let entries = self.directives.iter().filter(|&at| self.directives[at].op == Op::EntryPoint);
+        entries.filter_map(|at| self.globals.function_index(self.directives.values(at)[0]))
+    }
+
+    /// For each function, whether something outside the module's code can call or name it.
+    pub fn external_functions(&self) -> Vec<bool> {
+        let globals = &self.globals;
+        let linked = |function: &Function| globals.decoration(function.id, Decoration::LinkageAttributes).is_some();
+        let mut external: Vec<bool> = self.functions.iter().map(linked).collect();
+        let from_directives = self.directives.iter().flat_map(|at| self.directives.values(at));
+        let from_globals =
+            globals.iter().filter(|&at| !globals[at].op.is_debug_info()).flat_map(|at| globals.values(at));
+        for index in from_directives.chain(from_globals).filter_map(|&value| globals.function_index(value)) {
+            external[index] = true;
+        }
+        external
+    }
+}

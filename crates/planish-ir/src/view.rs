@@ -1,0 +1,76 @@
+//! Reading a function together with the globals that it refers to.
+
+use crate::{Code, Globals, Inst, Marks, Op, Shape, Type, Value};
+
+/// Answers questions about any value, local or global.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub globals: &'a Globals,
+    pub body: &'a Code,
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub fn new(globals: &'a Globals, body: &'a Code) -> View<'a> {
+        View { globals, body }
+    }
+
+    #[inline]
+    fn code(self, value: Value) -> &'a Code {
+        if value.is_local() { self.body } else { self.globals.code() }
+    }
+
+    #[inline]
+    pub fn inst(self, value: Value) -> &'a Inst {
+        &self.code(value)[value]
+    }
+
+    #[inline]
+    pub fn op(self, value: Value) -> Op {
+        self.inst(value).op
+    }
+
+    #[inline]
+    pub fn ty(self, value: Value) -> Type {
+        self.inst(value).ty
+    }
+
+    #[inline]
+    pub fn shape(self, value: Value) -> Shape {
+        self.globals.shape(self.ty(value))
+    }
+
+    #[inline]
+    pub fn values(self, value: Value) -> &'a [Value] {
+        self.code(value).values(value)
+    }
+
+    #[inline]
+    pub fn literals(self, value: Value) -> &'a [u32] {
+        self.code(value).literals(value)
+    }
+
+    #[inline]
+    pub fn marks(self, value: Value) -> Marks {
+        self.globals.notes.marks(self.inst(value).decorations)
+    }
+
+    /// The opcode and operands of a local value, for a rewrite that will use them in its place. It is
+    /// `Nop` for a value with a decoration that would be lost in that way.
+    #[inline]
+    pub fn definition(self, value: Value) -> (Op, &'a [Value]) {
+        if value.is_local() && !self.marks(value).intersects(Marks::NON_UNIFORM | Marks::OTHER) {
+            (self.body[value].op, self.body.values(value))
+        } else {
+            (Op::Nop, &[])
+        }
+    }
+
+    /// The selector values of a `Case`, zero-extended, given the type of the selector.
+    pub fn case_values(self, case: Value, selector: Type) -> impl Iterator<Item = u64> + 'a {
+        let width = self.globals.int_width(selector).unwrap_or(32);
+        self.literals(case)[1..].chunks(width.div_ceil(32) as usize).map(move |words| {
+            words.iter().rev().fold(0, |high, &word| high << 32 | u64::from(word)) & (u64::MAX >> (64 - width))
+        })
+    }
+}

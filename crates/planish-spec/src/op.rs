@@ -1,0 +1,116 @@
+//! Opcodes.
+
+use std::fmt;
+
+use crate::grammar::{self, Info};
+
+/// An opcode. Core instructions keep their SPIR-V number. The instructions of each [`ExtSet`] and
+/// the control flow of a structured IR have numbers far above those, so one `match` covers them all.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Op(pub u16);
+
+/// An extended instruction set whose instructions have an [`Op`] of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExtSet {
+    Glsl,
+    ShaderDebugInfo,
+    OpenClDebugInfo,
+}
+
+/// Structured control flow, which SPIR-V spells with labels and branches. `planish-ir` defines it.
+#[allow(non_upper_case_globals)]
+impl Op {
+    pub const Block: Op = Op(0xF000);
+    pub const If: Op = Op(0xF001);
+    pub const Loop: Op = Op(0xF002);
+    pub const Else: Op = Op(0xF003);
+    pub const Case: Op = Op(0xF004);
+    pub const End: Op = Op(0xF005);
+    pub const Param: Op = Op(0xF006);
+    pub const Exit: Op = Op(0xF007);
+    pub const Next: Op = Op(0xF008);
+    pub const Fallthrough: Op = Op(0xF009);
+}
+
+const STRUCTURED_NAMES: [&str; 10] =
+    ["Block", "If", "Loop", "Else", "Case", "End", "Param", "Exit", "Next", "Fallthrough"];
+
+impl Op {
+    /// The grammar's entry, if it has one.
+    #[inline]
+    pub fn info(self) -> Option<&'static Info> {
+        grammar::lookup(self)
+    }
+
+    /// The specification's name, without its `Op` prefix.
+    pub fn name(self) -> Option<&'static str> {
+        let structured = || STRUCTURED_NAMES.get(usize::from(self.0.checked_sub(Op::Block.0)?)).copied();
+        self.info().map(|info| info.name).or_else(structured)
+    }
+
+    pub fn from_name(name: &str) -> Option<Op> {
+        let structured = (Op::Block.0..).zip(STRUCTURED_NAMES).map(|(number, name)| (Op(number), name));
+        let listed = grammar::instructions().iter().map(|info| (info.op, info.name));
+        structured.chain(listed).find(|&(_, candidate)| candidate == name).map(|(op, _)| op)
+    }
+
+    /// Whether this number belongs to the core instruction set, known or not.
+    #[inline]
+    pub const fn is_core(self) -> bool {
+        self.0 < ExtSet::Glsl.base()
+    }
+
+    /// The set and the number within it, for an extended instruction.
+    #[inline]
+    pub fn extended(self) -> Option<(ExtSet, u32)> {
+        let index = self.0.checked_sub(ExtSet::Glsl.base())? / ExtSet::SIZE;
+        Some((*ExtSet::ALL.get(usize::from(index))?, u32::from(self.0 % ExtSet::SIZE)))
+    }
+
+    /// Whether this belongs to one of the two sets of debug information.
+    #[inline]
+    pub fn is_debug_info(self) -> bool {
+        matches!(self.extended(), Some((ExtSet::ShaderDebugInfo | ExtSet::OpenClDebugInfo, _)))
+    }
+}
+
+impl fmt::Display for Op {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name() {
+            Some(name) => f.write_str(name),
+            None => write!(f, "opcode {}", self.0),
+        }
+    }
+}
+
+impl fmt::Debug for Op {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl ExtSet {
+    pub const ALL: [ExtSet; 3] = [ExtSet::Glsl, ExtSet::ShaderDebugInfo, ExtSet::OpenClDebugInfo];
+    const SIZE: u16 = 0x100;
+    pub(crate) const LIMIT: usize = (ExtSet::OpenClDebugInfo.base() + ExtSet::SIZE) as usize;
+
+    pub(crate) const fn base(self) -> u16 {
+        0x4000 + self as u16 * ExtSet::SIZE
+    }
+
+    /// The name that `OpExtInstImport` gives.
+    pub fn name(self) -> &'static str {
+        match self {
+            ExtSet::Glsl => "GLSL.std.450",
+            ExtSet::ShaderDebugInfo => "NonSemantic.Shader.DebugInfo.100",
+            ExtSet::OpenClDebugInfo => "OpenCL.DebugInfo.100",
+        }
+    }
+
+    /// The opcode of this set's instruction `number`, if the grammar has it.
+    #[inline]
+    pub fn op(self, number: u32) -> Option<Op> {
+        let op = Op(self.base() + u16::from(u8::try_from(number).ok()?));
+        op.info().map(|_| op)
+    }
+}
