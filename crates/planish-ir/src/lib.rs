@@ -49,6 +49,7 @@ mod module;
 mod notes;
 mod structure;
 mod types;
+mod verify;
 mod view;
 
 pub use builder::Builder;
@@ -63,4 +64,5 @@ pub use notes::{Decorations, Marks, Note, Notes, Origin, Source};
 pub use planish_spec::Op;
 pub use structure::{Region, Role, Structure};
 pub use types::{Shape, Type};
+pub use verify::{Site, VerifyError, check_global, check_instruction, verify, verify_function};
 pub use view::View;
