@@ -42,6 +42,7 @@ mod code;
 mod constants;
 mod edit;
 mod effects;
+mod evaluate;
 mod features;
 mod globals;
 mod memory;

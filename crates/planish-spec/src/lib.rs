@@ -1,6 +1,7 @@
-//! What the SPIR-V specification says, with no knowledge of Planish's IR: the grammar, and how
-//! words are laid out.
+//! What the SPIR-V specification says, with no knowledge of Planish's IR: the grammar, how
+//! words are laid out, and arithmetic on scalars.
 
+pub mod arith;
 pub mod binary;
 pub mod grammar;
 mod op;
