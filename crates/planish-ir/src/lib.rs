@@ -49,6 +49,7 @@ mod memory;
 mod module;
 mod notes;
 mod structure;
+pub mod text;
 mod types;
 mod verify;
 mod view;

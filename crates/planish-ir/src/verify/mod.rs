@@ -16,6 +16,7 @@ use planish_spec::operands::{self, Mismatch, Visitor};
 
 pub use global::check_global;
 pub use instruction::check_instruction;
+pub(crate) use typing::value_type;
 
 use crate::{Code, Module, Op, Value};
 
@@ -113,7 +114,7 @@ fn fits_grammar(code: &Code, at: Value) -> Result<(), String> {
 }
 
 /// Whether this many ids and these literals are a whole list of operands.
-pub(crate) fn fits(signature: &[Operand], ids: usize, literals: &[u32]) -> Result<(), Mismatch> {
+fn fits(signature: &[Operand], ids: usize, literals: &[u32]) -> Result<(), Mismatch> {
     struct Remaining<'a> {
         ids: usize,
         literals: &'a [u32],

@@ -123,7 +123,7 @@ pub(super) fn is_inhabited(globals: &Globals, ty: Type) -> bool {
 
 /// The type of `operand`, which must be a value.
 #[inline]
-pub(super) fn value_type(view: View, operand: Value) -> Result<Type, &'static str> {
+pub(crate) fn value_type(view: View, operand: Value) -> Result<Type, &'static str> {
     let code = if operand.is_local() { view.body } else { view.globals.code() };
     match code.insts().get(operand.index()) {
         Some(inst) if inst.op != Op::Function && is_inhabited(view.globals, inst.ty) => Ok(inst.ty),
