@@ -45,6 +45,7 @@ fn unusual_but_valid_instructions_pass() {
         "%r: vec3<f32> = VectorTimesMatrix %v %m",
         "%r: mat2<vec3<f32>> = Transpose %m",
         "CopyMemory %p %raw",
+        "%r: ptr<Function, void> = Variable Function",
     ] {
         assert_eq!(with_body(code).err(), None, "{code}");
     }

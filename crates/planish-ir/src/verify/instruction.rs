@@ -113,11 +113,23 @@ fn all_have_type(view: View, values: &[Value], ty: Type) -> Check {
     values.iter().try_for_each(|&value| ensure(value_type(view, value)? == ty, OPERAND))
 }
 
+/// Tests operands that are likely to have the type of `hint`.
+#[inline]
+fn each(view: View, hint: Numeric, values: &[Value], test: impl Fn(Numeric) -> bool) -> Check {
+    values.iter().try_for_each(|&value| ensure(test(numeric_like(view, value, hint)?), OPERAND))
+}
+
+/// The type of an operand, which need not be decoded again if it is that of `hint`.
+#[inline]
+fn numeric_like(view: View, operand: Value, hint: Numeric) -> Result<Numeric, &'static str> {
+    if value_type(view, operand)? == hint.ty { Ok(hint) } else { numeric(view, operand) }
+}
+
 /// A variable, local or global, with or without an initialiser.
 pub(super) fn variable(view: View, ty: Type, values: &[Value], literals: &[u32]) -> Check {
     let Shape::Pointer { class, pointee } = view.globals.shape(ty) else { return Err("its type is not a pointer") };
     ensure(literals == [class], "its storage class is not that of its type")?;
-    ensure(is_inhabited(view.globals, pointee), "it holds no type of value")?;
+    ensure(pointee != Type::NONE, "its pointer is untyped")?;
     all_have_type(view, values, pointee)
 }
 
@@ -263,38 +275,35 @@ impl Rule {
     /// There are as many `values` as [`Rule::of`] asks for.
     #[inline]
     fn check(self, view: View, result: Numeric, values: &[Value]) -> Check {
-        let (first, last) = (numeric(view, values[0])?, values[values.len() - 1]);
-        let each = |values: &[Value], test: &dyn Fn(Numeric) -> bool| {
-            values.iter().try_for_each(|&value| ensure(test(numeric(view, value)?), OPERAND))
-        };
+        let first = numeric_like(view, values[0], result)?;
         let as_long = |operand: Numeric| operand.lanes.may_equal(result.lanes);
         let int_like = |operand: Numeric, other: Numeric| operand.is_int() && operand.width == other.width;
         let rest = &values[1..];
         let (result_fits, first_fits) = match self {
             Rule::Uniform(class) => {
-                each(rest, &|operand| operand.is_same(result))?;
+                each(view, first, rest, |operand| operand.is_same(result))?;
                 (result.class == class, first.is_same(result))
             }
             Rule::Integer => {
-                each(rest, &|operand| int_like(operand, result) && as_long(operand))?;
+                each(view, first, rest, |operand| int_like(operand, result) && as_long(operand))?;
                 (result.is_int(), int_like(first, result) && as_long(first))
             }
             Rule::Shift => {
-                each(rest, &|amount| amount.is_int() && as_long(amount))?;
+                each(view, first, rest, |amount| amount.is_int() && as_long(amount))?;
                 (result.is_int(), int_like(first, result) && as_long(first))
             }
             Rule::BitField => {
                 let (inserted, range) = rest.split_at(rest.len().saturating_sub(2));
-                each(inserted, &|operand| operand.is_same(result))?;
+                each(view, first, inserted, |operand| operand.is_same(result))?;
                 range.iter().try_for_each(|&bound| scalar_int(view, bound))?;
                 (result.is_int(), first.is_same(result))
             }
             Rule::IntCompare => {
-                each(rest, &|operand| int_like(operand, first) && as_long(operand))?;
+                each(view, first, rest, |operand| int_like(operand, first) && as_long(operand))?;
                 (result.is_bool(), first.is_int() && as_long(first))
             }
             Rule::FloatTest => {
-                each(rest, &|operand| operand.is_same(first))?;
+                each(view, first, rest, |operand| operand.is_same(first))?;
                 (result.is_bool(), first.is_float() && as_long(first))
             }
             Rule::Convert { from, to, resizes } => {
@@ -306,7 +315,7 @@ impl Rule {
             }
             Rule::AnyAll => (result.is_bool() && result.is_scalar(), first.is_bool() && first.is_vector()),
             Rule::Reduce => {
-                each(rest, &|operand| operand.is_same(first))?;
+                each(view, first, rest, |operand| operand.is_same(first))?;
                 (result.is_float(), first.element == result.ty)
             }
             Rule::VectorTimesScalar => {
@@ -314,12 +323,12 @@ impl Rule {
                 (result.is_float() && result.is_vector(), first.is_same(result))
             }
             Rule::Ldexp => {
-                each(rest, &|exponent| exponent.is_int() && as_long(exponent))?;
+                each(view, first, rest, |exponent| exponent.is_int() && as_long(exponent))?;
                 (result.is_float(), first.is_same(result))
             }
             Rule::Refract => {
-                each(&rest[..1], &|normal| normal.is_same(result))?;
-                each(&[last], &|ratio| ratio.is_float() && ratio.is_scalar())?;
+                each(view, first, &rest[..1], |normal| normal.is_same(result))?;
+                each(view, first, &rest[1..], |ratio| ratio.is_float() && ratio.is_scalar())?;
                 (result.is_float(), first.is_same(result))
             }
         };

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::ParseError;
 use super::lexer::{Token, error_at, tokenize};
 use super::scalars::parse_word;
-use crate::{Code, Decorations, Function, Globals, Inst, Module, Notes, Op, Site, Summary, Type, Value, verify};
+use crate::{Code, Decorations, Function, Globals, Inst, Module, Note, Notes, Op, Site, Summary, Type, Value, verify};
 
 type Result<T> = std::result::Result<T, ParseError>;
 
@@ -49,6 +49,7 @@ struct Parser<'a> {
     all_names: Option<&'a Names<'a>>,
     /// Undecorated globals by their contents, which is how those written in place are found.
     interned: FxHashMap<(Op, Type, Operands), Value>,
+    source_notes: FxHashMap<(Op, Operands), Note>,
     /// The values of the current function.
     locals: Names<'a>,
     /// Where each instruction starts in the text.
@@ -72,6 +73,7 @@ impl<'a> Parser<'a> {
             declared: Names::default(),
             all_names,
             interned: FxHashMap::default(),
+            source_notes: FxHashMap::default(),
             locals: Names::default(),
             offsets: FxHashMap::default(),
             version: Version::new(1, 5),

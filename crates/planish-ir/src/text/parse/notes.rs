@@ -3,7 +3,7 @@
 use bitflags::Flags;
 use planish_spec::binary::encode_string;
 
-use super::{Parser, Result};
+use super::{Operands, Parser, Result};
 use crate::text::lexer::Token;
 use crate::text::{note_signature, stem};
 use crate::{Effects, Inst, Note, Op, Source, Summary};
@@ -46,7 +46,7 @@ impl Parser<'_> {
                     return Err(self.error("a note can refer only to globals"));
                 }
                 match slot(&mut source, op) {
-                    Some(slot) => *slot = self.notes.add(op, &operands.values, &operands.literals),
+                    Some(slot) => *slot = self.source_note(op, operands),
                     None => decorations.push((op, operands)),
                 }
             }
@@ -60,6 +60,12 @@ impl Parser<'_> {
             decorations.iter().for_each(|(op, operands)| _ = notes.add(*op, &operands.values, &operands.literals));
         });
         Ok((inst.decorated(decorations).at(self.notes.origin(source)), summary))
+    }
+
+    /// Equal notes are one, which is how the writer sees that a line or a scope goes on.
+    fn source_note(&mut self, op: Op, operands: Operands) -> Note {
+        let add = |(op, operands): &(Op, Operands)| self.notes.add(*op, &operands.values, &operands.literals);
+        *self.source_notes.entry((op, operands)).or_insert_with_key(add)
     }
 
     /// `Decorate` goes without saying.
