@@ -27,7 +27,7 @@ pub fn print(module: &Module) -> String {
     sections.collect::<Vec<String>>().join("\n")
 }
 
-/// The function with this index, just as [`print`] shows it. It takes time in proportion to the whole module.
+/// The function with this index, as [`print()`] shows it. It takes time in proportion to the whole module.
 pub fn print_function(module: &Module, index: usize) -> String {
     body::print(&Printer::new(module), &module.functions[index])
 }
