@@ -64,7 +64,7 @@ fn instructions(grammars: &[Json], enums: &[&Json]) -> Result<String> {
             let name = format!("{prefix}{}", if set.is_none() { &name[2..] } else { name });
             match set {
                 None => writeln!(constants, "    pub const {name}: Op = Op({opcode});")?,
-                Some(set) => writeln!(constants, "    pub const {name}: Op = Op(ExtSet::{set}.base() + {opcode});")?,
+                Some(set) => writeln!(constants, "    pub const {name}: Op = ExtSet::{set}.numbered({opcode});")?,
             }
             let operands = list(&instruction["operands"]);
             let has = |kind: &str| set.is_some() || operands.iter().any(|operand| operand["kind"] == kind);

@@ -1,14 +1,13 @@
 //! Everything outside function bodies that has an id.
 
-use std::hash::{Hash, Hasher};
 use std::ops::Index;
 
-use hashbrown::HashTable;
 use planish_spec::binary::Version;
-use rustc_hash::FxHasher;
 
 use crate::types::TypeInfo;
-use crate::{Code, Decorations, Features, Inst, Marks, Notes, Op, Origin, Place, Shape, Summary, Type, Value};
+use crate::{
+    Code, Decorations, Features, Inst, InstTable, Key, Marks, Notes, Op, Origin, Place, Shape, Summary, Type, Value,
+};
 
 /// Types, constants, variables, strings, imports, debug information and functions, in an order in
 /// which SPIR-V can declare them. Nothing is ever removed: the writer leaves out what is not used.
@@ -22,7 +21,7 @@ pub struct Globals {
     /// For each global variable, the memory that it names.
     pub(crate) places: Vec<Place>,
     /// Types and constants, by their contents.
-    index: HashTable<(u32, Value)>,
+    index: InstTable,
     /// What is known of each function, by its index. One that is missing may do anything.
     summaries: Vec<Option<Summary>>,
     pub notes: Notes,
@@ -39,7 +38,7 @@ impl Globals {
             code,
             types: Vec::with_capacity(count),
             places: Vec::new(),
-            index: HashTable::with_capacity(count),
+            index: InstTable::with_capacity(count),
             summaries: Vec::new(),
             notes,
         };
@@ -51,7 +50,11 @@ impl Globals {
             globals.types.push(globals.describe_type(at));
             let is_type = globals.shape(Type(at)) != Shape::None;
             let shared = is_type || globals.is_constant(at) || globals.is_undef(at);
-            let first = if shared && globals[at].decorations == Decorations::NONE { globals.register(at) } else { at };
+            let first = if shared && globals[at].decorations == Decorations::NONE {
+                *globals.index.entry(&globals.code, Key::of(&globals.code, at), at)
+            } else {
+                at
+            };
             canonical.push(if is_type { at } else { first });
         }
         globals.places = globals.describe_variables();
@@ -102,13 +105,12 @@ impl Globals {
 
     /// The undecorated type or constant with these contents, which is added if there is none.
     pub fn intern(&mut self, inst: Inst, values: &[Value], literals: &[u32]) -> Value {
-        let hash = hash_of(&inst, values, literals);
-        if let Some(found) = self.find(hash, &inst, values, literals) {
-            return found;
+        let next = Value::global(self.len());
+        let at = *self.index.entry(&self.code, Key::new(inst, values, literals), next);
+        if at == next {
+            self.code.push(inst, values, literals);
+            self.types.push(self.describe_type(at));
         }
-        let at = Value::global(self.code.push(inst, values, literals).index());
-        self.types.push(self.describe_type(at));
-        self.insert(hash, at);
         at
     }
 
@@ -118,10 +120,9 @@ impl Globals {
         (!value.is_local() && self[value].op == Op::Function).then(|| self.literals(value)[0] as usize)
     }
 
-    /// Makes a function return nothing.
-    pub fn drop_return_type(&mut self, function: Value) {
-        let void = self.void_type();
-        self.code[function].ty = void;
+    /// Changes what a function returns, and drops the decorations of its old result.
+    pub fn set_return_type(&mut self, function: Value, ty: Type) {
+        self.code[function].ty = ty;
         self.code[function].decorations = Decorations::NONE;
     }
 
@@ -135,30 +136,6 @@ impl Globals {
             self.summaries[index] = summary;
         }
     }
-
-    /// Indexes a global, or returns its equal if that came first.
-    fn register(&mut self, at: Value) -> Value {
-        let (inst, values, literals) = (&self[at], self.values(at), self.literals(at));
-        let hash = hash_of(inst, values, literals);
-        self.find(hash, inst, values, literals).unwrap_or_else(|| {
-            self.insert(hash, at);
-            at
-        })
-    }
-
-    fn find(&self, hash: u32, inst: &Inst, values: &[Value], literals: &[u32]) -> Option<Value> {
-        let same = |&(_, at): &(u32, Value)| {
-            self[at].op == inst.op
-                && self[at].ty == inst.ty
-                && self.values(at) == values
-                && self.literals(at) == literals
-        };
-        self.index.find(spread(hash), same).map(|&(_, at)| at)
-    }
-
-    fn insert(&mut self, hash: u32, at: Value) {
-        self.index.insert_unique(spread(hash), (hash, at), |&(hash, _)| spread(hash));
-    }
 }
 
 impl Index<Value> for Globals {
@@ -169,19 +146,4 @@ impl Index<Value> for Globals {
         debug_assert!(!global.is_local());
         &self.code[global]
     }
-}
-
-#[inline]
-fn hash_of(inst: &Inst, values: &[Value], literals: &[u32]) -> u32 {
-    let mut hasher = FxHasher::default();
-    (inst.op, inst.ty).hash(&mut hasher);
-    values.iter().for_each(|value| value.hash(&mut hasher));
-    literals.iter().for_each(|literal| literal.hash(&mut hasher));
-    hasher.finish() as u32
-}
-
-/// The table reads both ends of a 64-bit hash.
-#[inline]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }

@@ -94,8 +94,22 @@ impl ExtSet {
     const SIZE: u16 = 0x100;
     pub(crate) const LIMIT: usize = (ExtSet::OpenClDebugInfo.base() + ExtSet::SIZE) as usize;
 
-    pub(crate) const fn base(self) -> u16 {
+    const fn base(self) -> u16 {
         0x4000 + self as u16 * ExtSet::SIZE
+    }
+
+    pub(crate) const fn numbered(self, number: u8) -> Op {
+        Op(self.base() + number as u16)
+    }
+
+    /// The set that `OpExtInstImport` names.
+    pub fn from_import(name: &str) -> Option<ExtSet> {
+        match name {
+            "GLSL.std.450" => Some(ExtSet::Glsl),
+            "OpenCL.DebugInfo.100" => Some(ExtSet::OpenClDebugInfo),
+            // Later versions only add to version 100.
+            _ => name.starts_with("NonSemantic.Shader.DebugInfo.").then_some(ExtSet::ShaderDebugInfo),
+        }
     }
 
     /// The name that `OpExtInstImport` gives.
@@ -110,7 +124,7 @@ impl ExtSet {
     /// The opcode of this set's instruction `number`, if the grammar has it.
     #[inline]
     pub fn op(self, number: u32) -> Option<Op> {
-        let op = Op(self.base() + u16::from(u8::try_from(number).ok()?));
+        let op = self.numbered(number.try_into().ok()?);
         op.info().map(|_| op)
     }
 }

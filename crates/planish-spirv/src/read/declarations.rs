@@ -1,0 +1,80 @@
+//! Reads everything outside function bodies.
+
+use planish_ir::{Code, Function, Globals, Inst, Module, Note, Notes, Op, Source, Type, Value};
+use planish_spec::Capability;
+use planish_spec::binary::Version;
+
+use super::decode::Decoder;
+use super::scan::Outline;
+use super::{Result, malformed};
+use crate::section::Section;
+
+/// Returns a module whose functions have no bodies yet, and the type of each function.
+pub fn read(decoder: &mut Decoder, outline: &Outline) -> Result<(Module, Vec<Type>)> {
+    let (mut directives, mut notes) = (Code::default(), Notes::default());
+    let mut code = Code::with_capacity(outline.declarations.len() + 32);
+    let (mut functions, mut signatures, mut offsets) = (Vec::new(), Vec::new(), Vec::new());
+    let mut line = Note::NONE;
+    for &offset in &outline.declarations {
+        let raw = decoder.raw(offset as usize);
+        match raw.op {
+            Op::Line => line = decoder.note(&raw, 0, &mut notes)?,
+            Op::NoLine => line = Note::NONE,
+            _ if raw.result == 0 => {
+                if Section::of_directive(raw.op).is_none() {
+                    return Err(raw.error("it cannot stand outside a function"));
+                }
+                decoder.decode(&raw)?;
+                directives.push(Inst::untyped(raw.op), &decoder.values, &decoder.literals);
+            }
+            op => {
+                let (decorations, name) = decoder.annotations(raw.result, &mut notes)?;
+                let origin = notes.origin(Source { name, line, ..Source::default() });
+                let inst = Inst::new(op, decoder.decode(&raw)?).decorated(decorations).at(origin);
+                if op == Op::ExtInstImport {
+                    decoder.import(&raw)?;
+                }
+                if op == Op::Function {
+                    let id = Value::global(code.push(inst, &[], &[functions.len() as u32]).index());
+                    functions.push(Function { id, control: decoder.literals[0], body: Code::default() });
+                    signatures.push(Type(decoder.values[0]));
+                    line = Note::NONE;
+                } else {
+                    code.push(inst, &decoder.values, &decoder.literals);
+                }
+                offsets.push(raw.offset);
+            }
+        }
+    }
+
+    let (globals, canonical) = Globals::new(Version(decoder.words[1]), &directives, code, notes);
+    decoder.ids.redirect_globals(&canonical);
+    for (global, &offset) in globals.iter().zip(&offsets) {
+        planish_ir::check_global(&globals, global).map_err(|cause| decoder.raw(offset).error(cause))?;
+    }
+    for (function, (signature, outline)) in functions.iter().zip(signatures.iter().zip(&outline.functions)) {
+        let returned = globals.values(signature.0).first().filter(|_| globals[signature.0].op == Op::TypeFunction);
+        if returned != Some(&globals[function.id].ty.0) {
+            return Err(decoder.raw(outline.offset).error("its function type does not match its result type"));
+        }
+    }
+    let module = Module { generator: decoder.words[2], directives, globals, functions };
+    check_header(&module).map_err(|cause| malformed(decoder.words.len(), cause))?;
+    Ok((module, signatures))
+}
+
+/// These also catch a file that was cut between two instructions.
+fn check_header(module: &Module) -> std::result::Result<(), &'static str> {
+    let directives = &module.directives;
+    let entry_points = directives.insts().iter().filter(|inst| inst.op == Op::EntryPoint).count();
+    let links = |at| directives[at].op == Op::Capability && directives.literals(at) == [Capability::Linkage];
+    if !directives.contains_op(Op::MemoryModel) {
+        Err("the module ends without an OpMemoryModel")
+    } else if entry_points == 0 && !directives.iter().any(links) {
+        Err("the module ends without an entry point")
+    } else if module.entry_points().count() != entry_points {
+        Err("an entry point does not name a function")
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,189 @@
+//! Reads the instructions within a function's blocks, and the debug information between them.
+
+use planish_ir::{Builder, Globals, Inst, Marks, Note, Op, Origin, Source, Type, Value, View};
+
+use super::Result;
+use super::decode::{Decoder, Raw};
+
+pub struct Reader<'a, 'w> {
+    pub decoder: &'a mut Decoder<'w>,
+    pub globals: &'a mut Globals,
+    pub out: Builder,
+    signatures: &'a [Type],
+    function: Value,
+    /// The line and scope in force. `out.origin` follows it, unless `moved`.
+    source: Source,
+    moved: bool,
+}
+
+impl<'a, 'w> Reader<'a, 'w> {
+    pub fn new(
+        decoder: &'a mut Decoder<'w>,
+        globals: &'a mut Globals,
+        signatures: &'a [Type],
+        function: Value,
+        size: usize,
+    ) -> Self {
+        let out = Builder::with_capacity(size);
+        Reader { decoder, globals, out, signatures, function, source: Source::default(), moved: false }
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View::new(self.globals, &self.out.body)
+    }
+
+    /// Reads the function's parameters, which lie between two offsets.
+    pub fn parameters(&mut self, start: usize, end: usize) -> Result<()> {
+        let header: Vec<Raw> = self.decoder.between(start, end).collect();
+        for raw in header.iter().filter(|raw| raw.op == Op::FunctionParameter) {
+            let inst = self.annotated(raw, Op::Param)?;
+            let param = self.out.body.push(inst, &[], &[]);
+            self.decoder.ids.bind(raw.result, param);
+        }
+        let types = self.out.body.insts().iter().map(|param| param.ty);
+        if !self.takes(self.function, types) {
+            return Err(header[0].error("its parameters do not match its type"));
+        }
+        Ok(())
+    }
+
+    /// Lines and scopes end with their block.
+    pub fn start_block(&mut self) {
+        (self.source, self.moved, self.out.origin) = (Source::default(), false, Origin::NONE);
+    }
+
+    /// Brings `out.origin` up to date.
+    #[inline]
+    pub fn locate(&mut self) {
+        if std::mem::take(&mut self.moved) {
+            self.out.origin = self.globals.notes.origin(self.source);
+        }
+    }
+
+    /// A `Param` for an `OpPhi`.
+    pub fn param_for(&mut self, phi: &Raw) -> Result<Value> {
+        let inst = self.annotated(phi, Op::Param)?;
+        let precision = self.globals.notes.precision_of(inst.decorations);
+        Ok(self.out.body.push(inst.decorated(precision), &[], &[]))
+    }
+
+    /// Makes `value` stand for an `OpPhi`.
+    pub fn bind_phi(&mut self, phi: &Raw, mut value: Value) -> Result<()> {
+        let (decorations, _) = self.decoder.annotations(phi.result, &mut self.globals.notes)?;
+        // Parameters come and go, so a copy carries what must stay.
+        if self.globals.notes.marks(decorations).contains(Marks::NON_UNIFORM) {
+            let copy = Inst::new(Op::CopyObject, self.view().ty(value)).decorated(decorations);
+            value = self.out.body.push(copy, &[value], &[]);
+        }
+        self.decoder.ids.bind(phi.result, value);
+        Ok(())
+    }
+
+    /// Reads any instruction that is not a branch.
+    #[inline]
+    pub fn instruction(&mut self, raw: &Raw) -> Result<()> {
+        match raw.op {
+            Op::Phi | Op::SelectionMerge | Op::LoopMerge | Op::Nop => Ok(()),
+            Op::Line | Op::NoLine => self.debug_information(raw),
+            Op::Undef => {
+                let undef = self.globals.undef(self.decoder.result_type(raw)?);
+                self.decoder.ids.bind(raw.result, undef);
+                planish_ir::check_global(self.globals, undef).map_err(|cause| raw.error(cause))
+            }
+            op if op.is_debug_info() => self.debug_information(raw),
+            _ => self.computation(raw),
+        }
+    }
+
+    #[inline]
+    fn computation(&mut self, raw: &Raw) -> Result<()> {
+        self.locate();
+        let inst = self.annotated(raw, raw.op)?;
+        self.decoder.decode(raw)?;
+        let initialiser = if raw.op == Op::Variable { self.decoder.values.pop() } else { None };
+        let value = self.out.body.push(inst, &self.decoder.values, &self.decoder.literals);
+        if raw.result != 0 {
+            self.decoder.ids.bind(raw.result, value);
+        }
+        self.check(raw, value)?;
+        if let Some(initialiser) = initialiser {
+            let store = self.out.store(value, initialiser);
+            self.check(raw, store)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn check(&self, raw: &Raw, value: Value) -> Result<()> {
+        let view = self.view();
+        let returned = || self.globals[self.function].ty;
+        let outcome = match (view.op(value), view.values(value)) {
+            (Op::FunctionCall, [callee, arguments @ ..]) => {
+                let fits = self.takes(*callee, arguments.iter().map(|&argument| view.ty(argument)));
+                (fits && view.ty(*callee) == view.ty(value))
+                    .then_some(())
+                    .ok_or("it does not match the function's type")
+            }
+            (Op::ReturnValue, &[result]) if view.ty(result) != returned() => Err("the function returns another type"),
+            (Op::Return, _) if self.globals.shape(returned()) != planish_ir::Shape::Void => {
+                Err("the function returns a value")
+            }
+            _ => planish_ir::check_instruction(view, value),
+        };
+        outcome.map_err(|cause| raw.error(cause))
+    }
+
+    /// Whether `function` is a function with parameters of these types.
+    fn takes(&self, function: Value, types: impl Iterator<Item = Type>) -> bool {
+        let parameters = |index: usize| self.globals.values(self.signatures[index].0)[1..].iter().copied().map(Type);
+        self.globals.function_index(function).is_some_and(|index| parameters(index).eq(types))
+    }
+
+    #[inline]
+    fn annotated(&mut self, raw: &Raw, op: Op) -> Result<Inst> {
+        let (decorations, name) = self.decoder.annotations(raw.result, &mut self.globals.notes)?;
+        let origin = match name.some() {
+            Some(name) => self.globals.notes.origin(Source { name, ..self.source }),
+            None => self.out.origin,
+        };
+        Ok(Inst::new(op, self.decoder.result_type(raw)?).decorated(decorations).at(origin))
+    }
+
+    fn debug_information(&mut self, raw: &Raw) -> Result<()> {
+        self.moved = true;
+        let mut note = || self.decoder.note(raw, 0, &mut self.globals.notes);
+        match raw.op {
+            Op::Line => self.source.line = note()?,
+            Op::NoLine => self.source.line = Note::NONE,
+            Op::DebugLine => self.source.debug_line = note()?,
+            Op::DebugNoLine => self.source.debug_line = Note::NONE,
+            Op::DebugScope | Op::ClDebugScope => self.source.scope = note()?,
+            Op::DebugNoScope | Op::ClDebugNoScope => self.source.scope = Note::NONE,
+            Op::DebugDeclare | Op::DebugValue | Op::DebugFunctionDefinition | Op::ClDebugDeclare | Op::ClDebugValue => {
+                self.describe(raw);
+            }
+            _ => self.computation(raw)?,
+        }
+        Ok(())
+    }
+
+    /// Attaches a description to its subject, which is its second operand. A subject has room for one,
+    /// whose other operands are globals.
+    fn describe(&mut self, raw: &Raw) {
+        let operands: Option<Vec<Value>> = raw.operands.iter().map(|&id| self.decoder.ids.value(id)).collect();
+        let Some(mut operands) = operands.filter(|operands| operands.len() >= 2) else { return };
+        let subject = operands.remove(1);
+        let source = self.globals.notes.source(self.view().inst(subject).origin);
+        let is_ours = subject.is_local() || subject == self.function;
+        if !is_ours || source.describes != Note::NONE || operands.iter().any(|operand| operand.is_local()) {
+            return;
+        }
+        let describes = self.globals.notes.add(raw.op, &operands, &[]);
+        let scope = source.scope.some().unwrap_or(self.source.scope);
+        let origin = self.globals.notes.origin(Source { describes, scope, ..source });
+        match subject.is_local() {
+            true => self.out.body[subject].origin = origin,
+            false => self.globals.set_origin(subject, origin),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! SPIR-V to IR.
+//!
+//! `scan` frames the instructions and finds every id, function and block. `declarations` makes the
+//! globals. Then, for each function, `graph` studies its branches, `body` lays it out as nested
+//! constructs, and `scopes` brings that into line with the IR's rules on exits and scope.
+
+mod body;
+mod declarations;
+mod decode;
+mod graph;
+mod instruction;
+mod scan;
+mod scopes;
+
+use std::fmt::Display;
+
+use planish_ir::Module;
+use planish_spec::binary::MAGIC;
+
+/// Why a module was not read. Offsets count words from the start of the module.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ReadError {
+    /// It is not valid SPIR-V.
+    #[error("word {offset}: {cause}")]
+    Malformed { offset: usize, cause: String },
+    /// It may be valid, but it is beyond the grammar or is not a shader.
+    #[error("word {offset}: {cause}")]
+    Unsupported { offset: usize, cause: String },
+}
+
+type Result<T> = std::result::Result<T, ReadError>;
+
+#[cold]
+fn malformed(offset: usize, cause: impl Display) -> ReadError {
+    ReadError::Malformed { offset, cause: cause.to_string() }
+}
+
+#[cold]
+fn unsupported(offset: usize, cause: impl Display) -> ReadError {
+    ReadError::Unsupported { offset, cause: cause.to_string() }
+}
+
+/// Reads a module in either byte order.
+pub fn read(words: &[u32]) -> Result<Module> {
+    if words.first() == Some(&MAGIC.swap_bytes()) {
+        return read(&words.iter().map(|word| word.swap_bytes()).collect::<Vec<u32>>());
+    }
+    let (outline, ids) = scan::scan(words)?;
+    let mut decoder = decode::Decoder::new(words, ids);
+    let (mut module, signatures) = declarations::read(&mut decoder, &outline)?;
+    for (index, function) in outline.functions.iter().enumerate() {
+        decoder.ids.enter_function();
+        let graph = graph::Graph::new(&mut decoder, &outline.blocks[function.blocks.clone()])?;
+        let id = module.functions[index].id;
+        let reader = instruction::Reader::new(&mut decoder, &mut module.globals, &signatures, id, function.size());
+        let mut body = body::read(reader, function, &graph)?;
+        scopes::repair(&module.globals, &mut body)
+            .map_err(|cause| malformed(function.offset, format_args!("in this function, {cause}")))?;
+        module.functions[index].body = body;
+    }
+    Ok(module)
+}

@@ -1,0 +1,332 @@
+//! The first pass over the words: checks their framing, and finds every id, function and block.
+
+use std::ops::Range;
+
+use planish_ir::{Role, Value};
+use planish_spec::binary::{HEADER_WORDS, MAGIC, Version, split_first_word};
+use planish_spec::{Capability, Op};
+
+use super::{Result, malformed, unsupported};
+
+/// The id bound that every consumer of SPIR-V must accept. A module longer than this may have more.
+const UNIVERSAL_ID_BOUND: usize = 1 << 22;
+
+/// Where things are, as word offsets.
+#[derive(Default)]
+pub struct Outline {
+    /// The instructions outside functions, and each `OpFunction`, without the annotations.
+    pub declarations: Vec<u32>,
+    pub functions: Vec<FunctionOutline>,
+    pub blocks: Vec<BlockOutline>,
+}
+
+pub struct FunctionOutline {
+    pub offset: usize,
+    /// Where its parameters end.
+    pub header_end: usize,
+    pub end: usize,
+    pub blocks: Range<usize>,
+}
+
+impl FunctionOutline {
+    /// A guess at its number of instructions.
+    pub fn size(&self) -> usize {
+        (self.end - self.offset) / 4 + 8
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct BlockOutline {
+    pub label: usize,
+    /// Where its last `OpPhi` ends.
+    pub phis_end: usize,
+    pub merge: Option<usize>,
+    pub terminator: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Meaning {
+    /// Undefined, or defined in a function and not yet read.
+    None,
+    Global(Value),
+    /// The first field of these two is the function in which they can be used.
+    Local(u32, Value),
+    Block(u32, u32),
+}
+
+/// An instruction that names or decorates an id.
+#[derive(Clone, Copy)]
+pub struct Annotation {
+    pub offset: u32,
+    /// For `OpGroupMemberDecorate`, the member.
+    pub member: u32,
+    previous: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    meaning: Meaning,
+    /// The offset of the instruction that defines it, or 0.
+    definition: u32,
+    /// One more than the index of its last annotation.
+    annotation: u32,
+}
+
+const UNDEFINED: Entry = Entry { meaning: Meaning::None, definition: 0, annotation: 0 };
+
+/// What each id stands for.
+pub struct Ids {
+    entries: Vec<Entry>,
+    annotations: Vec<Annotation>,
+    bound: u32,
+    most: usize,
+    function: u32,
+}
+
+impl Ids {
+    /// Forgets the locals and blocks of the function before.
+    pub fn enter_function(&mut self) {
+        self.function += 1;
+    }
+
+    #[inline]
+    pub fn value(&self, id: u32) -> Option<Value> {
+        match self.entries.get(id as usize)?.meaning {
+            Meaning::Global(value) => Some(value),
+            Meaning::Local(function, value) if function == self.function => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn block(&self, id: u32) -> Option<usize> {
+        match self.entries.get(id as usize)?.meaning {
+            Meaning::Block(function, block) if function == self.function => Some(block as usize),
+            _ => None,
+        }
+    }
+
+    /// The offset of the instruction whose result is `id`.
+    pub fn definition(&self, id: u32) -> Option<usize> {
+        Some(self.entries.get(id as usize)?.definition as usize).filter(|&offset| offset != 0)
+    }
+
+    /// `id` must be the result of an instruction.
+    #[inline]
+    pub fn bind(&mut self, id: u32, value: Value) {
+        self.entries[id as usize].meaning = Meaning::Local(self.function, value);
+    }
+
+    pub fn bind_block(&mut self, id: u32, block: usize) {
+        self.entries[id as usize].meaning = Meaning::Block(self.function, block as u32);
+    }
+
+    /// Makes each id of a global stand for `canonical[global]`.
+    pub fn redirect_globals(&mut self, canonical: &[Value]) {
+        for Entry { meaning, .. } in &mut self.entries {
+            if let Meaning::Global(value) = meaning {
+                *value = canonical[value.index()];
+            }
+        }
+    }
+
+    /// The annotations of `id`, last first.
+    #[inline]
+    pub fn annotations(&self, id: u32) -> impl Iterator<Item = Annotation> {
+        let get = |link: u32| link.checked_sub(1).map(|index| self.annotations[index as usize]);
+        let last = self.entries.get(id as usize).and_then(|entry| get(entry.annotation));
+        std::iter::successors(last, move |annotation| get(annotation.previous))
+    }
+
+    #[inline]
+    fn entry(&mut self, id: u32, offset: usize) -> Result<&mut Entry> {
+        let index = id as usize;
+        if id == 0 || id >= self.bound {
+            return Err(malformed(offset, format_args!("id {id} is outside the module's bound of {}", self.bound)));
+        }
+        if index >= self.entries.len() {
+            if index >= self.most {
+                return Err(unsupported(offset, format_args!("id {id} is past the limit of {}", self.most)));
+            }
+            self.entries.resize(index + 1, UNDEFINED);
+        }
+        Ok(&mut self.entries[index])
+    }
+
+    #[inline]
+    fn define(&mut self, id: u32, meaning: Meaning, offset: usize) -> Result<()> {
+        let entry = self.entry(id, offset)?;
+        entry.meaning = meaning;
+        match std::mem::replace(&mut entry.definition, offset as u32) {
+            0 => Ok(()),
+            _ => Err(malformed(offset, format_args!("id {id} is defined twice"))),
+        }
+    }
+
+    fn annotate(&mut self, id: u32, member: u32, offset: usize) -> Result<()> {
+        let link = self.annotations.len() as u32 + 1;
+        let previous = std::mem::replace(&mut self.entry(id, offset)?.annotation, link);
+        self.annotations.push(Annotation { offset: offset as u32, member, previous });
+        Ok(())
+    }
+}
+
+pub fn scan(words: &[u32]) -> Result<(Outline, Ids)> {
+    check_header(words)?;
+    let bound = words[3];
+    let ids = Ids {
+        entries: vec![UNDEFINED; words.len().min(bound as usize)],
+        annotations: Vec::new(),
+        bound,
+        most: words.len().max(UNIVERSAL_ID_BOUND),
+        function: 0,
+    };
+    let mut scanner = Scanner { outline: Outline::default(), ids, globals: 0, function: None, block: None };
+    // After something that we don't understand, go on: a file that is also cut short is an error.
+    let version = Version(words[1]);
+    let mut unknown = (version > Version::NEWEST).then(|| unsupported(1, format_args!("SPIR-V {version} is too new")));
+    let mut offset = HEADER_WORDS;
+    while let Some(&first) = words.get(offset) {
+        let (op, length) = split_first_word(first);
+        if length == 0 {
+            return Err(malformed(offset, "an instruction has a length of zero"));
+        }
+        let Some(instruction) = words.get(offset..offset + length) else {
+            let left = words.len() - offset;
+            return Err(malformed(
+                offset,
+                format_args!("the module is cut short: {op} has {left} of its {length} words"),
+            ));
+        };
+        if unknown.is_none() {
+            match scanner.visit(op, &instruction[1..], offset) {
+                Err(error @ super::ReadError::Unsupported { .. }) => unknown = Some(error),
+                other => other?,
+            }
+        }
+        offset += length;
+    }
+    match unknown {
+        Some(error) => Err(error),
+        None if scanner.function.is_some() => Err(malformed(offset, "the module is cut short inside a function")),
+        None => Ok((scanner.outline, scanner.ids)),
+    }
+}
+
+fn check_header(words: &[u32]) -> Result<()> {
+    match *words {
+        [] => Err(malformed(0, "not SPIR-V: it is empty")),
+        [magic, ..] if magic != MAGIC => {
+            Err(malformed(0, format_args!("not SPIR-V: it starts with {magic:#010x}, not {MAGIC:#010x}")))
+        }
+        _ if words.len() < HEADER_WORDS => Err(malformed(words.len(), "the module is cut short inside its header")),
+        [_, version, ..] if version & 0xFF00_00FF != 0 || Version(version) < Version::new(1, 0) => {
+            Err(malformed(1, format_args!("{version:#010x} is not a SPIR-V version")))
+        }
+        _ if words.len() > crate::MOST_WORDS => {
+            Err(unsupported(0, format_args!("the module is past the limit of {} words", crate::MOST_WORDS)))
+        }
+        _ => Ok(()),
+    }
+}
+
+struct Scanner {
+    outline: Outline,
+    ids: Ids,
+    globals: usize,
+    function: Option<FunctionOutline>,
+    block: Option<BlockOutline>,
+}
+
+impl Scanner {
+    #[inline]
+    fn visit(&mut self, op: Op, operands: &[u32], offset: usize) -> Result<()> {
+        let Some(info) = op.info().filter(|_| op.is_core()) else {
+            return Err(unsupported(offset, format_args!("opcode {} is not in the grammar", op.0)));
+        };
+        if operands.len() < usize::from(info.has_type) + usize::from(info.has_result) {
+            return Err(malformed(offset, format_args!("{op}: an operand is missing")));
+        }
+        if info.has_result {
+            let is_global = self.function.is_none() && op != Op::DecorationGroup;
+            let meaning = if is_global { Meaning::Global(Value::global(self.globals)) } else { Meaning::None };
+            self.globals += usize::from(is_global);
+            self.ids.define(operands[usize::from(info.has_type)], meaning, offset)?;
+        }
+        let end = offset + 1 + operands.len();
+        if self.block.is_some() {
+            self.visit_in_block(op, offset, end)
+        } else if self.function.is_some() {
+            self.visit_between_blocks(op, offset, end)
+        } else {
+            self.visit_declaration(op, operands, offset)
+        }
+    }
+
+    #[inline]
+    fn visit_in_block(&mut self, op: Op, offset: usize, end: usize) -> Result<()> {
+        let Some(block) = &mut self.block else { return Ok(()) };
+        match op {
+            Op::Phi => block.phis_end = end,
+            Op::SelectionMerge | Op::LoopMerge => block.merge = Some(offset),
+            Op::Label | Op::Function | Op::FunctionParameter | Op::FunctionEnd => {
+                return Err(malformed(offset, format_args!("{op} stands in a block that has not ended")));
+            }
+            _ if matches!(op, Op::Branch | Op::BranchConditional | Op::Switch) || Role::of(op) == Role::Leave => {
+                block.terminator = offset;
+                self.outline.blocks.extend(self.block.take());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn visit_between_blocks(&mut self, op: Op, offset: usize, end: usize) -> Result<()> {
+        let Some(function) = &mut self.function else { return Ok(()) };
+        let block_count = self.outline.blocks.len();
+        match op {
+            Op::Label => self.block = Some(BlockOutline { label: offset, phis_end: end, merge: None, terminator: 0 }),
+            Op::FunctionParameter if function.blocks.start == block_count => function.header_end = end,
+            Op::FunctionEnd => {
+                (function.blocks.end, function.end) = (block_count, offset);
+                self.outline.functions.extend(self.function.take());
+            }
+            // Debug information may stand here, about nothing.
+            Op::Line | Op::NoLine | Op::ExtInst => {}
+            _ => return Err(malformed(offset, format_args!("{op} stands outside any block"))),
+        }
+        Ok(())
+    }
+
+    fn visit_declaration(&mut self, op: Op, operands: &[u32], offset: usize) -> Result<()> {
+        match (op, operands) {
+            (Op::GroupDecorate, [_, targets @ ..]) => {
+                return targets.iter().try_for_each(|&target| self.ids.annotate(target, 0, offset));
+            }
+            (Op::GroupMemberDecorate, [_, targets @ ..]) => {
+                return targets.chunks_exact(2).try_for_each(|pair| self.ids.annotate(pair[0], pair[1], offset));
+            }
+            (Op::Name | Op::MemberName | Op::Decorate | Op::DecorateId | Op::DecorateString, &[target, ..])
+            | (Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT, &[target, ..]) => {
+                return self.ids.annotate(target, 0, offset);
+            }
+            // The writer declares pointers forward where it has to.
+            (Op::DecorationGroup | Op::TypeForwardPointer | Op::Nop, _) => return Ok(()),
+            (Op::Capability, [Capability::Kernel | Capability::Addresses]) => {
+                return Err(unsupported(offset, "it is an OpenCL kernel, whose control flow need not be structured"));
+            }
+            (Op::Capability, [Capability::GraphARM]) => {
+                return Err(unsupported(offset, "it is a data graph, not a shader"));
+            }
+            (Op::Capability, [Capability::LongCompositesINTEL | Capability::SpecConditionalINTEL]) => {
+                return Err(unsupported(offset, "it uses an OpenCL extension that changes a module's layout"));
+            }
+            (Op::Function, _) => {
+                let (blocks, header_end) = (self.outline.blocks.len(), offset + 1 + operands.len());
+                self.function = Some(FunctionOutline { offset, header_end, end: 0, blocks: blocks..blocks });
+            }
+            _ => {}
+        }
+        self.outline.declarations.push(offset as u32);
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! SPIR-V lets a value be used wherever it dominates, and a nested branch leave a selection. The IR
+//! allows neither, so this rewrites both.
+
+use std::collections::VecDeque;
+
+use planish_ir::{Code, Editor, Globals, Op, Structure, Value, View};
+use planish_spec::StorageClass;
+use rustc_hash::FxHashMap;
+
+pub fn repair(globals: &Globals, body: &mut Code) -> Result<(), &'static str> {
+    let mut structure = Structure::of(body);
+    if wrap_selections(body, &structure) {
+        structure = Structure::of(body);
+    }
+    export_values(globals, body, &structure)
+}
+
+/// Puts a `Block` round each `If` that is left from further in than its own arms.
+fn wrap_selections(body: &mut Code, structure: &Structure) -> bool {
+    let mut editor = Editor::new(body);
+    for construct in editor.iter() {
+        if editor[construct].op != Op::If
+            || structure.exits(construct).all(|exit| structure.parent(exit) == Some(construct))
+        {
+            continue;
+        }
+        let block = editor.insert_mark(construct, Op::Block);
+        structure.exits(construct).for_each(|exit| editor.set_operand(exit, 0, block));
+        // The old `End` keeps its results, and becomes the block's.
+        editor.insert_mark(structure.end(construct), Op::End);
+        editor.insert_mark(structure.end(construct), Op::Unreachable);
+    }
+    editor.finish()
+}
+
+/// An operand of `user` that must be made to name `value`, as it is seen from `position`.
+struct Use {
+    user: Value,
+    /// `None` adds an operand.
+    operand: Option<usize>,
+    value: Value,
+    position: Value,
+}
+
+/// Passes each value that outlives a construct out as one of its results. Pointers and images cannot
+/// be results, so they are made again where they are used, from operands that can.
+fn export_values(globals: &Globals, body: &mut Code, structure: &Structure) -> Result<(), &'static str> {
+    let is_visible = |value: Value, position: Value| {
+        !value.is_local() || structure.region_of(value).is_none_or(|region| position <= region.terminator)
+    };
+    let mut uses = VecDeque::new();
+    for user in body.iter() {
+        let position = if body[user].op == Op::Case { structure.construct(user) } else { user };
+        for (operand, &value) in body.values(user).iter().enumerate() {
+            if !is_visible(value, position) || !value.precedes(position) {
+                uses.push_back(Use { user, operand: Some(operand), value, position });
+            }
+        }
+    }
+
+    let mut editor = Editor::new(body);
+    let mut exported: FxHashMap<(Value, Value), Value> = FxHashMap::default();
+    // First in, first out: each exit gains its arguments in the order in which the results were added.
+    while let Some(Use { user, operand, value, position }) = uses.pop_front() {
+        let visible = if !value.precedes(position) {
+            return Err("a value is used where its definition does not dominate");
+        } else if is_visible(value, position) {
+            value
+        } else if can_repeat(View::new(globals, &editor), value) {
+            let (inst, values, literals) = (editor[value], editor.operands(value), editor.literals(value).to_vec());
+            let copy =
+                editor.insert(if editor[user].op == Op::Case { position } else { user }, inst, &values, &literals);
+            let operands = values.into_iter().enumerate();
+            uses.extend(operands.map(|(operand, value)| Use { user: copy, operand: Some(operand), value, position }));
+            copy
+        } else {
+            let mut enclosing = std::iter::successors(structure.parent(value), |&inner| structure.parent(inner));
+            let closed =
+                enclosing.find(|&construct| is_visible(construct, position)).filter(|&c| structure.end(c) < position);
+            let construct = closed.ok_or("a value is used in another branch than its own")?;
+            *exported.entry((construct, value)).or_insert_with(|| {
+                uses.extend(structure.exits(construct).map(|exit| Use {
+                    user: exit,
+                    operand: None,
+                    value,
+                    position: exit,
+                }));
+                editor.insert_param(editor.after_params(structure.end(construct)), editor[value].ty)
+            })
+        };
+        match operand {
+            Some(operand) => editor.set_operand(user, operand, visible),
+            None => editor.append_values(user, &[visible]),
+        }
+    }
+    editor.finish();
+    Ok(())
+}
+
+fn can_repeat(view: View, value: Value) -> bool {
+    let effects = view.effects(value);
+    // A handle never changes. Any other load stays above the stores that follow it.
+    let loads_data = view.op(value) == Op::Load
+        && view.globals.storage_class(view.ty(view.values(value)[0])) != Some(StorageClass::UniformConstant);
+    !view.globals.is_first_class(view.ty(value)) && view.op(value) != Op::Param && effects.is_movable() && !loads_data
+}

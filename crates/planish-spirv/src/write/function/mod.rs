@@ -1,0 +1,208 @@
+//! Writes a function: its header, its variables and its instructions. `constructs` writes its
+//! control flow.
+
+mod constructs;
+
+use planish_ir::{Code, Function, Note, Op, Origin, Role, Source, Structure, Value, Values};
+use rustc_hash::FxHashMap;
+
+use super::emitter::{Emitter, Id, Ids};
+use super::exits;
+use crate::section::Section;
+use constructs::{Block, Frame, Start};
+
+pub fn write(emitter: &mut Emitter, function: &mut Function) {
+    let mut structure = Structure::of(&function.body);
+    if function.is_defined() && exits::legalise(&mut emitter.globals, &mut function.body, &structure) {
+        structure = Structure::of(&function.body);
+    }
+    let body = &function.body;
+    let section = if function.is_defined() { Section::Functions } else { Section::Prototypes };
+    emitter.words.section(section).reserve(body.len() * 5);
+    let mut writer = Writer {
+        emitter,
+        body,
+        structure: &structure,
+        section,
+        ids: vec![0; body.len()],
+        frames: Vec::new(),
+        block: Block::default(),
+        source: Source::default(),
+        sampled_images: FxHashMap::default(),
+    };
+    writer.function(function);
+}
+
+struct Writer<'a> {
+    emitter: &'a mut Emitter,
+    body: &'a Code,
+    structure: &'a Structure,
+    section: Section,
+    /// The id of each value, the label of each divider, and the position in `frames` of each opener.
+    ids: Vec<Id>,
+    frames: Vec<Frame>,
+    block: Block,
+    /// The line and scope in force.
+    source: Source,
+    /// The id of each `SampledImage`, by the label of the block that it has been written in.
+    sampled_images: FxHashMap<(Id, Value), Id>,
+}
+
+impl Writer<'_> {
+    fn function(&mut self, function: &Function) {
+        let (body, inst) = (self.body, self.emitter.globals[function.id]);
+        let types: Values = [inst.ty.0].into_iter().chain(function.params().map(|param| body[param].ty.0)).collect();
+        let signature = self.emitter.globals.intern_type(Op::TypeFunction, &types, &[]);
+        let (id, source) = (self.emitter.id(function.id), self.emitter.globals.notes.source(inst.origin));
+        if let Some(line) = source.line.some().filter(|_| !self.emitter.strip_debug) {
+            self.emitter.emit_note(self.section, line, None);
+        }
+        let operands = [self.emitter.id(inst.ty.0), id, function.control, self.emitter.id(signature.0)];
+        self.raw(Op::Function, &operands);
+        self.emitter.annotate(&inst, id);
+        for param in function.params() {
+            self.define(param, Op::FunctionParameter, &[], &[]);
+        }
+        if function.is_defined() {
+            let entry = self.emitter.fresh();
+            self.start_block(entry, Start::Other);
+            let initialised = self.variables();
+            self.describe(inst.origin, id);
+            self.code(function.params().len(), &initialised);
+        }
+        self.raw(Op::FunctionEnd, &[]);
+    }
+
+    /// Declares every variable. Returns the stores that became initialisers, in order.
+    fn variables(&mut self) -> Vec<Value> {
+        let body = self.body;
+        let variables: Vec<Value> = body.iter().filter(|&at| body[at].op == Op::Variable).collect();
+        let mut first_uses = vec![Value::NONE; variables.len()];
+        for user in body.iter().rev().take_while(|&user| variables.first().is_some_and(|&first| user > first)) {
+            for operand in
+                body.values(user).iter().filter(|operand| operand.is_local() && body[**operand].op == Op::Variable)
+            {
+                first_uses[variables.partition_point(|variable| variable < operand)] = user;
+            }
+        }
+        let mut initialised = Vec::new();
+        for (&variable, first_use) in variables.iter().zip(first_uses) {
+            let store = first_use.some().filter(|&user| body[user].op == Op::Store && body.literals(user).is_empty());
+            let is_constant = |&store: &Value| self.emitter.globals.is_constant(body.values(store)[1]);
+            let store = store.filter(is_constant).filter(|&store| self.structure.parent(store).is_none());
+            let initialiser: Ids = store.map(|store| self.emitter.id(body.values(store)[1])).into_iter().collect();
+            self.define(variable, Op::Variable, &initialiser, body.literals(variable));
+            initialised.extend(store);
+        }
+        initialised.sort_unstable();
+        initialised
+    }
+
+    fn code(&mut self, parameters: usize, initialised: &[Value]) {
+        let body = self.body;
+        let mut at = Value::local(0);
+        while at != body.end() {
+            let inst = &body[at];
+            match inst.op {
+                Op::Param if at.index() >= parameters && self.declares(inst.origin) => {}
+                Op::Param | Op::Variable => self.describe(inst.origin, self.ids[at.index()]),
+                // It must be in the block that uses it.
+                Op::SampledImage => {}
+                Op::Store if initialised.binary_search(&at).is_ok() => {}
+                op if Role::of(op) == Role::Plain => {
+                    self.locate(inst.origin);
+                    self.instruction(at);
+                    self.block.is_empty = false;
+                }
+                _ => {
+                    at = self.control(at);
+                    continue;
+                }
+            }
+            at = at.next();
+        }
+    }
+
+    #[inline]
+    fn instruction(&mut self, at: Value) -> Id {
+        let (body, inst) = (self.body, &self.body[at]);
+        let ids: Ids = body.values(at).iter().map(|&operand| self.id(operand)).collect();
+        if inst.ty.0.some().is_none() {
+            self.emitter.emit(self.section, inst.op, [0, 0], &ids, body.literals(at));
+            return 0;
+        }
+        let id = self.define(at, inst.op, &ids, body.literals(at));
+        if inst.origin != Origin::NONE && !self.declares(inst.origin) {
+            self.describe(inst.origin, id);
+        }
+        id
+    }
+
+    /// Writes an instruction that gives `value` its id.
+    #[inline]
+    fn define(&mut self, value: Value, op: Op, ids: &[Id], literals: &[u32]) -> Id {
+        let inst = &self.body[value];
+        let head = [self.emitter.id(inst.ty.0), self.emitter.fresh()];
+        self.emitter.emit(self.section, op, head, ids, literals);
+        self.emitter.annotate(inst, head[1]);
+        self.ids[value.index()] = head[1];
+        head[1]
+    }
+
+    #[inline]
+    fn id(&mut self, value: Value) -> Id {
+        if !value.is_local() {
+            self.emitter.id(value)
+        } else if self.body[value].op == Op::SampledImage {
+            self.sampled_image(value)
+        } else {
+            self.ids[value.index()]
+        }
+    }
+
+    fn sampled_image(&mut self, value: Value) -> Id {
+        let key = (self.block.label, value);
+        let id = self.sampled_images.get(&key).copied().unwrap_or_else(|| self.instruction(value));
+        self.sampled_images.insert(key, id);
+        id
+    }
+
+    #[inline]
+    fn raw(&mut self, op: Op, operands: &[u32]) {
+        self.emitter.words.raw(self.section, op, operands);
+    }
+
+    /// Writes whatever part of a source location is not in force. Code without one keeps the last.
+    #[inline]
+    fn locate(&mut self, origin: Origin) {
+        if origin == Origin::NONE || self.emitter.strip_debug {
+            return;
+        }
+        let (wanted, current) = (self.emitter.globals.notes.source(origin), &mut self.source);
+        let parts = [
+            (wanted.scope, &mut current.scope),
+            (wanted.debug_line, &mut current.debug_line),
+            (wanted.line, &mut current.line),
+        ];
+        for (note, current) in parts {
+            if note != Note::NONE && std::mem::replace(current, note) != note {
+                self.emitter.emit_note(self.section, note, None);
+            }
+        }
+    }
+
+    /// Whether this carries a `DebugDeclare`, which only a variable or a function's parameter can have.
+    fn declares(&self, origin: Origin) -> bool {
+        let notes = &self.emitter.globals.notes;
+        matches!(notes.get(notes.source(origin).describes).0, Op::DebugDeclare | Op::ClDebugDeclare)
+    }
+
+    fn describe(&mut self, origin: Origin, subject: Id) {
+        if let Some(note) =
+            self.emitter.globals.notes.source(origin).describes.some().filter(|_| !self.emitter.strip_debug)
+        {
+            self.locate(origin);
+            self.emitter.emit_note(self.section, note, Some((1, subject)));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! IR to SPIR-V.
+//!
+//! Writing starts from the entry points and follows references, so what nothing uses is left out and
+//! ids come out compact. For each function, `exits` rewrites the jumps that SPIR-V cannot express,
+//! and `function` turns constructs into blocks. `declarations` then writes the globals that were used.
+
+mod declarations;
+mod emitter;
+mod exits;
+mod function;
+mod roots;
+
+use planish_ir::Module;
+
+use emitter::Emitter;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WriteOptions {
+    /// Keep resources that nothing uses.
+    pub preserve_bindings: bool,
+    /// Keep every variable that an entry point lists.
+    pub preserve_interface: bool,
+    /// Keep specialisation constants that nothing uses.
+    pub preserve_spec_constants: bool,
+    /// Leave out names, lines, source text and debug information.
+    pub strip_debug: bool,
+}
+
+/// The module cannot be written as SPIR-V.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WriteError {
+    #[error("an {0} instruction would pass SPIR-V's limit of 65,535 words")]
+    TooLong(planish_ir::Op),
+    #[error("the operands of an {0} instruction do not fit the grammar")]
+    Ungrammatical(planish_ir::Op),
+    #[error("{0} is used, but its instruction set is not imported")]
+    NotImported(planish_ir::Op),
+}
+
+pub fn write(module: Module, options: WriteOptions) -> Result<Vec<u32>, WriteError> {
+    let Module { generator, directives, globals, mut functions } = module;
+    let mut emitter = Emitter::new(globals, options.strip_debug);
+    for root in roots::find(&emitter.globals, &directives, options) {
+        emitter.id(root);
+    }
+    while let Some(global) = emitter.next_unvisited() {
+        declarations::use_operands(&mut emitter, global);
+        if let Some(index) = emitter.globals.function_index(global) {
+            function::write(&mut emitter, &mut functions[index]);
+        }
+    }
+    declarations::write(&mut emitter, &directives);
+    emitter.finish(generator)
+}
