@@ -1,0 +1,17 @@
+//! What Planish's tests share: the Khronos tools, a Vulkan device that runs on the CPU, and random
+//! shaders. It does not depend on the optimiser, so any crate's tests can use it.
+//!
+//! A tool that is missing is an error which says how to install it, never a reason to skip a test.
+
+mod baseline;
+mod device;
+pub mod random;
+mod tools;
+mod words;
+
+pub use baseline::{Baseline, SPECIALISED};
+pub use device::{BINDINGS, BUFFER_WORDS, Device, Memory, PUSH_CONSTANT_WORDS};
+pub use tools::{
+    assemble, build, compile_glsl, compile_glsl_with, disassemble, spirv_opt, to_bytes, to_words, validate,
+};
+pub use words::offsets_of;
