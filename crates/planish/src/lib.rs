@@ -1,1 +1,104 @@
+//! An optimising compiler for GPU programs: SPIR-V in, smaller SPIR-V out.
+//!
+//! ```
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/raymarch.spv");
+//! let words = planish::words_from_bytes(&std::fs::read(path)?)?;
+//!
+//! let mut options = planish::Options::default();
+//! options.goal = planish::Goal::Size;
+//! options.strip_debug = true;
+//!
+//! let optimized = planish::optimize(&words, &options)?;
+//! for notice in &optimized.notices {
+//!     eprintln!("{notice}");
+//! }
+//! assert!(optimized.words.len() < words.len());
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! The input should be valid SPIR-V: Planish reports what stops it from reading a module, but it is
+//! not a validator. The output depends only on the input and the options. This crate starts no
+//! thread, opens no file and reads no clock.
 
+mod bytes;
+mod error;
+mod options;
+mod stage;
+
+pub use bytes::{bytes_from_words, words_from_bytes};
+pub use error::{Error, Notice};
+pub use options::{Options, Pass, UnknownPass};
+pub use planish_opt::Goal;
+pub use stage::Stage;
+
+use planish_spirv::ReadError;
+
+/// What [`optimize`] made of a module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Optimized {
+    /// The module, in the host's byte order. One that was declined is exactly as it was given.
+    pub words: Vec<u32>,
+    /// What the user should be told. It is empty when the module was optimised as asked.
+    pub notices: Vec<Notice>,
+}
+
+/// Optimises a SPIR-V module, whose words may be in either byte order.
+///
+/// A module that Planish cannot understand, such as one with an opcode newer than its grammar, is
+/// not an error: it comes back word for word with a [`Notice`].
+///
+/// # Errors
+/// [`Error::Malformed`] if the words are not a well-formed module.
+pub fn optimize(words: &[u32], options: &Options) -> Result<Optimized, Error> {
+    optimize_observed(words, options, &mut |_| {})
+}
+
+/// As [`optimize`], and calls `observer` when the module has been read and after each run of a pass.
+///
+/// The time between two calls is the time that a stage took, and what follows the last is writing.
+///
+/// ```
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let words = planish::words_from_bytes(include_bytes!("../../../examples/raymarch.spv"))?;
+/// let mut options = planish::Options::default();
+/// options.passes = Some(vec!["promote".parse()?]);
+///
+/// let mut sizes = Vec::new();
+/// planish::optimize_observed(&words, &options, &mut |stage| sizes.push(stage.instructions()))?;
+/// assert!(sizes.last() < sizes.first());
+/// # Ok(())
+/// # }
+/// ```
+pub fn optimize_observed(
+    words: &[u32],
+    options: &Options,
+    observer: &mut dyn FnMut(Stage<'_>),
+) -> Result<Optimized, Error> {
+    let decline = |notice| Optimized { words: words.to_vec(), notices: vec![notice] };
+    let mut module = match planish_spirv::read(words) {
+        Ok(module) => module,
+        Err(ReadError::Unsupported { offset, cause }) => return Ok(decline(Notice::Unsupported { offset, cause })),
+        Err(error) => return Err(Error::from_reader(error)),
+    };
+    observer(Stage { pass: None, module: &module, function: None });
+    planish_opt::optimize(&mut module, &options.config(), &mut |pass, module, function| {
+        observer(Stage { pass: Some(Pass(pass)), module, function })
+    });
+    Ok(match planish_spirv::write(module, options.write_options()) {
+        Ok(words) => Optimized { words, notices: Vec::new() },
+        Err(limit) => decline(Notice::OverLimit { cause: limit.to_string() }),
+    })
+}
+
+/// A module's IR as text, unoptimised, with the effects that are inferred for each function.
+///
+/// # Errors
+/// [`Error::Malformed`] as for [`optimize`], and [`Error::Unsupported`] where that would give a notice.
+pub fn print(words: &[u32]) -> Result<String, Error> {
+    let mut module = planish_spirv::read(words).map_err(Error::from_reader)?;
+    planish_opt::infer_effects(&mut module);
+    Ok(planish_ir::text::print(&module))
+}

@@ -1,0 +1,47 @@
+//! What can go wrong, and what the user should hear of when nothing did.
+
+use std::fmt;
+
+use planish_spirv::ReadError;
+
+/// Why a module could not be read. Offsets count 32-bit words from the start of the module.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input is not SPIR-V, is cut short or breaks the format's rules.
+    #[error("word {offset}: {cause}")]
+    Malformed { offset: usize, cause: String },
+    /// The module may be valid, but Planish has no IR for it. Only [`print`](crate::print) fails for this.
+    #[error("word {offset}: {cause}")]
+    Unsupported { offset: usize, cause: String },
+}
+
+impl Error {
+    // Not `From`, which would make the reader's type part of this crate's interface.
+    pub(crate) fn from_reader(error: ReadError) -> Error {
+        match error {
+            ReadError::Malformed { offset, cause } => Error::Malformed { offset, cause },
+            ReadError::Unsupported { offset, cause } => Error::Unsupported { offset, cause },
+        }
+    }
+}
+
+/// Why a module came back unchanged.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The module uses something that Planish does not know, at this offset in words.
+    Unsupported { offset: usize, cause: String },
+    /// The optimised module would pass one of SPIR-V's limits.
+    OverLimit { cause: String },
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Notice::Unsupported { offset, cause } => write!(f, "word {offset}: {cause}")?,
+            Notice::OverLimit { cause } => f.write_str(cause)?,
+        }
+        f.write_str("; the module is left unchanged")
+    }
+}

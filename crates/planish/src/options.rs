@@ -1,0 +1,97 @@
+//! What the caller can choose.
+
+use std::fmt;
+use std::str::FromStr;
+
+use planish_opt::{Config, Goal};
+use planish_spirv::WriteOptions;
+
+/// How to optimise. The default is the command's `-O`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whether to favour speed (`-O`) or size (`-Os`).
+    pub goal: Goal,
+    /// Keeps every variable that has a descriptor binding, used or not.
+    pub preserve_bindings: bool,
+    /// Keeps every variable that an entry point lists, used or not.
+    pub preserve_interface: bool,
+    /// Keeps every specialisation constant, used or not.
+    pub preserve_spec_constants: bool,
+    /// Drops names, source text, line numbers and other debug information.
+    pub strip_debug: bool,
+    /// Passes to run in this order, in place of the standard pipeline. An empty list only reads and writes.
+    pub passes: Option<Vec<Pass>>,
+    /// Passes to leave out of the standard pipeline, to find the one that causes a fault.
+    pub skip: Vec<Pass>,
+}
+
+impl Options {
+    pub(crate) fn config(&self) -> Config {
+        let unwrap = |passes: &[Pass]| passes.iter().map(|pass| pass.0).collect();
+        Config { goal: self.goal, only: self.passes.as_deref().map(unwrap), skip: unwrap(&self.skip) }
+    }
+
+    pub(crate) fn write_options(&self) -> WriteOptions {
+        WriteOptions {
+            preserve_bindings: self.preserve_bindings,
+            preserve_interface: self.preserve_interface,
+            preserve_spec_constants: self.preserve_spec_constants,
+            strip_debug: self.strip_debug,
+        }
+    }
+}
+
+/// An optimisation pass. Parse its name to get one: `"dce".parse::<Pass>()`.
+#[derive(Clone, Copy)]
+pub struct Pass(pub(crate) &'static planish_opt::Pass);
+
+impl Pass {
+    /// Every pass.
+    pub fn all() -> impl Iterator<Item = Pass> + Clone {
+        planish_opt::PASSES.iter().map(Pass)
+    }
+
+    /// The name that selects it.
+    pub fn name(self) -> &'static str {
+        self.0.name
+    }
+
+    /// What it does, in one line.
+    pub fn about(self) -> &'static str {
+        self.0.about
+    }
+}
+
+impl PartialEq for Pass {
+    fn eq(&self, other: &Pass) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for Pass {}
+
+impl fmt::Debug for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Display for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Pass {
+    type Err = UnknownPass;
+
+    fn from_str(name: &str) -> Result<Pass, UnknownPass> {
+        planish_opt::Pass::named(name).map(Pass).ok_or_else(|| UnknownPass(name.to_owned()))
+    }
+}
+
+/// A name that no pass has. Its message lists the names that there are.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no pass `{0}`; the passes are {names}", names = Pass::all().map(Pass::name).collect::<Vec<_>>().join(", "))]
+pub struct UnknownPass(String);

@@ -1,0 +1,33 @@
+//! A look at a module between passes.
+
+use planish_ir::{Module, text};
+
+use crate::Pass;
+
+/// A module as the reader or one run of a pass has left it. Nothing is computed until it is asked for.
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub(crate) pass: Option<Pass>,
+    pub(crate) module: &'a Module,
+    pub(crate) function: Option<usize>,
+}
+
+impl Stage<'_> {
+    /// The pass that has just run, or `None` if the module has just been read.
+    pub fn pass(self) -> Option<Pass> {
+        self.pass
+    }
+
+    /// The number of IR instructions in all of the module's functions.
+    pub fn instructions(self) -> usize {
+        self.module.functions.iter().map(|function| function.body.len()).sum()
+    }
+
+    /// The IR of what this stage worked on: one function, or the whole module.
+    pub fn text(self) -> String {
+        match self.function {
+            Some(function) => text::print_function(self.module, function),
+            None => text::print(self.module),
+        }
+    }
+}
