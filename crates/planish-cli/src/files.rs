@@ -1,0 +1,116 @@
+//! Reading modules, and writing them so that a failure loses nothing.
+
+use std::fs::{self, OpenOptions, Permissions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use same_file::Handle;
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// What messages call an input.
+pub fn input_name(path: &Path) -> String {
+    if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
+}
+
+/// What a message says when `output` cannot be written.
+pub fn cannot_write(output: &Path) -> String {
+    if is_standard_stream(output) {
+        "cannot write standard output".into()
+    } else {
+        format!("{}: cannot write", output.display())
+    }
+}
+
+pub fn cannot_read(input: &Path) -> String {
+    format!("{}: cannot read", input_name(input))
+}
+
+pub fn read_module(path: &Path) -> Result<Vec<u32>> {
+    let bytes = if is_standard_stream(path) {
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    } else {
+        fs::read(path)
+    };
+    let bytes = bytes.with_context(|| cannot_read(path))?;
+    planish::words_from_bytes(&bytes).with_context(|| input_name(path))
+}
+
+/// What an output path leads to, once symbolic links have been followed.
+pub enum Destination {
+    StandardOutput,
+    /// Something that is written in place because it cannot be replaced, such as a device or a pipe.
+    Stream(PathBuf),
+    NewFile(PathBuf),
+    ExistingFile(PathBuf, Permissions),
+}
+
+impl Destination {
+    pub fn of(path: &Path) -> Result<Destination> {
+        if is_standard_stream(path) {
+            return Ok(Destination::StandardOutput);
+        }
+        Destination::resolve(path).with_context(|| cannot_write(path))
+    }
+
+    /// A link gives a canonical path. Any other path is kept as it is, at the cost of one system call.
+    pub fn resolve(path: &Path) -> io::Result<Destination> {
+        match fs::symlink_metadata(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Destination::NewFile(path.to_owned())),
+            Err(error) => Err(error),
+            Ok(entry) if entry.is_file() => Ok(Destination::ExistingFile(path.to_owned(), entry.permissions())),
+            Ok(entry) if entry.is_symlink() => Destination::follow(path),
+            Ok(_) => Ok(Destination::Stream(path.to_owned())),
+        }
+    }
+
+    fn follow(link: &Path) -> io::Result<Destination> {
+        match fs::metadata(link) {
+            // The chain of links is finite, because a loop is a different error.
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                let target = folder_of(link).join(fs::read_link(link)?);
+                let name = target.file_name().ok_or(error)?;
+                Destination::resolve(&fs::canonicalize(folder_of(&target))?.join(name))
+            }
+            Err(error) => Err(error),
+            Ok(target) if !target.is_file() => Ok(Destination::Stream(link.to_owned())),
+            // `/dev/stdout` when it is redirected to a file, which its opener expects to stay the same file.
+            Ok(_) if Handle::from_path(link)? == Handle::stdout()? => Ok(Destination::StandardOutput),
+            Ok(target) => Ok(Destination::ExistingFile(fs::canonicalize(link)?, target.permissions())),
+        }
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Destination::StandardOutput => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Destination::Stream(path) => OpenOptions::new().write(true).open(path)?.write_all(bytes),
+            Destination::NewFile(path) => replace(path, bytes, None),
+            Destination::ExistingFile(path, permissions) => {
+                // A rename would get round the file's own protection, so ask for the right to write it.
+                OpenOptions::new().write(true).open(path)?;
+                replace(path, bytes, Some(permissions))
+            }
+        }
+    }
+}
+
+/// Writes a temporary file beside `path` and renames it, so `path` is either as it was or complete.
+fn replace(path: &Path, bytes: &[u8], permissions: Option<&Permissions>) -> io::Result<()> {
+    // The crate's own way to open a file would make it private, whatever the umask says.
+    let create = |temporary: &Path| fs::File::create_new(temporary);
+    let mut file = tempfile::Builder::new().prefix(".planish").make_in(folder_of(path), create)?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions.clone())?;
+    }
+    file.as_file_mut().write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

@@ -1,0 +1,120 @@
+//! Finding a batch's inputs and giving each an output of its own, before anything is written.
+
+use std::cell::LazyCell;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use walkdir::WalkDir;
+
+use crate::files::{Destination, cannot_read, cannot_write, folder_of};
+use crate::job::Job;
+
+struct Input {
+    path: PathBuf,
+    /// Its output, relative to the output folder.
+    name: PathBuf,
+}
+
+/// A job for each module that `arguments` name, or the reason why there is none.
+pub fn plan(arguments: &[PathBuf], out_dir: &Path) -> Result<Vec<Result<Job>>> {
+    let mut folders = Folders::default();
+    let real_out_dir = folders.create(out_dir).with_context(|| cannot_write(out_dir))?.to_owned();
+    let found: Vec<Result<Input>> = arguments.iter().flat_map(|argument| search(argument, &real_out_dir)).collect();
+
+    // Only an output that exists can be an input, so a batch into a fresh folder never pays for this.
+    let paths: Vec<PathBuf> = found.iter().flatten().map(|input| input.path.clone()).collect();
+    let real_inputs: LazyCell<HashMap<PathBuf, &PathBuf>, _> = LazyCell::new(|| {
+        paths.iter().filter_map(|path| Some((identity(&fs::canonicalize(path).ok()?), path))).collect()
+    });
+
+    let mut writers: HashMap<PathBuf, PathBuf> = HashMap::new();
+    let mut assign = |Input { path: input, name }| -> Result<Option<Job>> {
+        let output = out_dir.join(name);
+        let destination = folders.destination(&output).with_context(|| cannot_write(&output))?;
+        if let Destination::NewFile(real) | Destination::ExistingFile(real, _) = &destination {
+            let refusal = || format!("{}: not written to {}", input.display(), output.display());
+            if let Destination::ExistingFile(..) = destination
+                && let Some(other) = real_inputs.get(&identity(real))
+            {
+                ensure!(is_same_file(&input, other), "{}, which is another input", refusal());
+            }
+            match writers.entry(identity(real)) {
+                Entry::Occupied(first) if is_same_file(&input, first.get()) => return Ok(None),
+                Entry::Occupied(first) => bail!("{}, which is the output of {}", refusal(), first.get().display()),
+                Entry::Vacant(free) => free.insert(input.clone()),
+            };
+        }
+        Ok(Some(Job { input, output, destination }))
+    };
+    Ok(found.into_iter().filter_map(|input| input.and_then(&mut assign).transpose()).collect())
+}
+
+/// The file that `argument` names, or the `*.spv` files under it, in order of name.
+fn search(argument: &Path, real_out_dir: &Path) -> Vec<Result<Input>> {
+    match (fs::metadata(argument), argument.file_name()) {
+        (Err(error), _) => return vec![Err(error).context(cannot_read(argument))],
+        (Ok(entry), Some(name)) if !entry.is_dir() => {
+            return vec![Ok(Input { path: argument.to_owned(), name: name.into() })];
+        }
+        _ => {}
+    }
+    // An output folder inside the searched one holds the results of an earlier run.
+    let is_out_dir = |entry: &walkdir::DirEntry| {
+        entry.file_type().is_dir() && fs::canonicalize(entry.path()).is_ok_and(|real| real == real_out_dir)
+    };
+    let walk = WalkDir::new(argument).min_depth(1).sort_by_file_name().into_iter().filter_entry(|e| !is_out_dir(e));
+    let mut found = Vec::new();
+    for entry in walk {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() || entry.path().extension() != Some("spv".as_ref()) => {}
+            Ok(entry) => {
+                let name = entry.path().strip_prefix(argument).map(Path::to_owned);
+                found.push(name.map(|name| Input { path: entry.into_path(), name }).map_err(Into::into));
+            }
+            Err(error) => {
+                let context = cannot_read(error.path().unwrap_or(argument));
+                found.push(Err(
+                    anyhow!(error.io_error().map_or(error.to_string(), ToString::to_string)).context(context)
+                ));
+            }
+        }
+    }
+    if found.is_empty() {
+        found.push(Err(anyhow!("{}: there is no *.spv file in this folder", argument.display())));
+    }
+    found
+}
+
+/// The output folders that have been made, each with its canonical path.
+#[derive(Default)]
+struct Folders(HashMap<PathBuf, PathBuf>);
+
+impl Folders {
+    fn create(&mut self, folder: &Path) -> io::Result<&Path> {
+        if !self.0.contains_key(folder) {
+            fs::create_dir_all(folder)?;
+            self.0.insert(folder.to_owned(), fs::canonicalize(folder)?);
+        }
+        Ok(&self.0[folder])
+    }
+
+    /// Where `output` leads, as a canonical path.
+    fn destination(&mut self, output: &Path) -> io::Result<Destination> {
+        let folder = self.create(folder_of(output))?;
+        Destination::resolve(&folder.join(output.file_name().unwrap_or_default()))
+    }
+}
+
+/// A key that is equal for two canonical paths of one file.
+fn identity(real: &Path) -> PathBuf {
+    let ignores_case = cfg!(any(windows, target_os = "macos"));
+    if ignores_case { real.to_string_lossy().to_lowercase().into() } else { real.to_owned() }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || same_file::is_same_file(a, b).unwrap_or(false)
+}
