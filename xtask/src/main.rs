@@ -1,6 +1,8 @@
 //! Maintenance commands.
 
 mod grammar;
+#[cfg(feature = "random")]
+mod random;
 
 use std::path::PathBuf;
 
@@ -13,10 +15,15 @@ enum Task {
         /// The `include/spirv/unified1` folder of SPIRV-Headers.
         headers: PathBuf,
     },
+    /// Runs random shaders on lavapipe before and after optimising them. Failures go to target/random.
+    #[cfg(feature = "random")]
+    Random(random::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Grammar { headers } => grammar::generate(&headers),
+        #[cfg(feature = "random")]
+        Task::Random(args) => random::run(&args),
     }
 }
