@@ -115,14 +115,15 @@ pub fn run(args: &Args) -> Result<()> {
                 break;
             }
         }
-        driver_faults += u64::from(driver_fault);
+        if driver_fault {
+            driver_faults += 1;
+            report(format!("seed {seed}: inconclusive: the results differ, but are those of spirv-opt's version"));
+        }
     }
     bar.finish_and_clear();
     fs::remove_file(running)?;
     let unbuilt = unusable.len() as u64;
-    println!(
-        "{count} seeds: {failed} failed, {unbuilt} could not be built, {driver_faults} showed a fault in the driver"
-    );
+    println!("{count} seeds: {failed} failed, {unbuilt} could not be built, {driver_faults} were inconclusive");
     ensure!(unbuilt < count, "nothing was tested: {:#}", unusable[0]);
     ensure!(failed == 0, "the optimiser has faults");
     Ok(())

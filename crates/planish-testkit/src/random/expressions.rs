@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::generator::{Access, Function, Generator, Passing, Reach, Role};
+use super::program::SPEC_CONSTANTS;
 use super::statements::HASH;
 use super::templates;
 use super::types::{BOOL, Scalar, Type, UINT, integer};
@@ -26,7 +27,7 @@ impl Generator {
         self.remember(Role::Value, ty, |this| {
             let special = match this.rng.u32(..100) {
                 0..14 => this.call(|callee| callee.result.as_ref() == Some(ty), depth - 1),
-                14..20 => Some(this.expand("($q ? $a : $b)", ty, depth - 1)),
+                14..20 => this.choice(ty, depth - 1),
                 20..25 => this.extraction(ty, depth - 1),
                 25..28 => this.side_effect(ty, depth - 1),
                 28..32 => this.guarded_load(ty, depth - 1),
@@ -103,6 +104,13 @@ impl Generator {
         };
         let depth = if parts.len() > 3 { 0 } else { depth };
         format!("{ty}({})", parts.iter().map(|part| self.expression(part, depth)).collect::<Vec<_>>().join(", "))
+    }
+
+    fn choice(&mut self, ty: &Type, depth: u32) -> Option<String> {
+        let condition = self.expand("$q", ty, depth);
+        // Mesa 26 crashes on an `OpSpecConstantOp` that selects between composites.
+        let may_crash = !ty.parts().is_empty() && SPEC_CONSTANTS.iter().any(|(name, _)| condition.contains(name));
+        (!may_crash).then(|| self.expand(&format!("({condition} ? $a : $b)"), ty, depth))
     }
 
     /// A part of a composite value, whose other parts are then dead.

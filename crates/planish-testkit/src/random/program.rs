@@ -15,6 +15,8 @@ const PRELUDE: &[&str] = &[
     "#extension GL_EXT_shader_explicit_arithmetic_types : require",
 ];
 const SUBGROUP_EXTENSIONS: &[&str] = &["arithmetic", "ballot", "vote"];
+/// In order of their ids. `COUNT` is only ever a loop's limit.
+pub const SPEC_CONSTANTS: [(&str, Type); 4] = [("COUNT", UINT), ("GAIN", UINT), ("FLIP", BOOL), ("SHIFT", INT)];
 /// The words of shared memory that each invocation owns.
 const TILE_WORDS: u32 = 2;
 
@@ -137,7 +139,7 @@ impl Generator {
         let count = self.rng.u32(..=LARGEST_LIMIT);
         let mut nodes = vec![Node::statement(format!("{}const uint COUNT = {count}u;", layout(0)))];
         if is_specialised {
-            for (id, name, ty) in [(1, "GAIN", UINT), (2, "FLIP", BOOL), (3, "SHIFT", INT)] {
+            for (id, (name, ty)) in SPEC_CONSTANTS.into_iter().enumerate().skip(1) {
                 nodes.push(Node::statement(format!("{}const {ty} {name} = {};", layout(id), self.literal(&ty))));
                 self.scope.variables.push(Variable::constant(name, ty));
             }
