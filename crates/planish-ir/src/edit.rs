@@ -141,7 +141,23 @@ impl<'a> Editor<'a> {
     /// Makes every use of `value` a use of `replacement`, and removes it.
     pub fn replace(&mut self, value: Value, replacement: Value) {
         self.remove(value);
+        self.redirect(value, replacement);
+    }
+
+    /// Makes every use of `value` a use of `replacement`.
+    pub fn redirect(&mut self, value: Value, replacement: Value) {
+        self.start();
         self.nodes[value.index()].replacement = replacement;
+    }
+
+    /// Stores an instruction's operands resolved, so that analyses see them as they now are.
+    #[inline]
+    pub fn refresh(&mut self, value: Value) {
+        if !self.nodes.is_empty() {
+            for index in 0..self.body.values(value).len() {
+                self.body.values_mut(value)[index] = self.resolve(self.body.values(value)[index]);
+            }
+        }
     }
 
     /// Moves the instructions from `first` to `last`, both included.

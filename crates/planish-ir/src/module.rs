@@ -31,7 +31,7 @@ impl Function {
     }
 
     pub fn params(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + use<> {
-        self.body.params_from(Value::local(0))
+        self.body.function_params()
     }
 }
 

@@ -33,6 +33,10 @@ impl Note {
 
 impl Decorations {
     pub const NONE: Decorations = Decorations(0);
+    /// `RelaxedPrecision` alone.
+    pub const RELAXED: Decorations = Decorations(1);
+    /// `NonUniform` alone.
+    pub const NON_UNIFORM: Decorations = Decorations(2);
 }
 
 impl Origin {
@@ -91,7 +95,14 @@ impl Default for Notes {
         let mut code = Code::default();
         code.push(Inst::untyped(Op::Nop), &[], &[]);
         let sets = vec![Set { notes: 0..0, marks: Marks::empty() }];
-        Notes { code, sets, set_index: HashTable::new(), sources: vec![Source::default()] }
+        let mut notes = Notes { code, sets, set_index: HashTable::new(), sources: vec![Source::default()] };
+        for (decoration, set) in
+            [(Decoration::RelaxedPrecision, Decorations::RELAXED), (Decoration::NonUniform, Decorations::NON_UNIFORM)]
+        {
+            let added = notes.decorations(|notes| _ = notes.add(Op::Decorate, &[], &[decoration]));
+            debug_assert_eq!(added, set);
+        }
+        notes
     }
 }
 
@@ -132,18 +143,9 @@ impl Notes {
         set
     }
 
-    /// The set of one decoration that has no operands.
-    pub fn single(&mut self, decoration: u32) -> Decorations {
-        self.decorations(|notes| _ = notes.add(Op::Decorate, &[], &[decoration]))
-    }
-
     /// What a value that stands in for one with these `decorations` may take over: its precision.
-    pub fn precision_of(&mut self, decorations: Decorations) -> Decorations {
-        match self.marks(decorations) {
-            Marks::RELAXED => decorations,
-            marks if marks.contains(Marks::RELAXED) => self.single(Decoration::RelaxedPrecision),
-            _ => Decorations::NONE,
-        }
+    pub fn precision_of(&self, decorations: Decorations) -> Decorations {
+        if self.marks(decorations).contains(Marks::RELAXED) { Decorations::RELAXED } else { Decorations::NONE }
     }
 
     #[inline]

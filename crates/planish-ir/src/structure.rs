@@ -59,6 +59,12 @@ impl Code {
         Value::local(marker.next().index() + self.params(marker).len())
     }
 
+    /// The function's own parameters.
+    #[inline]
+    pub fn function_params(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + use<> {
+        self.params_from(Value::local(0))
+    }
+
     #[inline]
     pub(crate) fn params_from(
         &self,
@@ -109,7 +115,7 @@ struct Links {
     region: Value,
     /// For an opener or divider, the construct's next marker. For an `Exit`, the construct's next exit.
     next: Value,
-    /// For an opener, its `End`. For a divider or an `End`, its opener.
+    /// For an opener, its `End`. For a divider or an `End`, its opener. For a `Param`, its marker.
     partner: Value,
     /// For an opener, its first exit. For an `End`, its last.
     exit: Value,
@@ -152,6 +158,11 @@ impl Structure {
                         None => links[target].exit = at,
                     }
                 }
+                Role::Param if at.index() > 0 => {
+                    let previous = at.previous();
+                    link.partner =
+                        if body[previous].op == Op::Param { links[previous.index()].partner } else { previous };
+                }
                 _ => {}
             }
             links.push(link);
@@ -186,6 +197,50 @@ impl Structure {
     #[inline]
     pub fn parent(&self, value: Value) -> Option<Value> {
         self.links[value.index()].region.some().map(|marker| self.construct(marker))
+    }
+
+    /// The constructs that hold `value`, from the innermost outwards.
+    #[inline]
+    pub fn ancestors(&self, value: Value) -> impl Iterator<Item = Value> {
+        std::iter::successors(self.parent(value), |&construct| self.parent(construct))
+    }
+
+    /// Whether `value` can be used at `position`, given that it is defined before there.
+    #[inline]
+    pub fn is_visible(&self, value: Value, position: Value) -> bool {
+        !value.is_local() || self.region_of(value).is_none_or(|region| position <= region.terminator)
+    }
+
+    /// The marker that a `Param` follows and its index there, unless it is one of the function's own.
+    #[inline]
+    pub fn param_position(&self, param: Value) -> Option<(Value, usize)> {
+        self.links[param.index()].partner.some().map(|marker| (marker, param.index() - marker.index() - 1))
+    }
+
+    /// The marker whose `Param`s an instruction gives values to, and the position among its operands of
+    /// the first such value.
+    #[inline]
+    pub fn destination(&self, body: &Code, at: Value) -> Option<(Value, usize)> {
+        match body[at].op {
+            Op::Loop | Op::Case => Some((at, 0)),
+            Op::Exit => Some((self.end(body.values(at)[0]), 1)),
+            Op::Next => Some((body.values(at)[0], 1)),
+            Op::Fallthrough => Some((at.next(), 1)),
+            _ => None,
+        }
+    }
+
+    /// What gives values to the `Param`s after `marker`: each instruction, and the position among its
+    /// operands of the first such value.
+    pub fn edges(&self, body: &Code, marker: Value) -> impl Iterator<Item = (Value, usize)> + Clone + use<'_> {
+        let jump = |at: Value, op: Op| (body[at].op == op).then_some(at);
+        let (initial, jump, first_exit) = match body[marker].op {
+            Op::Loop => (Some(marker), jump(self.end(marker).previous(), Op::Next), None),
+            Op::Case => (Some(marker), jump(marker.previous(), Op::Fallthrough), None),
+            _ => (None, None, self.exits(self.construct(marker)).next()),
+        };
+        let exits = std::iter::successors(first_exit, |exit| self.links[exit.index()].next.some());
+        initial.map(|at| (at, 0)).into_iter().chain(jump.into_iter().chain(exits).map(|at| (at, 1)))
     }
 
     /// The two arms of an `If`: first the one for true.

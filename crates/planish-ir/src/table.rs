@@ -36,7 +36,7 @@ impl<'a> Key<'a> {
     }
 
     #[inline]
-    fn matches(&self, code: &Code, at: Value) -> bool {
+    pub fn matches(&self, code: &Code, at: Value) -> bool {
         let other = &code[at];
         (other.op, other.ty, other.decorations) == (self.inst.op, self.inst.ty, self.inst.decorations)
             && code.values(at).iter().eq(self.values)

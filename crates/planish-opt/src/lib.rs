@@ -1,1 +1,14 @@
+//! Planish's optimiser.
+//!
+//! `analysis` holds what passes know, `passes` what they do, and `pipeline` the order in which they
+//! run. Every pass is listed in [`PASSES`], and has one file or folder with one entry function.
 
+mod analysis;
+mod context;
+mod passes;
+mod pipeline;
+
+pub use context::Goal;
+pub use passes::infer_effects::summarise_all as infer_effects;
+pub use passes::{PASSES, Pass};
+pub use pipeline::{Config, optimize};

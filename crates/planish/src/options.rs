@@ -49,7 +49,7 @@ pub struct Pass(pub(crate) &'static planish_opt::Pass);
 impl Pass {
     /// Every pass.
     pub fn all() -> impl Iterator<Item = Pass> + Clone {
-        planish_opt::PASSES.iter().map(Pass)
+        planish_opt::PASSES.iter().copied().map(Pass)
     }
 
     /// The name that selects it.

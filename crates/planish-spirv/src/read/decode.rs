@@ -80,7 +80,10 @@ impl<'a> Decoder<'a> {
             Some(set) => drop(self.sets.insert(raw.result, set)),
             None if SETS_OF_IDS.iter().any(|prefix| name.starts_with(prefix)) => {}
             None => {
-                return Err(unsupported(raw.offset, format_args!("the instruction set {name:?} is not in the grammar")));
+                return Err(unsupported(
+                    raw.offset,
+                    format_args!("the instruction set {name:?} is not in the grammar"),
+                ));
             }
         }
         Ok(())

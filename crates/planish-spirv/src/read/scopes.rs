@@ -45,14 +45,11 @@ struct Use {
 /// Passes each value that outlives a construct out as one of its results. Pointers and images cannot
 /// be results, so they are made again where they are used, from operands that can.
 fn export_values(globals: &Globals, body: &mut Code, structure: &Structure) -> Result<(), &'static str> {
-    let is_visible = |value: Value, position: Value| {
-        !value.is_local() || structure.region_of(value).is_none_or(|region| position <= region.terminator)
-    };
     let mut uses = VecDeque::new();
     for user in body.iter() {
         let position = if body[user].op == Op::Case { structure.construct(user) } else { user };
         for (operand, &value) in body.values(user).iter().enumerate() {
-            if !is_visible(value, position) || !value.precedes(position) {
+            if !structure.is_visible(value, position) || !value.precedes(position) {
                 uses.push_back(Use { user, operand: Some(operand), value, position });
             }
         }
@@ -64,7 +61,7 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure) -> R
     while let Some(Use { user, operand, value, position }) = uses.pop_front() {
         let visible = if !value.precedes(position) {
             return Err("a value is used where its definition does not dominate");
-        } else if is_visible(value, position) {
+        } else if structure.is_visible(value, position) {
             value
         } else if can_repeat(View::new(globals, &editor), value) {
             let (inst, values, literals) = (editor[value], editor.operands(value), editor.literals(value).to_vec());
@@ -74,9 +71,10 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure) -> R
             uses.extend(operands.map(|(operand, value)| Use { user: copy, operand: Some(operand), value, position }));
             copy
         } else {
-            let mut enclosing = std::iter::successors(structure.parent(value), |&inner| structure.parent(inner));
-            let closed =
-                enclosing.find(|&construct| is_visible(construct, position)).filter(|&c| structure.end(c) < position);
+            let mut enclosing = structure.ancestors(value);
+            let closed = enclosing
+                .find(|&construct| structure.is_visible(construct, position))
+                .filter(|&c| structure.end(c) < position);
             let construct = closed.ok_or("a value is used in another branch than its own")?;
             *exported.entry((construct, value)).or_insert_with(|| {
                 uses.extend(structure.exits(construct).map(|exit| Use {

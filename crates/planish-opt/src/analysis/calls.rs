@@ -1,0 +1,156 @@
+//! The call graph of the functions that can be reached.
+
+use planish_ir::{Function, Module, Op, Role, Shape, Value, View};
+use planish_spec::{Decoration, FunctionControl};
+
+/// Inlining stops at this nesting. SPIR-V allows 1,023, and writing can add levels.
+pub const MOST_DEPTH: usize = 256;
+
+#[derive(Clone, Default)]
+pub struct Node {
+    /// The function behind each mention of one in the body.
+    pub callees: Vec<usize>,
+    /// How many calls to it there are.
+    pub calls: usize,
+    /// Something other than a call that we can see may run it, so it keeps its signature.
+    pub pinned: bool,
+    /// It is an entry point, and no other module can call it.
+    pub is_entry_point: bool,
+    pub recursive: bool,
+    /// It has one caller, and is not optimised until it has been inlined there. That keeps a chain of
+    /// calls from being copied once for each link.
+    pub absorbed: bool,
+    /// The nesting of each call, in the order of `callees`, and of the body with all that it absorbs.
+    call_depths: Vec<usize>,
+    depth: usize,
+}
+
+pub struct CallGraph {
+    pub nodes: Vec<Node>,
+    /// Callees before their callers, recursion aside.
+    pub order: Vec<usize>,
+    pub has_privates: bool,
+    /// Some function asks whether a float is NaN or infinite.
+    pub tests_floats: bool,
+}
+
+impl CallGraph {
+    pub fn of(module: &Module) -> CallGraph {
+        let nodes = module.external_functions().into_iter().map(|pinned| Node { pinned, ..Node::default() }).collect();
+        let has_privates = module.globals.iter().any(|global| super::privates::is_private(&module.globals, global));
+        let mut graph = CallGraph { nodes, order: Vec::new(), has_privates, tests_floats: false };
+        for index in module.entry_points() {
+            let is_exported =
+                module.globals.decoration(module.functions[index].id, Decoration::LinkageAttributes).is_some();
+            graph.nodes[index].is_entry_point = !is_exported;
+        }
+        graph.explore(module);
+        for index in graph.order.clone() {
+            for site in 0..graph.nodes[index].callees.len() {
+                let callee = graph.nodes[index].callees[site];
+                let depth = graph.nodes[index].call_depths[site] + graph.nodes[callee].depth + 1;
+                let node = &mut graph.nodes[callee];
+                node.absorbed = node.calls == 1
+                    && !node.pinned
+                    && !node.recursive
+                    && depth <= MOST_DEPTH
+                    && can_inline(module.view(callee), &module.functions[callee]);
+                if node.absorbed {
+                    // A function without early returns needs no block round it.
+                    let depth = depth - usize::from(!returns_early(module.view(callee)));
+                    graph.nodes[index].depth = graph.nodes[index].depth.max(depth);
+                }
+            }
+        }
+        graph
+    }
+
+    /// Catches up with changes to the module.
+    pub fn update(&mut self, module: &Module) {
+        *self = CallGraph::of(module);
+    }
+
+    /// The functions whose signatures may change, callees first.
+    pub fn internal(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.order.iter().copied().filter(|&index| !self.nodes[index].pinned && !self.nodes[index].recursive)
+    }
+
+    fn explore(&mut self, module: &Module) {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Visit {
+            New,
+            Open,
+            Done,
+        }
+        let mut visits = vec![Visit::New; self.nodes.len()];
+        let mut stack: Vec<(usize, bool)> =
+            (0..self.nodes.len()).rev().filter(|&root| self.nodes[root].pinned).map(|root| (root, false)).collect();
+        while let Some((index, finished)) = stack.pop() {
+            match visits[index] {
+                _ if finished => {
+                    visits[index] = Visit::Done;
+                    self.order.push(index);
+                }
+                Visit::New => {
+                    visits[index] = Visit::Open;
+                    self.scan(module.view(index), index);
+                    stack.push((index, true));
+                    stack.extend(self.nodes[index].callees.iter().rev().map(|&callee| (callee, false)));
+                }
+                // Every cycle has a function that is marked here, and it is never inlined.
+                Visit::Open => self.nodes[index].recursive = true,
+                Visit::Done => {}
+            }
+        }
+    }
+
+    fn scan(&mut self, view: View, index: usize) {
+        let mut depth = 0;
+        for at in view.body.iter() {
+            match view.body.role(at) {
+                Role::Opener => {
+                    depth += 1;
+                    self.nodes[index].depth = self.nodes[index].depth.max(depth);
+                }
+                Role::End => depth -= 1,
+                Role::Plain if is_float_test(view, at) => self.tests_floats = true,
+                // Only calls and instructions from extensions take functions.
+                Role::Plain if matches!(view.op(at), Op::FunctionCall | Op::ExtInst) || view.op(at) > Op::PtrDiff => {
+                    for (position, &operand) in view.values(at).iter().enumerate() {
+                        let Some(callee) = view.globals.function_index(operand) else { continue };
+                        self.nodes[callee].calls += 1;
+                        self.nodes[callee].pinned |= view.op(at) != Op::FunctionCall || position > 0;
+                        self.nodes[index].callees.push(callee);
+                        self.nodes[index].call_depths.push(depth);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Whether a function's body can replace a call to it.
+pub fn can_inline(view: View, function: &Function) -> bool {
+    let returned = view.ty(function.id);
+    let can_yield = || view.globals.shape(returned) == Shape::Void || view.globals.is_first_class(returned);
+    function.is_defined()
+        && function.control & FunctionControl::DontInline == 0
+        && (!returns_early(view) || (can_yield() && !super::has_rigid_results(view)))
+}
+
+/// Whether a function does anything other than return once, at its very end.
+pub fn returns_early(view: View) -> bool {
+    let returns = |inst: &planish_ir::Inst| matches!(inst.op, Op::Return | Op::ReturnValue);
+    view.body.insts().split_last().is_none_or(|(last, rest)| !returns(last) || rest.iter().any(returns))
+}
+
+/// `IsNan` and its kin. Sources without them compare a float with itself, which before promotion is
+/// two loads.
+fn is_float_test(view: View, at: Value) -> bool {
+    let source = |value: Value| if view.op(value) == Op::Load { view.values(value)[0] } else { value };
+    match (view.op(at), view.values(at)) {
+        (op, &[a, b]) if (Op::FOrdEqual..=Op::FUnordNotEqual).contains(&op) => source(a) == source(b),
+        (op, _) => (Op::IsNan..=Op::Unordered).contains(&op),
+    }
+}

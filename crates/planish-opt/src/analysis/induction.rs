@@ -1,0 +1,147 @@
+//! Loops that count: a parameter moves by a fixed step, and each trip tests it against a fixed limit.
+
+use planish_ir::{Marks, Op, Structure, Value, View};
+use planish_spec::arith::{int_binary, mask, sign_extend};
+
+use super::opcodes::{is_int_comparison, mirrored, negated};
+use super::range::Range;
+
+/// Only this many tests at the top level of a loop are tried.
+const MOST_TESTS: usize = 4;
+
+/// A loop that is certain to end.
+#[derive(Clone, Copy)]
+pub struct Counted {
+    /// The `If` at the top level of the loop that leaves it when the count runs out.
+    pub test: Value,
+    pub counter: Value,
+    /// Every value that the counter takes.
+    pub range: Range,
+    /// How many times the test is passed, if no other exit is taken.
+    pub trips: Option<u64>,
+}
+
+pub fn counted(view: View, structure: &Structure, construct: Value) -> Option<Counted> {
+    let next = structure.region(construct).terminator;
+    if view.op(next) != Op::Next {
+        return None;
+    }
+    let stays_when =
+        |test: Value| match structure.arms(test).map(|arm| view.body.exit_target(arm.terminator) == Some(test)) {
+            [then, otherwise] if then != otherwise => Some((test, then)),
+            _ => None,
+        };
+    let tests = structure.level(view.body, construct.next()).filter(|&at| view.op(at) == Op::If).filter_map(stays_when);
+    let candidates = tests.take(MOST_TESTS).filter_map(|(test, stays)| {
+        let (op, &[a, b]) = view.definition(view.values(test)[0]) else { return None };
+        let op = is_int_comparison(op).then(|| if stays { op } else { negated(op) })?;
+        let (op, tested, limit) = if b.precedes(construct) { (op, a, b) } else { (mirrored(op), b, a) };
+        limit.precedes(construct).then(|| Test { construct, next, test, op, tested, limit }.count(view))?
+    });
+    candidates.min_by_key(|counted| counted.trips.unwrap_or(u64::MAX))
+}
+
+/// At relaxed precision a counter may wrap early. Sixteen bits are certain.
+const RELAXED_LIMIT: u64 = i16::MAX as u64;
+
+/// The loop goes on while `tested op limit`.
+struct Test {
+    construct: Value,
+    next: Value,
+    test: Value,
+    op: Op,
+    tested: Value,
+    limit: Value,
+}
+
+impl Test {
+    fn count(&self, view: View) -> Option<Counted> {
+        let width = view.globals.int_width(view.ty(self.tested))?;
+        // What is tested is the counter, or the counter after its step.
+        let mut counters =
+            view.body.params(self.construct).zip(view.values(self.construct)).zip(view.body.arguments(self.next));
+        let ((counter, &initial), &stepped) =
+            counters.find(|&((param, _), &stepped)| self.tested == param || self.tested == stepped)?;
+        let step = match view.definition(stepped) {
+            (Op::IAdd, &[a, b]) if a == counter || b == counter => {
+                view.globals.as_int(if a == counter { b } else { a })?
+            }
+            (Op::ISub, &[a, b]) if a == counter => view.globals.as_int(b)?.wrapping_neg() & mask(width),
+            _ => return None,
+        };
+        let (initial, limit) = (Range::of_value(view, initial), Range::of_value(view, self.limit));
+        let lead = if self.tested == counter { 0 } else { step };
+        let trips = initial
+            .constant()
+            .zip(limit.constant())
+            .and_then(|(first, limit)| self.trips(first.wrapping_add(lead) & mask(width), limit, step, width));
+        let signed_step = sign_extend(step, width);
+        let range = match trips {
+            Some(trips) => {
+                let last = i128::from(initial.min) + i128::from(trips) * i128::from(signed_step);
+                let last = u64::try_from(last).ok().filter(|&last| last <= mask(width));
+                last.map_or(Range::full(width), |last| Range::between(initial.min.min(last), initial.min.max(last)))
+            }
+            None => self.range_if_it_ends(initial, limit, signed_step, width, lead == 0)?,
+        };
+        let is_relaxed = [counter, stepped, view.values(self.test)[0]]
+            .iter()
+            .any(|&value| view.marks(value).contains(Marks::RELAXED));
+        (!is_relaxed || (range.max <= RELAXED_LIMIT && limit.max <= RELAXED_LIMIT)).then_some(Counted {
+            test: self.test,
+            counter,
+            range,
+            trips,
+        })
+    }
+
+    /// How many of `first`, `first + step`, ... pass the test, if one fails before they wrap.
+    fn trips(&self, first: u64, limit: u64, step: u64, width: u32) -> Option<u64> {
+        if int_binary(self.op, width, first, limit)? == 0 {
+            return Some(0);
+        }
+        let is_signed =
+            matches!(self.op, Op::SLessThan | Op::SLessThanEqual | Op::SGreaterThan | Op::SGreaterThanEqual);
+        let number = |bits: u64| if is_signed { i128::from(sign_extend(bits, width)) } else { i128::from(bits) };
+        let (distance, step) = (number(limit) - number(first), i128::from(sign_extend(step, width)));
+        let trips = match self.op {
+            _ if step == 0 => return None,
+            Op::IEqual => return Some(1),
+            Op::INotEqual if distance % step == 0 => distance / step,
+            Op::ULessThan | Op::SLessThan if step > 0 => (distance - 1) / step + 1,
+            Op::ULessThanEqual | Op::SLessThanEqual if step > 0 => distance / step + 1,
+            Op::UGreaterThan | Op::SGreaterThan if step < 0 => (distance + 1) / step + 1,
+            Op::UGreaterThanEqual | Op::SGreaterThanEqual if step < 0 => distance / step + 1,
+            _ => return None,
+        };
+        let last = number(first) + trips * step;
+        (number(last as u64 & mask(width)) == last).then(|| u64::try_from(trips).ok())?
+    }
+
+    /// The counter's range, if it cannot step over the limit and wrap round.
+    fn range_if_it_ends(
+        &self,
+        initial: Range,
+        limit: Range,
+        step: i64,
+        width: u32,
+        tests_counter: bool,
+    ) -> Option<Range> {
+        let (full, positive) = (Range::full(width), mask(width) >> 1);
+        let top = if matches!(self.op, Op::ULessThan | Op::ULessThanEqual) { full.max } else { positive };
+        let overshoot = match self.op {
+            Op::ULessThan | Op::SLessThan if step > 0 => step as u64 - 1,
+            Op::ULessThanEqual | Op::SLessThanEqual if step > 0 => step as u64,
+            Op::UGreaterThan | Op::SGreaterThan if step == -1 => return Some(full),
+            Op::SGreaterThan | Op::SGreaterThanEqual if step < 0 && limit.is_non_negative(width) => return Some(full),
+            Op::INotEqual if step % 2 != 0 => return Some(full),
+            _ => return None,
+        };
+        let highest = limit.max.min(top).checked_add(overshoot).filter(|&highest| highest <= top)?;
+        Some(if tests_counter && initial.max <= top {
+            Range::between(initial.min, highest.max(initial.max))
+        } else {
+            full
+        })
+    }
+}

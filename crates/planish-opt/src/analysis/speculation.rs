@@ -1,0 +1,60 @@
+//! Whether an instruction may run where it would not have: the effects table, plus the loads that are
+//! provably in bounds.
+
+use planish_ir::{Effects, Marks, Memory, Op, Shape, Structure, Value, View};
+use planish_spec::StorageClass;
+use rustc_hash::FxHashSet;
+
+use super::opcodes::is_chain;
+use super::range::Range;
+use super::survey::Survey;
+
+pub struct Speculation {
+    /// The buffers that the function reads whenever it runs. Any other may have no descriptor.
+    bound: FxHashSet<Value>,
+}
+
+impl Speculation {
+    pub fn of(view: View, structure: &Structure, survey: &Survey) -> Speculation {
+        let certain = structure.level(view.body, Value::local(0)).take_while(|&at| survey.completes(at));
+        let roots = certain.filter(|&at| view.op(at) == Op::Load).map(|load| view.place(view.values(load)[0]).root);
+        Speculation { bound: roots.filter(|root| !root.is_local()).collect() }
+    }
+
+    /// The caller must still see that nothing writes what it reads.
+    #[inline]
+    pub fn allows(&self, view: View, at: Value, effects: Effects) -> bool {
+        effects.is_speculatable()
+            || (effects.is_movable() && view.op(at) == Op::Load && self.is_safe_load(view, at, effects))
+    }
+
+    fn is_safe_load(&self, view: View, load: Value, effects: Effects) -> bool {
+        let (globals, pointer) = (view.globals, view.values(load)[0]);
+        let (root, indices) = match view.values(pointer) {
+            [base, indices @ ..] if is_chain(view.op(pointer)) => (*base, indices),
+            _ => (pointer, &[][..]),
+        };
+        // An extra read of shared memory could be a data race.
+        if effects.reads.intersects(Memory::SHARED)
+            || view.op(root) != Op::Variable
+            || view.marks(load).contains(Marks::OTHER)
+        {
+            return false;
+        }
+        let is_buffer = match view.literals(root)[0] {
+            StorageClass::Function | StorageClass::Private | StorageClass::PushConstant | StorageClass::Input => false,
+            StorageClass::Uniform | StorageClass::StorageBuffer if self.bound.contains(&root) => true,
+            _ => return false,
+        };
+        // A buffer may be bound shorter than an array in it, and an input array may be partly written.
+        let trusts_arrays = !is_buffer && view.literals(root)[0] != StorageClass::Input;
+        let step = |ty, &index: &Value| {
+            let highest = u32::try_from(Range::of_value(view, index).max).ok()?;
+            let in_bounds = highest < globals.member_count(ty)?
+                && (trusts_arrays || !matches!(globals.shape(ty), Shape::Array { .. }));
+            let is_signed_safe = globals.int_width(view.ty(index)).is_some_and(|width| width >= 32 || highest < 128);
+            globals.member_type(ty, highest).filter(|_| in_bounds && is_signed_safe)
+        };
+        globals.pointee(view.ty(root)).and_then(|ty| indices.iter().try_fold(ty, step)).is_some()
+    }
+}

@@ -1,0 +1,80 @@
+//! What a pass is given besides the body that it changes.
+
+use std::cell::OnceCell;
+
+use planish_ir::{Code, Function, Globals, Module, Structure, Value, View};
+
+use crate::analysis::calls::CallGraph;
+use crate::analysis::privates;
+use crate::analysis::survey::Survey;
+
+/// What to optimise for, where speed and size conflict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    /// `-O`
+    #[default]
+    Speed,
+    /// `-Os`
+    Size,
+}
+
+pub struct Context<'a> {
+    pub globals: &'a mut Globals,
+    /// Every function. The body of the current one is missing, because the pass has it.
+    pub functions: &'a [Function],
+    pub calls: &'a CallGraph,
+    pub goal: Goal,
+    /// It is an entry point that nothing calls, so it runs once for each invocation.
+    runs_once: bool,
+}
+
+impl Context<'_> {
+    /// Gives `work` the body of one function, and its context.
+    pub fn lend<T>(
+        module: &mut Module,
+        calls: &CallGraph,
+        goal: Goal,
+        index: usize,
+        work: impl FnOnce(&mut Context, &mut Code) -> T,
+    ) -> T {
+        let mut body = std::mem::take(&mut module.functions[index].body);
+        let runs_once = calls.nodes[index].is_entry_point && calls.nodes[index].calls == 0;
+        let result = work(
+            &mut Context { globals: &mut module.globals, functions: &module.functions, calls, goal, runs_once },
+            &mut body,
+        );
+        module.functions[index].body = body;
+        result
+    }
+
+    #[inline]
+    pub fn view<'a>(&'a self, body: &'a Code) -> View<'a> {
+        View::new(self.globals, body)
+    }
+
+    /// The `Private` variables that are as good as this function's own, in order.
+    pub fn owned_privates(&self, body: &Code) -> Vec<Value> {
+        if self.runs_once && self.calls.has_privates {
+            privates::owned(self.globals, self.functions, body)
+        } else {
+            Vec::new()
+        }
+    }
+}
+
+/// The analyses of a body, kept from one pass to the next for as long as it does not change.
+pub struct Known {
+    pub structure: Structure,
+    survey: OnceCell<Survey>,
+}
+
+impl Known {
+    pub fn of(body: &Code) -> Known {
+        Known { structure: Structure::of(body), survey: OnceCell::new() }
+    }
+
+    /// A pass must ask for this before its first edit.
+    pub fn survey(&self, view: View) -> &Survey {
+        self.survey.get_or_init(|| Survey::of(view, &self.structure))
+    }
+}

@@ -1,0 +1,82 @@
+//! Removes the parts of composites that nothing reads.
+//!
+//! ```text
+//! Loop (v = (x, y)) { .. Next (v.x * 3, v.y * 5) }               Loop (a = x) { .. Next (a * 3) }
+//! Store out v.x                                                  Store out a
+//! ```
+//!
+//! [`Demand`] follows each leaf of vectors, matrices, structs and arrays through inserts, extracts,
+//! constructs, shuffles, component-wise arithmetic, results, loop parameters and returns. An insert
+//! whose part is overwritten or never read is skipped, and an operand of which nothing is wanted becomes
+//! undefined; no such value reaches an instruction that could trap on it. `narrow` then keeps only the
+//! live members of a value, where that is smaller. All that `dce` removes goes too.
+//!
+//! The cost is linear for composites of bounded size.
+
+mod narrow;
+
+use planish_ir::{Code, Module, Op, View};
+
+use super::dce::sweep;
+use crate::analysis::calls::CallGraph;
+use crate::analysis::demand::{Demand, Leaves, Request};
+use crate::context::{Context, Goal, Known};
+
+pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+    remove_parts(cx, body, known, None, |_, _, _| {})
+}
+
+/// Goes from callers to callees, so that each computes only the parts of its result that are used.
+pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<usize> {
+    let mut returned: Vec<Option<Leaves>> = vec![None; module.functions.len()];
+    // In a cycle of calls, not every caller comes before its callee.
+    if !calls.nodes.iter().any(|node| node.recursive) {
+        let is_composite =
+            |&index: &usize| Demand::has_parts(&module.globals, module.globals[module.functions[index].id].ty);
+        calls.internal().filter(is_composite).for_each(|index| returned[index] = Some(Leaves::new()));
+    }
+    let changes = |&index: &usize| {
+        let own = returned[index].take();
+        let note_calls = |view: View, demand: &Demand, call| {
+            if let Some(leaves) =
+                view.globals.function_index(view.values(call)[0]).and_then(|callee| returned[callee].as_mut())
+            {
+                leaves.resize(demand.leaves(call).len(), 0);
+                leaves.iter_mut().zip(demand.leaves(call)).for_each(|(all, wanted)| *all |= wanted);
+            }
+        };
+        module.functions[index].is_defined()
+            && Context::lend(module, calls, goal, index, |cx, body| {
+                remove_parts(cx, body, &Known::of(body), own.as_ref(), note_calls)
+            })
+    };
+    calls.order.iter().rev().copied().filter(changes).collect()
+}
+
+fn remove_parts(
+    cx: &mut Context,
+    body: &mut Code,
+    known: &Known,
+    returned: Option<&Leaves>,
+    mut note_call: impl FnMut(View, &Demand, planish_ir::Value),
+) -> bool {
+    let privates = cx.owned_privates(body);
+    let analyse = |view: View, known: &Known| {
+        Demand::of(
+            view,
+            &known.structure,
+            known.survey(view),
+            Request { by_parts: true, returned, privates: &privates },
+        )
+    };
+    let mut demand = analyse(cx.view(body), known);
+    body.iter().filter(|&at| body[at].op == Op::FunctionCall).for_each(|call| note_call(cx.view(body), &demand, call));
+
+    let narrowed = narrow::narrow(cx.globals, body, &known.structure, &demand).then(|| Known::of(body));
+    if let Some(known) = &narrowed {
+        demand = analyse(cx.view(body), known);
+    }
+    let is_idle =
+        |view: View, at| view.op(at) == Op::CompositeInsert && !demand.wants_part(view, at, view.literals(at));
+    sweep(cx.globals, body, &narrowed.as_ref().unwrap_or(known).structure, &demand, is_idle) || narrowed.is_some()
+}

@@ -1,0 +1,185 @@
+//! Replaces a composite result or loop parameter by its live members, and vector arithmetic with one
+//! live component by scalar arithmetic, wherever that takes no more instructions. It wraps the new
+//! values in extracts and a construct, which `simplify` folds into their neighbours.
+
+use planish_ir::{Code, Editor, Globals, Inst, Marks, Op, Shape, Structure, Type, Value, Values, View};
+use smallvec::SmallVec;
+
+use crate::analysis::demand::Demand;
+use crate::analysis::opcodes::is_componentwise;
+
+const MOST_MEMBERS: u32 = 16;
+/// How many inserts a member is looked for through.
+const MOST_STEPS: usize = 16;
+
+type Members = SmallVec<[u32; 4]>;
+
+/// The live instructions that use a value.
+#[derive(Clone, Copy, Default)]
+struct Users {
+    all: u32,
+    extracts: u32,
+    /// Those that would still need it as a whole: all but extracts, and inserts into it.
+    whole: u32,
+}
+
+struct Narrower<'a> {
+    globals: &'a mut Globals,
+    editor: Editor<'a>,
+    structure: &'a Structure,
+    users: Vec<Users>,
+}
+
+pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, demand: &Demand) -> bool {
+    let view = View::new(globals, body);
+    let is_candidate = |&at: &Value| match view.op(at) {
+        _ if !Demand::has_parts(globals, view.ty(at)) || !demand.is_live(at) => false,
+        Op::Param => structure.param_position(at).is_some(),
+        op => (is_componentwise(op) || op == Op::VectorTimesScalar) && matches!(view.shape(at), Shape::Vector { .. }),
+    };
+    let live_members = |at: Value| {
+        let count = globals.member_count(view.ty(at)).filter(|&count| count <= MOST_MEMBERS)?;
+        let members: Members = (0..count).filter(|&member| demand.wants_part(view, at, &[member])).collect();
+        let is_plain = (Marks::RELAXED | Marks::PRECISE).contains(view.marks(at));
+        (is_plain && (members.len() == 1 || view.op(at) == Op::Param)).then_some((at, members))
+    };
+    let candidates: Vec<(Value, Members)> = body.iter().filter(is_candidate).filter_map(live_members).collect();
+    if candidates.is_empty() {
+        return false;
+    }
+    let users = count_users(body, structure, demand);
+    let mut narrower = Narrower { globals, editor: Editor::new(body), structure, users };
+    for (at, members) in candidates {
+        match structure.param_position(at).filter(|_| narrower.editor[at].op == Op::Param) {
+            Some((marker, index)) => narrower.split_param(at, marker, index, &members),
+            None => narrower.scalarise(at, members[0]),
+        }
+    }
+    narrower.editor.finish()
+}
+
+fn count_users(body: &Code, structure: &Structure, demand: &Demand) -> Vec<Users> {
+    let mut users = vec![Users::default(); body.len()];
+    for user in body.iter().filter(|&user| demand.is_live(user) || structure.destination(body, user).is_some()) {
+        for (position, operand) in body.values(user).iter().enumerate().filter(|(_, operand)| operand.is_local()) {
+            let (op, counts) = (body[user].op, &mut users[operand.index()]);
+            counts.all += 1;
+            counts.extracts += u32::from(op == Op::CompositeExtract && body.literals(user).len() == 1);
+            counts.whole += u32::from(op != Op::CompositeExtract && (op, position) != (Op::CompositeInsert, 1));
+        }
+    }
+    users
+}
+
+impl Narrower<'_> {
+    /// How many instructions taking `members` from `source` adds, less those that it makes dead.
+    /// Whatever comes from `itself` is free.
+    fn cost_of_taking(&self, source: Value, members: &[u32], itself: Value) -> i32 {
+        let (mut missing, mut source) = (Members::from_slice(members), self.editor.resolve(source));
+        let (mut saved, mut dies) = (0, true);
+        for _ in 0..MOST_STEPS {
+            if missing.is_empty() || !source.is_local() || source == itself {
+                return -saved;
+            }
+            dies &=
+                self.users.get(source.index()).is_none_or(|users| users.whole <= 1 && users.all - users.extracts <= 1);
+            match (self.editor[source].op, self.editor.literals(source)) {
+                (Op::CompositeConstruct, _)
+                    if Some(self.editor.values(source).len() as u32)
+                        == self.globals.member_count(self.editor[source].ty) =>
+                {
+                    missing.clear()
+                }
+                (Op::CompositeInsert, &[member]) => {
+                    missing.retain(|wanted| *wanted != member);
+                    source = self.editor.resolve(self.editor.values(source)[1]);
+                }
+                _ => break,
+            }
+            saved += i32::from(dies);
+        }
+        missing.len() as i32 - saved
+    }
+
+    /// The same for what its users then need.
+    fn cost_of_using(&self, value: Value) -> i32 {
+        let users = self.users[value.index()];
+        i32::from(users.whole > 0) - users.extracts as i32
+    }
+
+    fn split_param(&mut self, param: Value, marker: Value, index: usize, members: &[u32]) {
+        let edges: SmallVec<[(Value, Value); 2]> = self
+            .structure
+            .edges(&self.editor, marker)
+            .map(|(edge, first)| (edge, self.editor.values(edge)[first + index]))
+            .collect();
+        let taking: i32 = edges.iter().map(|&(_, argument)| self.cost_of_taking(argument, members, param)).sum();
+        // With one edge there is no phi, before or after.
+        let phis = if edges.len() > 1 { members.len() as i32 - 1 } else { 0 };
+        let total = taking + phis + self.cost_of_using(param);
+        if total > 0
+            || (total == 0 && (members.len() > 1 || taking >= 0))
+            || self.globals.has_pointer(self.editor[param].ty)
+        {
+            return;
+        }
+        let mut parts = Values::new();
+        for &member in members {
+            for &(edge, argument) in &edges {
+                // A case's values are taken before its switch.
+                let before = if self.editor[edge].op == Op::Case { self.structure.construct(edge) } else { edge };
+                let part = self.extract(before, argument, member);
+                self.editor.append_values(edge, &[part]);
+            }
+            let mut inst = self.editor[param];
+            inst.ty = self.member_type(inst.ty, member);
+            parts.push(self.editor.insert(self.editor.after_params(marker), inst, &[], &[]));
+        }
+        self.rebuild(param, self.editor.after_params(marker), members, &parts);
+    }
+
+    fn scalarise(&mut self, at: Value, lane: u32) {
+        let operands = self.editor.operands(at);
+        let view = View::new(self.globals, &self.editor);
+        let is_vector: SmallVec<[bool; 4]> =
+            operands.iter().map(|&operand| matches!(view.shape(operand), Shape::Vector { .. })).collect();
+        let vectors =
+            || operands.iter().zip(&is_vector).filter(|&(_, &is_vector)| is_vector).map(|(&operand, _)| operand);
+        let taking: i32 = vectors().map(|operand| self.cost_of_taking(operand, &[lane], Value::NONE)).sum();
+        if taking + self.cost_of_using(at) > 0
+            || !vectors().all(|operand| self.globals.is_first_class(view.ty(operand)))
+        {
+            return;
+        }
+        let mut inst = self.editor[at];
+        (inst.op, inst.ty) =
+            (if inst.op == Op::VectorTimesScalar { Op::FMul } else { inst.op }, self.member_type(inst.ty, lane));
+        let take =
+            |(&operand, &is_vector): (&Value, &bool)| if is_vector { self.extract(at, operand, lane) } else { operand };
+        let scalars: Values = operands.iter().zip(&is_vector).map(take).collect();
+        let scalar = self.editor.insert(at, inst, &scalars, &[]);
+        self.rebuild(at, at, &[lane], &[scalar]);
+    }
+
+    fn member_type(&self, ty: Type, member: u32) -> Type {
+        self.globals.member_type(ty, member).unwrap_or(ty)
+    }
+
+    fn extract(&mut self, before: Value, source: Value, member: u32) -> Value {
+        let ty = self.member_type(View::new(self.globals, &self.editor).ty(source), member);
+        self.editor.insert(before, Inst::new(Op::CompositeExtract, ty), &[source], &[member])
+    }
+
+    /// Replaces `value` by a composite that has these `parts` as its `members`.
+    fn rebuild(&mut self, value: Value, before: Value, members: &[u32], parts: &[Value]) {
+        let ty = self.editor[value].ty;
+        let count = self.globals.member_count(ty).unwrap_or(0);
+        let member = |index: u32| match members.iter().position(|&member| member == index) {
+            Some(position) => parts[position],
+            None => self.globals.undef(self.globals.member_type(ty, index).unwrap_or(ty)),
+        };
+        let all: Values = (0..count).map(member).collect();
+        let whole = self.editor.insert(before, Inst::new(Op::CompositeConstruct, ty), &all, &[]);
+        self.editor.redirect(value, whole);
+    }
+}

@@ -1,0 +1,264 @@
+//! Merges a selection into the construct before it, when that construct decides which way it goes.
+//!
+//! ```text
+//! a = If c { A; Exit (x) } else { B; Exit (y) }           a, b = If c { A; C(x); Exit (x, u) }
+//! b = If c { C(a); Exit (u) } else { D(a); Exit (v) }            else { B; D(y); Exit (y, v) }
+//!
+//! ok = Block { .. Exit (false) .. Exit (true) }           Block { .. Return .. Exit }
+//! If ok { Exit } else { Return }
+//! ```
+//!
+//! `decide` works out, for each exit of the first construct, which arm of the second follows: from the
+//! same or the negated condition, the same switch selector, or constants among the results. Each arm then
+//! moves to the exit that leads to it. Code is never copied, so an arm that several exits lead to must be
+//! empty. If one exit decides nothing and the rest lead to empty arms, the whole selection moves there.
+//!
+//! Invocations no longer meet between the two. So nothing moves into a loop, what depends on the active
+//! invocations moves only between arms that have the same ones, and no arm passes another that it could
+//! talk to through memory. The cost is linear.
+
+mod decide;
+
+use planish_ir::{Code, Editor, Effects, Hazards, Memory, Op, Region, Role, Structure, Value, Values, View};
+use smallvec::SmallVec;
+
+use crate::analysis::has_rigid_results;
+use crate::analysis::survey::Survey;
+use crate::context::{Context, Known};
+use decide::Decider;
+
+/// Bounds on the work for one pair.
+const MOST_BETWEEN: usize = 32;
+const MOST_RESULTS: usize = 32;
+/// Moving a selection into another deepens it, and SPIR-V allows 1,023 levels.
+const MOST_DEPTH: usize = 256;
+
+/// The construct that others are merged into.
+struct First {
+    construct: Value,
+    results: Values,
+    /// Its exits, each with the effects of the code that does not lead there.
+    exits: Vec<(Value, Effects)>,
+    effects: Effects,
+    completes: bool,
+    /// What stands between it and the next selection, and has to stay after it.
+    dependants: Values,
+}
+
+struct Plan {
+    second: Value,
+    /// What moves above the first construct, and what joins its `dependants`.
+    hoisted: Values,
+    dependants: Values,
+    /// For each exit, the arm that follows it, or `None` for the whole selection.
+    arms: SmallVec<[Option<Region>; 2]>,
+}
+
+struct Fuser<'a> {
+    cx: &'a Context<'a>,
+    structure: &'a Structure,
+    survey: &'a Survey,
+    editor: Editor<'a>,
+}
+
+pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+    if known.structure.depth == 0 || known.structure.depth > MOST_DEPTH || has_rigid_results(cx.view(body)) {
+        return false;
+    }
+    let (survey, end) = (known.survey(cx.view(body)), body.end());
+    let mut fuser = Fuser { cx, structure: &known.structure, survey, editor: Editor::new(body) };
+    let mut at = Value::local(0);
+    while at != end {
+        // What has been fused is not looked into: the analyses no longer describe it.
+        at = matches!(fuser.editor[at].op, Op::If | Op::Switch | Op::Block)
+            .then(|| fuser.fuse_from(at))
+            .flatten()
+            .unwrap_or(at.next());
+    }
+    fuser.editor.finish()
+}
+
+impl Fuser<'_> {
+    fn view(&self) -> View<'_> {
+        self.cx.view(&self.editor)
+    }
+
+    /// Merges as many selections as it can into `construct`. Returns what follows the last, if any.
+    fn fuse_from(&mut self, construct: Value) -> Option<Value> {
+        let structure = self.structure;
+        let mut second = self.next_selection(structure.after(&self.editor, construct))?;
+        let mut first = self.describe(construct)?;
+        let (mut fused, mut resume) = (None, structure.after(&self.editor, construct));
+        while let Some(plan) = self.plan(&first, resume, second) {
+            self.apply(&mut first, &plan);
+            resume = structure.after(&self.editor, second);
+            fused = Some(resume);
+            let Some(next) = self.next_selection(resume) else { break };
+            second = next;
+        }
+        fused
+    }
+
+    fn next_selection(&self, from: Value) -> Option<Value> {
+        let construct =
+            from.until(self.editor.end()).take(MOST_BETWEEN).find(|&at| self.editor.role(at) != Role::Plain)?;
+        matches!(self.editor[construct].op, Op::If | Op::Switch).then_some(construct)
+    }
+
+    fn describe(&self, construct: Value) -> Option<First> {
+        let (structure, effects) = (self.structure, self.survey.effects(construct));
+        let elsewhere = |exit: Value| {
+            let mut between = structure.ancestors(exit).take_while(|&inner| inner != construct);
+            let other_arm = (self.editor[construct].op == Op::If)
+                .then(|| structure.arms(construct)[usize::from(exit < structure.arms(construct)[1].marker)]);
+            let others = other_arm.map_or(effects, |arm| self.survey.region_effects(self.view(), structure, arm));
+            between.all(|inner| self.editor[inner].op != Op::Loop).then_some((exit, others))
+        };
+        let exits = structure.exits(construct).map(elsewhere).collect::<Option<_>>()?;
+        let results = self.editor.params(structure.end(construct)).collect();
+        Some(First {
+            construct,
+            results,
+            exits,
+            effects,
+            completes: self.survey.completes(construct),
+            dependants: Values::new(),
+        })
+    }
+
+    fn plan(&self, first: &First, from: Value, second: Value) -> Option<Plan> {
+        let (view, structure, end) = (self.view(), self.structure, self.structure.end(second));
+        let decider = Decider { view, structure, first: first.construct, results: &first.results, second };
+        let arms: SmallVec<[Option<Region>; 2]> =
+            first.exits.iter().map(|&(exit, _)| decider.arm_after(exit)).collect();
+        let with_code = arms.iter().flatten().filter(|arm| !arm.is_empty());
+        let is_whole = arms.contains(&None);
+        let copies_code = match is_whole {
+            true => arms.iter().filter(|arm| arm.is_none()).count() > 1 || with_code.count() > 0,
+            false => {
+                let mut markers: Values = with_code.map(|arm| arm.marker).collect();
+                markers.sort_unstable();
+                markers.windows(2).any(|pair| pair[0] == pair[1])
+            }
+        };
+        let is_simple = structure.exits(second).all(|exit| structure.parent(exit) == Some(second))
+            && structure
+                .regions(second)
+                .all(|arm| view.op(arm.terminator) != Op::Fallthrough && view.body.params(arm.marker).len() == 0);
+        if copies_code
+            || !is_simple
+            || arms.iter().all(Option::is_none)
+            || first.results.len() + view.body.params(end).len() > MOST_RESULTS
+        {
+            return None;
+        }
+
+        let same_invocations = view.op(first.construct) == Op::If && arms.len() == 2 && !is_whole && arms[0] != arms[1];
+        for (&(_, others), &arm) in first.exits.iter().zip(&arms) {
+            let moved = self.effects_of(second, arm);
+            let talks = |writer: Effects, reader: Effects| (writer.writes & reader.reads).intersects(Memory::SHARED);
+            if talks(moved, others)
+                || talks(others, moved)
+                || (moved.hazards.contains(Hazards::CONVERGENT) && !same_invocations)
+            {
+                return None;
+            }
+        }
+        let mut plan = Plan { second, hoisted: Values::new(), dependants: first.dependants.clone(), arms };
+        from.until(second).try_for_each(|between| self.place(first, &mut plan, between))?;
+        let needs_dependant = |at: Value| view.values(at).iter().any(|operand| plan.dependants.contains(operand));
+        let moved = if is_whole { second } else { second.next() }.until(end);
+        (plan.dependants.is_empty()
+            || (plan.dependants.len() <= MOST_BETWEEN && !moved.into_iter().any(needs_dependant)))
+        .then_some(plan)
+    }
+
+    fn effects_of(&self, second: Value, arm: Option<Region>) -> Effects {
+        arm.map_or(self.survey.effects(second), |arm| self.survey.region_effects(self.view(), self.structure, arm))
+    }
+
+    /// Finds a place, above or below both, for an instruction that stands between the two constructs.
+    fn place(&self, first: &First, plan: &mut Plan, at: Value) -> Option<()> {
+        let effects = self.survey.effects(at);
+        let depends = |operand: &Value| first.results.contains(operand) || plan.dependants.contains(operand);
+        if self.editor.values(at).iter().any(depends) {
+            plan.dependants.push(at);
+            (effects.is_movable() && effects.reads.is_empty()).then_some(())
+        } else {
+            plan.hoisted.push(at);
+            let can_rise = effects.is_speculatable() || (effects.is_movable() && first.completes);
+            ((can_rise && !effects.reads.intersects(first.effects.writes)) || self.editor[at].op == Op::Variable)
+                .then_some(())
+        }
+    }
+
+    fn apply(&mut self, first: &mut First, plan: &Plan) {
+        let (structure, second, end) = (self.structure, plan.second, self.structure.end(plan.second));
+        plan.hoisted.iter().for_each(|&at| self.editor.move_run(at, at, first.construct));
+        let new_results: Values = self.editor.params(end).collect();
+        let following = self.editor.after_params(structure.end(first.construct));
+        // The second's results keep their names, as results of the first.
+        new_results.iter().for_each(|&result| self.editor.move_run(result, result, following));
+        let all_moved: SmallVec<[Effects; 2]> = plan.arms.iter().map(|&arm| self.effects_of(second, arm)).collect();
+        // An empty arm is copied from, so the whole selection goes last.
+        let mut order: SmallVec<[usize; 2]> = (0..plan.arms.len()).collect();
+        order.sort_by_key(|&index| plan.arms[index].is_none());
+        for index in order {
+            let exit = first.exits[index].0;
+            match plan.arms[index] {
+                Some(arm) => self.move_arm(first, exit, second, arm),
+                None => self.move_whole(first, exit, second, &new_results),
+            }
+            let is_if = self.editor[first.construct].op == Op::If && all_moved.len() == 2;
+            first.exits[index].1 |= if is_if { all_moved[1 - index] } else { self.survey.effects(second) };
+        }
+        if !plan.arms.contains(&None) {
+            self.editor.remove_run(second, end);
+        }
+
+        first.exits.retain(|&(exit, _)| self.editor.exit_target(exit) == Some(first.construct));
+        first.results.extend(new_results);
+        first.effects |= self.survey.effects(second);
+        first.completes &= self.survey.completes(second);
+        first.dependants.clone_from(&plan.dependants);
+    }
+
+    /// The operands of `at` as they are at `exit`, where the first construct's results are its arguments.
+    fn operands_at(&self, first: &First, exit: Value, at: Value) -> Values {
+        let passed = |operand: &Value| {
+            first
+                .results
+                .iter()
+                .position(|result| result == operand)
+                .map_or(*operand, |index| self.editor.arguments(exit)[index])
+        };
+        self.editor.values(at).iter().map(passed).collect()
+    }
+
+    /// Moves the instructions from `from` up to `end` to just before `exit`.
+    fn move_code(&mut self, first: &First, exit: Value, from: Value, end: Value) {
+        for at in from.until(end) {
+            let operands = self.operands_at(first, exit, at);
+            self.editor.set_values(at, &operands);
+        }
+        if from != end {
+            self.editor.move_run(from, end.previous(), exit);
+        }
+    }
+
+    fn move_arm(&mut self, first: &First, exit: Value, second: Value, arm: Region) {
+        self.move_code(first, exit, arm.marker.next(), arm.terminator);
+        let operands = self.operands_at(first, exit, arm.terminator);
+        match self.editor.exit_target(arm.terminator) == Some(second) {
+            true => self.editor.append_values(exit, &operands[1..]),
+            false => self.editor.rewrite(exit, self.editor[arm.terminator].op, &operands, &[]),
+        }
+    }
+
+    fn move_whole(&mut self, first: &First, exit: Value, second: Value, results: &[Value]) {
+        self.move_code(first, exit, second, self.structure.end(second).next());
+        let inner: Values =
+            results.iter().map(|&result| self.editor.insert(exit, self.editor[result], &[], &[])).collect();
+        self.editor.append_values(exit, &inner);
+    }
+}

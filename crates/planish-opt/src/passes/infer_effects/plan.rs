@@ -1,0 +1,122 @@
+//! Decides what becomes of each function's parameters and result.
+
+use planish_ir::{Marks, Module, Op, ParamUse, Shape, Type, Value, Values, View};
+use planish_spec::StorageClass;
+
+use crate::analysis::calls::CallGraph;
+use crate::analysis::use_counts;
+
+/// A larger object is not worth copying.
+const MOST_LEAVES: u32 = 64;
+/// With more pointers than this, a call is not checked for two that overlap.
+const MOST_POINTERS: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Kept,
+    Unused,
+    /// Every call passes this global.
+    Constant(Value),
+    /// The caller loads this type from the pointer, and stores it back afterwards if it is `written`.
+    Copied {
+        ty: Type,
+        written: bool,
+    },
+}
+
+pub struct Signature {
+    pub params: Vec<Fate>,
+    pub keeps_result: bool,
+}
+
+impl Signature {
+    /// The parameters whose values are returned, after the old result.
+    pub fn outputs(&self) -> impl Iterator<Item = (usize, Type)> {
+        self.params.iter().enumerate().filter_map(|(index, fate)| {
+            if let Fate::Copied { ty, written: true } = *fate { Some((index, ty)) } else { None }
+        })
+    }
+}
+
+/// What all the calls to one function have in common.
+#[derive(Clone, Default)]
+struct Calls {
+    /// For each parameter, the one global that is passed, or `NONE`.
+    arguments: Option<Values>,
+    result_is_used: bool,
+    may_overlap: bool,
+    /// Which of its own parameters the function uses.
+    uses: Vec<bool>,
+}
+
+/// The new signature of each function that is to have one.
+pub fn plan(module: &Module, graph: &CallGraph) -> Vec<Option<Signature>> {
+    let mut calls = vec![Calls::default(); module.functions.len()];
+    for &index in &graph.order {
+        let (view, uses) = (module.view(index), use_counts(&module.functions[index].body));
+        calls[index].uses = view.body.function_params().map(|param| uses[param.index()] > 0).collect();
+        for call in view.body.iter().filter(|&at| view.op(at) == Op::FunctionCall) {
+            if let Some(callee) = view.globals.function_index(view.values(call)[0]) {
+                calls[callee].add(view, &view.values(call)[1..], uses[call.index()] > 0);
+            }
+        }
+    }
+    let mut signatures: Vec<Option<Signature>> = module.functions.iter().map(|_| None).collect();
+    for index in graph.internal() {
+        signatures[index] = signature(module.view(index), module.functions[index].id, &calls[index]);
+    }
+    signatures
+}
+
+impl Calls {
+    fn add(&mut self, view: View, arguments: &[Value], result_is_used: bool) {
+        let common = self.arguments.get_or_insert_with(|| Values::from_slice(arguments));
+        for (common, &argument) in common.iter_mut().zip(arguments) {
+            if argument.is_local() || (*common != argument && !view.globals.is_undef(argument)) {
+                *common = if !argument.is_local() && common.some().is_some_and(|common| view.globals.is_undef(common)) {
+                    argument
+                } else {
+                    Value::NONE
+                };
+            }
+        }
+        self.result_is_used |= result_is_used;
+        let is_local =
+            |&&argument: &&Value| view.globals.storage_class(view.ty(argument)) == Some(StorageClass::Function);
+        let roots: Values = arguments.iter().filter(is_local).map(|&pointer| view.place(pointer).root).collect();
+        self.may_overlap |= roots.len() > MOST_POINTERS
+            || roots.iter().filter(|&&root| view.op(root) != Op::Variable).count() > 1
+            || roots.iter().enumerate().any(|(index, root)| roots[..index].contains(root))
+            || (roots.len() > 1 && roots.iter().any(|&root| !matches!(view.op(root), Op::Variable | Op::Param)));
+    }
+}
+
+fn signature(view: View, function: Value, calls: &Calls) -> Option<Signature> {
+    let (globals, summary, arguments) = (view.globals, view.globals.summary(function)?, calls.arguments.as_ref()?);
+    let returned = view.ty(function);
+    let is_void = globals.shape(returned) == Shape::Void;
+    let keeps_result = calls.result_is_used && !is_void;
+    let is_plain =
+        |ty: Type| globals.is_first_class(ty) && !globals.has_pointer(ty) && globals.shape(ty) != Shape::Cooperative;
+    // Copies behave like the pointers if no two overlap, or none is written.
+    let can_copy = !calls.may_overlap || summary.params.iter().all(|&uses| ParamUse::READ.contains(uses));
+    let can_return_more = !keeps_result || is_plain(returned);
+    let fate = |(param, &uses): (Value, &ParamUse)| {
+        let written = uses.contains(ParamUse::WRITTEN);
+        let is_local = globals.storage_class(view.ty(param)) == Some(StorageClass::Function);
+        let copied =
+            globals.pointee(view.ty(param)).filter(|&ty| is_local && is_plain(ty) && globals.leaves(ty) <= MOST_LEAVES);
+        match (arguments[param.index()].some(), copied) {
+            _ if !calls.uses[param.index()] => Fate::Unused,
+            _ if view.marks(param).intersects(Marks::VOLATILE | Marks::NON_UNIFORM) => Fate::Kept,
+            (Some(global), _) => Fate::Constant(global),
+            (_, Some(ty)) if can_copy && !uses.contains(ParamUse::ESCAPED) && (!written || can_return_more) => {
+                Fate::Copied { ty, written }
+            }
+            _ => Fate::Kept,
+        }
+    };
+    let params: Vec<Fate> = view.body.function_params().zip(&summary.params).map(fate).collect();
+    (params.iter().any(|&fate| fate != Fate::Kept) || !(keeps_result || is_void))
+        .then_some(Signature { params, keeps_result })
+}

@@ -1,0 +1,121 @@
+//! Replaces calls with the body of the callee.
+//!
+//! ```text
+//! fn f(a) { If c { ReturnValue a } ..; ReturnValue b }      r = Block { If c { Exit (x) } ..; Exit (b) }
+//! r = FunctionCall f x
+//! ```
+//!
+//! A return becomes an exit, so invocations meet again just where they did. The callee's variables stay
+//! where they stood, and so start afresh on every call. A function with one caller is always inlined.
+//! One with several is inlined if all the copies together fit a budget, which bounds the growth of
+//! each function by a constant, whatever the shape of the call graph. `DontInline` is obeyed.
+//!
+//! The cost is linear in the output.
+
+use planish_ir::{Code, Decorations, Inst, Marks, Op, Role, Shape, Value};
+use planish_spec::FunctionControl;
+
+use crate::analysis::calls::{MOST_DEPTH, can_inline, returns_early};
+use crate::analysis::weight;
+use crate::context::{Context, Goal, Known};
+
+/// By how many instructions `-O` lets the copies of one function grow the module.
+const GROWTH: usize = 32;
+/// The same for a function that asks to be inlined.
+const REQUESTED_GROWTH: usize = 1024;
+/// What a function that stays takes besides its body: its two ends and its label.
+const OVERHEAD: usize = 3;
+
+/// A body that is being copied.
+struct Frame<'a> {
+    code: &'a Code,
+    at: Value,
+    map: Vec<Value>,
+    /// What its returns leave, if it is a callee that needs a block.
+    block: Option<Value>,
+}
+
+pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
+    let callee = |code: &Code, at: Value, depth: usize| {
+        let index = (code[at].op == Op::FunctionCall).then(|| cx.globals.function_index(code.values(at)[0]))??;
+        (cx.calls.nodes[index].absorbed || (depth < MOST_DEPTH && is_worth_copying(cx, index)))
+            .then_some(&cx.functions[index].body)
+    };
+    if !body.iter().any(|at| callee(body, at, 0).is_some()) {
+        return false;
+    }
+    let mut out = Code::with_capacity(body.len() * 2);
+    let mut callers: Vec<Frame> = Vec::new();
+    let mut frame = Frame { code: body, at: Value::local(0), map: Vec::with_capacity(body.len()), block: None };
+    let (mut depth, mut returned) = (0, Value::NONE);
+    loop {
+        let (code, at) = (frame.code, frame.at);
+        if at == code.end() {
+            let Some(caller) = callers.pop() else { break };
+            let call = caller.code[caller.at];
+            if frame.block.is_some() {
+                depth -= 1;
+                out.push(Inst::untyped(Op::End), &[], &[]);
+                if cx.globals.shape(call.ty) != Shape::Void {
+                    returned = out.push(Inst::new(Op::Param, call.ty), &[], &[]);
+                }
+            }
+            frame = caller;
+            frame.map.push(keep_non_uniform(cx, &mut out, call, returned));
+            frame.at = frame.at.next();
+            continue;
+        }
+        let mapped = |value: &Value| if value.is_local() { frame.map[value.index()] } else { *value };
+        if let Some(callee) = callee(code, at, depth) {
+            let mut map = Vec::with_capacity(callee.len());
+            let arguments = callee.insts().iter().zip(&code.values(at)[1..]);
+            map.extend(arguments.map(|(param, argument)| keep_non_uniform(cx, &mut out, *param, mapped(argument))));
+            let block = returns_early(cx.view(callee)).then(|| out.push(Inst::untyped(Op::Block), &[], &[]));
+            depth += usize::from(block.is_some());
+            callers
+                .push(std::mem::replace(&mut frame, Frame { code: callee, at: Value::local(map.len()), map, block }));
+            continue;
+        }
+        let copy = if matches!(code[at].op, Op::Return | Op::ReturnValue) && !callers.is_empty() {
+            let results = code.values(at).iter().map(mapped);
+            returned = results.clone().next().unwrap_or(Value::NONE);
+            let exit = Inst::untyped(Op::Exit).at(code[at].origin);
+            frame.block.map_or(Value::NONE, |block| out.push_from(exit, [block].into_iter().chain(results), &[]))
+        } else {
+            depth = depth + usize::from(code.role(at) == Role::Opener) - usize::from(code[at].op == Op::End);
+            out.push_mapped(code, at, &frame.map)
+        };
+        frame.map.push(copy);
+        frame.at = at.next();
+    }
+    *body = out;
+    true
+}
+
+/// `value`, about to stand for a parameter or a call, with the `NonUniform` that that had.
+fn keep_non_uniform(cx: &Context, out: &mut Code, replaced: Inst, value: Value) -> Value {
+    if cx.globals.notes.marks(replaced.decorations).contains(Marks::NON_UNIFORM)
+        && cx.globals.shape(replaced.ty) != Shape::Void
+    {
+        return out.push(Inst::new(Op::CopyObject, replaced.ty).decorated(Decorations::NON_UNIFORM), &[value], &[]);
+    }
+    value
+}
+
+fn is_worth_copying(cx: &Context, index: usize) -> bool {
+    let (function, node) = (&cx.functions[index], &cx.calls.nodes[index]);
+    let allowed = match cx.goal {
+        Goal::Size => 0,
+        Goal::Speed if function.control & FunctionControl::Inline != 0 => REQUESTED_GROWTH,
+        Goal::Speed => GROWTH,
+    };
+    let params = function.params().len();
+    // Checked first, so that the answer for a large function takes constant time.
+    if node.recursive || function.body.len() > 2 * (allowed + params + OVERHEAD + 8) {
+        return false;
+    }
+    // The body, less its last return.
+    let size = function.body.insts()[params..].iter().map(|inst| weight(inst.op)).sum::<usize>().saturating_sub(1);
+    let kept = if node.pinned { 0 } else { size + 1 + params + OVERHEAD };
+    node.calls * size <= node.calls + kept + allowed && can_inline(cx.view(&function.body), function)
+}

@@ -1,0 +1,128 @@
+//! Hoists invariant code out of loops.
+//!
+//! ```text
+//! Loop (i) { If c { k = IMul a b; use k i } .. }                 k = IMul a b; Loop (i) { If c { use k i } .. }
+//! ```
+//!
+//! An instruction leaves each loop, from the innermost outwards, in which none of its operands is defined
+//! and nothing may write what it reads, at any depth or in any callee. It must also be safe to speculate,
+//! or certain to run on the first trip. What depends on the active invocations never moves. Each loop takes
+//! only so many hoisted values, because they all stay in registers while it runs.
+//!
+//! The cost is linear in the input and in the levels that instructions climb.
+
+use planish_ir::{Code, Editor, Effects, Hazards, Op, Role, Structure, Value, Values, View};
+
+use crate::analysis::alias::may_alias;
+use crate::analysis::opcodes::cost;
+use crate::analysis::speculation::Speculation;
+use crate::analysis::survey::Survey;
+use crate::analysis::{induction, use_counts};
+use crate::context::{Context, Known};
+
+/// How many more scalars may be live across a loop.
+const REGISTERS: u32 = 16;
+/// Something dearer than this is hoisted only if every trip would have run it.
+const MOST_SPECULATED_COST: u32 = 4;
+/// A loop with more stores than this is taken to write anywhere in their classes.
+const MOST_STORES: usize = 16;
+/// A longer loop is not searched for its stores.
+const MOST_SEARCHED: usize = 2048;
+
+struct Open {
+    construct: Value,
+    /// What stands at the top level of the loop before this position runs whenever the loop does.
+    certain_until: Value,
+    registers: u32,
+    /// The pointers that it stores through, unless it writes in some other way too. Found on demand.
+    stores: std::cell::OnceCell<Option<Values>>,
+}
+
+pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+    if !body.contains_op(Op::Loop) {
+        return false;
+    }
+    let (structure, survey) = (&known.structure, known.survey(cx.view(body)));
+    let (speculation, uses) = (Speculation::of(cx.view(body), structure, survey), use_counts(body));
+    // How many loops each value is now inside, and whether it was hoisted.
+    let mut levels: Vec<(usize, bool)> = Vec::with_capacity(body.len());
+    let mut loops: Vec<Open> = Vec::new();
+    let mut editor = Editor::new(body);
+    for at in editor.iter() {
+        let (view, effects) = (View::new(cx.globals, &editor), survey.effects(at));
+        match view.op(at) {
+            Op::Loop => loops.push(Open {
+                construct: at,
+                certain_until: certain_until(view, structure, survey, at),
+                registers: 0,
+                stores: Default::default(),
+            }),
+            Op::End => drop(loops.pop_if(|open| structure.end(open.construct) == at)),
+            _ => {}
+        }
+        let mut level = loops.len();
+        let locals = || view.values(at).iter().filter(|operand| operand.is_local());
+        let lowest = locals().map(|operand| levels[operand.index()].0).max().unwrap_or(0);
+        if lowest < level && view.body.role(at) == Role::Plain && effects.is_movable() {
+            // A hoisted operand that only this uses no longer crosses the loop.
+            let scalars =
+                |value: Value| if view.op(value) == Op::AccessChain { 0 } else { cx.globals.leaves(view.ty(value)) };
+            let is_freed = |operand: &&Value| levels[operand.index()].1 && uses[operand.index()] == 1;
+            let freed = locals().filter(is_freed).fold(0, |sum: u32, &operand| sum.saturating_add(scalars(operand)));
+            let can_speculate = speculation.allows(view, at, effects);
+            let mut position = at;
+            for open in loops[lowest..].iter_mut().rev() {
+                let is_top_level = structure.parent(position) == Some(open.construct);
+                let is_certain = is_top_level && position < open.certain_until;
+                let is_wise = is_top_level || cost(view.op(at)) <= MOST_SPECULATED_COST;
+                let registers = open.registers.saturating_sub(freed).saturating_add(scalars(at));
+                if !(is_certain || (can_speculate && is_wise))
+                    || registers > REGISTERS
+                    || open.may_change(view, structure, survey, at, effects)
+                {
+                    break;
+                }
+                (open.registers, position, level) = (registers, open.construct, level - 1);
+            }
+            if position != at {
+                editor.move_run(at, at, position);
+            }
+        }
+        levels.push((level, level < loops.len()));
+    }
+    editor.finish()
+}
+
+fn certain_until(view: View, structure: &Structure, survey: &Survey, construct: Value) -> Value {
+    let counted =
+        induction::counted(view, structure, construct).filter(|counted| counted.trips.is_some_and(|trips| trips > 0));
+    let passes = |at: Value| {
+        counted.is_some_and(|counted| counted.test == at) && structure.conditional_exit(view.body, at).is_some()
+    };
+    let first_stop = structure.level(view.body, construct.next()).find(|&at| !survey.completes(at) && !passes(at));
+    first_stop.map_or(structure.end(construct), Value::next)
+}
+
+impl Open {
+    /// Whether the loop may write what `at` reads.
+    fn may_change(&self, view: View, structure: &Structure, survey: &Survey, at: Value, effects: Effects) -> bool {
+        if !survey.effects(self.construct).writes.intersects(effects.reads) {
+            return false;
+        }
+        let stores = self.stores.get_or_init(|| {
+            let contents =
+                Some(structure.region(self.construct).contents()).filter(|contents| contents.len() <= MOST_SEARCHED)?;
+            let writers = contents
+                .filter(|&inner| view.body.role(inner) == Role::Plain && !survey.effects(inner).writes.is_empty());
+            let pointer = |writer: Value| {
+                (view.op(writer) == Op::Store && survey.effects(writer).hazards == Hazards::TRAPS)
+                    .then(|| view.values(writer)[0])
+            };
+            writers.map(pointer).collect::<Option<Values>>().filter(|stores| stores.len() <= MOST_STORES)
+        });
+        view.op(at) != Op::Load
+            || stores
+                .as_ref()
+                .is_none_or(|stores| stores.iter().any(|&store| may_alias(view, store, view.values(at)[0])))
+    }
+}

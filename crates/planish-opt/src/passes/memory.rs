@@ -1,0 +1,185 @@
+//! Forwards stores to loads, and removes repeated loads and overwritten stores.
+//!
+//! ```text
+//! Store p a; x = Load p; Store p b                Store p b          (x is a)
+//! y = Load q; z = Load q                          y = Load q         (z is y)
+//! ```
+//!
+//! Each class of memory has a chain of the writes that have happened on the way here. A load walks back
+//! along it, past stores that cannot alias, to the write that it sees; two loads that see the same write
+//! are equal. Barriers, atomics, volatile accesses, calls that write, and the start and end of a construct
+//! that writes are writes to everything in their classes, so nothing is carried across them. A store is
+//! dead only if another certainly follows it with no read between, by this invocation or, through a
+//! barrier, by another.
+//!
+//! The cost is linear: a walk takes a bounded number of steps.
+
+use planish_ir::{Code, Editor, Effects, Globals, Key, Marks, Memory, Op, Role, Structure, Value, View};
+use rustc_hash::FxHashMap;
+
+use crate::analysis::alias::may_alias;
+use crate::analysis::survey::Survey;
+use crate::context::{Context, Known};
+
+const MOST_STEPS: usize = 16;
+const CLASSES: [Memory; 5] = [Memory::FUNCTION, Memory::PRIVATE, Memory::WORKGROUP, Memory::BUFFER, Memory::OUTPUT];
+
+/// The last write to each class, as an index into `writes`.
+type State = [usize; CLASSES.len()];
+
+#[derive(Clone, Copy)]
+struct Write {
+    /// `None` for anything but a plain store.
+    store: Option<Value>,
+    previous: usize,
+}
+
+struct Forwarder<'a> {
+    globals: &'a Globals,
+    editor: Editor<'a>,
+    structure: &'a Structure,
+    writes: Vec<Write>,
+    state: State,
+    /// The state in which each open construct began.
+    entries: Vec<State>,
+    /// Loads, by their pointer and the write that they see.
+    loads: FxHashMap<(Value, usize), Value>,
+    /// The latest call to each function that reads but does not write, and the state that it saw.
+    calls: FxHashMap<Value, (Value, State)>,
+    /// For each class, a store before this position may have been seen.
+    observed: [Value; CLASSES.len()],
+}
+
+pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+    let survey = known.survey(cx.view(body));
+    let mut forwarder = Forwarder {
+        globals: cx.globals,
+        editor: Editor::new(body),
+        structure: &known.structure,
+        writes: vec![Write { store: None, previous: 0 }],
+        state: State::default(),
+        entries: Vec::new(),
+        loads: FxHashMap::default(),
+        calls: FxHashMap::default(),
+        observed: [Value::local(0); CLASSES.len()],
+    };
+    for at in forwarder.editor.iter() {
+        forwarder.visit(at, survey);
+    }
+    forwarder.editor.finish()
+}
+
+fn classes(memory: Memory) -> impl Iterator<Item = usize> {
+    (0..CLASSES.len()).filter(move |&class| memory.contains(CLASSES[class]))
+}
+
+impl Forwarder<'_> {
+    fn view(&self) -> View<'_> {
+        View::new(self.globals, &self.editor)
+    }
+
+    #[inline]
+    fn visit(&mut self, at: Value, survey: &Survey) {
+        self.editor.refresh(at);
+        let (op, effects) = (self.editor[at].op, survey.effects(at));
+        match Role::of(op) {
+            Role::Opener => {
+                self.entries.push(self.state);
+                if op == Op::Loop {
+                    self.clobber(effects.writes);
+                }
+            }
+            role @ (Role::Divider | Role::End) => {
+                self.state = self.entries[self.entries.len() - 1];
+                let construct = self.structure.construct(at);
+                if role == Role::End || self.editor[at.previous()].op == Op::Fallthrough {
+                    self.clobber(survey.effects(construct).writes);
+                }
+                if role == Role::End {
+                    self.entries.pop();
+                    self.observe(if survey.completes(construct) { Memory::empty() } else { Memory::WRITABLE }, at);
+                }
+            }
+            Role::Plain if effects.reads_writable() || !effects.is_removable() => self.access(at, effects),
+            _ => {}
+        }
+    }
+
+    fn access(&mut self, at: Value, effects: Effects) {
+        let is_plain = effects.hazards == planish_ir::Hazards::TRAPS;
+        let class = classes(effects.reads | effects.writes).next().filter(|_| is_plain);
+        let earlier = match (self.editor[at].op, class) {
+            (Op::Store, Some(class)) => return self.store(at, class),
+            (Op::Load, Some(class)) => self.load(at, class),
+            (Op::FunctionCall, _) if effects.is_movable() => self.call(at, effects),
+            _ => None,
+        };
+        match earlier {
+            Some(earlier) => self.editor.replace(at, earlier),
+            None => {
+                self.observe(if effects.may_stop() { Memory::WRITABLE } else { effects.reads }, at);
+                self.clobber(effects.writes);
+            }
+        }
+    }
+
+    fn observe(&mut self, memory: Memory, at: Value) {
+        classes(memory).for_each(|class| self.observed[class] = at);
+    }
+
+    fn clobber(&mut self, memory: Memory) {
+        classes(memory).for_each(|class| self.record(class, None));
+    }
+
+    fn record(&mut self, class: usize, store: Option<Value>) {
+        self.writes.push(Write { store, previous: self.state[class] });
+        self.state[class] = self.writes.len() - 1;
+    }
+
+    /// The writes to a class, from the last back to the first that is not a plain store.
+    fn chain(&self, class: usize) -> impl Iterator<Item = (usize, Option<Value>)> {
+        let earlier = |&write: &usize| self.writes[write].store.map(|_| self.writes[write].previous);
+        std::iter::successors(Some(self.state[class]), earlier)
+            .take(MOST_STEPS)
+            .map(|write| (write, self.writes[write].store))
+    }
+
+    /// A value that the load is certain to give.
+    fn load(&mut self, at: Value, class: usize) -> Option<Value> {
+        let (view, pointer) = (self.view(), self.editor.values(at)[0]);
+        let mut seen = self.state[class];
+        for (write, store) in self.chain(class) {
+            seen = write;
+            match store.map(|store| view.values(store)) {
+                Some(&[target, stored, ..]) if target == pointer && Marks::RELAXED.contains(view.marks(at)) => {
+                    return Some(stored);
+                }
+                Some(&[target, ..]) if !may_alias(view, target, pointer) => {}
+                _ => break,
+            }
+        }
+        let earlier = self.loads.get(&(pointer, seen)).copied();
+        let is_usable = |&earlier: &Value| {
+            self.structure.is_visible(earlier, at) && view.inst(earlier).decorations == view.inst(at).decorations
+        };
+        earlier.filter(is_usable).or_else(|| self.loads.insert((pointer, seen), at).and(None))
+    }
+
+    fn store(&mut self, at: Value, class: usize) {
+        let (pointer, region) = (self.editor.values(at)[0], self.structure.region_of(at));
+        let unseen = self.chain(class).filter_map(|(_, store)| store).take_while(|&store| store > self.observed[class]);
+        let overwritten = unseen.filter(|&store| self.editor.values(store)[0] == pointer).next();
+        if let Some(store) = overwritten.filter(|&store| self.structure.region_of(store) == region) {
+            self.editor.remove(store);
+        }
+        self.record(class, Some(at));
+    }
+
+    fn call(&mut self, at: Value, effects: Effects) -> Option<Value> {
+        let (earlier, state) = self.calls.insert(self.editor.values(at)[0], (at, self.state))?;
+        let earlier = self.editor.resolve(earlier);
+        let is_same = classes(effects.reads).all(|class| state[class] == self.state[class])
+            && Key::of(&self.editor, at).matches(&self.editor, earlier);
+        (is_same && self.structure.is_visible(earlier, at)).then_some(earlier)
+    }
+}

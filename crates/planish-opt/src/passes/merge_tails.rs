@@ -1,0 +1,114 @@
+//! Moves what both arms of an `If` end with below it.
+//!
+//! ```text
+//! If c { a = IMul x k; Store p a } else { b = IMul y k; Store p b }
+//! t = If c { Exit (x) } else { Exit (y) }  a = IMul t k; Store p a
+//! ```
+//!
+//! Each invocation runs the same operations in the same order. Only plain stores and arithmetic move,
+//! which do not care who else is active, and only if at most one operand differs, so that the code does not
+//! grow. The cost is linear.
+
+use planish_ir::{Code, Editor, Globals, Hazards, Op, Region, Value, View};
+
+use crate::analysis::opcodes::is_componentwise;
+use crate::analysis::use_counts;
+use crate::context::{Context, Known};
+
+/// A bound on the work for one `If`.
+const MOST_RESULTS: usize = 32;
+
+struct Merger<'a> {
+    globals: &'a Globals,
+    editor: Editor<'a>,
+    uses: Vec<u32>,
+}
+
+pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+    let structure = &known.structure;
+    let mut merger = Merger { globals: cx.globals, uses: Vec::new(), editor: Editor::new(body) };
+    for end in merger.editor.iter() {
+        if merger.editor[end].op != Op::End {
+            continue;
+        }
+        let construct = structure.construct(end);
+        if merger.editor[construct].op == Op::If && structure.exits(construct).count() == 2 {
+            let arms = structure.arms(construct);
+            if !arms[0].is_empty() && !arms[1].is_empty() {
+                if merger.uses.is_empty() {
+                    merger.uses = use_counts(&merger.editor);
+                }
+                while merger.editor.current_params(end).len() < MOST_RESULTS
+                    && (merger.sink_result(arms, end) || merger.sink_store(arms, end))
+                {}
+            }
+        }
+    }
+    merger.editor.finish()
+}
+
+impl Merger<'_> {
+    fn sink_result(&mut self, arms: [Region; 2], end: Value) -> bool {
+        for (index, result) in self.editor.current_params(end).into_iter().enumerate() {
+            let pair = arms.map(|arm| self.editor.resolve(self.editor.arguments(arm.terminator)[index]));
+            let can_sink = |value: Value| {
+                value.is_local()
+                    && value > arms[0].marker
+                    && (is_componentwise(self.editor[value].op)
+                        || matches!(self.editor[value].op, Op::CompositeConstruct | Op::VectorTimesScalar))
+                    && self.uses[value.index()] == 1
+                    && View::new(self.globals, &self.editor).effects(value).is_movable()
+            };
+            if pair.into_iter().all(can_sink) && self.sink(pair, arms, end) {
+                for arm in arms {
+                    let mut values = self.editor.operands(arm.terminator);
+                    values.remove(1 + index);
+                    self.editor.set_values(arm.terminator, &values);
+                }
+                self.uses[pair[0].index()] = self.uses.get(result.index()).copied().unwrap_or(1);
+                self.editor.replace(result, pair[0]);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn sink_store(&mut self, arms: [Region; 2], end: Value) -> bool {
+        let pair = arms.map(|arm| self.editor.previous(arm.terminator));
+        let is_plain_store = |at: Value| {
+            self.editor[at].op == Op::Store
+                && View::new(self.globals, &self.editor).effects(at).hazards == Hazards::TRAPS
+        };
+        pair.into_iter().all(is_plain_store) && self.sink(pair, arms, end)
+    }
+
+    /// Replaces two instructions by the first, just after the `If`, if they are alike enough.
+    fn sink(&mut self, [a, b]: [Value; 2], arms: [Region; 2], end: Value) -> bool {
+        let view = View::new(self.globals, &self.editor);
+        let head =
+            |at: Value| (view.op(at), view.ty(at), view.inst(at).decorations, view.literals(at), view.values(at).len());
+        if head(a) != head(b) {
+            return false;
+        }
+        let (mut first, mut second) = (self.editor.operands(a), self.editor.operands(b));
+        if crate::analysis::opcodes::commutes(view.op(a)) && (first[0] == second[1] || first[1] == second[0]) {
+            second.swap(0, 1);
+        }
+        let mut differences = (0..first.len()).filter(|&index| first[index] != second[index]);
+        let (difference, None) = (differences.next(), differences.next()) else { return false };
+        if let Some(index) = difference {
+            let (pair, ty) = ([first[index], second[index]], view.ty(first[index]));
+            // An operation on a constant is often cheaper than the same on a variable.
+            let loses_constant = view.op(a) != Op::Store && pair.iter().any(|operand| !operand.is_local());
+            if ty != view.ty(pair[1]) || !self.globals.is_selectable(self.globals.scalar_type(ty)) || loses_constant {
+                return false;
+            }
+            arms.iter().zip(pair).for_each(|(arm, operand)| self.editor.append_values(arm.terminator, &[operand]));
+            first[index] = self.editor.insert_param(self.editor.after_params(end), ty);
+        }
+        self.editor.remove(b);
+        self.editor.set_values(a, &first);
+        self.editor.move_run(a, a, self.editor.after_params(end));
+        true
+    }
+}

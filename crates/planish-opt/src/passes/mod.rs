@@ -1,0 +1,67 @@
+//! The passes. Each file opens with what its pass does, why that is legal, and what it costs.
+
+mod combine_loads;
+mod dce;
+mod dead_inserts;
+mod fuse_selections;
+mod if_convert;
+pub mod infer_effects;
+mod inline;
+mod licm;
+mod memory;
+mod merge_tails;
+mod nest_exits;
+mod promote;
+mod share;
+mod simplify;
+mod unroll;
+
+use planish_ir::{Code, Module};
+
+use crate::analysis::calls::CallGraph;
+use crate::context::{Context, Goal, Known};
+
+/// Works on one function, and returns whether it changed it.
+type Local = fn(&mut Context, &mut Code, &Known) -> bool;
+/// Works across functions, and returns those that it changed.
+type Global = fn(&mut Module, &CallGraph, Goal) -> Vec<usize>;
+
+#[derive(Debug)]
+pub struct Pass {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub(crate) local: Option<Local>,
+    /// A pass that has both forms does more in this one.
+    pub(crate) global: Option<Global>,
+}
+
+impl Pass {
+    pub fn named(name: &str) -> Option<&'static Pass> {
+        PASSES.iter().copied().find(|pass| pass.name == name)
+    }
+}
+
+macro_rules! passes {
+    ($($constant:ident $name:literal $about:literal: $local:expr, $global:expr;)*) => {
+        $(pub(crate) static $constant: Pass = Pass { name: $name, about: $about, local: $local, global: $global };)*
+        pub static PASSES: &[&Pass] = &[$(&$constant),*];
+    };
+}
+
+passes! {
+    INLINE "inline" "Replace calls with the body of the callee": Some(inline::run), None;
+    PROMOTE "promote" "Split variables into their members, and turn those into SSA values": Some(promote::run), None;
+    SIMPLIFY "simplify" "Fold constants, apply algebraic rules, number values and prune branches": Some(simplify::run), None;
+    MEMORY "memory" "Forward stores to loads, and remove repeated loads and overwritten stores": Some(memory::run), None;
+    DCE "dce" "Remove code that no effect depends on": Some(dce::run), Some(dce::run_on_module);
+    DEAD_INSERTS "dead-inserts" "Remove the parts of composites that nothing reads": Some(dead_inserts::run), Some(dead_inserts::run_on_module);
+    NEST_EXITS "nest-exits" "Turn early exits into if and else": Some(nest_exits::run), None;
+    IF_CONVERT "if-convert" "Turn small branches into selects": Some(if_convert::run), None;
+    FUSE_SELECTIONS "fuse-selections" "Merge a selection into the construct that decides it": Some(fuse_selections::run), None;
+    SHARE "share" "Compute once what several branches compute": Some(share::run), None;
+    MERGE_TAILS "merge-tails" "Move what both arms of an if end with below it": Some(merge_tails::run), None;
+    UNROLL "unroll" "Unroll loops with a small, constant trip count": Some(unroll::run), None;
+    LICM "licm" "Hoist invariant code out of loops": Some(licm::run), None;
+    COMBINE_LOADS "combine-loads" "Load push constants and input vectors once, whole": Some(combine_loads::run), None;
+    INFER_EFFECTS "infer-effects" "Summarise functions, and trim their parameters and results": None, Some(infer_effects::run);
+}

@@ -1,0 +1,295 @@
+//! Splits variables into their members, and turns those into SSA values.
+//!
+//! ```text
+//! v = Variable; Store v.a 1                      a = If c { Exit (2) } else { Exit (1) }
+//! If c { Store v.a 2 }; x = Load v.a             x is a
+//! ```
+//!
+//! It takes the function's variables, and the `Private` ones that an entry point has to itself, if
+//! they are only loaded and stored. `slots` splits each as deep as it is accessed; a part with a run-time
+//! index becomes a variable of its own. `joins` finds which slots each construct changes, and so must
+//! yield or carry. One forward walk then rewrites the body.
+//!
+//! The cost is linear in the input and in the values that jumps must carry.
+
+mod joins;
+mod slots;
+
+use planish_ir::{Builder, Code, Globals, Inst, Marks, Op, Role, Structure, Type, Value, Values, View};
+use planish_spec::StorageClass;
+use rustc_hash::FxHashMap;
+
+use crate::context::{Context, Known};
+use joins::Joins;
+use slots::{Kind, NodeId, Slots};
+
+pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+    let privates = cx.owned_privates(body);
+    let Some(slots) = Slots::plan(cx.view(body), &known.structure, &privates) else { return false };
+    let Some(joins) = Joins::of(body, &known.structure, &slots) else { return false };
+    let mut rewriter = Rewriter {
+        globals: cx.globals,
+        body,
+        structure: &known.structure,
+        slots: &slots,
+        joins: &joins,
+        out: Builder::with_capacity(body.len() / 2),
+        map: Vec::with_capacity(body.len()),
+        current: vec![Value::NONE; slots.nodes.len()],
+        saved: Vec::new(),
+        open: Vec::new(),
+    };
+    rewriter.rewrite();
+    *body = rewriter.out.body;
+    true
+}
+
+struct Rewriter<'a> {
+    globals: &'a mut Globals,
+    body: &'a Code,
+    structure: &'a Structure,
+    slots: &'a Slots,
+    joins: &'a Joins,
+    out: Builder,
+    map: Vec<Value>,
+    /// The value of each register, or `NONE` while it is undefined. For a node in memory, its variable.
+    current: Vec<Value>,
+    /// For each open construct, the values that its slots had on entry.
+    saved: Vec<Value>,
+    open: Vec<Value>,
+}
+
+impl Rewriter<'_> {
+    fn rewrite(&mut self) {
+        let body = self.body;
+        for param in body.function_params() {
+            self.copy(param);
+        }
+        self.declare_outer_variables();
+        while self.map.len() < body.len() {
+            let at = Value::local(self.map.len());
+            match body.role(at) {
+                Role::Plain => self.instruction(at),
+                Role::Jump => self.jump(at),
+                Role::Opener | Role::Divider | Role::End => self.marker(at),
+                Role::Param | Role::Leave => drop(self.copy(at)),
+            }
+        }
+    }
+
+    #[inline]
+    fn copy(&mut self, at: Value) -> Value {
+        let copy = self.out.body.push_mapped(self.body, at, &self.map);
+        self.map.push(copy);
+        copy
+    }
+
+    #[inline]
+    fn mapped(&self, value: Value) -> Value {
+        if value.is_local() { self.map[value.index()] } else { value }
+    }
+
+    /// Private variables start with the function. So do constant tables, of which equal ones are one.
+    fn declare_outer_variables(&mut self) {
+        let mut tables: FxHashMap<Value, Value> = FxHashMap::default();
+        for variable in &self.slots.variables {
+            if let Some(contents) = variable.table {
+                self.current[variable.root] = *tables.entry(contents).or_insert_with(|| {
+                    let table = self.memory_for(variable.root);
+                    self.out.store(table, contents);
+                    table
+                });
+            } else if variable.is_split && !variable.value.is_local() {
+                self.declare(variable.root);
+                if let Some(&initialiser) = self.globals.values(variable.value).first() {
+                    self.write(variable.root, initialiser);
+                }
+            }
+        }
+    }
+
+    fn declare(&mut self, root: NodeId) {
+        for leaf in self.slots.leaves(root) {
+            self.current[leaf] =
+                if self.slots.nodes[leaf].kind == Kind::Memory { self.memory_for(leaf) } else { Value::NONE };
+        }
+    }
+
+    fn memory_for(&mut self, node: NodeId) -> Value {
+        let ty = self.globals.pointer_type(StorageClass::Function, self.slots.nodes[node].ty);
+        let inst = self.stand_in(node, Op::Variable, ty);
+        self.out.body.push(inst, &[], &[StorageClass::Function])
+    }
+
+    /// An instruction that takes over the name and precision of a node's variable.
+    fn stand_in(&mut self, node: NodeId, op: Op, ty: Type) -> Inst {
+        let variable = self.slots.variables[self.slots.nodes[node].variable].value;
+        let original = if variable.is_local() { self.body[variable] } else { self.globals[variable] };
+        let inst = Inst::new(op, ty).at(self.globals.notes.name_of(original.origin));
+        // On a struct or an array of them, precision is a matter for each member.
+        let is_whole = self.globals.pointee(original.ty) == Some(self.slots.nodes[node].ty);
+        if is_whole { inst.decorated(self.globals.notes.precision_of(original.decorations)) } else { inst }
+    }
+
+    #[inline]
+    fn instruction(&mut self, at: Value) {
+        let (body, slots) = (self.body, self.slots);
+        let (inst, values) = (body[at], body.values(at));
+        self.out.origin = inst.origin;
+        let result = match (inst.op, slots.variable_of(at)) {
+            (Op::Variable, Some(variable)) if variable.is_split => {
+                self.declare(variable.root);
+                Value::NONE
+            }
+            (_, Some(_)) => Value::NONE,
+            (Op::Load, _) if slots.variable_of(values[0]).is_some() => {
+                self.out.origin = self.globals.notes.location_of(inst.origin);
+                let loaded = self.load(values[0], inst);
+                let is_non_uniform = self.globals.notes.marks(inst.decorations).contains(Marks::NON_UNIFORM);
+                if is_non_uniform { self.out.body.push(inst.with_op(Op::CopyObject), &[loaded], &[]) } else { loaded }
+            }
+            (Op::Store, _) if slots.variable_of(values[0]).is_some() => self.store(values[0], self.mapped(values[1])),
+            (Op::CopyMemory, _) if values.iter().any(|&pointer| slots.variable_of(pointer).is_some()) => {
+                let ty = View::new(self.globals, body).ty(values[1]);
+                let loaded = self.load(values[1], Inst::new(Op::Load, self.globals.pointee(ty).unwrap_or(ty)));
+                self.store(values[0], loaded)
+            }
+            _ => self.out.body.push_mapped(body, at, &self.map),
+        };
+        self.map.push(result);
+    }
+
+    fn load(&mut self, pointer: Value, load: Inst) -> Value {
+        let Some((node, rest)) = self.slots.locate(self.globals, self.body, pointer) else {
+            return self.out.compute(Op::Load, load.ty, &[self.mapped(pointer)], &[]);
+        };
+        if self.slots.nodes[node].kind == Kind::Memory {
+            let address = self.address(node, &rest, load.ty);
+            return self.out.body.push(load, &[address], &[]);
+        }
+        let whole = self.read(node);
+        match self.constant_path(&rest) {
+            Some(path) if path.is_empty() => whole,
+            Some(path) => self.out.compute(Op::CompositeExtract, load.ty, &[whole], &path),
+            None if self.slots.nodes[node].kind == Kind::Register => {
+                self.out.compute(Op::VectorExtractDynamic, load.ty, &[whole, self.mapped(rest[0])], &[])
+            }
+            None => self.choose(whole, self.mapped(rest[0]), load.ty),
+        }
+    }
+
+    /// `array[index]`, where the index is 0 or 1.
+    fn choose(&mut self, array: Value, index: Value, ty: Type) -> Value {
+        let index_type = View::new(self.globals, &self.out.body).ty(index);
+        let (zero, bool) = (self.globals.constant(index_type, 0), self.globals.bool_type());
+        let is_first = self.out.compute(Op::IEqual, bool, &[index, zero], &[]);
+        let [first, second] = [0, 1].map(|member| self.out.compute(Op::CompositeExtract, ty, &[array], &[member]));
+        self.out.compute(Op::Select, ty, &[is_first, first, second], &[])
+    }
+
+    fn store(&mut self, pointer: Value, value: Value) -> Value {
+        let Some((node, rest)) = self.slots.locate(self.globals, self.body, pointer) else {
+            return self.out.store(self.mapped(pointer), value);
+        };
+        let (kind, ty) = (self.slots.nodes[node].kind, self.slots.nodes[node].ty);
+        if self.slots.variables[self.slots.nodes[node].variable].table.is_some() {
+            // It was stored at the top of the function.
+        } else if rest.is_empty() {
+            self.write(node, value);
+        } else if kind == Kind::Memory {
+            let address = self.address(node, &rest, View::new(self.globals, &self.out.body).ty(value));
+            self.out.store(address, value);
+        } else {
+            let whole = self.read(node);
+            self.current[node] = match self.constant_path(&rest) {
+                Some(path) => self.out.compute(Op::CompositeInsert, ty, &[value, whole], &path),
+                None => self.out.compute(Op::VectorInsertDynamic, ty, &[whole, value, self.mapped(rest[0])], &[]),
+            };
+        }
+        Value::NONE
+    }
+
+    fn constant_path(&self, indices: &[Value]) -> Option<smallvec::SmallVec<[u32; 4]>> {
+        indices.iter().map(|&index| self.globals.as_int(index).map(|index| index as u32)).collect()
+    }
+
+    fn address(&mut self, node: NodeId, indices: &[Value], pointee: Type) -> Value {
+        if indices.is_empty() {
+            return self.current[node];
+        }
+        let operands: Values =
+            [self.current[node]].into_iter().chain(indices.iter().map(|&index| self.mapped(index))).collect();
+        let ty = self.globals.pointer_type(StorageClass::Function, pointee);
+        self.out.compute(Op::AccessChain, ty, &operands, &[])
+    }
+
+    /// The whole of a node. It recurses no deeper than variables are split.
+    fn read(&mut self, node: NodeId) -> Value {
+        let ty = self.slots.nodes[node].ty;
+        match self.slots.nodes[node].kind {
+            Kind::Register => self.current[node].some().unwrap_or_else(|| self.globals.undef(ty)),
+            Kind::Memory => self.out.compute(Op::Load, ty, &[self.current[node]], &[]),
+            Kind::Split => {
+                let members: Values = self.slots.children(node).map(|child| self.read(child)).collect();
+                self.out.compute(Op::CompositeConstruct, ty, &members, &[])
+            }
+        }
+    }
+
+    fn write(&mut self, node: NodeId, value: Value) {
+        match self.slots.nodes[node].kind {
+            Kind::Register => self.current[node] = value,
+            Kind::Memory => drop(self.out.store(self.current[node], value)),
+            Kind::Split => {
+                for (child, index) in self.slots.children(node).zip(0..) {
+                    let member = self.out.compute(Op::CompositeExtract, self.slots.nodes[child].ty, &[value], &[index]);
+                    self.write(child, member);
+                }
+            }
+        }
+    }
+
+    /// Copies `at`, and adds to its operands the slots that the `Param`s after `marker` will have.
+    fn copy_with_slots(&mut self, at: Value, construct: Value, marker: Value) {
+        let mut values: Values = self.body.values(at).iter().map(|&value| self.mapped(value)).collect();
+        for slot in self.joins.carried(self.slots, construct, marker) {
+            values.push(self.read(slot));
+        }
+        self.map.push(self.out.body.push(self.body[at], &values, self.body.literals(at)));
+    }
+
+    fn jump(&mut self, at: Value) {
+        if let Some((marker, _)) = self.structure.destination(self.body, at) {
+            self.copy_with_slots(at, self.body.values(at)[0], marker);
+        }
+    }
+
+    fn marker(&mut self, at: Value) {
+        let (body, op) = (self.body, self.body[at].op);
+        if body.role(at) == Role::Opener {
+            self.open.push(at);
+            self.saved.extend(self.joins.changed(at).iter().map(|&slot| self.current[slot]));
+        }
+        let construct = self.open[self.open.len() - 1];
+        let changed = self.joins.changed(construct);
+        let entry = self.saved.len() - changed.len();
+        changed.iter().zip(&self.saved[entry..]).for_each(|(&slot, &value)| self.current[slot] = value);
+
+        let merges = op == Op::Loop || (op == Op::Case && body[at.previous()].op == Op::Fallthrough);
+        match merges {
+            true => self.copy_with_slots(at, construct, at),
+            false => drop(self.copy(at)),
+        }
+        body.params(at).for_each(|param| _ = self.copy(param));
+        if merges || op == Op::End {
+            for slot in self.joins.carried(self.slots, construct, at) {
+                let param = self.stand_in(slot, Op::Param, self.slots.nodes[slot].ty);
+                self.current[slot] = self.out.body.push(param, &[], &[]);
+            }
+        }
+        if op == Op::End {
+            self.saved.truncate(entry);
+            self.open.pop();
+        }
+    }
+}

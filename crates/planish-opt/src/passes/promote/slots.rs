@@ -1,0 +1,287 @@
+//! Decides which variables to promote, and how far to split each.
+
+use planish_ir::{Code, Globals, Marks, Op, ParamUse, Shape, Structure, Type, Value, Values, View};
+use smallvec::SmallVec;
+
+use crate::analysis::opcodes::is_chain;
+use crate::analysis::range::Range;
+use crate::analysis::summary::{access, trace_pointers};
+
+/// Members nested deeper than this stay together.
+const MOST_LEVELS: usize = 16;
+/// Splitting may add this many instructions for each access, and for any one variable this many more.
+const COST_PER_ACCESS: usize = 16;
+const COST_PER_VARIABLE: usize = 256;
+
+pub type NodeId = usize;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// It is held in an SSA value.
+    Register,
+    /// It is a variable of its own.
+    Memory,
+    /// Each of its members is a node.
+    Split,
+}
+
+/// A variable, or a member of one.
+pub struct Node {
+    pub ty: Type,
+    pub kind: Kind,
+    pub variable: usize,
+    children: std::ops::Range<NodeId>,
+}
+
+pub struct Variable {
+    pub value: Value,
+    pub root: NodeId,
+    /// It is replaced by its nodes.
+    pub is_split: bool,
+    /// It stays in memory, and the one thing ever stored in it is this constant.
+    pub table: Option<Value>,
+    /// Its contents matter only after the first of these positions and before the second.
+    pub live_from: Value,
+    pub live_until: Value,
+    escapes: bool,
+    accesses: SmallVec<[Access; 4]>,
+}
+
+#[derive(Clone, Copy)]
+struct Access {
+    at: Value,
+    pointer: Value,
+    writes: bool,
+}
+
+pub struct Slots {
+    pub nodes: Vec<Node>,
+    pub variables: Vec<Variable>,
+    /// Each write to a variable that is split, with the node that it writes in whole or in part.
+    pub writes: Vec<(Value, NodeId)>,
+    /// For each local pointer, its variable.
+    roots: Vec<Option<u32>>,
+    /// The private variables, which come first in `variables`.
+    privates: Vec<Value>,
+}
+
+impl Slots {
+    /// `None` if there is nothing to promote.
+    pub fn plan(view: View, structure: &Structure, privates: &[Value]) -> Option<Slots> {
+        let body = view.body;
+        let locals: Vec<Value> = body.iter().filter(|&at| body[at].op == Op::Variable).collect();
+        if locals.is_empty() && privates.is_empty() {
+            return None;
+        }
+        let mut slots = Slots {
+            nodes: Vec::new(),
+            variables: Vec::new(),
+            writes: Vec::new(),
+            roots: Vec::new(),
+            privates: privates.to_vec(),
+        };
+        privates.iter().chain(&locals).for_each(|&value| slots.add_variable(view, value));
+        let number = |value: Value| match value.is_local() {
+            true => (body[value].op == Op::Variable)
+                .then(|| privates.len() + locals.partition_point(|&local| local < value)),
+            false => privates.binary_search(&value).ok(),
+        };
+        slots.roots = trace_pointers(body, number, |variable, at, position| {
+            let (variable, uses) = (&mut slots.variables[variable], access(view, at, position));
+            variable.escapes |= uses == ParamUse::all() || !is_simple_access(view, at);
+            variable.accesses.push(Access {
+                at,
+                pointer: body.values(at)[position],
+                writes: uses == ParamUse::WRITTEN,
+            });
+        });
+        for index in 0..slots.variables.len() {
+            slots.decide(view, structure, index);
+        }
+        slots.writes.sort_unstable();
+        slots.variables.iter().any(|variable| variable.is_split || variable.table.is_some()).then_some(slots)
+    }
+
+    /// The variable that a pointer points into, if it is being rewritten.
+    #[inline]
+    pub fn variable_of(&self, pointer: Value) -> Option<&Variable> {
+        let index = if pointer.is_local() {
+            self.roots[pointer.index()]? as usize
+        } else {
+            self.privates.binary_search(&pointer).ok()?
+        };
+        Some(&self.variables[index]).filter(|variable| variable.is_split || variable.table.is_some())
+    }
+
+    /// The deepest node that a pointer points into, and the indices that lead on from there.
+    #[inline]
+    pub fn locate(&self, globals: &Globals, body: &Code, pointer: Value) -> Option<(NodeId, Values)> {
+        let (mut node, mut path) = (self.variable_of(pointer)?.root, path_of(body, pointer));
+        let mut taken = 0;
+        while let Some(index) =
+            path.get(taken).and_then(|&index| globals.as_int(index)).filter(|_| self.nodes[node].kind == Kind::Split)
+        {
+            (node, taken) = (self.nodes[node].children.start + index as usize, taken + 1);
+        }
+        path.drain(..taken);
+        Some((node, path))
+    }
+
+    pub fn children(&self, node: NodeId) -> std::ops::Range<NodeId> {
+        self.nodes[node].children.clone()
+    }
+
+    /// The nodes at or below `node` that are not split.
+    #[inline]
+    pub fn leaves(&self, node: NodeId) -> SmallVec<[NodeId; 4]> {
+        let (mut leaves, mut pending) = (SmallVec::new(), SmallVec::<[NodeId; 4]>::from_elem(node, 1));
+        while let Some(node) = pending.pop() {
+            match self.nodes[node].kind {
+                Kind::Split => pending.extend(self.children(node).rev()),
+                _ => leaves.push(node),
+            }
+        }
+        leaves
+    }
+
+    fn add_variable(&mut self, view: View, value: Value) {
+        let ty = view.globals.pointee(view.ty(value)).unwrap_or(Type::NONE);
+        let escapes = !view.globals.is_first_class(ty) || view.marks(value).contains(Marks::VOLATILE);
+        let live_from = if value.is_local() { value } else { Value::local(0) };
+        let (root, variable) = (self.nodes.len(), self.variables.len());
+        self.nodes.push(Node { ty, kind: Kind::Register, variable, children: 0..0 });
+        self.variables.push(Variable {
+            value,
+            root,
+            is_split: false,
+            table: None,
+            live_from,
+            live_until: live_from,
+            escapes,
+            accesses: SmallVec::new(),
+        });
+    }
+
+    fn decide(&mut self, view: View, structure: &Structure, index: usize) {
+        let variable = &mut self.variables[index];
+        if variable.escapes {
+            return;
+        }
+        let (root, value, accesses) = (variable.root, variable.value, std::mem::take(&mut variable.accesses));
+        let mut budget = COST_PER_VARIABLE + COST_PER_ACCESS * accesses.len();
+        for access in accesses.iter().filter(|access| access.pointer != value) {
+            self.split_along(view, root, &path_of(view.body, access.pointer), access.writes, &mut budget);
+        }
+        let first_write = self.writes.len();
+        self.variables[index].is_split = self.nodes[root].kind != Kind::Memory;
+        for access in &accesses {
+            let Some((node, _)) = self.locate(view.globals, view.body, access.pointer) else { break };
+            self.writes.extend(access.writes.then_some((access.at, node)));
+            if self.nodes[node].kind == Kind::Split {
+                // Reading or writing it whole takes an instruction for each leaf.
+                budget = budget.saturating_sub(self.leaves(node).len());
+                self.variables[index].is_split &= budget > 0;
+            }
+        }
+        if self.variables[index].is_split {
+            self.variables[index].find_lifetime(view.body, structure, &accesses);
+        } else {
+            self.writes.truncate(first_write);
+            self.nodes[root].kind = Kind::Memory;
+            self.variables[index].table = constant_contents(view, structure, value, &accesses);
+        }
+    }
+
+    fn split_along(&mut self, view: View, mut node: NodeId, path: &[Value], writes: bool, budget: &mut usize) {
+        let globals = view.globals;
+        for (level, &index) in path.iter().enumerate() {
+            let Node { ty, kind, variable, .. } = self.nodes[node];
+            let count = globals.member_count(ty).unwrap_or(0) as usize;
+            let (rest, shape) = (&path[level..], globals.shape(ty));
+            let member = globals.as_int(index).filter(|&index| index < count as u64);
+            // A load of one of the first two elements is a select.
+            let chooses = || {
+                let element =
+                    globals.member_type(ty, 0).filter(|_| !writes && rest.len() == 1 && (2..=16).contains(&count));
+                element.is_some_and(|element| globals.is_selectable(element))
+                    && (count == 2 || Range::of_value(view, index).max <= 1)
+            };
+            let is_aggregate = matches!(shape, Shape::Struct | Shape::Array { .. });
+            let is_dynamic = globals.as_int(index).is_none();
+            if kind == Kind::Memory || (!is_aggregate && stays_in_register(globals, ty, rest)) {
+                return;
+            }
+            let fits = kind == Kind::Split || (count < *budget && level < MOST_LEVELS);
+            if !(is_aggregate && fits && (member.is_some() || (is_dynamic && chooses()))) {
+                self.nodes[node].kind = Kind::Memory;
+                return;
+            }
+            if kind == Kind::Register {
+                *budget -= count;
+                let first = self.nodes.len();
+                let members = (0..count as u32).filter_map(|member| globals.member_type(ty, member));
+                self.nodes.extend(members.map(|ty| Node { ty, kind: Kind::Register, variable, children: 0..0 }));
+                (self.nodes[node].kind, self.nodes[node].children) = (Kind::Split, first..first + count);
+            }
+            let Some(member) = member else { return };
+            node = self.nodes[node].children.start + member as usize;
+        }
+    }
+}
+
+impl Variable {
+    fn find_lifetime(&mut self, body: &Code, structure: &Structure, accesses: &[Access]) {
+        // A first access that overwrites it all, and dominates the rest, is as good as a declaration.
+        if let [first, .., last] = *accesses
+            && (first.writes && first.pointer == self.value && body[first.at].op == Op::Store)
+            && structure.is_visible(first.at, last.at)
+        {
+            self.live_from = first.at;
+        }
+        if let Some(last_read) = accesses.iter().rfind(|access| !access.writes) {
+            let within = structure.ancestors(last_read.at).take_while(|&construct| construct >= self.live_from);
+            let outermost_loop = within.filter(|&construct| body[construct].op == Op::Loop).last();
+            self.live_until = outermost_loop.map_or(last_read.at, |construct| structure.end(construct));
+        }
+    }
+}
+
+/// A load, a store, or a copy between equal types, with nothing to keep.
+fn is_simple_access(view: View, at: Value) -> bool {
+    match (view.op(at), view.values(at)) {
+        (Op::CopyMemory, &[a, b]) => view.globals.pointee(view.ty(a)) == view.globals.pointee(view.ty(b)),
+        (op, _) => matches!(op, Op::Load | Op::Store),
+    }
+}
+
+/// Whether a vector or matrix can be indexed like this as a value.
+fn stays_in_register(globals: &Globals, ty: Type, path: &[Value]) -> bool {
+    let step = |ty: Type, &index: &Value| {
+        globals.as_int(index).filter(|&index| globals.member_count(ty).is_some_and(|count| index < count.into()))?;
+        globals.member_type(ty, 0)
+    };
+    let is_dynamic_component = matches!(globals.shape(ty), Shape::Vector { .. }) && globals.as_int(path[0]).is_none();
+    is_dynamic_component || path.iter().try_fold(ty, step).is_some()
+}
+
+/// The constant that is all a variable ever holds, unless that is already stored once, at the top level.
+fn constant_contents(view: View, structure: &Structure, variable: Value, accesses: &[Access]) -> Option<Value> {
+    let mut writes = accesses.iter().filter(|access| access.writes);
+    let only = writes
+        .next()
+        .filter(|only| only.pointer == variable && view.op(only.at) == Op::Store && writes.next().is_none())?;
+    let is_settled = only.at == variable.next() && structure.parent(only.at).is_none();
+    Some(view.values(only.at)[1])
+        .filter(|&contents| variable.is_local() && view.globals.is_constant(contents) && !is_settled)
+}
+
+/// All the indices of a pointer, from its variable on.
+#[inline]
+fn path_of(body: &Code, mut pointer: Value) -> Values {
+    let mut path = Values::new();
+    while pointer.is_local() && is_chain(body[pointer].op) {
+        path.insert_from_slice(0, &body.values(pointer)[1..]);
+        pointer = body.values(pointer)[0];
+    }
+    path
+}

@@ -1,0 +1,377 @@
+//! Walks the old body's constructs, and decides what each becomes:
+//!
+//! - an `If` or `Switch` whose selector is known becomes the code that it selects;
+//! - if one arm of an `If` leaves, the other moves after it, where its values stay in scope;
+//! - a `Block` starts as late as it can, and vanishes if it is left only at its end;
+//! - a `Loop` that never repeats is a `Block`;
+//! - code that nothing reaches is dropped, and so are parameters and results that say nothing new.
+
+use planish_ir::{Code, Inst, Op, Region, Role, Structure, Value, Values, View};
+use smallvec::SmallVec;
+
+use super::emitter::Emitter;
+use super::params::{self, Fate};
+use crate::analysis::induction;
+use crate::analysis::range::Range;
+
+pub struct Walk<'a> {
+    emitter: Emitter<'a>,
+    old: &'a Code,
+    structure: &'a Structure,
+    /// The new value of each old one. For a construct, its position in `frames`.
+    map: Vec<Value>,
+    frames: Vec<Frame>,
+}
+
+struct Frame {
+    construct: Value,
+    /// The new construct. Without one, the code goes straight into the enclosing region.
+    opener: Option<Value>,
+    /// The old instruction before which a `Block` is to be opened for it.
+    opens_at: Option<Value>,
+    exits: Values,
+    /// The regions that are still to be walked, last first.
+    regions: SmallVec<[Region; 1]>,
+    /// The arm of an `If` that goes after it.
+    staying: Option<Region>,
+    /// An `If`'s condition or a `Switch`'s selector, and whether the former was negated.
+    selector: Value,
+    is_negated: bool,
+    /// What was known outside it.
+    facts: usize,
+    /// For a loop, whether each of its parameters is kept.
+    kept: SmallVec<[bool; 8]>,
+}
+
+/// The next old instruction to walk, or `None` when the current region has been terminated.
+type Step = Option<Value>;
+
+impl<'a> Walk<'a> {
+    pub fn new(emitter: Emitter<'a>, old: &'a Code, structure: &'a Structure) -> Walk<'a> {
+        Walk { emitter, old, structure, map: vec![Value::NONE; old.len()], frames: Vec::new() }
+    }
+
+    /// Returns the new body, and whether it differs.
+    pub fn run(mut self) -> (Code, bool) {
+        let mut step = Some(Value::local(0));
+        loop {
+            step = match step {
+                Some(at) => self.visit(at),
+                None if self.frames.is_empty() => break,
+                None => self.finish_region(),
+            };
+        }
+        let changed = self.emitter.changed || self.emitter.out.len() != self.old.len();
+        (self.emitter.out, changed)
+    }
+
+    #[inline]
+    fn mapped(&self, value: Value) -> Value {
+        if value.is_local() { self.map[value.index()] } else { value }
+    }
+
+    fn all_mapped(&self, values: &[Value]) -> Values {
+        values.iter().map(|&value| self.mapped(value)).collect()
+    }
+
+    fn append(&mut self, inst: Inst, values: &[Value], literals: &[u32]) -> Value {
+        self.emitter.append(inst, values, literals, Range::ANYTHING)
+    }
+
+    fn append_param(&mut self, param: Value, range: Option<Range>) {
+        let range = range.unwrap_or(Range::of_type(self.emitter.globals, self.old[param].ty));
+        self.map[param.index()] = self.emitter.append(self.old[param], &[], &[], range);
+    }
+
+    fn bind_params(&mut self, marker: Value, values: &[Value]) {
+        self.old.params(marker).zip(values).for_each(|(param, &value)| self.map[param.index()] = value);
+    }
+
+    #[inline]
+    fn visit(&mut self, at: Value) -> Step {
+        let (old, inst) = (self.old, self.old[at]);
+        match old.role(at) {
+            Role::Plain | Role::Leave => {
+                let mut values: Values =
+                    old.values(at).iter().map(|&value| self.emitter.settled(self.mapped(value))).collect();
+                if old.role(at) == Role::Leave {
+                    self.append(inst, &values, old.literals(at));
+                    return None;
+                }
+                self.map[at.index()] = self.emitter.emit(inst, &mut values, old.literals(at));
+            }
+            Role::Param => self.append_param(at, None),
+            Role::Jump => return self.jump(at),
+            _ => {
+                self.open_delayed_block(at);
+                return match inst.op {
+                    Op::If => self.open_if(at),
+                    Op::Switch => self.open_switch(at),
+                    Op::Loop => self.open_loop(at),
+                    _ => self.open_as_block(at, self.structure.region(at), &[]),
+                };
+            }
+        }
+        Some(at.next())
+    }
+
+    fn push_frame(&mut self, construct: Value, opener: Option<Value>) -> &mut Frame {
+        self.map[construct.index()] = Value::local(self.frames.len());
+        self.frames.push(Frame {
+            construct,
+            opener,
+            opens_at: None,
+            exits: Values::new(),
+            regions: SmallVec::new(),
+            staying: None,
+            selector: Value::NONE,
+            is_negated: false,
+            facts: self.emitter.facts.mark(),
+            kept: SmallVec::new(),
+        });
+        self.top()
+    }
+
+    fn top(&mut self) -> &mut Frame {
+        let last = self.frames.len() - 1;
+        &mut self.frames[last]
+    }
+
+    /// Runs one region of a construct unconditionally.
+    fn open_as_block(&mut self, construct: Value, region: Region, arguments: &[Value]) -> Step {
+        self.emitter.changed |= self.old[construct].op != Op::Block;
+        self.push_frame(construct, None);
+        self.enter_as_block(construct, region, arguments)
+    }
+
+    fn enter_as_block(&mut self, construct: Value, region: Region, arguments: &[Value]) -> Step {
+        self.bind_params(region.marker, arguments);
+        let first = self.old.skip_params(region.marker);
+        let exit = self.structure.exits(construct).find(|&exit| exit >= first).filter(|&exit| exit < region.terminator);
+        let holder =
+            exit.and_then(|exit| self.structure.ancestors(exit).take_while(|&inner| inner != construct).last());
+        let frame = self.top();
+        frame.opens_at = holder.filter(|_| frame.opener.is_none());
+        self.emitter.changed |= holder != Some(first);
+        Some(first)
+    }
+
+    fn open_delayed_block(&mut self, at: Value) {
+        if self.frames.last().is_some_and(|frame| frame.opens_at == Some(at)) {
+            let (opener, facts) = (self.append(Inst::untyped(Op::Block), &[], &[]), self.emitter.facts.mark());
+            let frame = self.top();
+            (frame.opener, frame.facts) = (Some(opener), facts);
+            self.emitter.open_region();
+        }
+    }
+
+    fn open_if(&mut self, construct: Value) -> Step {
+        let old = self.old;
+        let mut arms = self.structure.arms(construct);
+        let mut condition = self.mapped(old.values(construct)[0]);
+        let is_negated = self.emitter.definition(condition).0 == Op::LogicalNot
+            && self.emitter.range(condition).constant().is_none();
+        if is_negated {
+            (condition, self.emitter.changed) = (self.emitter.definition(condition).1[0], true);
+            arms.reverse();
+        }
+        let is_never_taken = |arm: &Region| arm.is_empty() && old[arm.terminator].op == Op::Unreachable;
+        let taken = self.emitter.range(condition).constant().map(|holds| usize::from(holds == 0));
+        if let Some(taken) = taken.or(arms.iter().position(is_never_taken).map(|arm| 1 - arm)) {
+            return self.open_as_block(construct, arms[taken], &[]);
+        }
+        let opener = self.append(old[construct], &[condition], old.literals(construct));
+        let staying =
+            self.structure.only_exit(construct).and_then(|exit| arms.into_iter().find(|arm| arm.terminator == exit));
+        let frame = self.push_frame(construct, Some(opener));
+        (frame.selector, frame.is_negated, frame.staying) = (condition, is_negated, staying);
+        frame.regions.push(arms[1]);
+        self.enter_arm(arms[0])
+    }
+
+    fn enter_arm(&mut self, arm: Region) -> Step {
+        self.emitter.open_region();
+        let frame = self.top();
+        if let Some(opener) = frame.opener.filter(|_| frame.staying == Some(arm)) {
+            self.append(Inst::untyped(Op::Exit), &[opener], &[]);
+            return None;
+        }
+        self.assume_arm(arm);
+        Some(arm.marker.next())
+    }
+
+    fn assume_arm(&mut self, arm: Region) {
+        let frame = self.top();
+        let (condition, holds) = (frame.selector, (arm.marker == frame.construct) != frame.is_negated);
+        self.emitter.facts.assume(View::new(self.emitter.globals, &self.emitter.out), condition, holds);
+    }
+
+    fn open_switch(&mut self, construct: Value) -> Step {
+        let (old, structure) = (self.old, self.structure);
+        let selector = self.mapped(old.values(construct)[0]);
+        let (range, ty) = (self.emitter.range(selector), self.emitter.ty(selector));
+        let view = View::new(self.emitter.globals, old);
+        let is_default = |case: &Region| old.literals(case.marker)[0] != 0;
+        let matches = |case: &Region| view.case_values(case.marker, ty).any(|value| range.contains(value));
+        // A case that only leaves says nothing if the default does the same.
+        let exit_of = |case: &Region| {
+            (case.is_empty() && old[case.terminator].op == Op::Exit).then(|| old.values(case.terminator))
+        };
+        let default = structure.regions(construct).find(is_default)?;
+        let is_idle = |case: &Region| exit_of(case).is_some() && exit_of(case) == exit_of(&default);
+        let mut falls = false;
+        let mut cases: SmallVec<[Region; 1]> = SmallVec::new();
+        for case in structure.regions(construct) {
+            let is_kept = falls || is_default(&case) || (matches(&case) && !is_idle(&case));
+            falls = is_kept && old[case.terminator].op == Op::Fallthrough;
+            cases.extend(is_kept.then_some(case));
+        }
+        let taken = match range.constant() {
+            Some(_) => Some(cases.iter().copied().find(matches).unwrap_or(default)),
+            None => (cases.len() == 1).then_some(default),
+        };
+        if let Some(case) = taken {
+            return self.open_as_block(construct, case, &self.all_mapped(old.values(case.marker)));
+        }
+        let opener = self.append(old[construct], &[selector], old.literals(construct));
+        cases.reverse();
+        let first = cases.pop()?;
+        let frame = self.push_frame(construct, Some(opener));
+        (frame.selector, frame.regions) = (selector, cases);
+        self.enter_case(first)
+    }
+
+    fn enter_case(&mut self, case: Region) -> Step {
+        let (old, selector) = (self.old, self.top().selector);
+        let (initial, literals) = (self.all_mapped(old.values(case.marker)), old.literals(case.marker));
+        let is_fallen_into = self.emitter.out[self.emitter.out.end().previous()].op == Op::Fallthrough;
+        self.append(old[case.marker], if is_fallen_into { &initial } else { &[] }, literals);
+        self.emitter.open_region();
+        if is_fallen_into {
+            old.params(case.marker).for_each(|param| self.append_param(param, None));
+        } else {
+            self.bind_params(case.marker, &initial);
+            let values = View::new(self.emitter.globals, old).case_values(case.marker, self.emitter.ty(selector));
+            if let Some(range) = values.map(Range::exactly).reduce(Range::union).filter(|_| literals[0] == 0) {
+                self.emitter.facts.narrow(self.emitter.globals, selector, range);
+            }
+        }
+        Some(old.skip_params(case.marker))
+    }
+
+    fn open_loop(&mut self, construct: Value) -> Step {
+        let (old, region) = (self.old, self.structure.region(construct));
+        let initial: Values = old.values(construct).iter().map(|&value| self.mapped(value)).collect();
+        if old[region.terminator].op != Op::Next {
+            return self.open_as_block(construct, region, &initial);
+        }
+        let fates = params::of_loop(self.emitter.globals, old, construct, region.terminator, &initial);
+        let counted = induction::counted(View::new(self.emitter.globals, old), self.structure, construct);
+        let kept: SmallVec<[bool; 8]> = fates.iter().map(|fate| matches!(fate, Fate::Kept)).collect();
+        let opener = self.append(old[construct], &select(&initial, &kept), old.literals(construct));
+        self.emitter.open_region();
+        self.settle_params(construct, &fates, |param| {
+            counted.filter(|counted| counted.counter == param).map(|counted| counted.range)
+        });
+        self.push_frame(construct, Some(opener)).kept = kept;
+        Some(old.skip_params(construct))
+    }
+
+    fn settle_params(&mut self, marker: Value, fates: &[Fate], range: impl Fn(Value) -> Option<Range>) {
+        for (param, fate) in self.old.params(marker).zip(fates) {
+            match *fate {
+                Fate::Kept => self.append_param(param, range(param)),
+                Fate::Is(value) => self.map[param.index()] = value,
+                Fate::Twin(index) => self.map[param.index()] = self.map[marker.index() + 1 + index],
+            }
+        }
+    }
+
+    fn jump(&mut self, at: Value) -> Step {
+        let (old, op) = (self.old, self.old[at].op);
+        let construct = old.values(at)[0];
+        let (position, mut arguments) = (self.map[construct.index()].index(), self.all_mapped(old.arguments(at)));
+        let frame = &self.frames[position];
+        match (op, frame.opener) {
+            (Op::Fallthrough, _) if frame.selector == Value::NONE => {
+                return self.enter_as_block(construct, self.structure.region(at.next()), &arguments);
+            }
+            (_, None) => {
+                self.frames.pop();
+                let end = self.structure.end(construct);
+                self.bind_params(end, &arguments);
+                return Some(old.skip_params(end));
+            }
+            (_, Some(opener)) => {
+                if op == Op::Next {
+                    arguments = select(&arguments, &frame.kept);
+                }
+                arguments.insert(0, opener);
+            }
+        }
+        let jump = self.append(old[at], &arguments, &[]);
+        self.frames[position].exits.extend((op == Op::Exit).then_some(jump));
+        None
+    }
+
+    /// Goes on after a terminator: with the construct's next region, or with what follows it.
+    fn finish_region(&mut self) -> Step {
+        let Some(opener) = self.top().opener else {
+            // Its code was part of the enclosing region, which has thus ended too.
+            self.frames.pop();
+            return None;
+        };
+        self.emitter.close_region();
+        let facts = self.top().facts;
+        self.emitter.facts.forget(facts);
+        match self.top().regions.pop() {
+            Some(case) if self.old[case.marker].op == Op::Case => self.enter_case(case),
+            Some(arm) => {
+                self.append(Inst::untyped(Op::Else), &[], &[]);
+                self.enter_arm(arm)
+            }
+            None => self.close(opener),
+        }
+    }
+
+    fn close(&mut self, opener: Value) -> Step {
+        self.append(Inst::untyped(Op::End), &[], &[]);
+        if let Some(arm) = self.top().staying.take() {
+            self.top().opener = None;
+            self.emitter.changed |= !arm.is_empty();
+            self.assume_arm(arm);
+            return Some(arm.marker.next());
+        }
+        let Frame { construct, exits, .. } = self.frames.pop()?;
+        if exits.is_empty() {
+            self.append(Inst::untyped(Op::Unreachable), &[], &[]);
+            return None;
+        }
+        let (old, end, emitter) = (self.old, self.structure.end(construct), &self.emitter);
+        let decorations = |index: usize| old[Value::local(end.index() + 1 + index)].decorations;
+        let fate = |index: usize| {
+            params::of_result(emitter.globals, &emitter.out, opener, &exits, index, |other| {
+                decorations(other) == decorations(index)
+            })
+        };
+        let fates: SmallVec<[Fate; 8]> = (0..old.params(end).len()).map(fate).collect();
+        let range = |index: usize| {
+            exits.iter().map(|&exit| emitter.range(emitter.out.arguments(exit)[index])).reduce(Range::union)
+        };
+        let ranges: SmallVec<[Option<Range>; 8]> = (0..fates.len()).map(range).collect();
+        let kept: SmallVec<[bool; 8]> =
+            [true].into_iter().chain(fates.iter().map(|fate| matches!(fate, Fate::Kept))).collect();
+        if kept.contains(&false) {
+            for &exit in &exits {
+                let values = select(self.emitter.out.values(exit), &kept);
+                self.emitter.out.set_values(exit, &values);
+            }
+        }
+        self.settle_params(end, &fates, |param| ranges[param.index() - end.index() - 1]);
+        Some(old.skip_params(end))
+    }
+}
+
+fn select(values: &[Value], kept: &[bool]) -> Values {
+    values.iter().zip(kept).filter(|&(_, &kept)| kept).map(|(&value, _)| value).collect()
+}

@@ -1,0 +1,36 @@
+//! Rebuilds a function in one forward walk, simplifying each instruction as it is added.
+//!
+//! ```text
+//! a = IAdd x 0; b = IMul a 4; c = IMul x 4                 b = IMul x 4
+//! If true { Store p (ISub b c) }                           Store p 0
+//! ```
+//!
+//! `control` walks the constructs, and prunes and flattens them. `emitter` takes each instruction: it
+//! folds constants, tries the rules in `integer`, `logic`, `float` and `composite`, and reuses an equal
+//! instruction that is in scope. `facts` keeps the range of each value, narrowed by the conditions
+//! under which the current code runs.
+//!
+//! No instruction is moved or made to run when it did not, and each rule holds for every value of its
+//! type. The cost is linear: a rule looks a bounded number of definitions deep.
+
+mod composite;
+mod control;
+mod emitter;
+mod facts;
+mod float;
+mod integer;
+mod logic;
+mod params;
+
+use planish_ir::Code;
+
+use crate::context::{Context, Known};
+
+pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+    let emitter = emitter::Emitter::new(cx.globals, cx.calls.tests_floats, body.len());
+    let (simplified, changed) = control::Walk::new(emitter, body, &known.structure).run();
+    if changed {
+        *body = simplified;
+    }
+    changed
+}

@@ -1,0 +1,141 @@
+//! Unrolls loops whose trip count is a constant, where the result is small.
+//!
+//! ```text
+//! Loop (i = 0) { If i >= 2 { Exit loop }  A(i); Next (i + 1) }       Block { A(0); A(1); Exit }
+//! ```
+//!
+//! The copies keep their tests, for `simplify` to fold. The size of a copy is reckoned without what will
+//! fold. `-Os` unrolls only what then shrinks; `-O` allows some growth, and more under an `Unroll` hint. A
+//! loop that stays keeps its hint for the driver. `DontUnroll` is obeyed, and a specialisation constant is
+//! never a trip count. One run unrolls one level of a nest, and grows the code by a bounded factor.
+
+use planish_ir::{Code, Editor, Memory, Op, Role, Structure, Value, Values, View};
+use planish_spec::LoopControl;
+use smallvec::SmallVec;
+
+use crate::analysis::induction::{self, Counted};
+use crate::analysis::opcodes::is_chain;
+use crate::analysis::{has_rigid_results, weight};
+use crate::context::{Context, Goal, Known};
+
+/// By how many instructions `-O` lets a loop grow.
+const GROWTH: usize = 4;
+const HINTED_GROWTH: usize = 16;
+/// The most instructions that are copied for one loop, before folding.
+const MOST_COPIED: u64 = 2048;
+
+pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+    let (view, structure) = (cx.view(body), &known.structure);
+    let mut chosen: Vec<(Value, Counted)> = Vec::new();
+    // Inner loops end first. An outer one waits until they have been simplified.
+    for construct in body.iter().filter(|&at| body[at].op == Op::End).map(|end| structure.construct(end)) {
+        if body[construct].op == Op::Loop && chosen.last().is_none_or(|&(inner, _)| inner < construct) {
+            let counted = induction::counted(view, structure, construct);
+            chosen.extend(
+                counted
+                    .filter(|counted| is_worth_it(view, structure, cx.goal, construct, counted))
+                    .map(|counted| (construct, counted)),
+            );
+        }
+    }
+    if chosen.is_empty() || has_rigid_results(view) {
+        return false;
+    }
+    let mut editor = Editor::new(body);
+    for (construct, counted) in chosen {
+        unroll(&mut editor, structure, construct, counted);
+    }
+    editor.finish()
+}
+
+fn is_worth_it(view: View, structure: &Structure, goal: Goal, construct: Value, counted: &Counted) -> bool {
+    let (region, control) = (structure.region(construct), view.literals(construct)[0]);
+    let Some(trips) =
+        counted.trips.filter(|&trips| trips.saturating_mul(region.contents().len() as u64) <= MOST_COPIED)
+    else {
+        return false;
+    };
+    let growth = match goal {
+        _ if control & LoopControl::DontUnroll != 0 => return false,
+        _ if trips == 0 => return true,
+        Goal::Size => 0,
+        Goal::Speed if control & LoopControl::Unroll != 0 => HINTED_GROWTH,
+        Goal::Speed => GROWTH,
+    };
+    let folds = folding(view, structure, construct);
+    let (mut rolled, mut unrolled) = (weight(Op::Loop) + 2, 0);
+    let test = counted.test..=structure.end(counted.test);
+    for at in region.contents() {
+        // A conditional exit is written as two instructions.
+        let is_bare =
+            structure.parent(at).is_some_and(|parent| structure.conditional_exit(view.body, parent).is_some());
+        let size = if is_bare { 0 } else { weight(view.op(at)) };
+        rolled += size;
+        if !folds[at.index() - construct.index()] && !test.contains(&at) {
+            unrolled += size * (trips as usize + usize::from(at < counted.test));
+        }
+    }
+    unrolled <= rolled + growth
+}
+
+/// For each instruction of a loop, whether it disappears once the trip is known.
+fn folding(view: View, structure: &Structure, construct: Value) -> Vec<bool> {
+    let (body, region) = (view.body, structure.region(construct));
+    let mut folds = vec![false; region.contents().len() + 1];
+    let slot = |value: Value| value.index() - construct.index();
+    let is_known = |folds: &[bool], value: Value| {
+        view.globals.is_constant(value) || (value.is_local() && value > construct && folds[slot(value)])
+    };
+    let mut constant: SmallVec<[bool; 8]> =
+        view.values(construct).iter().map(|&initial| view.globals.is_constant(initial)).collect();
+    // Once to see which parameters stay constant, and once more with only those.
+    for _ in 0..2 {
+        body.params(construct).zip(&constant).for_each(|(param, &constant)| folds[slot(param)] = constant);
+        for at in region.contents().filter(|&at| body.role(at) == Role::Plain) {
+            let (op, values) = (view.op(at), view.values(at));
+            let all_known = |values: &[Value]| values.iter().all(|&value| is_known(&folds, value));
+            folds[slot(at)] = match op {
+                _ if is_chain(op) => Memory::LOCAL.contains(view.place(at).memory) && all_known(&values[1..]),
+                _ => all_known(values) && view.effects(at).is_movable() && op != Op::Load,
+            };
+        }
+        constant
+            .iter_mut()
+            .zip(body.arguments(region.terminator))
+            .for_each(|(constant, &next)| *constant &= is_known(&folds, next));
+    }
+    // A local array with a known index is promoted, and with it go the loads and stores.
+    for at in region.contents().filter(|&at| matches!(view.op(at), Op::Load | Op::Store)) {
+        folds[slot(at)] = is_known(&folds, view.values(at)[0]);
+    }
+    // No phi is left.
+    body.params(construct).for_each(|param| folds[slot(param)] = true);
+    folds
+}
+
+fn unroll(editor: &mut Editor, structure: &Structure, construct: Value, counted: Counted) {
+    let (next, end) = (structure.region(construct).terminator, structure.end(construct));
+    let (first, after_test) = (editor.skip_params(construct), structure.after(editor, counted.test));
+    let mut map = vec![Value::NONE; next.index() - construct.index()];
+    let mapped = |map: &[Value], values: &[Value]| -> Values {
+        let is_inside = |value: Value| value.is_local() && value > construct;
+        values
+            .iter()
+            .map(|&value| if is_inside(value) { map[value.index() - construct.index()] } else { value })
+            .collect()
+    };
+    let (mut carried, trips) = (Values::from_slice(editor.values(construct)), counted.trips.unwrap_or(0));
+    for trip in 0..=trips {
+        map[1..=carried.len()].copy_from_slice(&carried);
+        for at in first.until(if trip == trips { after_test } else { next }) {
+            let literals: SmallVec<[u32; 4]> = SmallVec::from_slice(editor.literals(at));
+            map[at.index() - construct.index()] =
+                editor.insert(end, editor[at], &mapped(&map, editor.values(at)), &literals);
+        }
+        carried = mapped(&map, editor.arguments(next));
+    }
+    // The last test always fails.
+    editor.insert_mark(end, Op::Unreachable);
+    editor.remove_run(construct.next(), next);
+    editor.rewrite(construct, Op::Block, &[], &[]);
+}

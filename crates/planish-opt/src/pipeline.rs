@@ -1,0 +1,174 @@
+//! The order in which passes run. Every loop here has a fixed bound, so the cost stays linear.
+
+use planish_ir::Module;
+
+use crate::analysis::calls::CallGraph;
+use crate::context::{Context, Goal, Known};
+use crate::passes::*;
+
+/// How often a function goes through the passes that feed each other.
+const ROUNDS: usize = 4;
+/// How often the functions that remain are optimised again for what their callers and callees became.
+const PHASES: usize = 3;
+
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub goal: Goal,
+    /// Run just these passes, in order, in place of the pipeline.
+    pub only: Option<Vec<&'static Pass>>,
+    /// Leave these out, to find which one a fault comes from.
+    pub skip: Vec<&'static Pass>,
+}
+
+/// Is told of each pass that has run, and of the function that it ran on unless that was all of them.
+type Observer<'a> = &'a mut dyn FnMut(&'static Pass, &Module, Option<usize>);
+
+pub fn optimize(module: &mut Module, config: &Config, after_pass: Observer) {
+    let mut runner = Runner { calls: CallGraph::of(module), module, config, after_pass };
+    match &config.only {
+        Some(passes) => passes.iter().for_each(|pass| runner.run_alone(pass)),
+        None => optimise_module(&mut runner),
+    }
+}
+
+fn optimise_module(runner: &mut Runner) {
+    runner.each_function(&INLINE, |_| true, optimise_function);
+    for _ in 0..PHASES {
+        if !runner.has_calls() {
+            break;
+        }
+        let mut changed = vec![false; runner.module.functions.len()];
+        for pass in [&DCE, &DEAD_INSERTS, &INFER_EFFECTS] {
+            runner.run_global(pass).into_iter().for_each(|index| changed[index] = true);
+        }
+        if !runner.each_function(&INLINE, |index| changed[index], optimise_function) {
+            break;
+        }
+    }
+}
+
+fn optimise_function(f: &mut FunctionRunner) {
+    f.run(&[&INLINE, &PROMOTE, &SIMPLIFY, &DCE]);
+    for _ in 0..ROUNDS {
+        let reshaped = f.run(&[&NEST_EXITS, &UNROLL]) && f.run(&[&SIMPLIFY]);
+        let promoted = f.run(&[&PROMOTE]) && f.run(&[&SIMPLIFY]);
+        let merged = f.run(&[&MEMORY, &FUSE_SELECTIONS, &SHARE, &MERGE_TAILS, &IF_CONVERT]);
+        let cleaned = f.run(&[&SIMPLIFY, &DEAD_INSERTS]);
+        if !(reshaped || promoted || merged || cleaned) {
+            break;
+        }
+    }
+    if f.run(&[&COMBINE_LOADS, &LICM]) {
+        f.run(&[&SHARE, &SIMPLIFY, &DCE]);
+    }
+}
+
+struct Runner<'a> {
+    module: &'a mut Module,
+    calls: CallGraph,
+    config: &'a Config,
+    after_pass: Observer<'a>,
+}
+
+impl<'a> Runner<'a> {
+    fn is_skipped(&self, pass: &Pass) -> bool {
+        self.config.skip.iter().any(|skipped| skipped.name == pass.name)
+    }
+
+    fn has_calls(&mut self) -> bool {
+        self.calls.update(self.module);
+        self.calls.nodes.iter().any(|node| node.calls > 0)
+    }
+
+    fn run_alone(&mut self, pass: &'static Pass) {
+        match pass.global {
+            Some(_) => drop(self.run_global(pass)),
+            None => drop(self.each_function(pass, |_| true, |f| _ = f.run(&[pass]))),
+        }
+        self.calls.update(self.module);
+    }
+
+    fn run_global(&mut self, pass: &'static Pass) -> Vec<usize> {
+        let Some(run) = pass.global.filter(|_| !self.is_skipped(pass)) else { return Vec::new() };
+        let changed = run(self.module, &self.calls, self.config.goal);
+        if !changed.is_empty() {
+            self.calls.update(self.module);
+        }
+        self.calls.order.iter().for_each(|&index| verify(pass, self.module, index));
+        (self.after_pass)(pass, self.module, None);
+        changed
+    }
+
+    /// Does `work`, which starts with the pass `first`, on the wanted functions, callees first. A function
+    /// that is about to be inlined into its one caller is left for that. Returns whether there was any.
+    fn each_function(
+        &mut self,
+        first: &Pass,
+        is_wanted: impl Fn(usize) -> bool,
+        work: impl Fn(&mut FunctionRunner),
+    ) -> bool {
+        let inlines = first.name == INLINE.name && !self.is_skipped(first);
+        let infers = self.config.only.is_none() && !self.is_skipped(&INFER_EFFECTS);
+        let mut any = false;
+        for position in 0..self.calls.order.len() {
+            let (index, nodes) = (self.calls.order[position], &self.calls.nodes);
+            let absorbs = inlines && nodes[index].callees.iter().any(|&callee| nodes[callee].absorbed);
+            if (inlines && nodes[index].absorbed)
+                || !(absorbs || is_wanted(index))
+                || !self.module.functions[index].is_defined()
+            {
+                continue;
+            }
+            any = true;
+            work(&mut FunctionRunner { known: None, runner: self, index, settled: Vec::new() });
+            if infers && self.calls.nodes[index].calls > 0 {
+                infer_effects::summarise_one(self.module, &self.calls, index);
+            }
+        }
+        any
+    }
+}
+
+struct FunctionRunner<'a, 'r> {
+    runner: &'a mut Runner<'r>,
+    index: usize,
+    known: Option<Known>,
+    /// The passes that have found nothing to do since the body last changed.
+    settled: Vec<&'static str>,
+}
+
+impl FunctionRunner<'_, '_> {
+    /// Returns whether any of the passes changed the function.
+    fn run(&mut self, passes: &[&'static Pass]) -> bool {
+        passes.iter().fold(false, |changed, pass| self.run_one(pass) | changed)
+    }
+
+    fn run_one(&mut self, pass: &'static Pass) -> bool {
+        let runner = &mut *self.runner;
+        let Some(run) = pass.local.filter(|_| !self.settled.contains(&pass.name) && !runner.is_skipped(pass)) else {
+            return false;
+        };
+        let changed = Context::lend(runner.module, &runner.calls, runner.config.goal, self.index, |cx, body| {
+            let known = self.known.get_or_insert_with(|| Known::of(body));
+            run(cx, body, known)
+        });
+        if changed {
+            self.known = None;
+            self.settled.clear();
+            verify(pass, runner.module, self.index);
+        } else {
+            self.settled.push(pass.name);
+        }
+        (runner.after_pass)(pass, runner.module, Some(self.index));
+        changed
+    }
+}
+
+/// In debug builds, a pass that breaks the IR's rules is caught at once.
+fn verify(pass: &Pass, module: &Module, index: usize) {
+    if cfg!(debug_assertions)
+        && let Err(error) = planish_ir::verify_function(module, index)
+    {
+        panic!("{} broke the IR: {error}\n{}", pass.name, planish_ir::text::print_function(module, index));
+    }
+}
