@@ -171,10 +171,11 @@ impl Code {
     }
 
     /// Adds an instruction. It has at most 65,535 literals, as in SPIR-V.
-    #[inline]
+    #[inline(always)]
     pub fn push_from(&mut self, mut inst: Inst, values: impl IntoIterator<Item = Value>, literals: &[u32]) -> Value {
         inst.first_value = self.values.len() as u32;
-        self.values.extend(values);
+        // Lists are short: a loop beats the call to `memcpy` that `extend` would make.
+        values.into_iter().for_each(|value| self.values.push(value));
         inst.value_count = self.values.len() as u32 - inst.first_value;
         inst.first_literal = self.literals.len() as u32;
         inst.literal_count = literals.len() as u16;
@@ -192,12 +193,35 @@ impl Code {
         self.push_from(source[value], values, source.literals(value))
     }
 
+    /// Keeps the instructions in `order`, and renumbers them. An operand that does not come before its
+    /// user there is given to `substitute`, until that returns one that does.
+    #[inline]
+    pub fn rearrange(&mut self, order: impl Iterator<Item = Value>, mut substitute: impl FnMut(Value, &Inst) -> Value) {
+        let mut numbers = vec![Value::NONE; self.len()];
+        let mut insts = Vec::with_capacity(self.len());
+        for at in order {
+            let inst = self.insts[at.index()];
+            for operand in &mut self.values[inst.first_value as usize..][..inst.value_count as usize] {
+                while operand.is_local() {
+                    if let Some(number) = numbers[operand.index()].some() {
+                        *operand = number;
+                        break;
+                    }
+                    *operand = substitute(*operand, &self.insts[operand.index()]);
+                }
+            }
+            numbers[at.index()] = Value::local(insts.len());
+            insts.push(inst);
+        }
+        self.insts = insts;
+    }
+
     /// Drops the instructions from `first` on. Their operands stay in the pools.
     pub fn truncate(&mut self, first: Value) {
         self.insts.truncate(first.index());
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn values(&self, value: Value) -> &[Value] {
         let inst = &self[value];
         &self.values[inst.first_value as usize..][..inst.value_count as usize]

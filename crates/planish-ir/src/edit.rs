@@ -45,13 +45,8 @@ impl<'a> Editor<'a> {
 
     /// What now stands for `value`.
     #[inline]
-    pub fn resolve(&self, mut value: Value) -> Value {
-        while let Some(replacement) =
-            self.nodes.get(value.index()).filter(|_| value.is_local()).and_then(|n| n.replacement.some())
-        {
-            value = replacement;
-        }
-        value
+    pub fn resolve(&self, value: Value) -> Value {
+        resolve(&self.nodes, value)
     }
 
     /// An instruction's operands, resolved.
@@ -122,6 +117,12 @@ impl<'a> Editor<'a> {
         self.body.values_mut(value)[index] = operand;
     }
 
+    pub fn remove_operand(&mut self, value: Value, index: usize) {
+        let mut values = Values::from_slice(self.body.values(value));
+        values.remove(index);
+        self.set_values(value, &values);
+    }
+
     pub fn append_values(&mut self, value: Value, more: &[Value]) {
         let values: Values = self.body.values(value).iter().chain(more).copied().collect();
         self.set_values(value, &values);
@@ -141,12 +142,7 @@ impl<'a> Editor<'a> {
     /// Makes every use of `value` a use of `replacement`, and removes it.
     pub fn replace(&mut self, value: Value, replacement: Value) {
         self.remove(value);
-        self.redirect(value, replacement);
-    }
 
-    /// Makes every use of `value` a use of `replacement`.
-    pub fn redirect(&mut self, value: Value, replacement: Value) {
-        self.start();
         self.nodes[value.index()].replacement = replacement;
     }
 
@@ -154,9 +150,7 @@ impl<'a> Editor<'a> {
     #[inline]
     pub fn refresh(&mut self, value: Value) {
         if !self.nodes.is_empty() {
-            for index in 0..self.body.values(value).len() {
-                self.body.values_mut(value)[index] = self.resolve(self.body.values(value)[index]);
-            }
+            self.body.values_mut(value).iter_mut().for_each(|operand| *operand = resolve(&self.nodes, *operand));
         }
     }
 
@@ -178,26 +172,19 @@ impl<'a> Editor<'a> {
         if self.nodes.is_empty() {
             return false;
         }
-        let mut numbers = vec![Value::NONE; self.nodes.len()];
-        let mut ordered = Code::with_capacity(self.nodes.len());
-        let mut at = self.first;
-        while at != Value::NONE {
-            let values = self.body.values(at).iter().map(|&operand| match self.resolve(operand) {
-                local if local.is_local() => numbers[local.index()],
-                global => global,
-            });
-            numbers[at.index()] = ordered.push_from(self.body[at], values, self.body.literals(at));
-            at = self.nodes[at.index()].next;
-        }
-        *self.body = ordered;
+        let nodes = &self.nodes;
+        let order = std::iter::successors(self.first.some(), |at| nodes[at.index()].next.some());
+        self.body.rearrange(order, |gone, _| nodes[gone.index()].replacement);
         true
     }
 
     #[inline]
     fn start(&mut self) {
         if self.nodes.is_empty() {
-            let node = |at: Value| Node { previous: at.previous(), next: self.next(at), replacement: Value::NONE };
-            self.nodes = self.body.iter().map(node).collect();
+            let node = |at: Value| Node { previous: at.previous(), next: at.next(), replacement: Value::NONE };
+            self.nodes.reserve(self.body.len() * 5 / 4);
+            self.nodes.extend(self.body.iter().map(node));
+            self.nodes.last_mut().into_iter().for_each(|last| last.next = Value::NONE);
         }
     }
 
@@ -215,6 +202,16 @@ impl<'a> Editor<'a> {
             self.nodes[next.index()].previous = previous;
         }
     }
+}
+
+#[inline]
+fn resolve(nodes: &[Node], mut value: Value) -> Value {
+    while let Some(replacement) =
+        nodes.get(value.index()).filter(|_| value.is_local()).and_then(|node| node.replacement.some())
+    {
+        value = replacement;
+    }
+    value
 }
 
 impl Deref for Editor<'_> {

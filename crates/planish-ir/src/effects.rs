@@ -126,12 +126,38 @@ const READS_CONSTANT: Effects = Effects { reads: Memory::CONSTANT, ..TRAPS };
 const SYNCHRONISES: Effects =
     Effects { hazards: COLLECTIVE.hazards.union(Hazards::ORDERED), reads: Memory::SHARED, writes: Memory::SHARED };
 
+/// The core instructions that have no effect at all. They are most of any shader, so they are looked up.
+#[inline(always)]
+fn is_arithmetic(op: Op) -> bool {
+    const RUNS: [(Op, Op); 6] = [
+        (Op::AccessChain, Op::AccessChain),
+        (Op::VectorShuffle, Op::Transpose),
+        (Op::ConvertSToF, Op::ConvertUToPtr),
+        (Op::Bitcast, Op::FMul),
+        (Op::FDiv, Op::FDiv),
+        (Op::FRem, Op::BitCount),
+    ];
+    static TABLE: [bool; 256] = {
+        let (mut table, mut run) = ([false; 256], 0);
+        while run < RUNS.len() {
+            let mut number = RUNS[run].0.0;
+            while number <= RUNS[run].1.0 {
+                table[number as usize] = true;
+                number += 1;
+            }
+            run += 1;
+        }
+        table
+    };
+    TABLE.get(usize::from(op.0)) == Some(&true)
+}
+
 impl View<'_> {
     /// The effects of a local instruction. Jumps and the markers of constructs have none of their own.
-    #[inline]
+    #[inline(always)]
     pub fn effects(self, at: Value) -> Effects {
         let inst = &self.body[at];
-        let mut effects = self.effects_of_opcode(at, inst.op);
+        let mut effects = if is_arithmetic(inst.op) { Effects::NONE } else { self.effects_of_opcode(at, inst.op) };
         if inst.decorations != crate::Decorations::NONE && self.marks(at).intersects(Marks::NO_WRAP | Marks::OTHER) {
             // The decoration may promise something that holds only where the instruction stands.
             effects |= TRAPS;
@@ -142,14 +168,13 @@ impl View<'_> {
         effects
     }
 
-    #[inline]
     fn effects_of_opcode(self, at: Value, op: Op) -> Effects {
         let between = |first: Op, last: Op| (first..=last).contains(&op);
         let values = || self.body.values(at);
         match op {
             Op::Load => self.access(values()[0], self.body.literals(at), false),
             Op::Store => self.access(values()[0], self.body.literals(at), true),
-            Op::AccessChain | Op::CopyLogical | Op::CompositeConstructReplicateEXT => Effects::NONE,
+            Op::CopyLogical | Op::CompositeConstructReplicateEXT => Effects::NONE,
             Op::UDiv | Op::UMod | Op::SDiv | Op::SRem | Op::SMod => {
                 let divisor = values()[1];
                 let all_ones = |bits: u64| matches!(self.globals.scalar_shape(self.ty(divisor)), Shape::Int { width, .. } if bits.count_ones() == width.into());
@@ -157,12 +182,7 @@ impl View<'_> {
                 if self.globals.as_splat(divisor).is_some_and(safe) { Effects::NONE } else { TRAPS }
             }
             Op::ConvertFToU | Op::ConvertFToS | Op::VectorExtractDynamic | Op::VectorInsertDynamic => TRAPS,
-            _ if between(Op::VectorShuffle, Op::Transpose)
-                || between(Op::ConvertSToF, Op::ConvertUToPtr)
-                || between(Op::Bitcast, Op::BitCount) =>
-            {
-                Effects::NONE
-            }
+
             _ if Role::of(op) != Role::Plain => match op {
                 Op::Return | Op::ReturnValue | Op::Unreachable => Effects::NONE,
                 _ if Role::of(op) == Role::Leave => Effects::WORST,

@@ -19,8 +19,14 @@ pub enum Role {
 }
 
 impl Role {
-    #[inline]
+    #[inline(always)]
     pub fn of(op: Op) -> Role {
+        // Nearly all that computes is numbered below control flow.
+        if op < Op::Phi { Role::Plain } else { Role::look_up(op) }
+    }
+
+    #[inline]
+    fn look_up(op: Op) -> Role {
         match op {
             Op::Block | Op::If | Op::Loop | Op::Switch => Role::Opener,
             Op::Else | Op::Case => Role::Divider,
@@ -42,7 +48,7 @@ impl Role {
 }
 
 impl Code {
-    #[inline]
+    #[inline(always)]
     pub fn role(&self, value: Value) -> Role {
         Role::of(self[value].op)
     }

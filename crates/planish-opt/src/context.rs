@@ -1,6 +1,6 @@
 //! What a pass is given besides the body that it changes.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use planish_ir::{Code, Function, Globals, Module, Structure, Value, View};
 
@@ -24,8 +24,7 @@ pub struct Context<'a> {
     pub functions: &'a [Function],
     pub calls: &'a CallGraph,
     pub goal: Goal,
-    /// It is an entry point that nothing calls, so it runs once for each invocation.
-    runs_once: bool,
+    may_own_privates: &'a Cell<bool>,
 }
 
 impl Context<'_> {
@@ -38,9 +37,9 @@ impl Context<'_> {
         work: impl FnOnce(&mut Context, &mut Code) -> T,
     ) -> T {
         let mut body = std::mem::take(&mut module.functions[index].body);
-        let runs_once = calls.nodes[index].is_entry_point && calls.nodes[index].calls == 0;
+        let may_own_privates = &calls.nodes[index].may_own_privates;
         let result = work(
-            &mut Context { globals: &mut module.globals, functions: &module.functions, calls, goal, runs_once },
+            &mut Context { globals: &mut module.globals, functions: &module.functions, calls, goal, may_own_privates },
             &mut body,
         );
         module.functions[index].body = body;
@@ -54,11 +53,10 @@ impl Context<'_> {
 
     /// The `Private` variables that are as good as this function's own, in order.
     pub fn owned_privates(&self, body: &Code) -> Vec<Value> {
-        if self.runs_once && self.calls.has_privates {
-            privates::owned(self.globals, self.functions, body)
-        } else {
-            Vec::new()
-        }
+        let owned =
+            if self.may_own_privates.get() { privates::owned(self.globals, self.functions, body) } else { Vec::new() };
+        self.may_own_privates.set(!owned.is_empty());
+        owned
     }
 }
 

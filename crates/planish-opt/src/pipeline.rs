@@ -48,18 +48,25 @@ fn optimise_module(runner: &mut Runner) {
 }
 
 fn optimise_function(f: &mut FunctionRunner) {
-    f.run(&[&INLINE, &PROMOTE, &SIMPLIFY, &DCE]);
-    for _ in 0..ROUNDS {
-        let reshaped = f.run(&[&NEST_EXITS, &UNROLL]) && f.run(&[&SIMPLIFY]);
-        let promoted = f.run(&[&PROMOTE]) && f.run(&[&SIMPLIFY]);
-        let merged = f.run(&[&MEMORY, &FUSE_SELECTIONS, &SHARE, &MERGE_TAILS, &IF_CONVERT]);
-        let cleaned = f.run(&[&SIMPLIFY, &DEAD_INSERTS]);
-        if !(reshaped || promoted || merged || cleaned) {
+    f.run(&[&INLINE, &PROMOTE, &SIMPLIFY, &DEAD_INSERTS]);
+    for round in 1..=ROUNDS {
+        // Unrolling makes indices constant, which lets arrays be promoted, and outer loops be unrolled.
+        let mut again = f.run(&[&UNROLL]);
+        if f.run(&[&NEST_EXITS]) || again {
+            f.run(&[&SIMPLIFY]);
+        }
+        if f.run(&[&PROMOTE]) {
+            again |= f.run(&[&SIMPLIFY]);
+        }
+        again |= f.run(&[&MEMORY, &FUSE_SELECTIONS]);
+        let is_last = !again || round == ROUNDS;
+        if is_last {
+            f.run(&[&COMBINE_LOADS, &LICM]);
+        }
+        f.run(&[&SHARE, &MERGE_TAILS, &IF_CONVERT, &SIMPLIFY, &DEAD_INSERTS]);
+        if is_last {
             break;
         }
-    }
-    if f.run(&[&COMBINE_LOADS, &LICM]) {
-        f.run(&[&SHARE, &SIMPLIFY, &DCE]);
     }
 }
 
@@ -76,6 +83,9 @@ impl<'a> Runner<'a> {
     }
 
     fn has_calls(&mut self) -> bool {
+        if self.calls.nodes.iter().all(|node| node.calls == 0 || node.absorbed) {
+            return false;
+        }
         self.calls.update(self.module);
         self.calls.nodes.iter().any(|node| node.calls > 0)
     }

@@ -1,5 +1,7 @@
 //! The call graph of the functions that can be reached.
 
+use std::cell::Cell;
+
 use planish_ir::{Function, Module, Op, Role, Shape, Value, View};
 use planish_spec::{Decoration, FunctionControl};
 
@@ -14,8 +16,9 @@ pub struct Node {
     pub calls: usize,
     /// Something other than a call that we can see may run it, so it keeps its signature.
     pub pinned: bool,
-    /// It is an entry point, and no other module can call it.
-    pub is_entry_point: bool,
+    /// It is an entry point that nothing can call, so it runs once for each invocation, and it has not
+    /// yet been found to use no private variables of its own.
+    pub may_own_privates: Cell<bool>,
     pub recursive: bool,
     /// It has one caller, and is not optimised until it has been inlined there. That keeps a chain of
     /// calls from being copied once for each link.
@@ -29,7 +32,7 @@ pub struct CallGraph {
     pub nodes: Vec<Node>,
     /// Callees before their callers, recursion aside.
     pub order: Vec<usize>,
-    pub has_privates: bool,
+
     /// Some function asks whether a float is NaN or infinite.
     pub tests_floats: bool,
 }
@@ -38,13 +41,13 @@ impl CallGraph {
     pub fn of(module: &Module) -> CallGraph {
         let nodes = module.external_functions().into_iter().map(|pinned| Node { pinned, ..Node::default() }).collect();
         let has_privates = module.globals.iter().any(|global| super::privates::is_private(&module.globals, global));
-        let mut graph = CallGraph { nodes, order: Vec::new(), has_privates, tests_floats: false };
-        for index in module.entry_points() {
+        let mut graph = CallGraph { nodes, order: Vec::new(), tests_floats: false };
+        graph.explore(module);
+        for index in module.entry_points().filter(|_| has_privates) {
             let is_exported =
                 module.globals.decoration(module.functions[index].id, Decoration::LinkageAttributes).is_some();
-            graph.nodes[index].is_entry_point = !is_exported;
+            graph.nodes[index].may_own_privates.set(!is_exported && graph.nodes[index].calls == 0);
         }
-        graph.explore(module);
         for index in graph.order.clone() {
             for site in 0..graph.nodes[index].callees.len() {
                 let callee = graph.nodes[index].callees[site];
@@ -113,9 +116,15 @@ impl CallGraph {
                     self.nodes[index].depth = self.nodes[index].depth.max(depth);
                 }
                 Role::End => depth -= 1,
-                Role::Plain if is_float_test(view, at) => self.tests_floats = true,
+                Role::Plain
+                    if (Op::IsNan..=Op::FUnordNotEqual).contains(&view.body[at].op) && is_float_test(view, at) =>
+                {
+                    self.tests_floats = true
+                }
                 // Only calls and instructions from extensions take functions.
-                Role::Plain if matches!(view.op(at), Op::FunctionCall | Op::ExtInst) || view.op(at) > Op::PtrDiff => {
+                Role::Plain
+                    if matches!(view.body[at].op, Op::FunctionCall | Op::ExtInst) || view.body[at].op > Op::PtrDiff =>
+                {
                     for (position, &operand) in view.values(at).iter().enumerate() {
                         let Some(callee) = view.globals.function_index(operand) else { continue };
                         self.nodes[callee].calls += 1;

@@ -4,6 +4,7 @@ pub mod alias;
 pub mod calls;
 pub mod demand;
 pub mod induction;
+pub mod leaves;
 pub mod opcodes;
 pub mod privates;
 pub mod range;

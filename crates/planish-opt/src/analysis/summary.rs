@@ -33,19 +33,14 @@ pub fn summarise(view: View, structure: &Structure, survey: &Survey) -> Summary 
 }
 
 /// What the body does with each of its pointer parameters.
-pub fn param_uses(view: View) -> Vec<ParamUse> {
-    let body = view.body;
-    let count = body.function_params().len();
-    let mut uses = vec![ParamUse::empty(); count];
-    let is_pointer = |&index: &usize| view.globals.storage_class(body[Value::local(index)].ty).is_some();
-    if (0..count).any(|index| is_pointer(&index)) {
-        trace_pointers(
-            body,
-            |at| Some(at.index()).filter(|index| at.is_local() && *index < count).filter(is_pointer),
-            |param, user, position| {
-                uses[param] |= access(view, user, position);
-            },
-        );
+fn param_uses(view: View) -> Vec<ParamUse> {
+    let params = view.body.function_params();
+    let mut uses = vec![ParamUse::empty(); params.len()];
+    let pointers: Vec<Value> = params.filter(|&param| view.globals.storage_class(view.ty(param)).is_some()).collect();
+    if !pointers.is_empty() {
+        trace_pointers(view.body, &[], &pointers, |root, user, position| {
+            uses[pointers[root].index()] |= access(view, user, position)
+        });
     }
     uses
 }
@@ -62,30 +57,38 @@ pub fn access(view: View, user: Value, position: usize) -> ParamUse {
     }
 }
 
+#[inline]
 fn is_plain_access(view: View, at: Value) -> bool {
-    !view.effects(at).hazards.contains(Hazards::ORDERED)
+    (view.body.literals(at).is_empty() && !view.globals.features.has_volatile && view.op(at) != Op::CopyMemory)
+        || !view.effects(at).hazards.contains(Hazards::ORDERED)
 }
 
-/// Follows the pointers that `root` numbers through access chains, and calls `visit` with that number,
-/// each other instruction that uses one, and the position of the operand. Returns each value's number.
+/// Follows some global and some local pointers, each in order and numbered in that order, through access
+/// chains. It calls `visit` with the number, each other instruction that uses one, and the position of
+/// the operand. Returns the number of each local.
+#[inline]
 pub fn trace_pointers(
     body: &Code,
-    root: impl Fn(Value) -> Option<usize>,
+    globals: &[Value],
+    locals: &[Value],
     mut visit: impl FnMut(usize, Value, usize),
 ) -> Vec<Option<u32>> {
-    let mut roots: Vec<Option<u32>> = Vec::with_capacity(body.len());
+    let mut roots: Vec<Option<u32>> = vec![None; body.len()];
+    locals.iter().zip(globals.len() as u32..).for_each(|(local, number)| roots[local.index()] = Some(number));
     for at in body.iter() {
-        let mut own = root(at).map(|root| root as u32);
-        for (position, &operand) in body.values(at).iter().enumerate() {
-            let traced =
-                if operand.is_local() { roots[operand.index()] } else { root(operand).map(|root| root as u32) };
-            match traced {
-                Some(_) if position == 0 && is_chain(body[at].op) && body.values(at).len() > 1 => own = traced,
+        let values = body.values(at);
+        for (position, operand) in values.iter().enumerate() {
+            let root = if operand.is_local() {
+                roots[operand.index()]
+            } else {
+                globals.binary_search(operand).ok().map(|number| number as u32)
+            };
+            match root {
+                Some(_) if position == 0 && is_chain(body[at].op) && values.len() > 1 => roots[at.index()] = root,
                 Some(root) => visit(root as usize, at, position),
                 None => {}
             }
         }
-        roots.push(own);
     }
     roots
 }

@@ -2,10 +2,12 @@
 
 use planish_ir::{Effects, Hazards, Op, Region, Role, Structure, Value, View};
 
-use super::induction;
+use super::induction::{self, Counted};
 
 pub struct Survey {
     entries: Vec<Entry>,
+    /// The loops that provably end, by where they end.
+    counted: Vec<(Value, Counted)>,
 }
 
 #[derive(Clone, Copy)]
@@ -22,7 +24,7 @@ impl Survey {
         // The effects so far of the innermost construct, and the outermost one that it jumps to.
         const OUT: usize = 0;
         let (mut effects, mut reach) = (Effects::NONE, usize::MAX);
-        let mut outer = Vec::new();
+        let (mut outer, mut counted) = (Vec::new(), Vec::new());
         for at in body.iter() {
             let mut own = Effects::NONE;
             match body.role(at) {
@@ -32,8 +34,11 @@ impl Survey {
                 Role::Opener => outer.push((std::mem::take(&mut effects), std::mem::replace(&mut reach, usize::MAX))),
                 Role::End => {
                     let construct = structure.construct(at);
-                    if body[at.previous()].op == Op::Next && induction::counted(view, structure, construct).is_none() {
-                        effects.hazards |= Hazards::HANGS;
+                    if body[at.previous()].op == Op::Next {
+                        match induction::counted(view, structure, construct) {
+                            Some(count) => counted.push((at, count)),
+                            None => effects.hazards |= Hazards::HANGS,
+                        }
                     }
                     entries[construct.index()] = Entry { effects, escapes: reach <= construct.index() };
                     let (outer_effects, outer_reach) = outer.pop().unwrap_or_default();
@@ -44,13 +49,18 @@ impl Survey {
             effects |= own;
             entries.push(Entry { effects: own, escapes: false });
         }
-        Survey { entries }
+        Survey { entries, counted }
     }
 
     /// The effects of an instruction, or of all that is inside a construct.
     #[inline]
     pub fn effects(&self, at: Value) -> Effects {
         self.entries[at.index()].effects
+    }
+
+    /// How the loop with this `End` counts, if it provably ends.
+    pub fn counted(&self, end: Value) -> Option<Counted> {
+        self.counted.binary_search_by_key(&end, |&(end, _)| end).ok().map(|index| self.counted[index].1)
     }
 
     /// Whether what follows an instruction or construct is certain to be reached once it starts.

@@ -9,7 +9,8 @@
 //! parameters, constructs with no effect, calls with no effect, and stores to the function's own
 //! variables that no load can see. A loop goes only if it provably ends. The cost is linear.
 
-use planish_ir::{Code, Globals, Module, Op, Role, Structure, Value, Values, View};
+use planish_ir::{Code, Globals, Module, Role, Structure, Value, Values};
+use rustc_hash::FxHashMap;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::demand::{Demand, Request};
@@ -41,55 +42,49 @@ fn remove_dead(cx: &mut Context, body: &mut Code, known: &Known, privates: &[Val
     let view = cx.view(body);
     let demand =
         Demand::of(view, &known.structure, known.survey(view), Request { by_parts: false, returned: None, privates });
-    sweep(cx.globals, body, &known.structure, &demand, |_, _| false)
+    sweep(cx.globals, body, &known.structure, &demand, &[])
 }
 
-/// Rebuilds the body without what is dead, and without the live inserts for which `is_idle` holds.
+/// Removes what is dead, and the `idle` inserts, which are in order.
 pub fn sweep(
     globals: &mut Globals,
     body: &mut Code,
     structure: &Structure,
     demand: &Demand,
-    is_idle: impl Fn(View, Value) -> bool,
+    mut idle: &[Value],
 ) -> bool {
-    let parameters = Value::local(body.function_params().len());
-    let is_dead = |at: Value| {
-        matches!(body.role(at), Role::Plain | Role::Opener | Role::Param) && at >= parameters && !demand.is_live(at)
-    };
-    if !body.iter().any(|at| is_dead(at) || is_idle(View::new(globals, body), at)) {
-        return false;
-    }
-    let mut out = Code::with_capacity(body.len());
-    let mut map = vec![Value::NONE; body.len()];
-    let mut at = Value::local(0);
+    let mut kept = Vec::with_capacity(body.len());
+    kept.extend(body.function_params());
+    let mut at = Value::local(kept.len());
+    // What stands for an instruction that goes. An operand that has nothing here is dead, so nothing is
+    // wanted of the part that it gives.
+    let mut substitutes = FxHashMap::default();
     while at != body.end() {
-        if is_dead(at) {
+        if !demand.is_live(at) && matches!(body.role(at), Role::Plain | Role::Opener | Role::Param) {
             at = structure.after(body, at);
             continue;
         }
-        let is_idle = is_idle(View::new(globals, body), at);
-        // An operand is dead only if nothing is wanted of the part that it gives.
-        let mut mapped = |value: Value| {
-            if value.is_local() {
-                map[value.index()].some().unwrap_or_else(|| globals.undef(body[value].ty))
-            } else {
-                value
-            }
-        };
-        let values = body.values(at);
-        map[at.index()] = match structure.destination(body, at) {
-            _ if is_idle => mapped(values[1]),
-            Some((marker, first)) => {
-                let live = values[first..].iter().zip(body.params(marker)).filter(|&(_, param)| demand.is_live(param));
-                let values: Values =
-                    values[..first].iter().chain(live.map(|(value, _)| value)).map(|&value| mapped(value)).collect();
-                out.push(body[at], &values, body.literals(at))
-            }
-            None => out.push_from(body[at], values.iter().map(|&value| mapped(value)), body.literals(at)),
-        };
+        if idle.first() == Some(&at) {
+            let whole = body.values(at)[1];
+            substitutes.insert(at, substitutes.get(&whole).copied().unwrap_or(whole));
+            idle = &idle[1..];
+        } else {
+            kept.push(at);
+        }
+        if let Some((marker, first)) = structure.destination(body, at)
+            && !body.params(marker).all(|param| demand.is_live(param))
+        {
+            let (own, passed) = body.values(at).split_at(first);
+            let live = passed.iter().zip(body.params(marker)).filter(|&(_, param)| demand.is_live(param));
+            body.set_values(at, &own.iter().chain(live.map(|(value, _)| value)).copied().collect::<Values>());
+        }
         at = at.next();
     }
-    debug_assert!(out.insts().last().is_some_and(|last| last.op != Op::End));
-    *body = out;
-    true
+    let changed = kept.len() != body.len();
+    if changed {
+        body.rearrange(kept.into_iter(), |gone, inst| {
+            substitutes.get(&gone).copied().unwrap_or_else(|| globals.undef(inst.ty))
+        });
+    }
+    changed
 }

@@ -17,7 +17,7 @@ use crate::analysis::alias::may_alias;
 use crate::analysis::opcodes::cost;
 use crate::analysis::speculation::Speculation;
 use crate::analysis::survey::Survey;
-use crate::analysis::{induction, use_counts};
+use crate::analysis::use_counts;
 use crate::context::{Context, Known};
 
 /// How many more scalars may be live across a loop.
@@ -95,7 +95,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
 
 fn certain_until(view: View, structure: &Structure, survey: &Survey, construct: Value) -> Value {
     let counted =
-        induction::counted(view, structure, construct).filter(|counted| counted.trips.is_some_and(|trips| trips > 0));
+        survey.counted(structure.end(construct)).filter(|counted| counted.trips.is_some_and(|trips| trips > 0));
     let passes = |at: Value| {
         counted.is_some_and(|counted| counted.test == at) && structure.conditional_exit(view.body, at).is_some()
     };

@@ -60,11 +60,7 @@ impl Merger<'_> {
                     && View::new(self.globals, &self.editor).effects(value).is_movable()
             };
             if pair.into_iter().all(can_sink) && self.sink(pair, arms, end) {
-                for arm in arms {
-                    let mut values = self.editor.operands(arm.terminator);
-                    values.remove(1 + index);
-                    self.editor.set_values(arm.terminator, &values);
-                }
+                arms.iter().for_each(|arm| self.editor.remove_operand(arm.terminator, 1 + index));
                 self.uses[pair[0].index()] = self.uses.get(result.index()).copied().unwrap_or(1);
                 self.editor.replace(result, pair[0]);
                 return true;

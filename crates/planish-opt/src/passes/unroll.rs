@@ -13,7 +13,7 @@ use planish_ir::{Code, Editor, Memory, Op, Role, Structure, Value, Values, View}
 use planish_spec::LoopControl;
 use smallvec::SmallVec;
 
-use crate::analysis::induction::{self, Counted};
+use crate::analysis::induction::Counted;
 use crate::analysis::opcodes::is_chain;
 use crate::analysis::{has_rigid_results, weight};
 use crate::context::{Context, Goal, Known};
@@ -30,7 +30,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     // Inner loops end first. An outer one waits until they have been simplified.
     for construct in body.iter().filter(|&at| body[at].op == Op::End).map(|end| structure.construct(end)) {
         if body[construct].op == Op::Loop && chosen.last().is_none_or(|&(inner, _)| inner < construct) {
-            let counted = induction::counted(view, structure, construct);
+            let counted = known.survey(view).counted(structure.end(construct));
             chosen.extend(
                 counted
                     .filter(|counted| is_worth_it(view, structure, cx.goal, construct, counted))

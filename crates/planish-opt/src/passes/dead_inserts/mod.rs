@@ -15,11 +15,12 @@
 
 mod narrow;
 
-use planish_ir::{Code, Module, Op, View};
+use planish_ir::{Code, Module, Op, Value, View};
 
 use super::dce::sweep;
 use crate::analysis::calls::CallGraph;
-use crate::analysis::demand::{Demand, Leaves, Request};
+use crate::analysis::demand::{Demand, Request};
+use crate::analysis::leaves::tracked;
 use crate::context::{Context, Goal, Known};
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
@@ -28,12 +29,11 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
 
 /// Goes from callers to callees, so that each computes only the parts of its result that are used.
 pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<usize> {
-    let mut returned: Vec<Option<Leaves>> = vec![None; module.functions.len()];
+    let mut returned: Vec<Option<Vec<u64>>> = vec![None; module.functions.len()];
     // In a cycle of calls, not every caller comes before its callee.
     if !calls.nodes.iter().any(|node| node.recursive) {
-        let is_composite =
-            |&index: &usize| Demand::has_parts(&module.globals, module.globals[module.functions[index].id].ty);
-        calls.internal().filter(is_composite).for_each(|index| returned[index] = Some(Leaves::new()));
+        let is_composite = |&index: &usize| tracked(&module.globals, module.globals[module.functions[index].id].ty) > 1;
+        calls.internal().filter(is_composite).for_each(|index| returned[index] = Some(Vec::new()));
     }
     let changes = |&index: &usize| {
         let own = returned[index].take();
@@ -41,13 +41,13 @@ pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<
             if let Some(leaves) =
                 view.globals.function_index(view.values(call)[0]).and_then(|callee| returned[callee].as_mut())
             {
-                leaves.resize(demand.leaves(call).len(), 0);
+                leaves.resize(leaves.len().max(demand.leaves(call).len()), 0);
                 leaves.iter_mut().zip(demand.leaves(call)).for_each(|(all, wanted)| *all |= wanted);
             }
         };
         module.functions[index].is_defined()
             && Context::lend(module, calls, goal, index, |cx, body| {
-                remove_parts(cx, body, &Known::of(body), own.as_ref(), note_calls)
+                remove_parts(cx, body, &Known::of(body), own.as_deref(), note_calls)
             })
     };
     calls.order.iter().rev().copied().filter(changes).collect()
@@ -57,8 +57,8 @@ fn remove_parts(
     cx: &mut Context,
     body: &mut Code,
     known: &Known,
-    returned: Option<&Leaves>,
-    mut note_call: impl FnMut(View, &Demand, planish_ir::Value),
+    returned: Option<&[u64]>,
+    mut note_call: impl FnMut(View, &Demand, Value),
 ) -> bool {
     let privates = cx.owned_privates(body);
     let analyse = |view: View, known: &Known| {
@@ -76,7 +76,10 @@ fn remove_parts(
     if let Some(known) = &narrowed {
         demand = analyse(cx.view(body), known);
     }
-    let is_idle =
-        |view: View, at| view.op(at) == Op::CompositeInsert && !demand.wants_part(view, at, view.literals(at));
-    sweep(cx.globals, body, &narrowed.as_ref().unwrap_or(known).structure, &demand, is_idle) || narrowed.is_some()
+    let view = cx.view(body);
+    let is_idle = |&at: &Value| {
+        view.op(at) == Op::CompositeInsert && demand.is_live(at) && !demand.wants_part(view, at, view.literals(at))
+    };
+    let idle: Vec<Value> = body.iter().filter(is_idle).collect();
+    sweep(cx.globals, body, &narrowed.as_ref().unwrap_or(known).structure, &demand, &idle) || narrowed.is_some()
 }

@@ -33,7 +33,8 @@ struct Narrower<'a> {
 pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, demand: &Demand) -> bool {
     let view = View::new(globals, body);
     let is_candidate = |&at: &Value| match view.op(at) {
-        _ if !Demand::has_parts(globals, view.ty(at)) || !demand.is_live(at) => false,
+        _ if !demand.has_parts(at) => false,
+
         Op::Param => structure.param_position(at).is_some(),
         op => (is_componentwise(op) || op == Op::VectorTimesScalar) && matches!(view.shape(at), Shape::Vector { .. }),
     };
@@ -51,7 +52,7 @@ pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, dem
     let mut narrower = Narrower { globals, editor: Editor::new(body), structure, users };
     for (at, members) in candidates {
         match structure.param_position(at).filter(|_| narrower.editor[at].op == Op::Param) {
-            Some((marker, index)) => narrower.split_param(at, marker, index, &members),
+            Some((marker, _)) => narrower.split_param(at, marker, &members),
             None => narrower.scalarise(at, members[0]),
         }
     }
@@ -107,12 +108,12 @@ impl Narrower<'_> {
         i32::from(users.whole > 0) - users.extracts as i32
     }
 
-    fn split_param(&mut self, param: Value, marker: Value, index: usize, members: &[u32]) {
-        let edges: SmallVec<[(Value, Value); 2]> = self
-            .structure
-            .edges(&self.editor, marker)
-            .map(|(edge, first)| (edge, self.editor.values(edge)[first + index]))
-            .collect();
+    fn split_param(&mut self, param: Value, marker: Value, members: &[u32]) {
+        let Some(index) = self.editor.current_params(marker).iter().position(|&other| other == param) else { return };
+        let positions: SmallVec<[(Value, usize); 2]> =
+            self.structure.edges(&self.editor, marker).map(|(edge, first)| (edge, first + index)).collect();
+        let edges: SmallVec<[(Value, Value); 2]> =
+            positions.iter().map(|&(edge, position)| (edge, self.editor.values(edge)[position])).collect();
         let taking: i32 = edges.iter().map(|&(_, argument)| self.cost_of_taking(argument, members, param)).sum();
         // With one edge there is no phi, before or after.
         let phis = if edges.len() > 1 { members.len() as i32 - 1 } else { 0 };
@@ -122,6 +123,9 @@ impl Narrower<'_> {
             || self.globals.has_pointer(self.editor[param].ty)
         {
             return;
+        }
+        for (edge, position) in positions {
+            self.editor.remove_operand(edge, position);
         }
         let mut parts = Values::new();
         for &member in members {
@@ -180,6 +184,6 @@ impl Narrower<'_> {
         };
         let all: Values = (0..count).map(member).collect();
         let whole = self.editor.insert(before, Inst::new(Op::CompositeConstruct, ty), &all, &[]);
-        self.editor.redirect(value, whole);
+        self.editor.replace(value, whole);
     }
 }

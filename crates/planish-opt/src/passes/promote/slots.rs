@@ -81,12 +81,7 @@ impl Slots {
             privates: privates.to_vec(),
         };
         privates.iter().chain(&locals).for_each(|&value| slots.add_variable(view, value));
-        let number = |value: Value| match value.is_local() {
-            true => (body[value].op == Op::Variable)
-                .then(|| privates.len() + locals.partition_point(|&local| local < value)),
-            false => privates.binary_search(&value).ok(),
-        };
-        slots.roots = trace_pointers(body, number, |variable, at, position| {
+        slots.roots = trace_pointers(body, privates, &locals, |variable, at, position| {
             let (variable, uses) = (&mut slots.variables[variable], access(view, at, position));
             variable.escapes |= uses == ParamUse::all() || !is_simple_access(view, at);
             variable.accesses.push(Access {

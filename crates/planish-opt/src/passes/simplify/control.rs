@@ -21,6 +21,7 @@ pub struct Walk<'a> {
     /// The new value of each old one. For a construct, its position in `frames`.
     map: Vec<Value>,
     frames: Vec<Frame>,
+    operands: Vec<Value>,
 }
 
 struct Frame {
@@ -48,7 +49,7 @@ type Step = Option<Value>;
 
 impl<'a> Walk<'a> {
     pub fn new(emitter: Emitter<'a>, old: &'a Code, structure: &'a Structure) -> Walk<'a> {
-        Walk { emitter, old, structure, map: vec![Value::NONE; old.len()], frames: Vec::new() }
+        Walk { emitter, old, structure, map: vec![Value::NONE; old.len()], frames: Vec::new(), operands: Vec::new() }
     }
 
     /// Returns the new body, and whether it differs.
@@ -92,13 +93,16 @@ impl<'a> Walk<'a> {
         let (old, inst) = (self.old, self.old[at]);
         match old.role(at) {
             Role::Plain | Role::Leave => {
-                let mut values: Values =
-                    old.values(at).iter().map(|&value| self.emitter.settled(self.mapped(value))).collect();
+                self.operands.clear();
+                for &value in old.values(at) {
+                    let value = self.emitter.settled(self.mapped(value));
+                    self.operands.push(value);
+                }
                 if old.role(at) == Role::Leave {
-                    self.append(inst, &values, old.literals(at));
+                    self.emitter.append(inst, &self.operands, old.literals(at), Range::ANYTHING);
                     return None;
                 }
-                self.map[at.index()] = self.emitter.emit(inst, &mut values, old.literals(at));
+                self.map[at.index()] = self.emitter.emit(inst, &mut self.operands, old.literals(at));
             }
             Role::Param => self.append_param(at, None),
             Role::Jump => return self.jump(at),

@@ -90,13 +90,11 @@ impl<'a> Emitter<'a> {
     }
 
     /// `value`, or the constant that it is known to be here.
-    #[inline]
+    #[inline(always)]
     pub fn settled(&mut self, value: Value) -> Value {
-        if !value.is_local() && self.globals[value].op == Op::Constant {
-            return value;
-        }
-        match self.range(value).constant() {
-            Some(bits) if self.globals.is_first_class(self.ty(value)) && !self.globals.is_constant(value) => {
+        let may_be_known = value.is_local() || (self.facts.covers_globals() && !self.globals.is_constant(value));
+        match may_be_known.then(|| self.range(value).constant()).flatten() {
+            Some(bits) if self.globals.is_first_class(self.ty(value)) => {
                 self.changed = true;
                 self.globals.constant(self.ty(value), bits)
             }

@@ -32,11 +32,19 @@ impl Facts {
         self.locals.truncate(first.index());
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn range(&self, globals: &Globals, value: Value) -> Range {
-        if value.is_local() {
-            self.locals[value.index()]
-        } else if globals[value].op == Op::Constant {
+        if value.is_local() { self.locals[value.index()] } else { self.global_range(globals, value) }
+    }
+
+    /// Whether a condition has said something of any global.
+    #[inline]
+    pub fn covers_globals(&self) -> bool {
+        !self.globals.is_empty()
+    }
+
+    fn global_range(&self, globals: &Globals, value: Value) -> Range {
+        if globals[value].op == Op::Constant {
             Range::of_global(globals, value)
         } else {
             self.globals.get(&value).copied().unwrap_or_else(|| Range::of_global(globals, value))
