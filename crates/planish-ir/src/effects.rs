@@ -171,6 +171,9 @@ impl View<'_> {
     fn effects_of_opcode(self, at: Value, op: Op) -> Effects {
         let between = |first: Op, last: Op| (first..=last).contains(&op);
         let values = || self.body.values(at);
+        // One of an array of descriptors must be the same for all the active invocations.
+        let reads_descriptor =
+            || if self.globals.features.has_descriptor_arrays { READS_CONSTANT | CONVERGENT } else { READS_CONSTANT };
         match op {
             Op::Load => self.access(values()[0], self.body.literals(at), false),
             Op::Store => self.access(values()[0], self.body.literals(at), true),
@@ -202,7 +205,7 @@ impl View<'_> {
 
             Op::InBoundsAccessChain | Op::PtrAccessChain | Op::UntypedAccessChainKHR | Op::ImageTexelPointer => TRAPS,
             Op::SampledImage | Op::Image => TRAPS,
-            Op::ArrayLength => READS_CONSTANT,
+            Op::ArrayLength => reads_descriptor(),
             Op::CopyMemory if self.body.literals(at).is_empty() => {
                 self.access(values()[0], &[], true) | self.access(values()[1], &[], false)
             }
@@ -226,8 +229,8 @@ impl View<'_> {
             | Op::ImageSparseSampleExplicitLod
             | Op::ImageSparseSampleDrefExplicitLod
             | Op::ImageFetch
-            | Op::ImageSparseFetch => READS_CONSTANT,
-            _ if between(Op::ImageQueryFormat, Op::ImageQuerySamples) => READS_CONSTANT,
+            | Op::ImageSparseFetch => reads_descriptor(),
+            _ if between(Op::ImageQueryFormat, Op::ImageQuerySamples) => reads_descriptor(),
             Op::ImageRead | Op::ImageSparseRead if self.is_plain_texel_access(at) => {
                 Effects { reads: Memory::BUFFER, ..Effects::hazards(Hazards::TRAPS | Hazards::UNIQUE) }
             }
@@ -253,10 +256,11 @@ impl View<'_> {
         if place.volatile || memory_operands.first().is_some_and(|mask| mask & !hints != 0) {
             return self.synchronised_access(pointer);
         }
+        let hazards = if place.uniformly_indexed { TRAPS | CONVERGENT } else { TRAPS };
         match writes {
             true if place.memory == Memory::CONSTANT => Effects::WORST,
-            true => Effects { writes: place.memory, ..TRAPS },
-            false => Effects { reads: place.memory, ..TRAPS },
+            true => Effects { writes: place.memory, ..hazards },
+            false => Effects { reads: place.memory, ..hazards },
         }
     }
 

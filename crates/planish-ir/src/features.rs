@@ -16,6 +16,8 @@ pub struct Features {
     /// Some memory is volatile or coherent, so any pointer of unknown origin may be.
     pub has_volatile: bool,
     pub has_cooperative_types: bool,
+    /// Set once the types are known.
+    pub has_descriptor_arrays: bool,
     /// An invocation can be moved to another subgroup as it runs, which changes some built-ins.
     pub reschedules: bool,
     /// Whether there is arithmetic on these types, and not merely storage for them.
@@ -43,6 +45,7 @@ impl Features {
             frozen_floats,
             has_volatile: marks.contains(Marks::VOLATILE),
             has_cooperative_types: globals.insts().iter().any(|inst| crate::types::is_cooperative(inst.op)),
+            has_descriptor_arrays: false,
             reschedules: has(Op::Capability, &[Capability::RayTracingKHR, Capability::RayTracingNV]),
             int8: has(Op::Capability, &[Capability::Int8]),
             int16: has(Op::Capability, &[Capability::Int16]),

@@ -58,6 +58,7 @@ impl Globals {
             canonical.push(if is_type { at } else { first });
         }
         globals.places = globals.describe_variables();
+        globals.features.has_descriptor_arrays = globals.iter().any(|global| globals.is_descriptor_array(global));
         (globals, canonical)
     }
 

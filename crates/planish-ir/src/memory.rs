@@ -53,6 +53,9 @@ pub struct Place {
     pub memory: Memory,
     /// Every access must stay where it is.
     pub volatile: bool,
+    /// It is an element of an array of descriptors or push constants, chosen at run time. All the active
+    /// invocations must choose the same one.
+    pub uniformly_indexed: bool,
 }
 
 impl View<'_> {
@@ -61,20 +64,29 @@ impl View<'_> {
         // Simplified code has one link at most; the limit keeps the cost constant on any other.
         const MOST_LINKS: usize = 16;
         let mut root = pointer;
-        let mut marks = Marks::empty();
+        let (mut marks, mut last_link, mut is_dynamic) = (Marks::empty(), &[][..], false);
         for _ in 0..MOST_LINKS {
             if !root.is_local() {
                 break;
             }
             marks |= self.marks(root);
             match self.body[root].op {
-                Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject => root = self.body.values(root)[0],
+                Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject => {
+                    last_link = self.body.values(root);
+                    is_dynamic |= last_link[1..].iter().any(|index| index.is_local());
+                    root = last_link[0];
+                }
                 _ => break,
             }
         }
         let marked = marks.contains(Marks::VOLATILE);
         if let Some(place) = self.globals.places.get(root.index()).filter(|place| place.root == root) {
-            return Place { volatile: place.volatile || marked, ..*place };
+            let choosing = match self.globals.literals(root) {
+                _ if !place.uniformly_indexed || marks.contains(Marks::NON_UNIFORM) => false,
+                [StorageClass::PushConstant] => is_dynamic,
+                _ => last_link.get(1).is_some_and(|index| index.is_local()),
+            };
+            return Place { volatile: place.volatile || marked, uniformly_indexed: choosing, ..*place };
         }
         let class = self.globals.storage_class(self.ty(pointer));
         let memory = class.map_or(Memory::OTHER, Memory::of_class);
@@ -84,15 +96,24 @@ impl View<'_> {
             Some(StorageClass::Input) => features.has_volatile || features.reschedules,
             _ => features.has_volatile,
         };
-        Place { root, memory, volatile: marked || unsure || memory == Memory::OTHER }
+        let uniformly_indexed = features.has_descriptor_arrays
+            && matches!(
+                class,
+                Some(StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer)
+            );
+        Place { root, memory, volatile: marked || unsure || memory == Memory::OTHER, uniformly_indexed }
     }
 }
 
 impl Globals {
-    /// The place of each global variable, by its index.
+    /// The place of each global variable, by its index. Here `uniformly_indexed` means that it can be.
     pub(crate) fn describe_variables(&self) -> Vec<Place> {
         let is_variable = |&at: &Value| matches!(self[at].op, Op::Variable | Op::UntypedVariableKHR);
-        let mut places = vec![Place { root: Value::NONE, memory: Memory::OTHER, volatile: true }; self.len()];
+        let mut places =
+            vec![
+                Place { root: Value::NONE, memory: Memory::OTHER, volatile: true, uniformly_indexed: false };
+                self.len()
+            ];
         for variable in self.iter().filter(is_variable) {
             places[variable.index()] = self.describe_variable(variable);
         }
@@ -142,7 +163,17 @@ impl Globals {
             || (follows_subgroup && self.features.reschedules)
             || (pointee == Type::NONE && self.features.has_volatile)
             || memory == Memory::OTHER;
-        Place { root, memory, volatile }
+        Place {
+            root,
+            memory,
+            volatile,
+            uniformly_indexed: class == StorageClass::PushConstant || self.is_descriptor_array(root),
+        }
+    }
+
+    pub(crate) fn is_descriptor_array(&self, global: Value) -> bool {
+        let is_array = self.pointee(self[global].ty).is_some_and(|ty| matches!(self.shape(ty), Shape::Array { .. }));
+        is_array && self.decoration(global, Decoration::Binding).is_some()
     }
 
     fn is_read_only_buffer(&self, variable: Value, class: u32, pointee: Type) -> bool {
@@ -150,9 +181,10 @@ impl Globals {
         if self.shape(block) != Shape::Struct || self.decoration(variable, Decoration::Aliased).is_some() {
             return false;
         }
-        let read_only_members = self.notes.count_on_members(self[block.0].decorations, Decoration::NonWritable);
+        let read_only_members = self.notes.on_members(self[block.0].decorations, Decoration::NonWritable);
+        let read_only_members: FxHashSet<u32> = read_only_members.map(|(member, _)| member).collect();
         (class == StorageClass::Uniform && self.decoration(block.0, Decoration::Block).is_some())
             || self.decoration(variable, Decoration::NonWritable).is_some()
-            || read_only_members == self.values(block.0).len()
+            || read_only_members.len() == self.values(block.0).len()
     }
 }

@@ -171,11 +171,12 @@ impl Notes {
         })
     }
 
-    /// How many times the set has `decoration` for a member.
-    pub fn count_on_members(&self, set: Decorations, decoration: u32) -> usize {
-        let wanted =
-            |&note: &Note| matches!(self.get(note), (Op::MemberDecorate, _, [_, kind, ..]) if *kind == decoration);
-        self.members(set).filter(wanted).count()
+    /// Each member for which the set has `decoration`, with the literal operands of that.
+    pub fn on_members(&self, set: Decorations, decoration: u32) -> impl Iterator<Item = (u32, &[u32])> {
+        self.members(set).filter_map(move |note| match self.get(note) {
+            (Op::MemberDecorate, _, [member, kind, operands @ ..]) if *kind == decoration => Some((*member, operands)),
+            _ => None,
+        })
     }
 
     pub fn origin(&mut self, source: Source) -> Origin {

@@ -130,6 +130,8 @@ struct Links {
 /// Describes a body as it was when this was made. Edits append to a body, so they leave it usable.
 pub struct Structure {
     links: Vec<Links>,
+    /// The constructs, in the order in which they end.
+    constructs: Vec<Value>,
     /// The deepest nesting of constructs.
     pub depth: usize,
 }
@@ -138,6 +140,7 @@ impl Structure {
     pub fn of(body: &Code) -> Structure {
         let mut links: Vec<Links> = Vec::with_capacity(body.len());
         let (mut region, mut open, mut depth) = (Value::NONE, Vec::new(), 0);
+        let mut constructs = Vec::new();
         for at in body.iter() {
             let mut link = Links { region, next: Value::NONE, partner: Value::NONE, exit: Value::NONE };
             match body.role(at) {
@@ -154,7 +157,7 @@ impl Structure {
                         // While a construct is open, its `partner` is its latest exit.
                         link.exit = std::mem::replace(&mut links[opener.index()].partner, at);
                         region = link.region;
-                        open.pop();
+                        constructs.extend(open.pop());
                     }
                 }
                 Role::Jump if body[at].op == Op::Exit => {
@@ -173,7 +176,12 @@ impl Structure {
             }
             links.push(link);
         }
-        Structure { links, depth }
+        Structure { links, constructs, depth }
+    }
+
+    /// Every construct, after those inside it and those before it.
+    pub fn inside_out(&self) -> impl Iterator<Item = Value> {
+        self.constructs.iter().copied()
     }
 
     #[inline]

@@ -88,6 +88,12 @@ pub fn check_instruction(view: View, at: Value) -> Result<(), &'static str> {
             let selector = value_type(view, exactly::<1>(values)?[0])?;
             ensure(globals.int_width(selector).is_some(), "its selector is not a scalar integer")
         }
+        Op::ReturnValue => value_type(view, exactly::<1>(values)?[0]).map(drop),
+        Op::SampledImage => {
+            let is_part =
+                |&part: &Value| value_type(view, part).is_ok_and(|part| globals[part.0].op != Op::TypeSampledImage);
+            ensure(globals[ty.0].op == Op::TypeSampledImage, RESULT).and(ensure(values.iter().all(is_part), OPERAND))
+        }
         Op::Param => ensure(is_inhabited(globals, ty), RESULT),
         Op::FunctionCall => {
             let callee = values.first().filter(|callee| !callee.is_local());

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use planish_ir::{Function, Module, Op, Role, Shape, Value, View};
+use planish_ir::{Function, Marks, Module, Op, Role, Shape, Value, View};
 use planish_spec::{Decoration, FunctionControl};
 
 /// Inlining stops at this nesting. SPIR-V allows 1,023, and writing can add levels.
@@ -144,6 +144,7 @@ pub fn can_inline(view: View, function: &Function) -> bool {
     let returned = view.ty(function.id);
     let can_yield = || view.globals.shape(returned) == Shape::Void || view.globals.is_first_class(returned);
     function.is_defined()
+        && function.params().all(|param| !view.marks(param).contains(Marks::VOLATILE))
         && function.control & FunctionControl::DontInline == 0
         && (!returns_early(view) || (can_yield() && !super::has_rigid_results(view)))
 }
@@ -155,9 +156,13 @@ pub fn returns_early(view: View) -> bool {
 }
 
 /// `IsNan` and its kin. Sources without them compare a float with itself, which before promotion is
-/// two loads.
+/// two loads from one variable.
 fn is_float_test(view: View, at: Value) -> bool {
-    let source = |value: Value| if view.op(value) == Op::Load { view.values(value)[0] } else { value };
+    let whole = |value: Value| if view.op(value) == Op::CompositeExtract { view.values(value)[0] } else { value };
+    let source = |value: Value| match whole(value) {
+        load if view.op(load) == Op::Load => view.place(view.values(load)[0]).root,
+        other => other,
+    };
     match (view.op(at), view.values(at)) {
         (op, &[a, b]) if (Op::FOrdEqual..=Op::FUnordNotEqual).contains(&op) => source(a) == source(b),
         (op, _) => (Op::IsNan..=Op::Unordered).contains(&op),

@@ -6,6 +6,7 @@ pub mod demand;
 pub mod induction;
 pub mod leaves;
 pub mod opcodes;
+pub mod pressure;
 pub mod privates;
 pub mod range;
 pub mod speculation;

@@ -24,6 +24,10 @@ pub fn owned(globals: &Globals, functions: &[Function], body: &Code) -> Vec<Valu
     while let Some(code) = pending.pop() {
         for &operand in code.iter().flat_map(|at| code.values(at)).filter(|operand| !operand.is_local()) {
             if let Some(callee) = globals.function_index(operand) {
+                if !functions[callee].is_defined() {
+                    // It may call back into any function that we export.
+                    return Vec::new();
+                }
                 pending.extend(seen.insert(operand).then_some(&functions[callee].body));
             } else if is_private(globals, operand) && !std::ptr::eq(code, body) {
                 foreign.insert(operand);

@@ -4,12 +4,13 @@
 //! a = Load (AccessChain p 0); b = Load (AccessChain p 3)         w = Load p; a = w.0; b = w.3
 //! ```
 //!
-//! Each access then takes one instruction instead of two. Such memory is always there and never changes,
-//! and drivers read only the members that are used. The whole load goes where all its uses can see it, and
-//! no further up. The cost is linear.
+//! Each access then takes one instruction instead of two. Such memory never changes, and drivers read only
+//! the members that are used. A pipeline need only cover the push constants that a shader uses, with one
+//! range, so they are loaded whole only if the first and the last are used already. The whole load goes
+//! where all its uses can see it, and no further up. The cost is linear.
 
-use planish_ir::{Code, Editor, Inst, Marks, Op, Shape, Value, View};
-use planish_spec::StorageClass;
+use planish_ir::{Code, Editor, Globals, Inst, Marks, Op, Shape, Type, Value, View};
+use planish_spec::{Decoration, StorageClass};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -35,6 +36,9 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     for (variable, loads) in groups {
         let [(first, _), .., (last, _)] = loads[..] else { continue };
         let Some(ty) = cx.globals.pointee(cx.globals[variable].ty) else { continue };
+        if !spans_block(cx.globals, ty, &loads) {
+            continue;
+        }
         let place = [first]
             .into_iter()
             .chain(structure.ancestors(first))
@@ -49,6 +53,15 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
         }
     }
     editor.finish()
+}
+
+/// Whether the members with the lowest and the highest offset are loaded, or there are no offsets.
+fn spans_block(globals: &Globals, ty: Type, loads: &[(Value, Path)]) -> bool {
+    let offsets = || globals.notes.on_members(globals[ty.0].decorations, Decoration::Offset);
+    let ends = [offsets().min_by_key(|&(_, offset)| offset), offsets().max_by_key(|&(_, offset)| offset)];
+    ends.into_iter()
+        .flatten()
+        .all(|(member, _)| loads.iter().any(|(_, path)| path.first().is_none_or(|&first| first == member)))
 }
 
 /// The variable that a load reads and the member of it, if the whole could be read instead.

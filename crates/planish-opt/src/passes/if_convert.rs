@@ -1,76 +1,147 @@
-//! Turns an `If` with little in its arms into selects.
+//! Turns an `If` with little in its arms into selects, and two nested `If`s into one.
 //!
 //! ```text
 //! r = If c { a = IAdd x 1; Exit (a) } else { Exit (y) }          a = IAdd x 1; r = Select c a y
+//! If c { d = ULessThan i n; If d { X } }                         d = ULessThan i n; If c && d { X }
 //! ```
 //!
-//! Both arms then always run, so all that is in them must be safe to speculate: no division that may be by
-//! zero, no load that may be out of bounds, nothing that depends on which invocations are active.
-//! `DontFlatten` is obeyed. Inner `If`s go first, so nests collapse in one run. The cost is linear.
+//! What leaves an arm then always runs, so it must be safe to speculate: no division that may be by zero,
+//! no load that may be out of bounds, nothing that depends on which invocations are active. `X` runs for
+//! the same invocations as before. `DontFlatten` is obeyed. Inner `If`s go first, so nests collapse in one
+//! run. The cost is linear.
 
-use planish_ir::{Code, Editor, Globals, Inst, Op, Role, Shape, Structure, Value, Values, View};
+use planish_ir::{Code, Editor, Globals, Inst, Op, Region, Role, Shape, Structure, Value, Values, View};
 use planish_spec::SelectionControl;
 
 use crate::analysis::opcodes::cost;
 use crate::analysis::speculation::Speculation;
+use crate::analysis::survey::Survey;
 use crate::context::{Context, Goal, Known};
 
-/// The most that the two arms may cost together, in simple operations on scalars.
+/// The most that may be speculated for one `If`, in simple operations on scalars.
 const SPEED_BUDGET: u32 = 8;
 const SIZE_BUDGET: u32 = 64;
 const MOST_INSTRUCTIONS: usize = 64;
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    let (structure, survey) = (&known.structure, known.survey(cx.view(body)));
-    let speculation = Speculation::of(cx.view(body), structure, survey);
-    let original = body.end();
-    let mut editor = Editor::new(body);
-    for end in editor.iter() {
-        if editor[end].op != Op::End {
-            continue;
-        }
-        let construct = structure.construct(end);
-        if editor[construct].op != Op::If || structure.exits(construct).count() != 2 {
-            continue;
-        }
-        let (view, control) = (View::new(cx.globals, &editor), editor.literals(construct)[0]);
-        let mut budget =
-            if cx.goal == Goal::Size || control & SelectionControl::Flatten != 0 { SIZE_BUDGET } else { SPEED_BUDGET };
-        let arms = structure.arms(construct);
-        let is_divider = |at: &Value| [arms[0].terminator, arms[1].marker].contains(at);
-        let contents = std::iter::successors(Some(editor.next(construct)), |&at| Some(editor.next(at)));
-        let mut contents = contents.take_while(|&at| at != arms[1].terminator).filter(|at| !is_divider(at)).zip(0..);
-        let is_cheap = |(at, count): (Value, usize)| {
-            // What was added here is a select.
-            let is_safe =
-                at >= original || (editor.role(at) == Role::Plain && speculation.allows(view, at, survey.effects(at)));
-            let remaining = budget.checked_sub(cost(view.op(at)).saturating_mul(view.globals.leaves(view.ty(at))));
-            is_safe && count < MOST_INSTRUCTIONS && remaining.map(|remaining| budget = remaining).is_some()
-        };
-        let can_select = |result: Value| cx.globals.is_selectable(cx.globals.scalar_type(editor[result].ty));
-        if control & SelectionControl::DontFlatten == 0 && editor.params(end).all(can_select) && contents.all(is_cheap)
-        {
-            convert(cx.globals, &mut editor, structure, construct);
-        }
-    }
-    editor.finish()
+struct Converter<'a> {
+    globals: &'a mut Globals,
+    editor: Editor<'a>,
+    structure: &'a Structure,
+    survey: &'a Survey,
+    speculation: Speculation,
+    /// What comes from here on was added by this pass, and is safe to speculate.
+    added: Value,
+    budget: u32,
 }
 
-fn convert(globals: &mut Globals, editor: &mut Editor, structure: &Structure, construct: Value) {
-    let ([then, otherwise], end) = (structure.arms(construct), structure.end(construct));
-    for (index, result) in editor.params(end).enumerate() {
-        let (inst, mut condition) = (editor[result], editor.values(construct)[0]);
-        if let (false, Shape::Vector { len, .. }) = (globals.is_selectable(inst.ty), globals.shape(inst.ty)) {
-            // Before SPIR-V 1.4, a vector needs a condition for each component.
-            let bool = globals.bool_type();
-            let splat = Inst::new(Op::CompositeConstruct, globals.vector_type(bool, len));
-            condition = editor.insert(result, splat, &Values::from_elem(condition, len as usize), &[]);
+pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+    let (structure, survey) = (&known.structure, known.survey(cx.view(body)));
+    let (speculation, added) = (Speculation::of(cx.view(body), structure, survey), body.end());
+    let mut converter =
+        Converter { globals: cx.globals, editor: Editor::new(body), structure, survey, speculation, added, budget: 0 };
+    for construct in structure.inside_out() {
+        if converter.editor[construct].op != Op::If || structure.exits(construct).count() != 2 {
+            continue;
         }
-        let [a, b] = [then, otherwise].map(|arm| editor.arguments(arm.terminator)[index]);
-        let select = editor.insert(result, inst.with_op(Op::Select), &[condition, a, b], &[]);
-        editor.replace(result, select);
+        let control = converter.editor.literals(construct)[0];
+        converter.budget =
+            if cx.goal == Goal::Size || control & SelectionControl::Flatten != 0 { SIZE_BUDGET } else { SPEED_BUDGET };
+        if control & SelectionControl::DontFlatten == 0 {
+            converter.convert(construct);
+        }
     }
-    editor.remove(construct);
-    editor.remove_run(then.terminator, otherwise.marker);
-    editor.remove_run(otherwise.terminator, end);
+    converter.editor.finish()
+}
+
+impl Converter<'_> {
+    fn convert(&mut self, construct: Value) -> Option<()> {
+        let arms = self.structure.arms(construct);
+        let stops = [self.speculate(arms[0])?, self.speculate(arms[1])?];
+        match [0, 1].map(|arm| stops[arm] == arms[arm].terminator) {
+            [true, true] => self.select(construct),
+            [false, true] => self.join(construct, 0, stops[0]),
+            [true, false] => self.join(construct, 1, stops[1]),
+            [false, false] => None,
+        }
+    }
+
+    /// Charges for the code that an arm starts with, if it may be speculated, and returns what follows it.
+    fn speculate(&mut self, arm: Region) -> Option<Value> {
+        let view = View::new(self.globals, &self.editor);
+        let mut at = self.editor.next(arm.marker);
+        for _ in 0..MOST_INSTRUCTIONS {
+            if self.editor.role(at) != Role::Plain {
+                return Some(at);
+            }
+            (at >= self.added || self.speculation.allows(view, at, self.survey.effects(at))).then_some(())?;
+            self.budget =
+                self.budget.checked_sub(cost(view.op(at)).saturating_mul(view.globals.leaves(view.ty(at))))?;
+            at = self.editor.next(at);
+        }
+        None
+    }
+
+    fn select(&mut self, construct: Value) -> Option<()> {
+        let (globals, editor, end) = (&mut *self.globals, &mut self.editor, self.structure.end(construct));
+        editor.params(end).all(|result| globals.is_selectable(globals.scalar_type(editor[result].ty))).then_some(())?;
+        for (index, result) in editor.params(end).enumerate() {
+            let (inst, mut condition) = (editor[result], editor.values(construct)[0]);
+            if let (false, Shape::Vector { len, .. }) = (globals.is_selectable(inst.ty), globals.shape(inst.ty)) {
+                // Before SPIR-V 1.4, a vector needs a condition for each component.
+                let bool = globals.bool_type();
+                let splat = Inst::new(Op::CompositeConstruct, globals.vector_type(bool, len));
+                condition = editor.insert(result, splat, &Values::from_elem(condition, len as usize), &[]);
+            }
+            let [a, b] = self.structure.arms(construct).map(|arm| editor.arguments(arm.terminator)[index]);
+            let select = editor.insert(result, inst.with_op(Op::Select), &[condition, a, b], &[]);
+            editor.replace(result, select);
+        }
+        self.remove_markers(construct);
+        Some(())
+    }
+
+    /// Folds `outer`'s condition into that of `inner`, which is the last thing in its arm number `side`.
+    fn join(&mut self, outer: Value, side: usize, inner: Value) -> Option<()> {
+        let (structure, editor) = (self.structure, &self.editor);
+        (editor[inner].op == Op::If && editor.literals(inner)[0] & SelectionControl::DontFlatten == 0).then_some(())?;
+        let (taken, skipped, end) =
+            (structure.arms(outer)[side], structure.arms(outer)[1 - side], structure.end(inner));
+        let is_bare = |arm: &Region| editor.next(arm.marker) == arm.terminator;
+        (is_bare(&skipped) && editor.after_params(end) == taken.terminator).then_some(())?;
+        // Skipping the outer arm must give the same results as taking one of the inner arms, which is empty.
+        let (results, passed) = (editor.current_params(end), editor.operands(taken.terminator));
+        let agrees = |arm: &Region| {
+            let arguments = editor.operands(arm.terminator);
+            let result = |value: &Value| {
+                results.iter().position(|result| result == value).map_or(*value, |index| arguments[1 + index])
+            };
+            passed[1..].iter().map(result).eq(editor.operands(skipped.terminator).into_iter().skip(1))
+        };
+        let idle = structure
+            .arms(inner)
+            .iter()
+            .position(|arm| is_bare(arm) && editor.exit_target(arm.terminator) == Some(inner) && agrees(arm))?;
+
+        let (bool, origin) = (self.globals.bool_type(), editor[inner].origin);
+        let (mut first, second) = (editor.values(outer)[0], editor.values(inner)[0]);
+        if side == idle {
+            first = self.editor.insert(inner, Inst::new(Op::LogicalNot, bool).at(origin), &[first], &[]);
+        }
+        let both = Inst::new(if idle == 1 { Op::LogicalAnd } else { Op::LogicalOr }, bool).at(origin);
+        let both = self.editor.insert(inner, both, &[first, second], &[]);
+        self.editor.set_operand(inner, 0, both);
+        for (result, &value) in self.editor.params(structure.end(outer)).zip(&passed[1..]) {
+            self.editor.replace(result, value);
+        }
+        self.remove_markers(outer);
+        Some(())
+    }
+
+    /// Leaves the code of both arms, one after the other.
+    fn remove_markers(&mut self, construct: Value) {
+        let [then, otherwise] = self.structure.arms(construct);
+        self.editor.remove(construct);
+        self.editor.remove_run(then.terminator, otherwise.marker);
+        self.editor.remove_run(otherwise.terminator, self.structure.end(construct));
+    }
 }

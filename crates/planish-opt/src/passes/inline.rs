@@ -20,7 +20,7 @@ use crate::analysis::weight;
 use crate::context::{Context, Goal, Known};
 
 /// By how many instructions `-O` lets the copies of one function grow the module.
-const GROWTH: usize = 32;
+const GROWTH: usize = 96;
 /// The same for a function that asks to be inlined.
 const REQUESTED_GROWTH: usize = 1024;
 /// What a function that stays takes besides its body: its two ends and its label.

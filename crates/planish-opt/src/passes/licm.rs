@@ -6,8 +6,8 @@
 //!
 //! An instruction leaves each loop, from the innermost outwards, in which none of its operands is defined
 //! and nothing may write what it reads, at any depth or in any callee. It must also be safe to speculate,
-//! or certain to run on the first trip. What depends on the active invocations never moves. Each loop takes
-//! only so many hoisted values, because they all stay in registers while it runs.
+//! or certain to run on the first trip. What depends on the active invocations never moves. Hoisted values
+//! stay in registers while the loop runs, so a loop that is short of those takes only what frees as many.
 //!
 //! The cost is linear in the input and in the levels that instructions climb.
 
@@ -15,13 +15,15 @@ use planish_ir::{Code, Editor, Effects, Hazards, Op, Role, Structure, Value, Val
 
 use crate::analysis::alias::may_alias;
 use crate::analysis::opcodes::cost;
+use crate::analysis::pressure::{self, scalars};
 use crate::analysis::speculation::Speculation;
 use crate::analysis::survey::Survey;
 use crate::analysis::use_counts;
 use crate::context::{Context, Known};
 
-/// How many more scalars may be live across a loop.
-const REGISTERS: u32 = 16;
+/// Hoisting may fill this many registers in a loop, with what the loop needs itself. Beyond about this,
+/// GPUs run fewer invocations at once.
+const REGISTERS: u32 = 48;
 /// Something dearer than this is hoisted only if every trip would have run it.
 const MOST_SPECULATED_COST: u32 = 4;
 /// A loop with more stores than this is taken to write anywhere in their classes.
@@ -39,13 +41,14 @@ struct Open {
 }
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    if !body.contains_op(Op::Loop) {
+    if !known.structure.inside_out().any(|construct| body[construct].op == Op::Loop) {
         return false;
     }
     let (structure, survey) = (&known.structure, known.survey(cx.view(body)));
     let (speculation, uses) = (Speculation::of(cx.view(body), structure, survey), use_counts(body));
-    // How many loops each value is now inside, and whether it was hoisted.
-    let mut levels: Vec<(usize, bool)> = Vec::with_capacity(body.len());
+    // How many loops each value is now inside.
+    let mut levels: Vec<usize> = Vec::with_capacity(body.len());
+    let pressures = pressure::of_loops(cx.view(body), structure);
     let mut loops: Vec<Open> = Vec::new();
     let mut editor = Editor::new(body);
     for at in editor.iter() {
@@ -54,7 +57,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
             Op::Loop => loops.push(Open {
                 construct: at,
                 certain_until: certain_until(view, structure, survey, at),
-                registers: 0,
+                registers: pressures.get(&at).copied().unwrap_or(0),
                 stores: Default::default(),
             }),
             Op::End => drop(loops.pop_if(|open| structure.end(open.construct) == at)),
@@ -62,22 +65,20 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
         }
         let mut level = loops.len();
         let locals = || view.values(at).iter().filter(|operand| operand.is_local());
-        let lowest = locals().map(|operand| levels[operand.index()].0).max().unwrap_or(0);
+        let lowest = locals().map(|operand| levels[operand.index()]).max().unwrap_or(0);
         if lowest < level && view.body.role(at) == Role::Plain && effects.is_movable() {
-            // A hoisted operand that only this uses no longer crosses the loop.
-            let scalars =
-                |value: Value| if view.op(value) == Op::AccessChain { 0 } else { cx.globals.leaves(view.ty(value)) };
-            let is_freed = |operand: &&Value| levels[operand.index()].1 && uses[operand.index()] == 1;
-            let freed = locals().filter(is_freed).fold(0, |sum: u32, &operand| sum.saturating_add(scalars(operand)));
+            // An operand that only this uses no longer crosses the loop.
+            let freed: u32 =
+                locals().filter(|operand| uses[operand.index()] == 1).map(|&operand| scalars(view, operand)).sum();
             let can_speculate = speculation.allows(view, at, effects);
             let mut position = at;
             for open in loops[lowest..].iter_mut().rev() {
                 let is_top_level = structure.parent(position) == Some(open.construct);
                 let is_certain = is_top_level && position < open.certain_until;
                 let is_wise = is_top_level || cost(view.op(at)) <= MOST_SPECULATED_COST;
-                let registers = open.registers.saturating_sub(freed).saturating_add(scalars(at));
+                let registers = open.registers.saturating_sub(freed).saturating_add(scalars(view, at));
                 if !(is_certain || (can_speculate && is_wise))
-                    || registers > REGISTERS
+                    || registers > REGISTERS.max(open.registers)
                     || open.may_change(view, structure, survey, at, effects)
                 {
                     break;
@@ -88,7 +89,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
                 editor.move_run(at, at, position);
             }
         }
-        levels.push((level, level < loops.len()));
+        levels.push(level);
     }
     editor.finish()
 }

@@ -73,6 +73,13 @@ fn classes(memory: Memory) -> impl Iterator<Item = usize> {
     (0..CLASSES.len()).filter(move |&class| memory.contains(CLASSES[class]))
 }
 
+/// An untyped pointer may be read as another type, and a conversion with a rounding mode may only be stored.
+fn can_forward(view: View, stored: Value, load: Value) -> bool {
+    view.ty(stored) == view.ty(load)
+        && Marks::RELAXED.contains(view.marks(load))
+        && !(stored.is_local() && view.marks(stored).contains(Marks::OTHER))
+}
+
 impl Forwarder<'_> {
     fn view(&self) -> View<'_> {
         View::new(self.globals, &self.editor)
@@ -151,7 +158,7 @@ impl Forwarder<'_> {
         for (write, store) in self.chain(class) {
             seen = write;
             match store.map(|store| view.values(store)) {
-                Some(&[target, stored, ..]) if target == pointer && Marks::RELAXED.contains(view.marks(at)) => {
+                Some(&[target, stored, ..]) if target == pointer && can_forward(view, stored, at) => {
                     return Some(stored);
                 }
                 Some(&[target, ..]) if !may_alias(view, target, pointer) => {}
@@ -160,15 +167,17 @@ impl Forwarder<'_> {
         }
         let earlier = self.loads.get(&(pointer, seen)).copied();
         let is_usable = |&earlier: &Value| {
-            self.structure.is_visible(earlier, at) && view.inst(earlier).decorations == view.inst(at).decorations
+            self.structure.is_visible(earlier, at) && Key::of(view.body, at).matches(view.body, earlier)
         };
         earlier.filter(is_usable).or_else(|| self.loads.insert((pointer, seen), at).and(None))
     }
 
     fn store(&mut self, at: Value, class: usize) {
-        let (pointer, region) = (self.editor.values(at)[0], self.structure.region_of(at));
+        let region = self.structure.region_of(at);
+        // Through an untyped pointer, the value decides how much is written.
+        let target = |store: Value| (self.editor.values(store)[0], self.view().ty(self.editor.values(store)[1]));
         let unseen = self.chain(class).filter_map(|(_, store)| store).take_while(|&store| store > self.observed[class]);
-        let overwritten = unseen.filter(|&store| self.editor.values(store)[0] == pointer).next();
+        let overwritten = { unseen }.find(|&store| target(store) == target(at));
         if let Some(store) = overwritten.filter(|&store| self.structure.region_of(store) == region) {
             self.editor.remove(store);
         }

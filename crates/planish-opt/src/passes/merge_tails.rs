@@ -9,7 +9,7 @@
 //! which do not care who else is active, and only if at most one operand differs, so that the code does not
 //! grow. The cost is linear.
 
-use planish_ir::{Code, Editor, Globals, Hazards, Op, Region, Value, View};
+use planish_ir::{Code, Editor, Globals, Hazards, Marks, Op, Region, Value, View};
 
 use crate::analysis::opcodes::is_componentwise;
 use crate::analysis::use_counts;
@@ -27,11 +27,8 @@ struct Merger<'a> {
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let structure = &known.structure;
     let mut merger = Merger { globals: cx.globals, uses: Vec::new(), editor: Editor::new(body) };
-    for end in merger.editor.iter() {
-        if merger.editor[end].op != Op::End {
-            continue;
-        }
-        let construct = structure.construct(end);
+    for construct in structure.inside_out() {
+        let end = structure.end(construct);
         if merger.editor[construct].op == Op::If && structure.exits(construct).count() == 2 {
             let arms = structure.arms(construct);
             if !arms[0].is_empty() && !arms[1].is_empty() {
@@ -96,7 +93,13 @@ impl Merger<'_> {
             let (pair, ty) = ([first[index], second[index]], view.ty(first[index]));
             // An operation on a constant is often cheaper than the same on a variable.
             let loses_constant = view.op(a) != Op::Store && pair.iter().any(|operand| !operand.is_local());
-            if ty != view.ty(pair[1]) || !self.globals.is_selectable(self.globals.scalar_type(ty)) || loses_constant {
+            // A conversion with a rounding mode may only be stored.
+            let is_tied = pair.iter().any(|&operand| operand.is_local() && view.marks(operand).contains(Marks::OTHER));
+            if ty != view.ty(pair[1])
+                || !self.globals.is_selectable(self.globals.scalar_type(ty))
+                || loses_constant
+                || is_tied
+            {
                 return false;
             }
             arms.iter().zip(pair).for_each(|(arm, operand)| self.editor.append_values(arm.terminator, &[operand]));

@@ -39,7 +39,9 @@ struct Step {
 }
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    if !body.contains_op(Op::Block) || has_rigid_results(cx.view(body)) {
+    if !known.structure.inside_out().any(|construct| body[construct].op == Op::Block)
+        || has_rigid_results(cx.view(body))
+    {
         return false;
     }
     let structure = &known.structure;

@@ -19,8 +19,8 @@ use crate::analysis::{has_rigid_results, weight};
 use crate::context::{Context, Goal, Known};
 
 /// By how many instructions `-O` lets a loop grow.
-const GROWTH: usize = 4;
-const HINTED_GROWTH: usize = 16;
+const GROWTH: usize = 8;
+const HINTED_GROWTH: usize = 64;
 /// The most instructions that are copied for one loop, before folding.
 const MOST_COPIED: u64 = 2048;
 
@@ -28,7 +28,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let (view, structure) = (cx.view(body), &known.structure);
     let mut chosen: Vec<(Value, Counted)> = Vec::new();
     // Inner loops end first. An outer one waits until they have been simplified.
-    for construct in body.iter().filter(|&at| body[at].op == Op::End).map(|end| structure.construct(end)) {
+    for construct in structure.inside_out() {
         if body[construct].op == Op::Loop && chosen.last().is_none_or(|&(inner, _)| inner < construct) {
             let counted = known.survey(view).counted(structure.end(construct));
             chosen.extend(

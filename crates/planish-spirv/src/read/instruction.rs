@@ -123,6 +123,7 @@ impl<'a, 'w> Reader<'a, 'w> {
                 (fits && view.ty(*callee) == view.ty(value))
                     .then_some(())
                     .ok_or("it does not match the function's type")
+                    .and(planish_ir::check_instruction(view, value))
             }
             (Op::ReturnValue, &[result]) if view.ty(result) != returned() => Err("the function returns another type"),
             (Op::Return, _) if self.globals.shape(returned()) != planish_ir::Shape::Void => {

@@ -46,7 +46,7 @@ fn forces_sample_shading(globals: &Globals, input: Value) -> bool {
     while let Shape::Array { element, .. } = globals.shape(block) {
         block = element;
     }
-    let on_member = || globals.notes.count_on_members(globals[block.0].decorations, Decoration::Sample) > 0;
+    let on_member = || globals.notes.on_members(globals[block.0].decorations, Decoration::Sample).next().is_some();
     globals.decoration(input, Decoration::Sample).is_some()
         || matches!(globals.decoration(input, Decoration::BuiltIn), Some([BuiltIn::SampleId | BuiltIn::SamplePosition]))
         || (globals.shape(block) == Shape::Struct && on_member())

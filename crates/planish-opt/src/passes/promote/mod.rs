@@ -15,7 +15,7 @@
 mod joins;
 mod slots;
 
-use planish_ir::{Builder, Code, Globals, Inst, Marks, Op, Role, Structure, Type, Value, Values, View};
+use planish_ir::{Builder, Code, Decorations, Globals, Inst, Marks, Op, Role, Structure, Type, Value, Values, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
 
@@ -91,14 +91,15 @@ impl Rewriter<'_> {
 
     /// Private variables start with the function. So do constant tables, of which equal ones are one.
     fn declare_outer_variables(&mut self) {
-        let mut tables: FxHashMap<Value, Value> = FxHashMap::default();
+        let mut tables: FxHashMap<(Value, Decorations), Value> = FxHashMap::default();
         for variable in &self.slots.variables {
             if let Some(contents) = variable.table {
-                self.current[variable.root] = *tables.entry(contents).or_insert_with(|| {
-                    let table = self.memory_for(variable.root);
-                    self.out.store(table, contents);
-                    table
-                });
+                self.current[variable.root] =
+                    *tables.entry((contents, self.body[variable.value].decorations)).or_insert_with(|| {
+                        let table = self.memory_for(variable.root);
+                        self.out.store(table, contents);
+                        table
+                    });
             } else if variable.is_split && !variable.value.is_local() {
                 self.declare(variable.root);
                 if let Some(&initialiser) = self.globals.values(variable.value).first() {

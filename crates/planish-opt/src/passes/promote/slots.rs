@@ -168,7 +168,11 @@ impl Slots {
             self.split_along(view, root, &path_of(view.body, access.pointer), access.writes, &mut budget);
         }
         let first_write = self.writes.len();
-        self.variables[index].is_split = self.nodes[root].kind != Kind::Memory;
+        // A variable that holds physical pointers needs a decoration that says how they alias.
+        let stays_whole = |leaf: &NodeId| {
+            self.nodes[*leaf].kind == Kind::Memory && (*leaf == root || view.globals.has_pointer(self.nodes[*leaf].ty))
+        };
+        self.variables[index].is_split = !self.leaves(root).iter().any(stays_whole);
         for access in &accesses {
             let Some((node, _)) = self.locate(view.globals, view.body, access.pointer) else { break };
             self.writes.extend(access.writes.then_some((access.at, node)));
@@ -266,8 +270,12 @@ fn constant_contents(view: View, structure: &Structure, variable: Value, accesse
         .next()
         .filter(|only| only.pointer == variable && view.op(only.at) == Op::Store && writes.next().is_none())?;
     let is_settled = only.at == variable.next() && structure.parent(only.at).is_none();
-    Some(view.values(only.at)[1])
-        .filter(|&contents| variable.is_local() && view.globals.is_constant(contents) && !is_settled)
+    Some(view.values(only.at)[1]).filter(|&contents| {
+        variable.is_local()
+            && view.globals.is_constant(contents)
+            && !view.globals.has_pointer(view.ty(contents))
+            && !is_settled
+    })
 }
 
 /// All the indices of a pointer, from its variable on.

@@ -223,6 +223,11 @@ impl<'a> Emitter<'a> {
         {
             return Some(constant);
         }
+        if let &[operand] = values
+            && let Some(select) = self.convert_choices(operand)
+        {
+            return Some(select);
+        }
         match self.globals.scalar_shape(self.inst.ty) {
             _ if op == Op::Select => self.select(values),
             _ if op == Op::Bitcast => self.bitcast(values[0]),

@@ -70,6 +70,17 @@ impl Emitter<'_> {
         }
     }
 
+    /// A conversion of a choice between two constants is a choice between the converted constants.
+    pub(super) fn convert_choices(&mut self, operand: Value) -> Option<Value> {
+        let (Op::Select, [condition, a, b]) = self.definition(operand) else { return None };
+        let is_scalar = |ty| matches!(self.globals.shape(ty), Shape::Int { .. } | Shape::Float { .. });
+        let is_conversion =
+            (Op::ConvertFToU..=Op::Bitcast).contains(&self.inst.op) && is_scalar(self.inst.ty) && is_scalar(self.ty(a));
+        (is_conversion && self.globals.is_constant(a) && self.globals.is_constant(b)).then_some(())?;
+        let converted = [condition, self.globals.evaluate(self.inst, &[a])?, self.globals.evaluate(self.inst, &[b])?];
+        self.become_(Op::Select, &converted)
+    }
+
     pub(super) fn select(&mut self, values: &[Value]) -> Option<Value> {
         let &[condition, a, b] = values else { return None };
         if let Some(holds) = self.globals.as_splat(condition) {

@@ -1,0 +1,128 @@
+//! Sets of the leaves of a composite, numbered in the order in which its type lists them.
+
+use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
+
+use planish_ir::{Globals, Shape, Type};
+
+/// A larger composite is live or dead as a whole.
+pub const MOST_LEAVES: u32 = 1024;
+pub const MOST_WORDS: usize = MOST_LEAVES as usize / 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Leaves<const WORDS: usize>(pub [u64; WORDS]);
+
+/// How many leaves of a value of this type are told apart.
+#[inline]
+pub fn tracked(globals: &Globals, ty: Type) -> u32 {
+    Some(globals.leaves(ty))
+        .filter(|&leaves| leaves > 1 && leaves <= MOST_LEAVES && globals.is_first_class(ty))
+        .unwrap_or(1)
+}
+
+/// The first leaf of the part that `path` leads to, and how many it has.
+#[inline]
+pub fn span(globals: &Globals, mut ty: Type, path: &[u32]) -> Option<(u32, u32)> {
+    let mut first = 0;
+    for &index in path {
+        globals.member_count(ty).filter(|&count| index < count)?;
+        let member = globals.member_type(ty, index)?;
+        first += match globals.shape(ty) {
+            Shape::Struct => {
+                globals.values(ty.0)[..index as usize].iter().map(|&before| globals.leaves(Type(before))).sum()
+            }
+            _ => index * globals.leaves(member),
+        };
+        ty = member;
+    }
+    Some((first, globals.leaves(ty)))
+}
+
+impl<const WORDS: usize> Leaves<WORDS> {
+    pub const NONE: Self = Leaves([0; WORDS]);
+    pub const ALL: Self = Leaves([u64::MAX; WORDS]);
+
+    /// The `count` leaves from `first` on.
+    #[inline]
+    pub fn run(first: u32, count: u32) -> Self {
+        !(Self::ALL << count) << first
+    }
+
+    /// As many of `words` as fit.
+    #[inline]
+    pub fn from_words(words: &[u64]) -> Self {
+        Leaves(std::array::from_fn(|index| words.get(index).copied().unwrap_or(0)))
+    }
+
+    #[inline]
+    pub fn has(self, leaf: u32) -> bool {
+        self.word(leaf as usize / 64) >> (leaf % 64) & 1 != 0
+    }
+
+    #[inline]
+    fn word(self, index: usize) -> u64 {
+        self.0.get(index).copied().unwrap_or(0)
+    }
+}
+
+impl<const WORDS: usize> BitOr for Leaves<WORDS> {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Leaves(std::array::from_fn(|index| self.0[index] | other.0[index]))
+    }
+}
+
+impl<const WORDS: usize> BitAnd for Leaves<WORDS> {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Leaves(std::array::from_fn(|index| self.0[index] & other.0[index]))
+    }
+}
+
+impl<const WORDS: usize> Not for Leaves<WORDS> {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        Leaves(self.0.map(|word| !word))
+    }
+}
+
+impl<const WORDS: usize> Shl<u32> for Leaves<WORDS> {
+    type Output = Self;
+
+    #[inline]
+    fn shl(self, leaves: u32) -> Self {
+        let pair = |high: usize| u128::from(self.word(high)) << 64 | u128::from(self.word(high.wrapping_sub(1)));
+        Leaves(std::array::from_fn(|index| {
+            (pair(index.wrapping_sub(leaves as usize / 64)) << (leaves % 64) >> 64) as u64
+        }))
+    }
+}
+
+impl<const WORDS: usize> Shr<u32> for Leaves<WORDS> {
+    type Output = Self;
+
+    #[inline]
+    fn shr(self, leaves: u32) -> Self {
+        let pair = |low: usize| u128::from(self.word(low + 1)) << 64 | u128::from(self.word(low));
+        Leaves(std::array::from_fn(|index| (pair(index + leaves as usize / 64) >> (leaves % 64)) as u64))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shifts_cross_words() {
+        let members = |leaves: Leaves<3>| (0..192).filter(|&leaf| leaves.has(leaf)).collect::<Vec<_>>();
+        for (first, count) in [(0, 1), (63, 2), (64, 64), (5, 130), (0, 192), (191, 1)] {
+            assert_eq!(members(Leaves::run(first, count)), (first..first + count).collect::<Vec<_>>());
+            assert_eq!(members(Leaves::run(first, count) >> first), (0..count).collect::<Vec<_>>());
+        }
+    }
+}
