@@ -1,0 +1,16 @@
+// An address may point into a buffer.
+passes: memory
+
+EntryPoint GLCompute @main "main"
+@Words = TypeStruct u32 u32 [Block] [member 0 Offset 0] [member 1 Offset 4]
+@buffer: ptr<StorageBuffer, @Words> = Variable StorageBuffer [DescriptorSet 0] [Binding 0]
+
+fn @main(%x: u32, %y: u32, %address: ptr<PhysicalStorageBuffer, u32>) -> u32 {
+    %p: ptr<StorageBuffer, u32> = AccessChain @buffer 0u32
+    Store %p %x
+    Store %address %y Aligned 4
+    %r: u32 = Load %p
+    ReturnValue %r
+}
+---
+unchanged

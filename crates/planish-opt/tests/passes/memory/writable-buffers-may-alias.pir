@@ -1,0 +1,18 @@
+// Two buffers may be one allocation, at any two offsets.
+passes: memory
+
+EntryPoint GLCompute @main "main"
+@Words = TypeStruct u32 u32 [Block] [member 0 Offset 0] [member 1 Offset 4]
+@buffer: ptr<StorageBuffer, @Words> = Variable StorageBuffer [DescriptorSet 0] [Binding 0]
+@second: ptr<StorageBuffer, @Words> = Variable StorageBuffer [DescriptorSet 0] [Binding 1]
+
+fn @main(%x: u32, %y: u32) -> u32 {
+    %p: ptr<StorageBuffer, u32> = AccessChain @buffer 0u32
+    %q: ptr<StorageBuffer, u32> = AccessChain @second 1u32
+    Store %p %x
+    Store %q %y
+    %r: u32 = Load %p
+    ReturnValue %r
+}
+---
+unchanged
