@@ -49,25 +49,25 @@ fn optimise_module(runner: &mut Runner) {
 
 fn optimise_function(f: &mut FunctionRunner) {
     f.run(&[&INLINE, &PROMOTE, &SIMPLIFY, &DEAD_INSERTS]);
-    for round in 1..=ROUNDS {
-        // Unrolling makes indices constant, which lets arrays be promoted, and outer loops be unrolled.
-        let mut again = f.run(&[&UNROLL]);
-        if f.run(&[&NEST_EXITS]) || again {
-            f.run(&[&SIMPLIFY]);
+    // Unrolling makes indices constant, which lets arrays be promoted, and outer loops be unrolled.
+    for _ in 0..ROUNDS {
+        let unrolled = f.run(&[&UNROLL]) && f.run(&[&SIMPLIFY]);
+        let promoted = f.run(&[&PROMOTE]) && f.run(&[&SIMPLIFY]);
+        if !unrolled && !promoted {
+            break;
         }
-        if f.run(&[&PROMOTE]) {
-            again |= f.run(&[&SIMPLIFY]);
-        }
-        again |= f.run(&[&MEMORY, &FUSE_SELECTIONS]);
-        let is_last = !again || round == ROUNDS;
-        if is_last {
-            f.run(&[&COMBINE_LOADS, &LICM]);
-        }
-        f.run(&[&SHARE, &MERGE_TAILS, &IF_CONVERT, &SIMPLIFY, &DEAD_INSERTS]);
-        if is_last {
+        f.run(&[&DEAD_INSERTS]);
+    }
+    if f.run(&[&NEST_EXITS, &MEMORY]) {
+        f.run(&[&SIMPLIFY, &NEST_EXITS]);
+    }
+    // Each run reaches one level further in.
+    for _ in 0..ROUNDS {
+        if !f.run(&[&FUSE_SELECTIONS]) {
             break;
         }
     }
+    f.run(&[&COMBINE_LOADS, &LICM, &SHARE, &MERGE_TAILS, &IF_CONVERT, &SIMPLIFY, &NEST_EXITS, &DCE]);
 }
 
 struct Runner<'a> {

@@ -34,7 +34,7 @@ impl Demand {
         let width = |inst: &planish_ir::Inst| if request.by_parts { tracked(view.globals, inst.ty) as u16 } else { 1 };
         let widths: Vec<u16> = view.body.insts().iter().map(width).collect();
         match widths.iter().copied().max().unwrap_or(1) {
-            ..=64 => Solver::<1>::solve(view, structure, survey, request, widths),
+            ..64 => Solver::<1>::solve(view, structure, survey, request, widths),
             _ => Solver::<MOST_WORDS>::solve(view, structure, survey, request, widths),
         }
     }
@@ -109,7 +109,9 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
                 _ => body[at].op == Op::Loop && effects.hazards.contains(Hazards::HANGS),
             };
             if is_root {
-                solver.want(at, Leaves::ALL);
+                // The bit after its leaves: a call with effects must run, but not all of its result is wanted.
+                solver.wanted[at.index()] =
+                    solver.wanted[at.index()] | Leaves::run(solver.widths[at.index()].into(), 1);
             }
             solver.swept = at;
             if solver.wanted[at.index()] != Leaves::NONE {

@@ -5,8 +5,9 @@ use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 use planish_ir::{Globals, Shape, Type};
 
 /// A larger composite is live or dead as a whole.
-pub const MOST_LEAVES: u32 = 1024;
-pub const MOST_WORDS: usize = MOST_LEAVES as usize / 64;
+const MOST_LEAVES: u32 = 1024;
+/// Enough for those, and for one more bit.
+pub const MOST_WORDS: usize = MOST_LEAVES as usize / 64 + 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Leaves<const WORDS: usize>(pub [u64; WORDS]);

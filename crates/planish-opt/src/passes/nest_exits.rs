@@ -107,7 +107,7 @@ fn plan(
         }
         steps.push(Step { tail, construct, staying });
     }
-    (!steps.is_empty()).then_some((steps, leaves))
+    (!exits.is_empty()).then_some((steps, leaves))
 }
 
 fn take_step(editor: &mut Editor, structure: &Structure, block: Value, exits: &[Value], step: &Step) {

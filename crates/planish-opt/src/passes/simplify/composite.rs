@@ -70,6 +70,11 @@ impl Emitter<'_> {
                     whole = values[0];
                     path.insert_from_slice(0, literals);
                 }
+                Op::CopyLogical
+                    if self.part_type(values[0], &path).is_some_and(|ty| Some(ty) == self.part_type(whole, &path)) =>
+                {
+                    whole = values[0]
+                }
                 Op::CompositeInsert if path.starts_with(literals) => {
                     whole = values[0];
                     path.drain(..literals.len());
@@ -98,6 +103,13 @@ impl Emitter<'_> {
             }
         }
         (whole, path)
+    }
+
+    fn part_type(&self, whole: Value, path: &[u32]) -> Option<Type> {
+        let member = |ty: Type, &index: &u32| {
+            self.globals.member_count(ty).filter(|&count| index < count).and(self.globals.member_type(ty, index))
+        };
+        path.iter().try_fold(self.ty(whole), member)
     }
 
     fn insert(&mut self, part: Value, whole: Value, path: &[u32]) -> Option<Value> {
@@ -148,8 +160,8 @@ impl Emitter<'_> {
             };
         let mut origins = members.iter().zip(0..).filter(|(member, _)| !self.globals.is_undef(**member)).map(origin);
         let (whole, prefix) = origins.next()??;
-        let ty = prefix.iter().try_fold(view.ty(whole), |ty, &index| self.globals.member_type(ty, index));
-        if ty != Some(self.inst.ty) || !origins.all(|other| other == Some((whole, prefix))) {
+
+        if self.part_type(whole, prefix) != Some(self.inst.ty) || !origins.all(|other| other == Some((whole, prefix))) {
             return None;
         }
         let prefix = Path::from_slice(prefix);
