@@ -9,7 +9,7 @@ use crate::{
     Code, Decorations, Features, Inst, InstTable, Key, Marks, Notes, Op, Origin, Place, Shape, Summary, Type, Value,
 };
 
-/// Types, constants, variables, strings, imports, debug information and functions, in an order in
+/// Types, constants, variables, strings, imports, debug information, data graphs and functions, in an order in
 /// which SPIR-V can declare them. Nothing is ever removed: the writer leaves out what is not used.
 ///
 /// A function is an [`Op::Function`] whose type is its return type, and whose one literal is its

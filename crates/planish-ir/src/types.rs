@@ -49,7 +49,7 @@ pub enum Shape {
     },
     /// A cooperative matrix, whose elements are spread over several invocations.
     Cooperative,
-    /// Images, samplers and everything else that no pass looks into.
+    /// Images, samplers, long vectors and everything else that no pass looks into.
     Opaque,
 }
 
@@ -228,9 +228,10 @@ impl Globals {
             Shape::Pointer { class, .. } => {
                 TypeInfo { has_pointer: true, ..leaf(class == StorageClass::PhysicalStorageBuffer) }
             }
-            Shape::Opaque => {
-                leaf(matches!(op, Op::TypeFloat | Op::TypeVectorIdEXT | Op::TypeTensorLayoutNV | Op::TypeTensorViewNV))
-            }
+            Shape::Opaque => leaf(matches!(
+                op,
+                Op::TypeFloat | Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeTensorLayoutNV | Op::TypeTensorViewNV
+            )),
         }
     }
 
@@ -242,7 +243,7 @@ impl Globals {
                 Shape::Int { width: width as u8, signed: sign != 0 }
             }
             (Op::TypeFloat, _, &[width @ (16 | 32 | 64)]) => Shape::Float { width: width as u8 },
-            (Op::TypeVector, &[element], &[len]) => Shape::Vector { element: Type(element), len },
+            (Op::TypeVector, &[element], &[len @ (0 | 2..=16)]) => Shape::Vector { element: Type(element), len },
             (Op::TypeMatrix, &[column], &[len]) => Shape::Matrix { column: Type(column), len },
             (Op::TypeArray, &[element, len], _) => {
                 Shape::Array { element: Type(element), len: self.as_int(len).and_then(|len| len.try_into().ok()) }

@@ -67,6 +67,11 @@ impl Op {
         Some((*ExtSet::ALL.get(usize::from(index))?, u32::from(self.0 % ExtSet::SIZE)))
     }
 
+    /// Whether this stands among the instructions of a data graph, outside any function, but has no result.
+    pub fn is_graph_statement(self) -> bool {
+        matches!(self, Op::GraphEntryPointARM | Op::GraphSetOutputARM | Op::GraphEndARM)
+    }
+
     /// Whether this belongs to one of the two sets of debug information.
     #[inline]
     pub fn is_debug_info(self) -> bool {

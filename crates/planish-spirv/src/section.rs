@@ -17,7 +17,7 @@ pub enum Section {
     /// Functions without a body.
     Prototypes,
     Functions,
-    /// Non-semantic instructions that refer to functions.
+    /// Data graphs, and non-semantic instructions that refer to functions.
     Epilogue,
 }
 

@@ -1,7 +1,8 @@
 //! What is newer than the grammar: a name changes nothing, and anything else leaves the module unread.
 
 use planish_opt::{Config, optimize};
-use planish_spec::Op;
+use planish_spec::binary::{HEADER_WORDS, MAGIC, Version, first_word, split_first_word};
+use planish_spec::{Capability, Op};
 use planish_spirv::{ReadError, WriteOptions, read, write};
 use planish_testkit::{assemble, offsets_of};
 
@@ -97,4 +98,47 @@ fn a_module_that_is_new_and_cut_short_is_malformed() {
     let (words, _) = with_word(Op::IMul, 0, |first| first & !0xFFFF | NEW);
     let store = offsets_of(&words, Op::Store)[0];
     assert!(matches!(read(&words[..store + 1]), Err(ReadError::Malformed { offset, .. }) if offset == store));
+}
+
+/// A module from bare instructions, for what older assemblers lack.
+fn module_of(bound: u32, instructions: &[(Op, &[u32])]) -> Vec<u32> {
+    let encode = |&(op, operands): &(Op, &[u32])| [&[first_word(op, operands.len() + 1).unwrap()], operands].concat();
+    [MAGIC, Version::NEWEST.0, 0, bound, 0].into_iter().chain(instructions.iter().flat_map(encode)).collect()
+}
+
+fn opcodes(words: &[u32]) -> Vec<Op> {
+    let next = |&offset: &usize| Some(offset + split_first_word(words[offset]).1).filter(|&next| next < words.len());
+    std::iter::successors(Some(HEADER_WORDS), next).map(|offset| split_first_word(words[offset]).0).collect()
+}
+
+#[test]
+fn a_data_graph_and_a_long_vector_come_through_in_order() {
+    let input = module_of(
+        10,
+        &[
+            (Op::Capability, &[Capability::GraphARM]),
+            (Op::MemoryModel, &[0, 3]),
+            (Op::TypeInt, &[1, 32, 0]),
+            (Op::Constant, &[1, 2, 0]),
+            (Op::TypeVector, &[3, 1, 100]),
+            (Op::TypeTensorARM, &[4, 3]),
+            (Op::TypePointer, &[5, 0, 4]),
+            (Op::Variable, &[5, 6, 0]),
+            (Op::TypeGraphARM, &[7, 1, 4, 4]),
+            (Op::GraphEntryPointARM, &[8, u32::from(b'g'), 6, 6]),
+            (Op::GraphARM, &[7, 8]),
+            (Op::GraphInputARM, &[4, 9, 2]),
+            (Op::GraphSetOutputARM, &[9, 2]),
+            (Op::GraphEndARM, &[]),
+        ],
+    );
+    let output = write(read(&input).unwrap(), WriteOptions::default()).unwrap();
+    assert_eq!((opcodes(&output), output.len()), (opcodes(&input), input.len()));
+}
+
+#[test]
+fn an_operand_that_an_extension_has_gained_is_new_but_one_too_many_in_the_core_is_an_error() {
+    let with = |op: Op| read(&module_of(2, &[(Op::MemoryModel, &[0, 1]), (op, &[1, 1])])).map(drop);
+    assert!(matches!(with(Op::TypeRayQueryKHR), Err(ReadError::Unsupported { offset: 8, .. })));
+    assert!(matches!(with(Op::TypeSampler), Err(ReadError::Malformed { offset: 8, .. })));
 }

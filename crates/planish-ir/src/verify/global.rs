@@ -12,7 +12,11 @@ pub(super) fn exists(globals: &Globals, value: Value) -> bool {
 /// itself except through a pointer, and no constant does at all.
 pub fn check_global(globals: &Globals, at: Value) -> Result<(), &'static str> {
     let (inst, values, literals) = (&globals[at], globals.values(at), globals.literals(at));
-    let info = inst.op.info().filter(|info| info.has_result).ok_or("it does not declare anything")?;
+    let info = inst
+        .op
+        .info()
+        .filter(|info| info.has_result || info.op.is_graph_statement())
+        .ok_or("it does not declare anything")?;
     let ty = inst.ty;
     ensure(if info.has_type { is_type(globals, ty) } else { ty == Type::NONE }, "its result type is not valid")?;
     ensure(values.iter().all(|&value| exists(globals, value)), "an operand is not a global")?;
@@ -54,7 +58,7 @@ fn check_type(view: View, at: Value) -> Check {
     match globals.shape(Type(at)) {
         Shape::Vector { element, len } => {
             ensure(Numeric::of(globals, element).is_some_and(Numeric::is_scalar), "its components are not scalars")?;
-            ensure((2..=16).contains(&len), "a vector has 2 to 16 components")
+            ensure(len > 0, "a vector has no components")
         }
         Shape::Matrix { column, len } => {
             let is_column = |column: Numeric| column.is_float() && column.is_vector();

@@ -46,7 +46,7 @@ impl Numeric {
         let (element, lanes) = match globals.shape(ty) {
             Shape::Vector { element, len } => (element, Lanes::Fixed(len)),
             Shape::Cooperative => (hidden_element(globals, ty)?, Lanes::Cooperative),
-            Shape::Opaque if globals.code()[ty.0].op == Op::TypeVectorIdEXT => {
+            Shape::Opaque if matches!(globals.code()[ty.0].op, Op::TypeVector | Op::TypeVectorIdEXT) => {
                 (hidden_element(globals, ty)?, Lanes::Symbolic)
             }
             _ => (ty, Lanes::SCALAR),
@@ -103,7 +103,10 @@ pub(super) fn hidden_element(globals: &Globals, ty: Type) -> Option<Type> {
     let has_elements = match globals.shape(ty) {
         Shape::Cooperative => true,
         Shape::Opaque => {
-            matches!(globals.code()[ty.0].op, Op::TypeVectorIdEXT | Op::TypeNodePayloadArrayAMDX | Op::TypeTensorARM)
+            matches!(
+                globals.code()[ty.0].op,
+                Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeNodePayloadArrayAMDX | Op::TypeTensorARM
+            )
         }
         _ => false,
     };

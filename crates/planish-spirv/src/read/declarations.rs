@@ -20,7 +20,7 @@ pub fn read(decoder: &mut Decoder, outline: &Outline) -> Result<(Module, Vec<Typ
         match raw.op {
             Op::Line => line = decoder.note(&raw, 0, &mut notes)?,
             Op::NoLine => line = Note::NONE,
-            _ if raw.result == 0 => {
+            _ if raw.result == 0 && !raw.op.is_graph_statement() => {
                 if Section::of_directive(raw.op).is_none() {
                     return Err(raw.error("it cannot stand outside a function"));
                 }
@@ -67,10 +67,13 @@ pub fn read(decoder: &mut Decoder, outline: &Outline) -> Result<(Module, Vec<Typ
 fn check_header(module: &Module) -> std::result::Result<(), &'static str> {
     let directives = &module.directives;
     let entry_points = directives.insts().iter().filter(|inst| inst.op == Op::EntryPoint).count();
-    let links = |at| directives[at].op == Op::Capability && directives.literals(at) == [Capability::Linkage];
+    let needs_none = |at| {
+        directives[at].op == Op::Capability
+            && matches!(directives.literals(at), [Capability::Linkage | Capability::GraphARM])
+    };
     if !directives.contains_op(Op::MemoryModel) {
         Err("the module ends without an OpMemoryModel")
-    } else if entry_points == 0 && !directives.iter().any(links) {
+    } else if entry_points == 0 && !directives.iter().any(needs_none) {
         Err("the module ends without an entry point")
     } else if module.entry_points().count() != entry_points {
         Err("an entry point does not name a function")

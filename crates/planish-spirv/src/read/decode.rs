@@ -14,6 +14,8 @@ use super::{ReadError, Result, malformed, unsupported};
 /// Sets that we don't model, but whose operands are known to be ids alone.
 const SETS_OF_IDS: [&str; 4] = ["NonSemantic.", "SPV_AMD_", "TOSA.001000.1", "Arm.MotionEngine.100"];
 
+const FIRST_EXTENSION_OPCODE: Op = Op(4096);
+
 /// An instruction whose framing is known. An extended instruction has its own opcode where it can.
 #[derive(Clone, Copy)]
 pub struct Raw<'a> {
@@ -190,6 +192,10 @@ impl<'a> Decoder<'a> {
             (_, Some(id)) => self.value(raw, id).map(drop),
             (Err(unknown @ Mismatch::Unknown { .. }), _) => {
                 Err(unsupported(raw.offset, format_args!("{}: {unknown}", raw.op)))
+            }
+            // Extensions gain and lose operands from one revision to the next.
+            (Err(mismatch), _) if raw.op >= FIRST_EXTENSION_OPCODE && raw.op.is_core() => {
+                Err(unsupported(raw.offset, format_args!("{}: {mismatch}", raw.op)))
             }
             (Err(mismatch), _) => Err(raw.error(mismatch)),
         }

@@ -314,9 +314,7 @@ impl Scanner {
             (Op::Capability, [Capability::Kernel | Capability::Addresses]) => {
                 return Err(unsupported(offset, "it is an OpenCL kernel, whose control flow need not be structured"));
             }
-            (Op::Capability, [Capability::GraphARM]) => {
-                return Err(unsupported(offset, "it is a data graph, not a shader"));
-            }
+            _ if op.is_graph_statement() => self.globals += 1,
             (Op::Capability, [Capability::LongCompositesINTEL | Capability::SpecConditionalINTEL]) => {
                 return Err(unsupported(offset, "it uses an OpenCL extension that changes a module's layout"));
             }

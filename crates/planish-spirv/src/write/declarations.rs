@@ -38,7 +38,13 @@ pub fn write(emitter: &mut Emitter, directives: &Code) {
         let ids: Ids = used.into_iter().map(|global| emitter.id(global)).collect();
         emitter.emit(section, op, [0, 0], &ids, directives.literals(at));
     }
-    let mut writer = Writer { emitter, line: Note::NONE, announced: FxHashSet::default(), late: FxHashSet::default() };
+    let mut writer = Writer {
+        emitter,
+        line: Note::NONE,
+        announced: FxHashSet::default(),
+        late: FxHashSet::default(),
+        in_graph: false,
+    };
     for global in writer.emitter.globals.iter() {
         if writer.emitter.is_used(global) && writer.emitter.globals[global].op != Op::Function {
             writer.global(global);
@@ -54,6 +60,7 @@ struct Writer<'a> {
     announced: FxHashSet<Value>,
     /// What stands after the functions.
     late: FxHashSet<Value>,
+    in_graph: bool,
 }
 
 impl Writer<'_> {
@@ -66,8 +73,10 @@ impl Writer<'_> {
             Op::ExtInstImport => Section::Imports,
             Op::String => Section::Strings,
             Op::ExtInst if operands.iter().any(is_late) => Section::Epilogue,
+            op if self.in_graph || matches!(op, Op::GraphEntryPointARM | Op::GraphARM) => Section::Epilogue,
             _ => Section::Declarations,
         };
+        self.in_graph = (self.in_graph || inst.op == Op::GraphARM) && inst.op != Op::GraphEndARM;
         if section == Section::Epilogue {
             self.late.insert(global);
         } else if section == Section::Declarations && !self.emitter.strip_debug {
@@ -75,7 +84,8 @@ impl Writer<'_> {
         }
 
         let mut ids: Ids = operands.iter().map(|&operand| self.operand(global, operand)).collect();
-        let head = [inst.ty.0.some().map_or(0, |ty| self.emitter.id(ty)), self.emitter.id(global)];
+        let result = if inst.op.is_graph_statement() { 0 } else { self.emitter.id(global) };
+        let head = [inst.ty.0.some().map_or(0, |ty| self.emitter.id(ty)), result];
         let import = self.emitter.import(inst.op);
         let refers_forward =
             || operands.iter().any(|&operand| operand >= global && self.emitter.globals[operand].op.is_debug_info());
