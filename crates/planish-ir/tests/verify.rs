@@ -121,7 +121,7 @@ fn broken_control_flow_fails() {
 #[test]
 fn broken_globals_fail() {
     for (code, expected) in [
-        ("@a = TypeVector f32 1", "2 to 16 components"),
+        ("@a = TypeVector f32 0", "no components"),
         ("@a = TypeVector vec2<f32> 2", "not scalars"),
         ("@a = TypeMatrix vec2<u32> 2", "not vectors of floats"),
         ("@a = TypeStruct @a", "before it is declared"),

@@ -6,7 +6,7 @@
 //! - a `Loop` that never repeats is a `Block`;
 //! - code that nothing reaches is dropped, and so are parameters and results that say nothing new.
 
-use planish_ir::{Code, Inst, Op, Region, Role, Structure, Value, Values, View};
+use planish_ir::{Code, Inst, Op, Region, Role, Shape, Structure, Value, Values, View};
 use smallvec::SmallVec;
 
 use super::emitter::Emitter;
@@ -172,11 +172,13 @@ impl<'a> Walk<'a> {
     fn open_if(&mut self, construct: Value) -> Step {
         let old = self.old;
         let mut arms = self.structure.arms(construct);
-        let mut condition = self.mapped(old.values(construct)[0]);
-        let is_negated = self.emitter.definition(condition).0 == Op::LogicalNot
-            && self.emitter.range(condition).constant().is_none();
+        // The negation is looked for in the old body: in the new, it may have become a second comparison.
+        let (condition, is_negated) = match View::new(self.emitter.globals, old).definition(old.values(construct)[0]) {
+            (Op::LogicalNot, &[inner]) => (self.mapped(inner), true),
+            _ => (self.mapped(old.values(construct)[0]), false),
+        };
         if is_negated {
-            (condition, self.emitter.changed) = (self.emitter.definition(condition).1[0], true);
+            self.emitter.changed = true;
             arms.reverse();
         }
         let is_never_taken = |arm: &Region| arm.is_empty() && old[arm.terminator].op == Op::Unreachable;
@@ -309,6 +311,13 @@ impl<'a> Walk<'a> {
             (_, Some(opener)) => {
                 if op == Op::Next {
                     arguments = select(&arguments, &frame.kept);
+                }
+                // A boolean that is known here lets a later test of it be threaded. A known integer would
+                // only hide that all exits pass the same value.
+                for argument in &mut arguments {
+                    if op == Op::Exit && self.emitter.view().shape(*argument) == Shape::Bool {
+                        *argument = self.emitter.settled(*argument);
+                    }
                 }
                 arguments.insert(0, opener);
             }
