@@ -67,7 +67,11 @@ fn optimise_function(f: &mut FunctionRunner) {
             break;
         }
     }
-    f.run(&[&COMBINE_LOADS, &LICM, &SHARE, &MERGE_TAILS, &IF_CONVERT, &SIMPLIFY, &NEST_EXITS, &DCE]);
+    f.run(&[&COMBINE_LOADS, &LICM, &SHARE]);
+    if f.run(&[&MERGE_TAILS]) {
+        f.run(&[&MEMORY]);
+    }
+    f.run(&[&IF_CONVERT, &SIMPLIFY, &NEST_EXITS, &DCE]);
 }
 
 struct Runner<'a> {
@@ -91,6 +95,9 @@ impl<'a> Runner<'a> {
     }
 
     fn run_alone(&mut self, pass: &'static Pass) {
+        if !self.is_skipped(&INFER_EFFECTS) {
+            infer_effects::summarise_missing(self.module, &self.calls);
+        }
         match pass.global {
             Some(_) => drop(self.run_global(pass)),
             None => drop(self.each_function(pass, |_| true, |f| _ = f.run(&[pass]))),
@@ -118,7 +125,7 @@ impl<'a> Runner<'a> {
         work: impl Fn(&mut FunctionRunner),
     ) -> bool {
         let inlines = first.name == INLINE.name && !self.is_skipped(first);
-        let infers = self.config.only.is_none() && !self.is_skipped(&INFER_EFFECTS);
+        let infers = !self.is_skipped(&INFER_EFFECTS);
         let mut any = false;
         for position in 0..self.calls.order.len() {
             let (index, nodes) = (self.calls.order[position], &self.calls.nodes);

@@ -133,7 +133,10 @@ impl<'w> Layout<'_, 'w> {
             values = self.params(&phis)?;
             self.bind(&phis, &values)?;
             self.read_code(block)?;
-            if continue_target != block && self.can_follow(continue_target) {
+            // A continue target that only the header leads to can simply follow it.
+            let follows =
+                self.graph.successors(block).iter().all(|&next| next == continue_target || Some(next) == node.merge);
+            if continue_target != block && !follows && self.can_follow(continue_target) {
                 self.open(Op::Block, &[], &[], Some(continue_target));
             }
             self.terminator(block, None, &[SelectionControl::None])

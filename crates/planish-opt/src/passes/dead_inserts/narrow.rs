@@ -36,7 +36,7 @@ pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, dem
         _ if !demand.has_parts(at) => false,
 
         Op::Param => structure.param_position(at).is_some(),
-        op => (is_componentwise(op) || op == Op::VectorTimesScalar) && matches!(view.shape(at), Shape::Vector { .. }),
+        op => is_vector_arithmetic(op) && matches!(view.shape(at), Shape::Vector { .. }),
     };
     let live_members = |at: Value| {
         let count = globals.member_count(view.ty(at)).filter(|&count| count <= MOST_MEMBERS)?;
@@ -57,6 +57,10 @@ pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, dem
         }
     }
     narrower.editor.finish()
+}
+
+fn is_vector_arithmetic(op: Op) -> bool {
+    is_componentwise(op) || op == Op::VectorTimesScalar
 }
 
 fn count_users(body: &Code, structure: &Structure, demand: &Demand) -> Vec<Users> {
@@ -94,6 +98,19 @@ impl Narrower<'_> {
                 (Op::CompositeInsert, &[member]) => {
                     missing.retain(|wanted| *wanted != member);
                     source = self.editor.resolve(self.editor.values(source)[1]);
+                }
+                // Arithmetic on the value itself is narrowed next, and saves the construct that stands for it.
+                (op, _)
+                    if missing.len() == 1
+                        && dies
+                        && is_vector_arithmetic(op)
+                        && self.editor.values(source).iter().all(|&operand| {
+                            operand == itself
+                                || !operand.is_local()
+                                || self.globals.leaves(self.editor[operand].ty) == 1
+                        }) =>
+                {
+                    missing.clear()
                 }
                 _ => break,
             }

@@ -10,12 +10,13 @@
 //!
 //! `decide` works out, for each exit of the first construct, which arm of the second follows: from the
 //! same or the negated condition, the same switch selector, or constants among the results. Each arm then
-//! moves to the exit that leads to it. Code is never copied, so an arm that several exits lead to must be
+//! moves to the exit that leads to it. An arm is never copied, so one that several exits lead to must be
 //! empty. If one exit decides nothing and the rest lead to empty arms, the whole selection moves there.
+//! Code between the two moves above both, or if it needs the first's results is repeated where it is used.
 //!
-//! Invocations no longer meet between the two. So nothing moves into a loop, what depends on the active
-//! invocations moves only between arms that have the same ones, and no arm passes another that it could
-//! talk to through memory. The cost is linear.
+//! Invocations no longer meet between the two. So only a few instructions move into a loop, what depends on
+//! the active invocations moves only between arms that have the same ones, and no arm passes another that it
+//! could talk to through memory. The cost is linear.
 
 mod decide;
 
@@ -30,6 +31,9 @@ use decide::Decider;
 /// Bounds on the work for one pair.
 const MOST_BETWEEN: usize = 32;
 const MOST_RESULTS: usize = 32;
+/// How many instructions may be repeated at each exit, and how many may move into a loop.
+const MOST_REPEATED: usize = 4;
+const MOST_INTO_LOOP: usize = 8;
 /// Moving a selection into another deepens it, and SPIR-V allows 1,023 levels.
 const MOST_DEPTH: usize = 256;
 
@@ -37,19 +41,31 @@ const MOST_DEPTH: usize = 256;
 struct First {
     construct: Value,
     results: Values,
-    /// Its exits, each with the effects of the code that does not lead there.
-    exits: Vec<(Value, Effects)>,
+    exits: Vec<Exit>,
     effects: Effects,
     completes: bool,
     /// What stands between it and the next selection, and has to stay after it.
     dependants: Values,
 }
 
+#[derive(Clone, Copy)]
+struct Exit {
+    at: Value,
+    /// The effects of the code that does not lead here.
+    others: Effects,
+    in_loop: bool,
+}
+
+/// Pairs of a value and what stands for it at one exit.
+type Substitution = SmallVec<[(Value, Value); 8]>;
+
 struct Plan {
     second: Value,
     /// What moves above the first construct, and what joins its `dependants`.
     hoisted: Values,
     dependants: Values,
+    /// The arms use the dependants.
+    repeats: bool,
     /// For each exit, the arm that follows it, or `None` for the whole selection.
     arms: SmallVec<[Option<Region>; 2]>,
 }
@@ -70,10 +86,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let mut at = Value::local(0);
     while at != end {
         // What has been fused is not looked into: the analyses no longer describe it.
-        at = matches!(fuser.editor[at].op, Op::If | Op::Switch | Op::Block)
-            .then(|| fuser.fuse_from(at))
-            .flatten()
-            .unwrap_or(at.next());
+        at = (fuser.editor.role(at) == Role::Opener).then(|| fuser.fuse_from(at)).flatten().unwrap_or(at.next());
     }
     fuser.editor.finish()
 }
@@ -87,7 +100,7 @@ impl Fuser<'_> {
     fn fuse_from(&mut self, construct: Value) -> Option<Value> {
         let structure = self.structure;
         let mut second = self.next_selection(structure.after(&self.editor, construct))?;
-        let mut first = self.describe(construct)?;
+        let mut first = self.describe(construct);
         let (mut fused, mut resume) = (None, structure.after(&self.editor, construct));
         while let Some(plan) = self.plan(&first, resume, second) {
             self.apply(&mut first, &plan);
@@ -105,32 +118,31 @@ impl Fuser<'_> {
         matches!(self.editor[construct].op, Op::If | Op::Switch).then_some(construct)
     }
 
-    fn describe(&self, construct: Value) -> Option<First> {
+    fn describe(&self, construct: Value) -> First {
         let (structure, effects) = (self.structure, self.survey.effects(construct));
-        let elsewhere = |exit: Value| {
-            let mut between = structure.ancestors(exit).take_while(|&inner| inner != construct);
+        let describe_exit = |exit: Value| {
+            let mut around = structure.ancestors(exit).take_while(|&inner| inner >= construct);
             let other_arm = (self.editor[construct].op == Op::If)
                 .then(|| structure.arms(construct)[usize::from(exit < structure.arms(construct)[1].marker)]);
             let others = other_arm.map_or(effects, |arm| self.survey.region_effects(self.view(), structure, arm));
-            between.all(|inner| self.editor[inner].op != Op::Loop).then_some((exit, others))
+            Exit { at: exit, others, in_loop: around.any(|inner| self.editor[inner].op == Op::Loop) }
         };
-        let exits = structure.exits(construct).map(elsewhere).collect::<Option<_>>()?;
+        let exits = structure.exits(construct).map(describe_exit).collect();
         let results = self.editor.params(structure.end(construct)).collect();
-        Some(First {
+        First {
             construct,
             results,
             exits,
             effects,
             completes: self.survey.completes(construct),
             dependants: Values::new(),
-        })
+        }
     }
 
     fn plan(&self, first: &First, from: Value, second: Value) -> Option<Plan> {
         let (view, structure, end) = (self.view(), self.structure, self.structure.end(second));
         let decider = Decider { view, structure, first: first.construct, results: &first.results, second };
-        let arms: SmallVec<[Option<Region>; 2]> =
-            first.exits.iter().map(|&(exit, _)| decider.arm_after(exit)).collect();
+        let arms: SmallVec<[Option<Region>; 2]> = first.exits.iter().map(|exit| decider.arm_after(exit.at)).collect();
         let with_code = arms.iter().flatten().filter(|arm| !arm.is_empty());
         let is_whole = arms.contains(&None);
         let copies_code = match is_whole {
@@ -154,7 +166,10 @@ impl Fuser<'_> {
         }
 
         let same_invocations = view.op(first.construct) == Op::If && arms.len() == 2 && !is_whole && arms[0] != arms[1];
-        for (&(_, others), &arm) in first.exits.iter().zip(&arms) {
+        for (&Exit { others, in_loop, .. }, &arm) in first.exits.iter().zip(&arms) {
+            if in_loop && !arm.is_some_and(|arm| self.suits_loop(second, arm)) {
+                return None;
+            }
             let moved = self.effects_of(second, arm);
             let talks = |writer: Effects, reader: Effects| (writer.writes & reader.reads).intersects(Memory::SHARED);
             if talks(moved, others)
@@ -164,13 +179,21 @@ impl Fuser<'_> {
                 return None;
             }
         }
-        let mut plan = Plan { second, hoisted: Values::new(), dependants: first.dependants.clone(), arms };
+        let mut plan =
+            Plan { second, hoisted: Values::new(), dependants: first.dependants.clone(), repeats: false, arms };
         from.until(second).try_for_each(|between| self.place(first, &mut plan, between))?;
         let needs_dependant = |at: Value| view.values(at).iter().any(|operand| plan.dependants.contains(operand));
         let moved = if is_whole { second } else { second.next() }.until(end);
-        (plan.dependants.is_empty()
-            || (plan.dependants.len() <= MOST_BETWEEN && !moved.into_iter().any(needs_dependant)))
-        .then_some(plan)
+        plan.repeats = !plan.dependants.is_empty() && moved.into_iter().any(needs_dependant);
+        (plan.dependants.len() <= if plan.repeats { MOST_REPEATED } else { MOST_BETWEEN }).then_some(plan)
+    }
+
+    /// In a loop, an arm runs once for each trip on which some invocation leaves, and an exit from it to
+    /// anything further out would need a flag again.
+    fn suits_loop(&self, second: Value, arm: Region) -> bool {
+        arm.contents().len() <= MOST_INTO_LOOP
+            && arm.contents().all(|at| self.editor.role(at) == Role::Plain)
+            && self.editor.exit_target(arm.terminator).is_none_or(|target| target == second)
     }
 
     fn effects_of(&self, second: Value, arm: Option<Region>) -> Effects {
@@ -204,41 +227,48 @@ impl Fuser<'_> {
         let mut order: SmallVec<[usize; 2]> = (0..plan.arms.len()).collect();
         order.sort_by_key(|&index| plan.arms[index].is_none());
         for index in order {
-            let exit = first.exits[index].0;
+            let exit = first.exits[index].at;
+            let known = self.substitution(first, plan, exit);
             match plan.arms[index] {
-                Some(arm) => self.move_arm(first, exit, second, arm),
-                None => self.move_whole(first, exit, second, &new_results),
+                Some(arm) => self.move_arm(&known, exit, second, arm),
+                None => self.move_whole(&known, exit, second, &new_results),
             }
             let is_if = self.editor[first.construct].op == Op::If && all_moved.len() == 2;
-            first.exits[index].1 |= if is_if { all_moved[1 - index] } else { self.survey.effects(second) };
+            first.exits[index].others |= if is_if { all_moved[1 - index] } else { self.survey.effects(second) };
         }
         if !plan.arms.contains(&None) {
             self.editor.remove_run(second, end);
         }
 
-        first.exits.retain(|&(exit, _)| self.editor.exit_target(exit) == Some(first.construct));
+        first.exits.retain(|exit| self.editor.exit_target(exit.at) == Some(first.construct));
         first.results.extend(new_results);
         first.effects |= self.survey.effects(second);
         first.completes &= self.survey.completes(second);
         first.dependants.clone_from(&plan.dependants);
     }
 
-    /// The operands of `at` as they are at `exit`, where the first construct's results are its arguments.
-    fn operands_at(&self, first: &First, exit: Value, at: Value) -> Values {
-        let passed = |operand: &Value| {
-            first
-                .results
-                .iter()
-                .position(|result| result == operand)
-                .map_or(*operand, |index| self.editor.arguments(exit)[index])
-        };
-        self.editor.values(at).iter().map(passed).collect()
+    /// At `exit`, the first construct's results are its arguments, and the dependants are copies of them.
+    fn substitution(&mut self, first: &First, plan: &Plan, exit: Value) -> Substitution {
+        let mut known: Substitution =
+            first.results.iter().copied().zip(self.editor.arguments(exit).iter().copied()).collect();
+        for &dependant in plan.dependants.iter().filter(|_| plan.repeats) {
+            let (operands, literals) =
+                (self.operands_given(&known, dependant), self.editor.literals(dependant).to_vec());
+            known.push((dependant, self.editor.insert(exit, self.editor[dependant], &operands, &literals)));
+        }
+        known
+    }
+
+    fn operands_given(&self, known: &Substitution, at: Value) -> Values {
+        let substitute =
+            |&operand: &Value| known.iter().find(|&&(value, _)| value == operand).map_or(operand, |&(_, given)| given);
+        self.editor.values(at).iter().map(substitute).collect()
     }
 
     /// Moves the instructions from `from` up to `end` to just before `exit`.
-    fn move_code(&mut self, first: &First, exit: Value, from: Value, end: Value) {
+    fn move_code(&mut self, known: &Substitution, exit: Value, from: Value, end: Value) {
         for at in from.until(end) {
-            let operands = self.operands_at(first, exit, at);
+            let operands = self.operands_given(known, at);
             self.editor.set_values(at, &operands);
         }
         if from != end {
@@ -246,17 +276,17 @@ impl Fuser<'_> {
         }
     }
 
-    fn move_arm(&mut self, first: &First, exit: Value, second: Value, arm: Region) {
-        self.move_code(first, exit, arm.marker.next(), arm.terminator);
-        let operands = self.operands_at(first, exit, arm.terminator);
+    fn move_arm(&mut self, known: &Substitution, exit: Value, second: Value, arm: Region) {
+        self.move_code(known, exit, arm.marker.next(), arm.terminator);
+        let operands = self.operands_given(known, arm.terminator);
         match self.editor.exit_target(arm.terminator) == Some(second) {
             true => self.editor.append_values(exit, &operands[1..]),
             false => self.editor.rewrite(exit, self.editor[arm.terminator].op, &operands, &[]),
         }
     }
 
-    fn move_whole(&mut self, first: &First, exit: Value, second: Value, results: &[Value]) {
-        self.move_code(first, exit, second, self.structure.end(second).next());
+    fn move_whole(&mut self, known: &Substitution, exit: Value, second: Value, results: &[Value]) {
+        self.move_code(known, exit, second, self.structure.end(second).next());
         let inner: Values =
             results.iter().map(|&result| self.editor.insert(exit, self.editor[result], &[], &[])).collect();
         self.editor.append_values(exit, &inner);

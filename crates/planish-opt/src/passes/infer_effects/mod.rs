@@ -43,7 +43,8 @@ pub fn summarise_all(module: &mut Module) {
     calls.order.iter().for_each(|&index| summarise_one(module, &calls, index));
 }
 
-fn summarise_missing(module: &mut Module, calls: &CallGraph) {
+/// Gives a summary to each function that is called and has none.
+pub fn summarise_missing(module: &mut Module, calls: &CallGraph) {
     for &index in &calls.order {
         if calls.nodes[index].calls > 0 && module.globals.summary(module.functions[index].id).is_none() {
             summarise_one(module, calls, index);

@@ -22,6 +22,14 @@ pub struct Walk<'a> {
     map: Vec<Value>,
     frames: Vec<Frame>,
     operands: Vec<Value>,
+    found_invariant: bool,
+}
+
+pub struct Outcome {
+    pub body: Code,
+    pub changed: bool,
+    /// A loop's parameter turned out never to change, too late to simplify its uses.
+    pub found_invariant: bool,
 }
 
 struct Frame {
@@ -49,11 +57,18 @@ type Step = Option<Value>;
 
 impl<'a> Walk<'a> {
     pub fn new(emitter: Emitter<'a>, old: &'a Code, structure: &'a Structure) -> Walk<'a> {
-        Walk { emitter, old, structure, map: vec![Value::NONE; old.len()], frames: Vec::new(), operands: Vec::new() }
+        Walk {
+            emitter,
+            old,
+            structure,
+            map: vec![Value::NONE; old.len()],
+            frames: Vec::new(),
+            operands: Vec::new(),
+            found_invariant: false,
+        }
     }
 
-    /// Returns the new body, and whether it differs.
-    pub fn run(mut self) -> (Code, bool) {
+    pub fn run(mut self) -> Outcome {
         let mut step = Some(Value::local(0));
         loop {
             step = match step {
@@ -63,7 +78,7 @@ impl<'a> Walk<'a> {
             };
         }
         let changed = self.emitter.changed || self.emitter.out.len() != self.old.len();
-        (self.emitter.out, changed)
+        Outcome { body: self.emitter.out, changed, found_invariant: self.found_invariant }
     }
 
     #[inline]
@@ -311,6 +326,8 @@ impl<'a> Walk<'a> {
             (_, Some(opener)) => {
                 if op == Op::Next {
                     arguments = select(&arguments, &frame.kept);
+                    self.found_invariant |=
+                        self.emitter.out.params(opener).zip(&arguments).any(|(param, &next)| next == param);
                 }
                 // A boolean that is known here lets a later test of it be threaded. A known integer would
                 // only hide that all exits pass the same value.

@@ -153,10 +153,19 @@ impl Emitter<'_> {
     fn merge_constants(&mut self, op: Op, x: Value, y: Value, width: u32) -> Option<Value> {
         let second = self.globals.as_splat(y)?;
         let (inner, [a, b, _]) = self.definition(x);
+        if (inner, op, second) == (Op::Not, Op::IAdd, 1) {
+            return self.become_(Op::SNegate, &[a]);
+        }
         let first = self.globals.as_splat(b.some()?)?;
         let (op, merged) = match (inner, op) {
             (Op::IAdd | Op::ISub, Op::IAdd | Op::ISub) => {
                 (inner, int_binary(if inner == op { Op::IAdd } else { Op::ISub }, width, first, second)?)
+            }
+            (Op::ShiftLeftLogical, Op::ShiftRightLogical) if first == second && first < width.into() => {
+                (Op::BitwiseAnd, mask(width) >> first)
+            }
+            (Op::ShiftRightLogical, Op::ShiftLeftLogical) if first == second && first < width.into() => {
+                (Op::BitwiseAnd, mask(width) << first)
             }
             _ if inner != op => return None,
             (Op::IMul | Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor, _) => {

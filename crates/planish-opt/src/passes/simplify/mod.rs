@@ -1,4 +1,4 @@
-//! Rebuilds a function in one forward walk, simplifying each instruction as it is added.
+//! Rebuilds a function in a forward walk, simplifying each instruction as it is added.
 //!
 //! ```text
 //! a = IAdd x 0; b = IMul a 4; c = IMul x 4                 b = IMul x 4
@@ -22,15 +22,19 @@ mod integer;
 mod logic;
 mod params;
 
-use planish_ir::Code;
+use planish_ir::{Code, Structure};
 
 use crate::context::{Context, Known};
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    let emitter = emitter::Emitter::new(cx.globals, cx.calls.tests_floats, body.len());
-    let (simplified, changed) = control::Walk::new(emitter, body, &known.structure).run();
-    if changed {
-        *body = simplified;
+    let mut walk = |body: &Code, structure: &Structure| {
+        control::Walk::new(emitter::Emitter::new(cx.globals, cx.calls.tests_floats, body.len()), body, structure).run()
+    };
+    let first = walk(body, &known.structure);
+    if first.found_invariant {
+        *body = walk(&first.body, &Structure::of(&first.body)).body;
+    } else if first.changed {
+        *body = first.body;
     }
-    changed
+    first.changed || first.found_invariant
 }

@@ -21,8 +21,16 @@ pub fn of_loop(globals: &Globals, old: &Code, construct: Value, next: Value, ini
     // Two parameters that start equal stay equal if each takes the same step from itself.
     let steps_alike = |a: usize, b: usize| {
         let (x, y) = (following[a], following[b]);
-        let same_operands =
-            || old.values(x).iter().zip(old.values(y)).all(|(&u, &v)| u == v || (u, v) == (param(a), param(b)));
+        let same_operands = || {
+            old.values(x).iter().zip(old.values(y)).all(|(&u, &v)| {
+                u == v
+                    || (u, v) == (param(a), param(b))
+                    || globals.as_int(u).is_some_and(|bits| {
+                        globals.as_int(v) == Some(bits)
+                            && globals.int_width(globals[u].ty) == globals.int_width(globals[v].ty)
+                    })
+            })
+        };
         let is_arithmetic =
             |value: Value| value.is_local() && crate::analysis::opcodes::is_componentwise(old[value].op);
         x == y

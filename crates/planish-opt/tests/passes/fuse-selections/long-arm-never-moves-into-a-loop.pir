@@ -1,4 +1,4 @@
-// Invocations that leave a loop on different trips run what follows together.
+// It would run once for each trip on which some invocation leaves.
 passes: fuse-selections
 
 EntryPoint GLCompute @main "main"
@@ -17,7 +17,26 @@ fn @main(%x: u32, %n: u32) {
         Exit (false)
     }
     If %found {
+        Store @out 0u32
         Store @out 1u32
+        Store @out 2u32
+        Store @out 3u32
+        Store @out 4u32
+        Store @out 5u32
+        Store @out 6u32
+        Store @out 7u32
+        Store @out 8u32
+        Store @out 9u32
+        Store @out 10u32
+        Store @out 11u32
+        Store @out 12u32
+        Store @out 13u32
+        Store @out 14u32
+        Store @out 15u32
+        Store @out 16u32
+        Store @out 17u32
+        Store @out 18u32
+        Store @out 19u32
         Exit
     } else {
         Exit
