@@ -180,7 +180,8 @@ impl View<'_> {
             Op::CopyLogical | Op::CompositeConstructReplicateEXT => Effects::NONE,
             Op::UDiv | Op::UMod | Op::SDiv | Op::SRem | Op::SMod => {
                 let divisor = values()[1];
-                let all_ones = |bits: u64| matches!(self.globals.scalar_shape(self.ty(divisor)), Shape::Int { width, .. } if bits.count_ones() == width.into());
+                let width = self.globals.int_width(self.globals.scalar_type(self.ty(divisor)));
+                let all_ones = |bits: u64| Some(bits.count_ones()) == width;
                 let safe = |bits: u64| bits != 0 && (matches!(op, Op::UDiv | Op::UMod) || !all_ones(bits));
                 if self.globals.as_splat(divisor).is_some_and(safe) { Effects::NONE } else { TRAPS }
             }

@@ -96,11 +96,9 @@ impl View<'_> {
             Some(StorageClass::Input) => features.has_volatile || features.reschedules,
             _ => features.has_volatile,
         };
-        let uniformly_indexed = features.has_descriptor_arrays
-            && matches!(
-                class,
-                Some(StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer)
-            );
+        let descriptors = [StorageClass::UniformConstant, StorageClass::Uniform, StorageClass::StorageBuffer];
+        let uniformly_indexed =
+            features.has_descriptor_arrays && class.is_some_and(|class| descriptors.contains(&class));
         Place { root, memory, volatile: marked || unsure || memory == Memory::OTHER, uniformly_indexed }
     }
 }
@@ -109,11 +107,8 @@ impl Globals {
     /// The place of each global variable, by its index. Here `uniformly_indexed` means that it can be.
     pub(crate) fn describe_variables(&self) -> Vec<Place> {
         let is_variable = |&at: &Value| matches!(self[at].op, Op::Variable | Op::UntypedVariableKHR);
-        let mut places =
-            vec![
-                Place { root: Value::NONE, memory: Memory::OTHER, volatile: true, uniformly_indexed: false };
-                self.len()
-            ];
+        let nowhere = Place { root: Value::NONE, memory: Memory::OTHER, volatile: true, uniformly_indexed: false };
+        let mut places = vec![nowhere; self.len()];
         for variable in self.iter().filter(is_variable) {
             places[variable.index()] = self.describe_variable(variable);
         }

@@ -49,19 +49,34 @@ macro_rules! passes {
 }
 
 passes! {
-    INLINE "inline" "Replace calls with the body of the callee": Some(inline::run), None;
-    PROMOTE "promote" "Split variables into their members, and turn those into SSA values": Some(promote::run), None;
-    SIMPLIFY "simplify" "Fold constants, apply algebraic rules, number values and prune branches": Some(simplify::run), None;
-    MEMORY "memory" "Forward stores to loads, and remove repeated loads and overwritten stores": Some(memory::run), None;
-    DCE "dce" "Remove code that no effect depends on": Some(dce::run), Some(dce::run_on_module);
-    DEAD_INSERTS "dead-inserts" "Remove the parts of composites that nothing reads": Some(dead_inserts::run), Some(dead_inserts::run_on_module);
-    NEST_EXITS "nest-exits" "Turn early exits into if and else": Some(nest_exits::run), None;
-    IF_CONVERT "if-convert" "Turn small branches into selects": Some(if_convert::run), None;
-    FUSE_SELECTIONS "fuse-selections" "Merge a selection into the construct that decides it": Some(fuse_selections::run), None;
-    SHARE "share" "Compute once what several branches compute": Some(share::run), None;
-    MERGE_TAILS "merge-tails" "Move what both arms of an if end with below it": Some(merge_tails::run), None;
-    UNROLL "unroll" "Unroll loops with a small, constant trip count": Some(unroll::run), None;
-    LICM "licm" "Hoist invariant code out of loops": Some(licm::run), None;
-    COMBINE_LOADS "combine-loads" "Load push constants and input vectors once, whole": Some(combine_loads::run), None;
-    INFER_EFFECTS "infer-effects" "Summarise functions, and trim their parameters and results": None, Some(infer_effects::run);
+    INLINE "inline" "Replace calls with the body of the callee":
+        Some(inline::run), None;
+    PROMOTE "promote" "Split variables into their members, and turn those into SSA values":
+        Some(promote::run), None;
+    SIMPLIFY "simplify" "Fold constants, apply algebraic rules, number values and prune branches":
+        Some(simplify::run), None;
+    MEMORY "memory" "Forward stores to loads, and remove repeated loads and overwritten stores":
+        Some(memory::run), None;
+    DCE "dce" "Remove code that no effect depends on":
+        Some(dce::run), Some(dce::run_on_module);
+    DEAD_INSERTS "dead-inserts" "Remove the parts of composites that nothing reads":
+        Some(dead_inserts::run), Some(dead_inserts::run_on_module);
+    NEST_EXITS "nest-exits" "Turn early exits into if and else":
+        Some(nest_exits::run), None;
+    IF_CONVERT "if-convert" "Turn small branches into selects":
+        Some(if_convert::run), None;
+    FUSE_SELECTIONS "fuse-selections" "Merge a selection into the construct that decides it":
+        Some(fuse_selections::run), None;
+    SHARE "share" "Compute once what several branches compute":
+        Some(share::run), None;
+    MERGE_TAILS "merge-tails" "Move what both arms of an if end with below it":
+        Some(merge_tails::run), None;
+    UNROLL "unroll" "Unroll loops with a small, constant trip count":
+        Some(unroll::run), None;
+    LICM "licm" "Hoist invariant code out of loops":
+        Some(licm::run), None;
+    COMBINE_LOADS "combine-loads" "Load push constants and input vectors once, whole":
+        Some(combine_loads::run), None;
+    INFER_EFFECTS "infer-effects" "Summarise functions, and trim their parameters and results":
+        None, Some(infer_effects::run);
 }

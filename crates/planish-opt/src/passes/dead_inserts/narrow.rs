@@ -9,6 +9,8 @@ use crate::analysis::demand::Demand;
 use crate::analysis::opcodes::is_componentwise;
 
 const MOST_MEMBERS: u32 = 16;
+/// Splitting a parameter takes a step for each of its neighbours, so a longer list is left alone.
+const MOST_PARAMS: usize = 128;
 /// How many inserts a member is looked for through.
 const MOST_STEPS: usize = 16;
 
@@ -32,10 +34,14 @@ struct Narrower<'a> {
 
 pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, demand: &Demand) -> bool {
     let view = View::new(globals, body);
+    let is_crowded = |marker: Value| {
+        body.insts()[marker.index() + 1..].iter().take(MOST_PARAMS).filter(|inst| inst.op == Op::Param).count()
+            == MOST_PARAMS
+    };
     let is_candidate = |&at: &Value| match view.op(at) {
         _ if !demand.has_parts(at) => false,
 
-        Op::Param => structure.param_position(at).is_some(),
+        Op::Param => structure.param_position(at).is_some_and(|(marker, _)| !is_crowded(marker)),
         op => is_vector_arithmetic(op) && matches!(view.shape(at), Shape::Vector { .. }),
     };
     let live_members = |at: Value| {

@@ -166,7 +166,11 @@ impl<'a> Walk<'a> {
     fn enter_as_block(&mut self, construct: Value, region: Region, arguments: &[Value]) -> Step {
         self.bind_params(region.marker, arguments);
         let first = self.old.skip_params(region.marker);
-        let exit = self.structure.exits(construct).find(|&exit| exit >= first).filter(|&exit| exit < region.terminator);
+        let exit = match self.old[construct].op {
+            // A run of cases that fall through must not go over the exits of those before it again.
+            Op::Switch => region.contents().find(|&at| self.old.exit_target(at) == Some(construct)),
+            _ => self.structure.exits(construct).next().filter(|exit| (first..region.terminator).contains(exit)),
+        };
         let holder =
             exit.and_then(|exit| self.structure.ancestors(exit).take_while(|&inner| inner != construct).last());
         let frame = self.top();

@@ -259,7 +259,9 @@ impl<'a> Emitter<'a> {
         let is_number = |ty: Type| matches!(self.globals.scalar_shape(ty), Shape::Int { .. } | Shape::Float { .. });
         match self.definition(source) {
             _ if self.ty(source) == self.inst.ty => Some(source),
-            (Op::Bitcast, [original, ..]) if is_number(self.ty(original)) && is_number(self.inst.ty) => {
+            (Op::Bitcast, [original, ..])
+                if [self.ty(original), self.ty(source), self.inst.ty].into_iter().all(is_number) =>
+            {
                 self.same_as(original)
             }
             _ => None,
