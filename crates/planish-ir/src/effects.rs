@@ -244,7 +244,8 @@ impl View<'_> {
             Op::ControlBarrier | Op::MemoryBarrier => SYNCHRONISES,
             Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => self.synchronised_access(values()[0]),
             _ if between(Op::AtomicLoad, Op::AtomicXor) => self.synchronised_access(values()[0]),
-            Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR => self.synchronised_access(values()[0]),
+            Op::CooperativeMatrixLoadKHR => self.access(values()[0], self.body.literals(at), false) | COLLECTIVE,
+            Op::CooperativeMatrixStoreKHR => self.access(values()[0], self.body.literals(at), true) | COLLECTIVE,
             _ => Effects::WORST,
         }
     }

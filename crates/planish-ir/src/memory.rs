@@ -39,8 +39,22 @@ impl Memory {
             StorageClass::Input | StorageClass::PushConstant | StorageClass::UniformConstant => Memory::CONSTANT,
             StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => Memory::BUFFER,
             StorageClass::Image => Memory::BUFFER,
+            StorageClass::ShaderRecordBufferKHR => Memory::CONSTANT,
             _ => Memory::OTHER,
         }
+    }
+
+    /// Whether a class is one whose rules we don't know, so that every access to it must stay.
+    fn is_unknown(class: u32) -> bool {
+        let of_rays = matches!(
+            class,
+            StorageClass::RayPayloadKHR
+                | StorageClass::IncomingRayPayloadKHR
+                | StorageClass::HitAttributeKHR
+                | StorageClass::CallableDataKHR
+                | StorageClass::IncomingCallableDataKHR
+        );
+        Memory::of_class(class) == Memory::OTHER && !of_rays
     }
 }
 
@@ -99,7 +113,7 @@ impl View<'_> {
         let descriptors = [StorageClass::UniformConstant, StorageClass::Uniform, StorageClass::StorageBuffer];
         let uniformly_indexed =
             features.has_descriptor_arrays && class.is_some_and(|class| descriptors.contains(&class));
-        Place { root, memory, volatile: marked || unsure || memory == Memory::OTHER, uniformly_indexed }
+        Place { root, memory, volatile: marked || unsure || class.is_none_or(Memory::is_unknown), uniformly_indexed }
     }
 }
 
@@ -157,7 +171,7 @@ impl Globals {
             || self.type_info(pointee).volatile
             || (follows_subgroup && self.features.reschedules)
             || (pointee == Type::NONE && self.features.has_volatile)
-            || memory == Memory::OTHER;
+            || Memory::is_unknown(class);
         Place {
             root,
             memory,

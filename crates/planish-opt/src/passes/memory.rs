@@ -22,7 +22,8 @@ use crate::analysis::survey::Survey;
 use crate::context::{Context, Known};
 
 const MOST_STEPS: usize = 16;
-const CLASSES: [Memory; 5] = [Memory::FUNCTION, Memory::PRIVATE, Memory::WORKGROUP, Memory::BUFFER, Memory::OUTPUT];
+const CLASSES: [Memory; 6] =
+    [Memory::FUNCTION, Memory::PRIVATE, Memory::WORKGROUP, Memory::BUFFER, Memory::OUTPUT, Memory::OTHER];
 
 /// The last write to each class, as an index into `writes`.
 type State = [usize; CLASSES.len()];

@@ -5,9 +5,10 @@
 //! ```
 //!
 //! The copies keep their tests, for `simplify` to fold. The size of a copy is reckoned without what will
-//! fold. `-Os` unrolls only what then shrinks; `-O` allows some growth, and more under an `Unroll` hint. A
-//! loop that stays keeps its hint for the driver. `DontUnroll` is obeyed, and a specialisation constant is
-//! never a trip count. One run unrolls one level of a nest, and grows the code by a bounded factor.
+//! fold. `-Os` unrolls only what then shrinks; `-O` allows some growth, and more for straight-line code with
+//! an `Unroll` hint. A loop that stays keeps its hint for the driver. `DontUnroll` is obeyed, and a
+//! specialisation constant is never a trip count. One run unrolls one level of a nest, and grows the code by
+//! a bounded factor.
 
 use planish_ir::{Code, Editor, Memory, Op, Role, Structure, Value, Values, View};
 use planish_spec::LoopControl;
@@ -55,11 +56,12 @@ fn is_worth_it(view: View, structure: &Structure, goal: Goal, construct: Value, 
     else {
         return false;
     };
+    let is_straight = || region.contents().all(|at| at == counted.test || view.body.role(at) != Role::Opener);
     let growth = match goal {
         _ if control & LoopControl::DontUnroll != 0 => return false,
         _ if trips == 0 => return true,
         Goal::Size => 0,
-        Goal::Speed if control & LoopControl::Unroll != 0 => HINTED_GROWTH,
+        Goal::Speed if control & LoopControl::Unroll != 0 && is_straight() => HINTED_GROWTH,
         Goal::Speed => GROWTH,
     };
     let folds = folding(view, structure, construct);

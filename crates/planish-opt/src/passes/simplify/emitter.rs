@@ -1,6 +1,6 @@
 //! Adds instructions to the new body, in their simplest form and only once.
 
-use planish_ir::{Code, Globals, Inst, InstTable, Key, Marks, Memory, Op, Shape, Type, Value, Values, View};
+use planish_ir::{Code, Globals, Inst, InstTable, Key, Marks, Memory, Op, Place, Shape, Type, Value, Values, View};
 
 use super::facts::Facts;
 use crate::analysis::opcodes::{commutes, is_chain, is_int_comparison};
@@ -238,9 +238,10 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    /// What was there before serves as well as any undefined value.
     fn is_idle_store(&self, values: &[Value], literals: &[u32]) -> bool {
-        let is_plain_local = |place: planish_ir::Place| Memory::LOCAL.contains(place.memory) && !place.volatile;
-        self.globals.is_undef(values[1]) && literals.is_empty() && is_plain_local(self.view().place(values[0]))
+        let is_own = |place: Place| (Memory::LOCAL | Memory::OUTPUT).contains(place.memory) && !place.volatile;
+        self.globals.is_undef(values[1]) && literals.is_empty() && is_own(self.view().place(values[0]))
     }
 
     fn access_chain(&mut self, values: &[Value]) -> Option<Value> {
