@@ -160,13 +160,6 @@ impl<'a> Editor<'a> {
         self.link(first, last, before);
     }
 
-    /// Moves the instructions from `first` up to, but without, `end`.
-    pub fn move_until(&mut self, first: Value, end: Value, before: Value) {
-        if first != end {
-            self.move_run(first, self.previous(end), before);
-        }
-    }
-
     /// Renumbers the body in its new order. Returns whether there was any edit.
     pub fn finish(self) -> bool {
         if self.nodes.is_empty() {

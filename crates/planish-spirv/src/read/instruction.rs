@@ -1,6 +1,6 @@
 //! Reads the instructions within a function's blocks, and the debug information between them.
 
-use planish_ir::{Builder, Globals, Inst, Marks, Note, Op, Origin, Source, Type, Value, View};
+use planish_ir::{Builder, Globals, Inst, Marks, Note, Op, Origin, Shape, Source, Type, Value, View};
 
 use super::Result;
 use super::decode::{Decoder, Raw};
@@ -117,21 +117,17 @@ impl<'a, 'w> Reader<'a, 'w> {
     pub fn check(&self, raw: &Raw, value: Value) -> Result<()> {
         let view = self.view();
         let returned = || self.globals[self.function].ty;
-        let outcome = match (view.op(value), view.values(value)) {
+        planish_ir::check_instruction(view, value).map_err(|cause| raw.error(cause))?;
+        let fits = match (view.op(value), view.values(value)) {
             (Op::FunctionCall, [callee, arguments @ ..]) => {
-                let fits = self.takes(*callee, arguments.iter().map(|&argument| view.ty(argument)));
-                (fits && view.ty(*callee) == view.ty(value))
-                    .then_some(())
-                    .ok_or("it does not match the function's type")
-                    .and(planish_ir::check_instruction(view, value))
+                view.ty(*callee) == view.ty(value)
+                    && self.takes(*callee, arguments.iter().map(|&argument| view.ty(argument)))
             }
-            (Op::ReturnValue, &[result]) if view.ty(result) != returned() => Err("the function returns another type"),
-            (Op::Return, _) if self.globals.shape(returned()) != planish_ir::Shape::Void => {
-                Err("the function returns a value")
-            }
-            _ => planish_ir::check_instruction(view, value),
+            (Op::ReturnValue, &[result]) => view.ty(result) == returned(),
+            (Op::Return, _) => self.globals.shape(returned()) == Shape::Void,
+            _ => true,
         };
-        outcome.map_err(|cause| raw.error(cause))
+        fits.then_some(()).ok_or_else(|| raw.error("it does not match the function's type"))
     }
 
     /// Whether `function` is a function with parameters of these types.

@@ -35,12 +35,13 @@ struct Narrower<'a> {
 pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, demand: &Demand) -> bool {
     let view = View::new(globals, body);
     let is_crowded = |marker: Value| {
-        body.insts()[marker.index() + 1..].iter().take(MOST_PARAMS).filter(|inst| inst.op == Op::Param).count()
-            == MOST_PARAMS
+        let last = Value::local(marker.index() + MOST_PARAMS);
+        last < body.end()
+            && body[last].op == Op::Param
+            && structure.param_position(last).is_some_and(|(own, _)| own == marker)
     };
     let is_candidate = |&at: &Value| match view.op(at) {
         _ if !demand.has_parts(at) => false,
-
         Op::Param => structure.param_position(at).is_some_and(|(marker, _)| !is_crowded(marker)),
         op => is_vector_arithmetic(op) && matches!(view.shape(at), Shape::Vector { .. }),
     };
@@ -94,30 +95,19 @@ impl Narrower<'_> {
             }
             dies &=
                 self.users.get(source.index()).is_none_or(|users| users.whole <= 1 && users.all - users.extracts <= 1);
+            let (values, count) = (self.editor.values(source), self.globals.member_count(self.editor[source].ty));
+            // Arithmetic on the value itself is narrowed next, and saves the construct that stands for it.
+            let is_free = |&operand: &Value| {
+                operand == itself || !operand.is_local() || self.globals.leaves(self.editor[operand].ty) == 1
+            };
+            let narrows = missing.len() == 1 && dies && values.iter().all(is_free);
             match (self.editor[source].op, self.editor.literals(source)) {
-                (Op::CompositeConstruct, _)
-                    if Some(self.editor.values(source).len() as u32)
-                        == self.globals.member_count(self.editor[source].ty) =>
-                {
-                    missing.clear()
-                }
+                (Op::CompositeConstruct, _) if count == Some(values.len() as u32) => missing.clear(),
                 (Op::CompositeInsert, &[member]) => {
                     missing.retain(|wanted| *wanted != member);
-                    source = self.editor.resolve(self.editor.values(source)[1]);
+                    source = self.editor.resolve(values[1]);
                 }
-                // Arithmetic on the value itself is narrowed next, and saves the construct that stands for it.
-                (op, _)
-                    if missing.len() == 1
-                        && dies
-                        && is_vector_arithmetic(op)
-                        && self.editor.values(source).iter().all(|&operand| {
-                            operand == itself
-                                || !operand.is_local()
-                                || self.globals.leaves(self.editor[operand].ty) == 1
-                        }) =>
-                {
-                    missing.clear()
-                }
+                (op, _) if narrows && is_vector_arithmetic(op) => missing.clear(),
                 _ => break,
             }
             saved += i32::from(dies);
