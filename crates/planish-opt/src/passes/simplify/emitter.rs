@@ -238,9 +238,10 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// What was there before serves as well as any undefined value.
+    /// What was there before serves as well as any undefined value. Not so for an output: drivers treat one
+    /// that is never written differently.
     fn is_idle_store(&self, values: &[Value], literals: &[u32]) -> bool {
-        let is_own = |place: Place| (Memory::LOCAL | Memory::OUTPUT).contains(place.memory) && !place.volatile;
+        let is_own = |place: Place| Memory::LOCAL.contains(place.memory) && !place.volatile;
         self.globals.is_undef(values[1]) && literals.is_empty() && is_own(self.view().place(values[0]))
     }
 
