@@ -149,6 +149,12 @@ impl Globals {
         }
     }
 
+    /// The type of a member that a value of this type is certain to have.
+    #[inline]
+    pub fn member_in_bounds(&self, ty: Type, index: u32) -> Option<Type> {
+        self.member_count(ty).filter(|&count| index < count).and_then(|_| self.member_type(ty, index))
+    }
+
     #[inline]
     pub fn pointee(&self, pointer: Type) -> Option<Type> {
         match self.shape(pointer) {

@@ -25,8 +25,7 @@ pub fn tracked(globals: &Globals, ty: Type) -> u32 {
 pub fn span(globals: &Globals, mut ty: Type, path: &[u32]) -> Option<(u32, u32)> {
     let mut first = 0;
     for &index in path {
-        globals.member_count(ty).filter(|&count| index < count)?;
-        let member = globals.member_type(ty, index)?;
+        let member = globals.member_in_bounds(ty, index)?;
         first += match globals.shape(ty) {
             Shape::Struct => {
                 globals.values(ty.0)[..index as usize].iter().map(|&before| globals.leaves(Type(before))).sum()

@@ -13,7 +13,7 @@ pub mod speculation;
 pub mod summary;
 pub mod survey;
 
-use planish_ir::{Code, Op, View};
+use planish_ir::{Code, Op, Value, View};
 
 /// How many operands name each value of a body.
 pub fn use_counts(body: &Code) -> Vec<u32> {
@@ -24,11 +24,16 @@ pub fn use_counts(body: &Code) -> Vec<u32> {
     counts
 }
 
+/// What `value` is at an exit that passes `arguments` for its construct's `results`.
+pub fn at_exit(value: Value, results: &[Value], arguments: &[Value]) -> Value {
+    results.iter().position(|&result| result == value).map_or(value, |index| arguments[index])
+}
+
 /// Whether some construct yields a pointer, an image or another value that cannot be undefined or
 /// chosen by a phi. The exits of such a function must stay as they are.
 pub fn has_rigid_results(view: View) -> bool {
-    let code = view.body.insts().iter().skip_while(|inst| inst.op == Op::Param);
-    code.into_iter().any(|inst| inst.op == Op::Param && !view.globals.is_first_class(inst.ty))
+    let mut code = view.body.insts().iter().skip_while(|inst| inst.op == Op::Param);
+    code.any(|inst| inst.op == Op::Param && !view.globals.is_first_class(inst.ty))
 }
 
 /// About how many SPIR-V instructions an instruction of the IR is written as.

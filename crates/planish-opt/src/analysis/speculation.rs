@@ -50,10 +50,9 @@ impl Speculation {
         let trusts_arrays = !is_buffer && view.literals(root)[0] != StorageClass::Input;
         let step = |ty, &index: &Value| {
             let highest = u32::try_from(Range::of_value(view, index).max).ok()?;
-            let in_bounds = highest < globals.member_count(ty)?
-                && (trusts_arrays || !matches!(globals.shape(ty), Shape::Array { .. }));
+            let is_trusted = trusts_arrays || !matches!(globals.shape(ty), Shape::Array { .. });
             let is_signed_safe = globals.int_width(view.ty(index)).is_some_and(|width| width >= 32 || highest < 128);
-            globals.member_type(ty, highest).filter(|_| in_bounds && is_signed_safe)
+            globals.member_in_bounds(ty, highest).filter(|_| is_trusted && is_signed_safe)
         };
         globals.pointee(view.ty(root)).and_then(|ty| indices.iter().try_fold(ty, step)).is_some()
     }

@@ -87,11 +87,9 @@ fn member_loaded(view: View, load: Value) -> Option<(Value, Path)> {
     }
     let mut path = Path::new();
     indices.iter().try_fold(ty, |ty, &index| {
-        let index = u32::try_from(globals.as_int(index)?)
-            .ok()
-            .filter(|&index| globals.member_count(ty).is_some_and(|count| index < count))?;
+        let index = u32::try_from(globals.as_int(index)?).ok()?;
         path.push(index);
-        globals.member_type(ty, index)
+        globals.member_in_bounds(ty, index)
     })?;
     Some((variable, path))
 }

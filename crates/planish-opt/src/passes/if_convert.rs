@@ -13,6 +13,7 @@
 use planish_ir::{Code, Editor, Globals, Inst, Op, Region, Role, Shape, Structure, Value, Values, View};
 use planish_spec::SelectionControl;
 
+use crate::analysis::at_exit;
 use crate::analysis::opcodes::cost;
 use crate::analysis::speculation::Speculation;
 use crate::analysis::survey::Survey;
@@ -112,9 +113,7 @@ impl Converter<'_> {
         let (results, passed) = (editor.current_params(end), editor.operands(taken.terminator));
         let agrees = |arm: &Region| {
             let arguments = editor.operands(arm.terminator);
-            let result = |value: &Value| {
-                results.iter().position(|result| result == value).map_or(*value, |index| arguments[1 + index])
-            };
+            let result = |&value: &Value| at_exit(value, &results, &arguments[1..]);
             passed[1..].iter().map(result).eq(editor.operands(skipped.terminator).into_iter().skip(1))
         };
         let idle = structure

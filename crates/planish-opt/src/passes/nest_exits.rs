@@ -11,7 +11,7 @@
 
 use planish_ir::{Code, Editor, Op, Region, Structure, Value, Values};
 
-use crate::analysis::has_rigid_results;
+use crate::analysis::{at_exit, has_rigid_results};
 use crate::context::{Context, Known};
 
 /// A block with more exits than this is smaller as it is.
@@ -122,12 +122,7 @@ fn take_step(editor: &mut Editor, structure: &Structure, block: Value, exits: &[
     } else {
         let (op, operands) = (editor[tail.terminator].op, editor.operands(tail.terminator));
         for exit in structure.exits(construct) {
-            let passed = |operand: &Value| {
-                results
-                    .iter()
-                    .position(|result| result == operand)
-                    .map_or(*operand, |index| editor.arguments(exit)[index])
-            };
+            let passed = |&operand: &Value| at_exit(operand, &results, editor.arguments(exit));
             let mut values: Values = operands.iter().map(passed).collect();
             values.iter_mut().take(1).for_each(|target| *target = construct);
             editor.rewrite(exit, op, &values, &[]);

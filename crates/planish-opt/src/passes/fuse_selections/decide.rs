@@ -3,6 +3,7 @@
 use planish_ir::{Marks, Op, Region, Structure, Value, View};
 use planish_spec::arith::int_binary;
 
+use crate::analysis::at_exit;
 use crate::analysis::opcodes::{is_int_comparison, negated};
 
 /// How many instructions deep a condition is evaluated.
@@ -74,12 +75,7 @@ impl Decider<'_> {
     /// What `value` is when the first construct is left by `exit`, looking through its results and their members.
     fn source(&self, value: Value, exit: Value) -> Value {
         let view = self.view;
-        let passed = |value: Value| {
-            self.results
-                .iter()
-                .position(|&result| result == value)
-                .map_or(value, |index| view.body.arguments(exit)[index])
-        };
+        let passed = |value: Value| at_exit(value, self.results, view.body.arguments(exit));
         let (Op::CompositeExtract, &[whole]) = view.definition(value) else { return passed(value) };
         let member = |whole: Value, &index: &u32| {
             let is_listed = matches!(view.op(whole), Op::CompositeConstruct | Op::ConstantComposite);

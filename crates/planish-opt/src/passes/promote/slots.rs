@@ -255,10 +255,7 @@ fn is_simple_access(view: View, at: Value) -> bool {
 
 /// Whether a vector or matrix can be indexed like this as a value.
 fn stays_in_register(globals: &Globals, ty: Type, path: &[Value]) -> bool {
-    let step = |ty: Type, &index: &Value| {
-        globals.as_int(index).filter(|&index| globals.member_count(ty).is_some_and(|count| index < count.into()))?;
-        globals.member_type(ty, 0)
-    };
+    let step = |ty: Type, &index: &Value| globals.member_in_bounds(ty, globals.as_int(index)?.try_into().ok()?);
     let is_dynamic_component = matches!(globals.shape(ty), Shape::Vector { .. }) && globals.as_int(path[0]).is_none();
     is_dynamic_component || path.iter().try_fold(ty, step).is_some()
 }

@@ -106,10 +106,7 @@ impl Emitter<'_> {
     }
 
     fn part_type(&self, whole: Value, path: &[u32]) -> Option<Type> {
-        let member = |ty: Type, &index: &u32| {
-            self.globals.member_count(ty).filter(|&count| index < count).and(self.globals.member_type(ty, index))
-        };
-        path.iter().try_fold(self.ty(whole), member)
+        path.iter().try_fold(self.ty(whole), |ty, &index| self.globals.member_in_bounds(ty, index))
     }
 
     fn insert(&mut self, part: Value, whole: Value, path: &[u32]) -> Option<Value> {
