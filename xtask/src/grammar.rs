@@ -17,15 +17,20 @@ const SETS: [(&str, &str, Option<&str>); 4] = [
 ];
 
 /// The enumerations that the compiler names in its source.
-const NAMED_ENUMS: [&str; 10] = [
+const NAMED_ENUMS: [&str; 15] = [
     "BuiltIn",
     "Capability",
     "Decoration",
+    "Dim",
     "ExecutionMode",
     "ExecutionModel",
     "FunctionControl",
+    "GroupOperation",
+    "ImageOperands",
     "LoopControl",
     "MemoryAccess",
+    "MemorySemantics",
+    "Scope",
     "SelectionControl",
     "StorageClass",
 ];
@@ -99,7 +104,9 @@ fn names(enums: &[&Json]) -> Result<String> {
     for kind in enums.iter().filter(|kind| NAMED_ENUMS.contains(&text(&kind["kind"]))) {
         writeln!(out, "pub mod {} {{", text(&kind["kind"]))?;
         for (value, case) in cases(kind)? {
-            writeln!(out, "    pub const {}: u32 = {value};", text(&case["enumerant"]))?;
+            let name = text(&case["enumerant"]);
+            let prefix = if name.starts_with(|first: char| first.is_ascii_digit()) { "_" } else { "" };
+            writeln!(out, "    pub const {prefix}{name}: u32 = {value};")?;
         }
         writeln!(out, "}}")?;
     }
