@@ -2,8 +2,10 @@
 //!
 //! `analysis` holds what passes know, `passes` what they do, and `pipeline` the order in which they
 //! run. Every pass is listed in [`PASSES`], and has one file or folder with one entry function.
+//! [`changes`] are what users ask for by name.
 
 mod analysis;
+pub mod changes;
 mod context;
 mod passes;
 mod pipeline;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use planish_spirv::ReadError;
 
-/// Why a module could not be read. Offsets count 32-bit words from the start of the module.
+/// Why there is no result. Offsets count 32-bit words from the start of the module.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -14,6 +14,9 @@ pub enum Error {
     /// The module may be valid, but Planish has no IR for it. Only [`print`](crate::print) fails for this.
     #[error("word {offset}: {cause}")]
     Unsupported { offset: usize, cause: String },
+    /// A requested [`Change`](crate::Change), which has this [name](crate::Change::name), cannot be made.
+    #[error("{name}: {cause}")]
+    Change { name: &'static str, cause: String },
 }
 
 impl Error {

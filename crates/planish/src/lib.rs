@@ -23,17 +23,18 @@
 //! thread, opens no file and reads no clock.
 
 mod bytes;
+mod change;
 mod error;
 mod options;
 mod stage;
+mod steps;
 
 pub use bytes::{bytes_from_words, words_from_bytes};
+pub use change::Change;
 pub use error::{Error, Notice};
-pub use options::{Options, Pass, UnknownPass};
+pub use options::{Options, Pass, Step, UnknownPass};
 pub use planish_opt::Goal;
 pub use stage::Stage;
-
-use planish_spirv::ReadError;
 
 /// What [`optimize`] made of a module.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,7 +52,8 @@ pub struct Optimized {
 /// not an error: it comes back word for word with a [`Notice`].
 ///
 /// # Errors
-/// [`Error::Malformed`] if the words are not a well-formed module.
+/// [`Error::Malformed`] if the words are not a well-formed module, and [`Error::Change`] if one of
+/// the [`Options::steps`] is a change that cannot be made.
 pub fn optimize(words: &[u32], options: &Options) -> Result<Optimized, Error> {
     optimize_observed(words, options, &mut |_| {})
 }
@@ -77,20 +79,7 @@ pub fn optimize_observed(
     options: &Options,
     observer: &mut dyn FnMut(Stage<'_>),
 ) -> Result<Optimized, Error> {
-    let decline = |notice| Optimized { words: words.to_vec(), notices: vec![notice] };
-    let mut module = match planish_spirv::read(words) {
-        Ok(module) => module,
-        Err(ReadError::Unsupported { offset, cause }) => return Ok(decline(Notice::Unsupported { offset, cause })),
-        Err(error) => return Err(Error::from_reader(error)),
-    };
-    observer(Stage { pass: None, module: &module, function: None });
-    planish_opt::optimize(&mut module, &options.config(), &mut |pass, module, function| {
-        observer(Stage { pass: Some(Pass(pass)), module, function })
-    });
-    Ok(match planish_spirv::write(module, options.write_options()) {
-        Ok(words) => Optimized { words, notices: Vec::new() },
-        Err(limit) => decline(Notice::OverLimit { cause: limit.to_string() }),
-    })
+    steps::run(words, options, observer)
 }
 
 /// A module's IR as text, unoptimised, with the effects that are inferred for each function.

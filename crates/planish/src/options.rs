@@ -6,10 +6,14 @@ use std::str::FromStr;
 use planish_opt::{Config, Goal};
 use planish_spirv::WriteOptions;
 
+use crate::Change;
+
 /// How to optimise. The default is the command's `-O`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
+    /// What to do, in order. The default is [`Step::Optimize`] alone.
+    pub steps: Vec<Step>,
     /// Whether to favour speed (`-O`) or size (`-Os`).
     pub goal: Goal,
     /// Keeps every variable that has a descriptor binding, used or not.
@@ -26,6 +30,21 @@ pub struct Options {
     pub skip: Vec<Pass>,
 }
 
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            steps: vec![Step::Optimize],
+            goal: Goal::default(),
+            preserve_bindings: false,
+            preserve_interface: false,
+            preserve_spec_constants: false,
+            strip_debug: false,
+            passes: None,
+            skip: Vec::new(),
+        }
+    }
+}
+
 impl Options {
     pub(crate) fn config(&self) -> Config {
         let unwrap = |passes: &[Pass]| passes.iter().map(|pass| pass.0).collect();
@@ -33,11 +52,37 @@ impl Options {
     }
 
     pub(crate) fn write_options(&self) -> WriteOptions {
+        let keeps_unused = !self.steps.iter().any(Step::removes_unused);
         WriteOptions {
-            preserve_bindings: self.preserve_bindings,
-            preserve_interface: self.preserve_interface,
-            preserve_spec_constants: self.preserve_spec_constants,
+            preserve_bindings: self.preserve_bindings || keeps_unused,
+            preserve_interface: self.preserve_interface || keeps_unused,
+            preserve_spec_constants: self.preserve_spec_constants || keeps_unused,
             strip_debug: self.strip_debug,
+        }
+    }
+}
+
+/// One thing to do to a module.
+///
+/// Unused bindings, interface variables and specialisation constants stay, unless a step removes dead
+/// code: [`Step::Optimize`], or the pass `dce`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Step {
+    /// Optimises as [`Options::goal`], [`Options::passes`] and [`Options::skip`] say.
+    Optimize,
+    /// Runs one pass.
+    Pass(Pass),
+    /// Makes a change, or fails.
+    Change(Change),
+}
+
+impl Step {
+    fn removes_unused(&self) -> bool {
+        match self {
+            Step::Optimize => true,
+            Step::Pass(pass) => pass.name() == "dce",
+            Step::Change(change) => change.removes_unused(),
         }
     }
 }

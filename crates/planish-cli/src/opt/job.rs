@@ -1,13 +1,13 @@
 //! Taking one module from its input to its output.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use planish::{Options, Pass, Stage};
 
+use super::stats::{Stats, Stopwatch};
 use crate::files::{self, Destination, input_name};
-use crate::stats::{Stats, Stopwatch};
+use crate::messages::{guarded, notice_line};
 
 pub struct Settings {
     pub options: Options,
@@ -44,20 +44,9 @@ impl Job {
         let bytes = planish::bytes_from_words(&optimized.words);
         self.destination.write(&bytes).with_context(|| files::cannot_write(&self.output))?;
         for notice in &optimized.notices {
-            tell(&format!("notice: {}: {notice}\n", input_name(&self.input)));
+            tell(&notice_line(&self.input, notice));
         }
         let declined = usize::from(!optimized.notices.is_empty());
         Ok(Stats { modules: 1, declined, bytes_before: size_of_val(&words[..]), bytes_after: bytes.len(), stages })
-    }
-}
-
-/// Calls the library, naming `input` in any error. A bug that one module meets must not end a batch.
-pub fn guarded<T>(input: &Path, call: impl FnOnce() -> Result<T, planish::Error>) -> Result<T> {
-    match catch_unwind(AssertUnwindSafe(call)) {
-        Ok(result) => result.with_context(|| input_name(input)),
-        Err(_) => bail!(
-            "{}: internal error; check the module with spirv-val, and report this as a bug in Planish",
-            input_name(input)
-        ),
     }
 }

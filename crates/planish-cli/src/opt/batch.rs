@@ -9,10 +9,10 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use crate::job::{Job, Settings};
-use crate::plan::plan;
-use crate::stats::Stats;
-use crate::{error_line, tell};
+use super::job::{Job, Settings};
+use super::plan::plan;
+use super::stats::Stats;
+use crate::messages::{error_line, tell};
 
 pub fn run(inputs: &[PathBuf], out_dir: &Path, threads: Option<NonZeroUsize>, settings: &Settings) -> Result<ExitCode> {
     let jobs = plan(inputs, out_dir)?;

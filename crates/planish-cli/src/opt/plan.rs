@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use walkdir::WalkDir;
 
+use super::job::Job;
 use crate::files::{Destination, cannot_read, cannot_write, folder_of};
-use crate::job::Job;
 
 struct Input {
     path: PathBuf,

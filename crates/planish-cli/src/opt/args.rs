@@ -1,0 +1,67 @@
+//! The arguments of `planish opt`.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::ArgGroup;
+use clap::error::ErrorKind;
+
+use super::job::Settings;
+use crate::files::is_standard_stream;
+use crate::tuning::{PassList, Tuning, pass_list};
+
+#[derive(clap::Args)]
+#[command(
+    args_override_self = true,
+    group = ArgGroup::new("target").required(true),
+    override_usage = "planish opt [-O|-Os] [OPTIONS] <INPUT> -o <FILE>\n       \
+                      planish opt [-O|-Os] [OPTIONS] --out-dir <DIR> <INPUT>..."
+)]
+pub struct Args {
+    /// A SPIR-V file, or - for standard input. With --out-dir: files, and folders to search for *.spv
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// Write the one result here, or to standard output for -
+    #[arg(short, long, value_name = "FILE", group = "target")]
+    output: Option<PathBuf>,
+    /// Write each result under this folder
+    #[arg(long, value_name = "DIR", group = "target")]
+    out_dir: Option<PathBuf>,
+    /// Optimise this many modules at a time [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    tuning: Tuning,
+
+    /// Print the IR to standard error after each run of these passes
+    #[arg(long, value_name = "NAME,...", value_parser = pass_list, help_heading = "Inspection")]
+    print_after: Vec<PassList>,
+    /// Print the size before and after, and the time of each stage, to standard error
+    #[arg(long, help_heading = "Inspection")]
+    stats: bool,
+}
+
+pub enum Target<'a> {
+    File { input: &'a Path, output: &'a Path },
+    Folder(&'a Path),
+}
+
+impl Args {
+    /// Where the results go. Exits with a usage error if that does not suit the inputs.
+    pub fn target(&self) -> Target<'_> {
+        let complaint = match (&self.inputs[..], &self.output, &self.out_dir) {
+            ([input], Some(output), _) => return Target::File { input, output },
+            (inputs, _, Some(out_dir)) if !inputs.iter().any(|input| is_standard_stream(input)) => {
+                return Target::Folder(out_dir);
+            }
+            (_, Some(_), _) => "-o takes one input; use --out-dir for several\n",
+            _ => "standard input has no name to give its output under --out-dir; use -o\n",
+        };
+        clap::Error::raw(ErrorKind::ArgumentConflict, complaint).exit()
+    }
+
+    pub fn settings(&self) -> Settings {
+        Settings { options: self.tuning.options(), print_after: self.print_after.concat(), stats: self.stats }
+    }
+}

@@ -1,0 +1,20 @@
+//! `planish print`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::files::read_module;
+use crate::messages::{guarded, show};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A SPIR-V file, or - for standard input
+    input: PathBuf,
+}
+
+pub fn run(Args { input }: &Args) -> Result<ExitCode> {
+    let words = read_module(input)?;
+    show(&guarded(input, || planish::print(&words))?)
+}
