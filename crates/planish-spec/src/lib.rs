@@ -4,6 +4,7 @@
 pub mod arith;
 pub mod binary;
 pub mod grammar;
+pub mod literal;
 mod op;
 pub mod operands;
 

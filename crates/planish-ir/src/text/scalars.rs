@@ -1,6 +1,7 @@
 //! How scalar types and their values are spelled: `u32` and `3u32`, `f16` and `1.5f16`.
 
-use planish_spec::arith::{decode_float, encode_float, mask, sign_extend};
+use planish_spec::arith::{Scalar, decode_float, mask, sign_extend};
+use planish_spec::literal;
 
 use crate::{Op, Shape};
 
@@ -74,17 +75,8 @@ impl NumberType {
     /// The literal words of a value. Hexadecimal digits give its bits.
     pub fn parse(self, digits: &str) -> Option<Vec<u32>> {
         let width = self.width();
-        let bits = match digits.strip_prefix("0x") {
-            Some(hex) => u64::from_str_radix(hex, 16).ok().filter(|&bits| bits <= mask(width))?,
-            None if self.is_float() => {
-                let value = if width == 32 { digits.parse::<f32>().ok()?.into() } else { digits.parse().ok()? };
-                Some(encode_float(value, width)).filter(|&bits| decode_float(bits, width).is_finite())?
-            }
-            None if self.is_signed() => {
-                digits.parse().ok().filter(|&x: &i64| sign_extend(x as u64, width) == x)? as u64
-            }
-            None => digits.parse().ok().filter(|&bits| bits <= mask(width))?,
-        };
+        let scalar = if self.is_float() { Scalar::Float(width) } else { Scalar::Int(width) };
+        let bits = literal::parse(digits, scalar, self.is_signed()).ok()?;
         let bits = if self.is_signed() { sign_extend(bits, width) as u64 } else { bits };
         Some([bits as u32, (bits >> 32) as u32][..width.div_ceil(32) as usize].to_vec())
     }
