@@ -24,6 +24,8 @@ pub struct Features {
     pub int8: bool,
     pub int16: bool,
     pub float16: bool,
+    /// Handles count as first-class values. This is so only while HLSL is being made legal.
+    pub free_handles: bool,
 }
 
 impl Features {
@@ -50,6 +52,7 @@ impl Features {
             int8: has(Op::Capability, &[Capability::Int8]),
             int16: has(Op::Capability, &[Capability::Int16]),
             float16: has(Op::Capability, &[Capability::Float16]),
+            free_handles: false,
         }
     }
 }

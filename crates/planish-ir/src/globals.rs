@@ -2,6 +2,7 @@
 
 use std::ops::Index;
 
+use planish_spec::StorageClass;
 use planish_spec::binary::Version;
 
 use crate::types::TypeInfo;
@@ -57,8 +58,7 @@ impl Globals {
             };
             canonical.push(if is_type { at } else { first });
         }
-        globals.places = globals.describe_variables();
-        globals.features.has_descriptor_arrays = globals.iter().any(|global| globals.is_descriptor_array(global));
+        globals.describe_memory();
         (globals, canonical)
     }
 
@@ -102,6 +102,43 @@ impl Globals {
 
     pub fn set_origin(&mut self, global: Value, origin: Origin) {
         self.code[global].origin = origin;
+    }
+
+    /// Changes the decorations of a variable, function, struct or other global that is not shared by contents.
+    pub fn set_decorations(&mut self, global: Value, decorations: Decorations) {
+        self.code[global].decorations = decorations;
+    }
+
+    /// Adds a global that stands for no other, such as a variable or a function. After the last of a
+    /// batch of variables, call [`Module::refresh`](crate::Module::refresh).
+    pub fn declare(&mut self, inst: Inst, values: &[Value], literals: &[u32]) -> Value {
+        let at = Value::global(self.code.push(inst, values, literals).index());
+        self.types.push(self.describe_type(at));
+        at
+    }
+
+    /// Makes a variable that no code uses a bare private one, so that no option keeps it in the output.
+    pub fn retire(&mut self, variable: Value) {
+        let pointee = self.pointee(self[variable].ty).unwrap_or(self[variable].ty);
+        self.code[variable].ty = self.pointer_type(StorageClass::Private, pointee);
+        self.code.set_literals(variable, &[StorageClass::Private]);
+        self.set_decorations(variable, Decorations::NONE);
+    }
+
+    /// Works out again what follows from the declarations, the directives and `features.free_handles`.
+    pub(crate) fn refresh(&mut self, directives: &Code) {
+        let Features { version, free_handles, .. } = self.features;
+        self.features = Features { free_handles, ..Features::of(version, directives, &self.code, &self.notes) };
+        self.types.clear();
+        for at in self.iter() {
+            self.types.push(self.describe_type(at));
+        }
+        self.describe_memory();
+    }
+
+    fn describe_memory(&mut self) {
+        self.places = self.describe_variables();
+        self.features.has_descriptor_arrays = self.iter().any(|global| self.is_descriptor_array(global));
     }
 
     /// The undecorated type or constant with these contents, which is added if there is none.

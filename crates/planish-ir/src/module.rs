@@ -40,6 +40,17 @@ impl Module {
         View::new(&self.globals, &self.functions[function].body)
     }
 
+    pub fn has_capability(&self, capability: u32) -> bool {
+        let directives = &self.directives;
+        directives.iter().any(|at| directives[at].op == Op::Capability && directives.literals(at) == [capability])
+    }
+
+    /// Brings what is known of types and memory up to date, after a change to capabilities, variables
+    /// or their decorations. The cost is linear in the globals.
+    pub fn refresh(&mut self) {
+        self.globals.refresh(&self.directives);
+    }
+
     /// The index of each entry point's function.
     pub fn entry_points(&self) -> impl Iterator<Item = usize> {
         let entries = self.directives.iter().filter(|&at| self.directives[at].op == Op::EntryPoint);

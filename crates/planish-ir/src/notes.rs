@@ -143,6 +143,22 @@ impl Notes {
         set
     }
 
+    /// The set of those members of `set` whose opcode and literals pass the test.
+    pub fn filtered(&mut self, set: Decorations, keep: impl Fn(Op, &[u32]) -> bool) -> Decorations {
+        self.decorations(|notes| notes.add_from(set, keep))
+    }
+
+    /// Adds again those members of `set` whose opcode and literals pass the test.
+    pub fn add_from(&mut self, set: Decorations, keep: impl Fn(Op, &[u32]) -> bool) {
+        for note in self.members(set) {
+            let (op, values, literals) = self.get(note);
+            if keep(op, literals) {
+                let (values, literals) = (values.to_vec(), literals.to_vec());
+                self.add(op, &values, &literals);
+            }
+        }
+    }
+
     /// What a value that stands in for one with these `decorations` may take over: its precision.
     pub fn precision_of(&self, decorations: Decorations) -> Decorations {
         if self.marks(decorations).contains(Marks::RELAXED) { Decorations::RELAXED } else { Decorations::NONE }

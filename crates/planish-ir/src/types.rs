@@ -60,12 +60,19 @@ pub(crate) struct TypeInfo {
     pub leaves: u32,
     pub first_class: bool,
     pub has_pointer: bool,
+    pub has_handle: bool,
     pub volatile: bool,
 }
 
 impl TypeInfo {
-    pub const NONE: TypeInfo =
-        TypeInfo { shape: Shape::None, leaves: 1, first_class: false, has_pointer: false, volatile: false };
+    pub const NONE: TypeInfo = TypeInfo {
+        shape: Shape::None,
+        leaves: 1,
+        first_class: false,
+        has_pointer: false,
+        has_handle: false,
+        volatile: false,
+    };
     /// Only a physical pointer can be used before it is declared.
     const FORWARD: TypeInfo = TypeInfo { first_class: true, has_pointer: true, ..TypeInfo::NONE };
 }
@@ -112,6 +119,12 @@ impl Globals {
 
     pub fn has_pointer(&self, ty: Type) -> bool {
         self.type_info(ty).has_pointer
+    }
+
+    /// Whether this is or holds a *handle*: an image, a sampler, an acceleration structure or a logical
+    /// pointer. Vulkan must be able to tell, from the code alone, which variable each comes from.
+    pub fn has_handle(&self, ty: Type) -> bool {
+        self.type_info(ty).has_handle
     }
 
     /// Whether `Select` can choose between values of this type on one boolean.
@@ -208,6 +221,7 @@ impl Globals {
             TypeInfo { shape, leaves: element.leaves.saturating_mul(len).max(1), ..element }
         };
         let features = &self.features;
+        let handle = TypeInfo { has_handle: true, ..leaf(features.free_handles) };
         match shape {
             Shape::None | Shape::Void => leaf(false),
             Shape::Bool | Shape::Cooperative => leaf(true),
@@ -228,11 +242,21 @@ impl Globals {
                     leaves: members().fold(0, |sum: u32, member| sum.saturating_add(member.leaves)).max(1),
                     first_class: members().all(|member| member.first_class),
                     has_pointer: members().any(|member| member.has_pointer),
+                    has_handle: members().any(|member| member.has_handle),
                     volatile: self.marks(at).contains(Marks::VOLATILE) || members().any(|member| member.volatile),
                 }
             }
-            Shape::Pointer { class, .. } => {
-                TypeInfo { has_pointer: true, ..leaf(class == StorageClass::PhysicalStorageBuffer) }
+            Shape::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => {
+                TypeInfo { has_pointer: true, ..leaf(true) }
+            }
+            Shape::Pointer { .. } => TypeInfo { has_pointer: true, ..handle },
+            Shape::Opaque
+                if matches!(
+                    op,
+                    Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypeAccelerationStructureKHR
+                ) =>
+            {
+                handle
             }
             Shape::Opaque => leaf(matches!(
                 op,
