@@ -276,7 +276,9 @@ impl Globals {
             (Op::TypeVector, &[element], &[len @ (0 | 2..=16)]) => Shape::Vector { element: Type(element), len },
             (Op::TypeMatrix, &[column], &[len]) => Shape::Matrix { column: Type(column), len },
             (Op::TypeArray, &[element, len], _) => {
-                Shape::Array { element: Type(element), len: self.as_int(len).and_then(|len| len.try_into().ok()) }
+                // Nothing has been checked yet, so the length may be anything.
+                let len = Some(len).filter(|len| len.index() < self.types.len()).and_then(|len| self.as_int(len));
+                Shape::Array { element: Type(element), len: len.and_then(|len| len.try_into().ok()) }
             }
             (Op::TypeRuntimeArray, &[element], _) => Shape::Array { element: Type(element), len: None },
             (Op::TypeStruct, ..) => Shape::Struct,

@@ -13,7 +13,8 @@ use super::decode::Raw;
 use super::graph::{BlockId, Graph};
 use super::instruction::Reader;
 use super::scan::FunctionOutline;
-use super::{Result, malformed};
+use super::{Result, malformed, unsupported};
+use crate::limits::MOST_CONTROL_DEPTH;
 
 /// An `OpPhi` with more predecessors than this is indexed rather than searched.
 const MOST_SEARCHED: usize = 16;
@@ -120,6 +121,10 @@ impl<'w> Layout<'_, 'w> {
         let node = &self.graph.nodes[block];
         if std::mem::replace(&mut self.states[block], State::Placed) != State::Waiting {
             return Err(malformed(node.outline.label, "the control flow that reaches this block is not structured"));
+        }
+        if self.open.len() > MOST_CONTROL_DEPTH {
+            let cause = format!("control flow is nested past the limit of {MOST_CONTROL_DEPTH} levels");
+            return Err(unsupported(node.outline.label, cause));
         }
         self.reader.start_block();
         let (phis, control) = (self.phis(block), self.control(block)?);

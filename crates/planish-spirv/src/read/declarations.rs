@@ -6,7 +6,7 @@ use planish_spec::binary::Version;
 
 use super::decode::Decoder;
 use super::scan::Outline;
-use super::{Result, malformed};
+use super::{Result, malformed, types, unsupported};
 use crate::section::Section;
 
 /// Returns a module whose functions have no bodies yet, and the type of each function.
@@ -52,6 +52,7 @@ pub fn read(decoder: &mut Decoder, outline: &Outline) -> Result<(Module, Vec<Typ
     for (global, &offset) in globals.iter().zip(&offsets) {
         planish_ir::check_global(&globals, global).map_err(|cause| decoder.raw(offset).error(cause))?;
     }
+    types::check(&globals).map_err(|(global, cause)| unsupported(offsets[global.index()], cause))?;
     for (function, (signature, outline)) in functions.iter().zip(signatures.iter().zip(&outline.functions)) {
         let returned = globals.values(signature.0).first().filter(|_| globals[signature.0].op == Op::TypeFunction);
         if returned != Some(&globals[function.id].ty.0) {

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::scan::{Annotation, Ids};
 use super::{ReadError, Result, malformed, unsupported};
+use crate::limits::Growth;
 
 /// Sets that we don't model, but whose operands are known to be ids alone.
 const SETS_OF_IDS: [&str; 4] = ["NonSemantic.", "SPV_AMD_", "TOSA.001000.1", "Arm.MotionEngine.100"];
@@ -43,11 +44,14 @@ pub struct Decoder<'a> {
     pub values: Vec<Value>,
     pub literals: Vec<u32>,
     sets: FxHashMap<u32, ExtSet>,
+    /// For the words that decoration groups stand for.
+    growth: Growth,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(words: &'a [u32], ids: Ids) -> Decoder<'a> {
-        Decoder { words, ids, values: Vec::new(), literals: Vec::new(), sets: FxHashMap::default() }
+        let growth = Growth::of(words.len());
+        Decoder { words, ids, values: Vec::new(), literals: Vec::new(), sets: FxHashMap::default(), growth }
     }
 
     /// The instruction at `offset`, which the scan has passed.
@@ -146,10 +150,14 @@ impl<'a> Decoder<'a> {
                 Op::GroupDecorate | Op::GroupMemberDecorate => {
                     grouped = true;
                     let member = (raw.op == Op::GroupMemberDecorate).then_some(member);
-                    let in_group = self.ids.annotations(raw.operands[0]).map(|each| self.raw(each.offset as usize));
-                    let decorations =
-                        in_group.filter(|raw| matches!(raw.op, Op::Decorate | Op::DecorateId | Op::DecorateString));
-                    found.extend(decorations.map(|raw| (raw, member)));
+                    for each in self.ids.annotations(raw.operands[0]) {
+                        let each = self.raw(each.offset as usize);
+                        let too_much = || unsupported(raw.offset, "decoration groups are past the limit on growth");
+                        self.growth.take(each.end - each.offset).ok_or_else(too_much)?;
+                        if matches!(each.op, Op::Decorate | Op::DecorateId | Op::DecorateString) {
+                            found.push((each, member));
+                        }
+                    }
                 }
                 _ => found.push((raw, None)),
             }

@@ -11,6 +11,7 @@ mod graph;
 mod instruction;
 mod scan;
 mod scopes;
+mod types;
 
 use std::fmt::Display;
 
@@ -54,8 +55,7 @@ pub fn read(words: &[u32]) -> Result<Module> {
         let id = module.functions[index].id;
         let reader = instruction::Reader::new(&mut decoder, &mut module.globals, &signatures, id, function.size());
         let mut body = body::read(reader, function, &graph)?;
-        scopes::repair(&module.globals, &mut body)
-            .map_err(|cause| malformed(function.offset, format_args!("in this function, {cause}")))?;
+        scopes::repair(&module.globals, &mut body, function.offset)?;
         module.functions[index].body = body;
     }
     Ok(module)

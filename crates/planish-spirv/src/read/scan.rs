@@ -5,11 +5,10 @@ use std::ops::Range;
 use planish_ir::{Role, Value};
 use planish_spec::binary::{HEADER_WORDS, MAGIC, Version, split_first_word};
 use planish_spec::{Capability, Op};
+use rustc_hash::FxHashMap;
 
 use super::{Result, malformed, unsupported};
-
-/// The id bound that every consumer of SPIR-V must accept. A module longer than this may have more.
-const UNIVERSAL_ID_BOUND: usize = 1 << 22;
+use crate::limits::{MOST_WORDS, UNIVERSAL_ID_BOUND};
 
 /// Where things are, as word offsets.
 #[derive(Default)]
@@ -76,7 +75,9 @@ const UNDEFINED: Entry = Entry { meaning: Meaning::None, definition: 0, annotati
 
 /// What each id stands for.
 pub struct Ids {
+    /// The ids below the module's length in words, which are usually all. The rest are `sparse`.
     entries: Vec<Entry>,
+    sparse: FxHashMap<u32, Entry>,
     annotations: Vec<Annotation>,
     bound: u32,
     most: usize,
@@ -90,8 +91,23 @@ impl Ids {
     }
 
     #[inline]
+    fn get(&self, id: u32) -> Option<&Entry> {
+        self.entries.get(id as usize).or_else(|| self.get_sparse(id))
+    }
+
+    #[cold]
+    fn get_sparse(&self, id: u32) -> Option<&Entry> {
+        self.sparse.get(&id)
+    }
+
+    #[inline]
+    fn get_mut(&mut self, id: u32) -> &mut Entry {
+        self.entries.get_mut(id as usize).unwrap_or_else(|| self.sparse.entry(id).or_insert(UNDEFINED))
+    }
+
+    #[inline]
     pub fn value(&self, id: u32) -> Option<Value> {
-        match self.entries.get(id as usize)?.meaning {
+        match self.get(id)?.meaning {
             Meaning::Global(value) => Some(value),
             Meaning::Local(function, value) if function == self.function => Some(value),
             _ => None,
@@ -99,7 +115,7 @@ impl Ids {
     }
 
     pub fn block(&self, id: u32) -> Option<usize> {
-        match self.entries.get(id as usize)?.meaning {
+        match self.get(id)?.meaning {
             Meaning::Block(function, block) if function == self.function => Some(block as usize),
             _ => None,
         }
@@ -107,22 +123,22 @@ impl Ids {
 
     /// The offset of the instruction whose result is `id`.
     pub fn definition(&self, id: u32) -> Option<usize> {
-        Some(self.entries.get(id as usize)?.definition as usize).filter(|&offset| offset != 0)
+        Some(self.get(id)?.definition as usize).filter(|&offset| offset != 0)
     }
 
     /// `id` must be the result of an instruction.
     #[inline]
     pub fn bind(&mut self, id: u32, value: Value) {
-        self.entries[id as usize].meaning = Meaning::Local(self.function, value);
+        self.get_mut(id).meaning = Meaning::Local(self.function, value);
     }
 
     pub fn bind_block(&mut self, id: u32, block: usize) {
-        self.entries[id as usize].meaning = Meaning::Block(self.function, block as u32);
+        self.get_mut(id).meaning = Meaning::Block(self.function, block as u32);
     }
 
     /// Makes each id of a global stand for `canonical[global]`.
     pub fn redirect_globals(&mut self, canonical: &[Value]) {
-        for Entry { meaning, .. } in &mut self.entries {
+        for Entry { meaning, .. } in self.entries.iter_mut().chain(self.sparse.values_mut()) {
             if let Meaning::Global(value) = meaning {
                 *value = canonical[value.index()];
             }
@@ -133,23 +149,19 @@ impl Ids {
     #[inline]
     pub fn annotations(&self, id: u32) -> impl Iterator<Item = Annotation> {
         let get = |link: u32| link.checked_sub(1).map(|index| self.annotations[index as usize]);
-        let last = self.entries.get(id as usize).and_then(|entry| get(entry.annotation));
+        let last = self.get(id).and_then(|entry| get(entry.annotation));
         std::iter::successors(last, move |annotation| get(annotation.previous))
     }
 
     #[inline]
     fn entry(&mut self, id: u32, offset: usize) -> Result<&mut Entry> {
-        let index = id as usize;
         if id == 0 || id >= self.bound {
             return Err(malformed(offset, format_args!("id {id} is outside the module's bound of {}", self.bound)));
         }
-        if index >= self.entries.len() {
-            if index >= self.most {
-                return Err(unsupported(offset, format_args!("id {id} is past the limit of {}", self.most)));
-            }
-            self.entries.resize(index + 1, UNDEFINED);
+        if id as usize >= self.most {
+            return Err(unsupported(offset, format_args!("id {id} is past the limit of {}", self.most)));
         }
-        Ok(&mut self.entries[index])
+        Ok(self.get_mut(id))
     }
 
     #[inline]
@@ -175,6 +187,7 @@ pub fn scan(words: &[u32]) -> Result<(Outline, Ids)> {
     let bound = words[3];
     let ids = Ids {
         entries: vec![UNDEFINED; words.len().min(bound as usize)],
+        sparse: FxHashMap::default(),
         annotations: Vec::new(),
         bound,
         most: words.len().max(UNIVERSAL_ID_BOUND),
@@ -222,8 +235,8 @@ fn check_header(words: &[u32]) -> Result<()> {
         [_, version, ..] if version & 0xFF00_00FF != 0 || Version(version) < Version::new(1, 0) => {
             Err(malformed(1, format_args!("{version:#010x} is not a SPIR-V version")))
         }
-        _ if words.len() > crate::MOST_WORDS => {
-            Err(unsupported(0, format_args!("the module is past the limit of {} words", crate::MOST_WORDS)))
+        _ if words.len() > MOST_WORDS => {
+            Err(unsupported(0, format_args!("the module is past the limit of {MOST_WORDS} words")))
         }
         _ => Ok(()),
     }

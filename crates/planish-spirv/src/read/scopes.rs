@@ -3,16 +3,20 @@
 
 use std::collections::VecDeque;
 
-use planish_ir::{Code, Editor, Globals, Op, Structure, Value, View};
+use planish_ir::{Code, Editor, Globals, Op, Structure, Value, Values, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
 
-pub fn repair(globals: &Globals, body: &mut Code) -> Result<(), &'static str> {
+use super::{Result, malformed, unsupported};
+use crate::limits::Growth;
+
+/// `offset` is that of the function, for errors.
+pub fn repair(globals: &Globals, body: &mut Code, offset: usize) -> Result<()> {
     let mut structure = Structure::of(body);
     if wrap_selections(body, &structure) {
         structure = Structure::of(body);
     }
-    export_values(globals, body, &structure)
+    export_values(globals, body, &structure, offset)
 }
 
 /// Puts a `Block` round each `If` that is left from further in than its own arms.
@@ -44,7 +48,10 @@ struct Use {
 
 /// Passes each value that outlives a construct out as one of its results. Pointers and images cannot
 /// be results, so they are made again where they are used, from operands that can.
-fn export_values(globals: &Globals, body: &mut Code, structure: &Structure) -> Result<(), &'static str> {
+fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offset: usize) -> Result<()> {
+    let error = |cause: &str| malformed(offset, format_args!("in this function, a value is used {cause}"));
+    let too_much = || unsupported(offset, "the values that outlive their constructs are past the limit on growth");
+    let mut growth = Growth::of(body.len());
     let mut uses = VecDeque::new();
     for user in body.iter() {
         let position = if body[user].op == Op::Case { structure.construct(user) } else { user };
@@ -57,10 +64,14 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure) -> R
 
     let mut editor = Editor::new(body);
     let mut exported: FxHashMap<(Value, Value), Value> = FxHashMap::default();
+    // The last result of each construct that has gained one, and the arguments that each exit gains.
+    let mut last_results: FxHashMap<Value, Value> = FxHashMap::default();
+    let mut gained: FxHashMap<Value, Values> = FxHashMap::default();
     // First in, first out: each exit gains its arguments in the order in which the results were added.
     while let Some(Use { user, operand, value, position }) = uses.pop_front() {
+        let waiting = uses.len();
         let visible = if !value.precedes(position) {
-            return Err("a value is used where its definition does not dominate");
+            return Err(error("where its definition does not dominate"));
         } else if structure.is_visible(value, position) {
             value
         } else if can_repeat(View::new(globals, &editor), value) {
@@ -75,7 +86,7 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure) -> R
             let closed = enclosing
                 .find(|&construct| structure.is_visible(construct, position))
                 .filter(|&c| structure.end(c) < position);
-            let construct = closed.ok_or("a value is used in another branch than its own")?;
+            let construct = closed.ok_or_else(|| error("in another branch than its own"))?;
             *exported.entry((construct, value)).or_insert_with(|| {
                 uses.extend(structure.exits(construct).map(|exit| Use {
                     user: exit,
@@ -83,14 +94,19 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure) -> R
                     value,
                     position: exit,
                 }));
-                editor.insert_param(editor.after_params(structure.end(construct)), editor[value].ty)
+                let end = structure.end(construct);
+                let last = last_results.entry(construct).or_insert_with(|| editor.previous(editor.after_params(end)));
+                *last = editor.insert_param(editor.next(*last), editor[value].ty);
+                *last
             })
         };
+        growth.take(uses.len() - waiting).ok_or_else(too_much)?;
         match operand {
             Some(operand) => editor.set_operand(user, operand, visible),
-            None => editor.append_values(user, &[visible]),
+            None => gained.entry(user).or_default().push(visible),
         }
     }
+    gained.iter().for_each(|(&exit, arguments)| editor.append_values(exit, arguments));
     editor.finish();
     Ok(())
 }

@@ -14,6 +14,9 @@
 use planish_ir::{Code, Editor, Globals, Inst, Op, Role, Structure, Value, Values, View};
 use planish_spec::SelectionControl;
 
+use super::WriteError;
+use crate::limits::Growth;
+
 /// The `Block` of this loop whose exits can be written as `continue`. What follows it is then the
 /// continue construct, which only a last conditional exit from the loop may leave.
 pub fn continue_block(body: &Code, structure: &Structure, construct: Value) -> Option<Value> {
@@ -44,7 +47,8 @@ struct Frame {
 }
 
 /// Returns whether anything changed.
-pub fn legalise(globals: &mut Globals, body: &mut Code, structure: &Structure) -> bool {
+pub fn legalise(globals: &mut Globals, body: &mut Code, structure: &Structure) -> Result<bool, WriteError> {
+    let mut growth = Growth::of(body.len());
     let mut editor = Editor::new(body);
     let mut stack: Vec<Frame> = Vec::new();
     let mut at = Value::local(0);
@@ -65,7 +69,7 @@ pub fn legalise(globals: &mut Globals, body: &mut Code, structure: &Structure) -
             }
             Op::End => {
                 if let Some(frame) = stack.pop_if(|frame| structure.end(frame.construct) == at) {
-                    pass_through(globals, &mut editor, at, &frame);
+                    pass_through(globals, &mut editor, at, &frame, &mut growth).ok_or(WriteError::TooManyExits)?;
                 }
             }
             Op::Exit => {
@@ -83,12 +87,18 @@ pub fn legalise(globals: &mut Globals, body: &mut Code, structure: &Structure) -
         }
         at = editor.next(at);
     }
-    editor.finish()
+    Ok(editor.finish())
 }
 
-fn pass_through(globals: &mut Globals, editor: &mut Editor, end: Value, frame: &Frame) {
+fn pass_through(
+    globals: &mut Globals,
+    editor: &mut Editor,
+    end: Value,
+    frame: &Frame,
+    growth: &mut Growth,
+) -> Option<()> {
     if frame.passing.is_empty() {
-        return;
+        return Some(());
     }
     let (no, yes) = (globals.bool_constant(false), globals.bool_constant(true));
     let following = editor.after_params(end);
@@ -110,6 +120,7 @@ fn pass_through(globals: &mut Globals, editor: &mut Editor, end: Value, frame: &
         }
     }
 
+    growth.take(padding.len().saturating_mul(frame.exits.len() + frame.passing.len()))?;
     for &exit in &frame.exits {
         editor.append_values(exit, &padding[own_results..]);
     }
@@ -128,4 +139,5 @@ fn pass_through(globals: &mut Globals, editor: &mut Editor, end: Value, frame: &
         editor.insert_exit(following, test, &[]);
         editor.insert_mark(following, Op::End);
     }
+    Some(())
 }

@@ -35,6 +35,8 @@ pub enum WriteError {
     Ungrammatical(planish_ir::Op),
     #[error("{0} is used, but its instruction set is not imported")]
     NotImported(planish_ir::Op),
+    #[error("the values that exits carry out of nested constructs are past the limit on growth")]
+    TooManyExits,
 }
 
 pub fn write(module: Module, options: WriteOptions) -> Result<Vec<u32>, WriteError> {
@@ -46,7 +48,7 @@ pub fn write(module: Module, options: WriteOptions) -> Result<Vec<u32>, WriteErr
     while let Some(global) = emitter.next_unvisited() {
         declarations::use_operands(&mut emitter, global);
         if let Some(index) = emitter.globals.function_index(global) {
-            function::write(&mut emitter, &mut functions[index]);
+            function::write(&mut emitter, &mut functions[index])?;
         }
     }
     declarations::write(&mut emitter, &directives);

@@ -7,13 +7,13 @@ use planish_ir::{Code, Function, Note, Op, Origin, Role, Source, Structure, Valu
 use rustc_hash::FxHashMap;
 
 use super::emitter::{Emitter, Id, Ids};
-use super::exits;
+use super::{WriteError, exits};
 use crate::section::Section;
 use constructs::{Block, Frame, Start};
 
-pub fn write(emitter: &mut Emitter, function: &mut Function) {
+pub fn write(emitter: &mut Emitter, function: &mut Function) -> Result<(), WriteError> {
     let mut structure = Structure::of(&function.body);
-    if function.is_defined() && exits::legalise(&mut emitter.globals, &mut function.body, &structure) {
+    if function.is_defined() && exits::legalise(&mut emitter.globals, &mut function.body, &structure)? {
         structure = Structure::of(&function.body);
     }
     let body = &function.body;
@@ -31,6 +31,7 @@ pub fn write(emitter: &mut Emitter, function: &mut Function) {
         sampled_images: FxHashMap::default(),
     };
     writer.function(function);
+    Ok(())
 }
 
 struct Writer<'a> {
