@@ -1,0 +1,23 @@
+//! `seed TARGET CORPUS FOLDER...` fills a fuzz target's corpus from the shaders in the folders.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use planish_fuzz::Seeds;
+
+/// Longer inputs would slow the fuzzer, or be cut short by it.
+const MOST_BYTES: usize = 6000;
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().collect();
+    let [_, target, corpus, folders @ ..] = &arguments[..] else { bail!("usage: seed TARGET CORPUS FOLDER...") };
+    let mut seeds = Seeds::default();
+    folders.iter().try_for_each(|folder| seeds.add(Path::new(folder)))?;
+    fs::create_dir_all(corpus)?;
+    let inputs = if target == "text" { seeds.texts } else { seeds.modules };
+    for (index, input) in inputs.iter().filter(|input| input.len() <= MOST_BYTES).enumerate() {
+        fs::write(Path::new(corpus).join(format!("seed-{index}")), input)?;
+    }
+    Ok(())
+}

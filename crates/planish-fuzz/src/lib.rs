@@ -1,0 +1,17 @@
+//! What the fuzzers check, how they mutate, and where they start. `fuzz/` binds this to libFuzzer,
+//! and this crate's tests run the same checks without it. `docs/limits.md` says how to run them.
+
+mod mutate;
+#[cfg(feature = "seeds")]
+mod seeds;
+mod targets;
+
+pub use mutate::{mutate_spirv, mutate_text};
+#[cfg(feature = "seeds")]
+pub use seeds::Seeds;
+pub use targets::{pipeline, reader, text};
+
+/// The whole little-endian words in `bytes`.
+fn words(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+}

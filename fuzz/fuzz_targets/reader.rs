@@ -1,0 +1,3 @@
+#![no_main]
+
+planish_fuzz_targets::fuzzer!(reader, mutate_spirv);

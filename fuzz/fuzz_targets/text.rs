@@ -1,0 +1,3 @@
+#![no_main]
+
+planish_fuzz_targets::fuzzer!(text, mutate_text);
