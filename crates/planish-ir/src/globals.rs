@@ -31,7 +31,8 @@ pub struct Globals {
 
 impl Globals {
     /// Takes over the declarations in `code`, whose types and values must be globals within it.
-    /// Also returns, for each of them, the value to use: the first of several equal constants.
+    /// Also returns, for each of them, the value to use: the first of several equal constants, or of
+    /// types that have become equal with their constants.
     pub fn new(version: Version, directives: &Code, code: Code, notes: Notes) -> (Globals, Vec<Value>) {
         let count = code.len();
         let mut globals = Globals {
@@ -48,6 +49,8 @@ impl Globals {
             for operand in globals.code.values_mut(at) {
                 *operand = canonical.get(operand.index()).copied().unwrap_or(*operand);
             }
+            let ty = &mut globals.code[at].ty.0;
+            *ty = canonical.get(ty.index()).copied().unwrap_or(*ty);
             globals.types.push(globals.describe_type(at));
             let is_type = globals.shape(Type(at)) != Shape::None;
             let shared = is_type || globals.is_constant(at) || globals.is_undef(at);
@@ -56,10 +59,25 @@ impl Globals {
             } else {
                 at
             };
-            canonical.push(if is_type { at } else { first });
+            canonical.push(if globals.is_nominal(Type(at)) { at } else { first });
         }
         globals.describe_memory();
         (globals, canonical)
+    }
+
+    /// No globals yet, for a module with these features. Once they are all there, call
+    /// [`Module::refresh`](crate::Module::refresh).
+    pub fn empty(features: Features) -> Globals {
+        const CAPACITY: usize = 256;
+        Globals {
+            code: Code::with_capacity(CAPACITY),
+            types: Vec::with_capacity(CAPACITY),
+            places: Vec::new(),
+            index: InstTable::with_capacity(CAPACITY),
+            summaries: Vec::new(),
+            notes: Notes::default(),
+            features,
+        }
     }
 
     #[inline]
@@ -107,6 +125,11 @@ impl Globals {
     /// Changes the decorations of a variable, function, struct or other global that is not shared by contents.
     pub fn set_decorations(&mut self, global: Value, decorations: Decorations) {
         self.code[global].decorations = decorations;
+    }
+
+    /// Completes a forward reference of a global that was [declared](Globals::declare) without it.
+    pub fn set_operand(&mut self, global: Value, position: usize, operand: Value) {
+        self.code.values_mut(global)[position] = operand;
     }
 
     /// Adds a global that stands for no other, such as a variable or a function. After the last of a

@@ -117,6 +117,12 @@ impl Globals {
         self.type_info(ty).first_class
     }
 
+    /// Whether SPIR-V lets another type have the same contents as this one, and tells the two apart.
+    pub fn is_nominal(&self, ty: Type) -> bool {
+        matches!(self.shape(ty), Shape::Struct | Shape::Array { .. } | Shape::Pointer { .. })
+            || self[ty.0].op == Op::TypeNodePayloadArrayAMDX
+    }
+
     pub fn has_pointer(&self, ty: Type) -> bool {
         self.type_info(ty).has_pointer
     }
