@@ -11,12 +11,16 @@ pub enum Error {
     /// The input is not SPIR-V, is cut short or breaks the format's rules.
     #[error("word {offset}: {cause}")]
     Malformed { offset: usize, cause: String },
-    /// The module may be valid, but Planish has no IR for it. Only [`print`](crate::print) fails for this.
+    /// The module may be valid, but Planish has no IR for it. [`optimize`](crate::optimize) gives a
+    /// [`Notice`] in place of this.
     #[error("word {offset}: {cause}")]
     Unsupported { offset: usize, cause: String },
     /// A requested [`Change`](crate::Change), which has this [name](crate::Change::name), cannot be made.
     #[error("{name}: {cause}")]
     Change { name: &'static str, cause: String },
+    /// The values for specialisation constants do not suit the module.
+    #[error(transparent)]
+    Spec(#[from] crate::SpecError),
 }
 
 impl Error {

@@ -26,6 +26,7 @@ mod bytes;
 mod change;
 mod error;
 mod options;
+mod prepared;
 mod stage;
 mod steps;
 
@@ -34,6 +35,10 @@ pub use change::Change;
 pub use error::{Error, Notice};
 pub use options::{Options, Pass, Step, UnknownPass};
 pub use planish_opt::Goal;
+pub use planish_opt::changes::specialize::{
+    Spec, SpecConstant, SpecConstants, SpecError, SpecKey, SpecSyntaxError, SpecType, SpecValue,
+};
+pub use prepared::{Prepared, spec_constants};
 pub use stage::Stage;
 
 /// What [`optimize`] made of a module.
@@ -52,8 +57,9 @@ pub struct Optimized {
 /// not an error: it comes back word for word with a [`Notice`].
 ///
 /// # Errors
-/// [`Error::Malformed`] if the words are not a well-formed module, and [`Error::Change`] if one of
-/// the [`Options::steps`] is a change that cannot be made.
+/// [`Error::Malformed`] if the words are not a well-formed module, [`Error::Spec`] if
+/// [`Options::specs`] do not suit it, and [`Error::Change`] if one of the [`Options::steps`] is a
+/// change that cannot be made.
 pub fn optimize(words: &[u32], options: &Options) -> Result<Optimized, Error> {
     optimize_observed(words, options, &mut |_| {})
 }

@@ -6,12 +6,15 @@ use std::str::FromStr;
 use planish_opt::{Config, Goal};
 use planish_spirv::WriteOptions;
 
-use crate::Change;
+use crate::{Change, Spec};
 
 /// How to optimise. The default is the command's `-O`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
+    /// Values for specialisation constants, which become ordinary constants before the first step. The
+    /// others stay specialisable. To make many variants of one module, use [`Prepared`](crate::Prepared).
+    pub specs: Vec<Spec>,
     /// What to do, in order. The default is [`Step::Optimize`] alone.
     pub steps: Vec<Step>,
     /// Whether to favour speed (`-O`) or size (`-Os`).
@@ -33,6 +36,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Options {
         Options {
+            specs: Vec::new(),
             steps: vec![Step::Optimize],
             goal: Goal::default(),
             preserve_bindings: false,

@@ -1,7 +1,9 @@
 //! Takes a module through the steps that the options list.
 
+use planish_ir::Module;
 use planish_opt::Config;
-use planish_spirv::ReadError;
+use planish_opt::changes::specialize::specialize;
+use planish_spirv::{ReadError, WriteError};
 
 use crate::{Error, Notice, Optimized, Options, Pass, Stage, Step};
 
@@ -14,6 +16,21 @@ pub fn run(words: &[u32], options: &Options, observer: &mut dyn FnMut(Stage<'_>)
         Err(error) => return Err(Error::from_reader(error)),
     };
     observer(Stage { pass: None, module: &module, function: None });
+    if !options.specs.is_empty() {
+        specialize(&mut module, &options.specs)?;
+    }
+    match take(module, options, observer)? {
+        Ok(words) => Ok(Optimized { words, notices: Vec::new() }),
+        Err(limit) => decline(words, options, Notice::OverLimit { cause: limit.to_string() }),
+    }
+}
+
+/// Takes the steps, and writes the result if SPIR-V can hold it.
+pub fn take(
+    mut module: Module,
+    options: &Options,
+    observer: &mut dyn FnMut(Stage<'_>),
+) -> Result<Result<Vec<u32>, WriteError>, Error> {
     let mut writing = options.write_options();
     for step in &options.steps {
         let config = match step {
@@ -29,14 +46,14 @@ pub fn run(words: &[u32], options: &Options, observer: &mut dyn FnMut(Stage<'_>)
             observer(Stage { pass: Some(Pass(pass)), module, function })
         });
     }
-    match planish_spirv::write(module, writing) {
-        Ok(words) => Ok(Optimized { words, notices: Vec::new() }),
-        Err(limit) => decline(words, options, Notice::OverLimit { cause: limit.to_string() }),
-    }
+    Ok(planish_spirv::write(module, writing))
 }
 
 /// Gives the module back as it was, unless the caller depends on a change.
 fn decline(words: &[u32], options: &Options, notice: Notice) -> Result<Optimized, Error> {
+    if !options.specs.is_empty() {
+        return Err(Error::Change { name: "spec", cause: notice.to_string() });
+    }
     for step in &options.steps {
         if let Step::Change(change) = step {
             return Err(Error::Change { name: change.name(), cause: notice.to_string() });

@@ -5,12 +5,23 @@ mod sequence;
 
 use std::ffi::OsString;
 
-use planish::{Change, Goal, Options, Pass, Step, UnknownPass};
+use planish::{Change, Goal, Options, Pass, Spec, Step, UnknownPass};
 
 use sequence::Sequence;
 
+/// `--spec`, for every command that takes it. To run a module with the values, and not change it, give
+/// them to `planish::spec_constants(&words)?.resolve`.
+#[derive(clap::Args)]
+pub struct Specs {
+    /// Give a specialisation constant its value, by id or by name; may be repeated
+    #[arg(long = "spec", value_name = "ID_OR_NAME=VALUE")]
+    pub values: Vec<Spec>,
+}
+
 #[derive(clap::Args)]
 pub struct Tuning {
+    #[command(flatten)]
+    specs: Specs,
     /// Keep unused variables that have a descriptor binding
     #[arg(long, help_heading = "Optimisation")]
     preserve_bindings: bool,
@@ -33,6 +44,7 @@ pub struct Tuning {
 impl Tuning {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
+        options.specs = self.specs.values.clone();
         options.goal = self.sequence.goal.unwrap_or(Goal::Speed);
         options.preserve_bindings = self.preserve_bindings;
         options.preserve_interface = self.preserve_interface;

@@ -176,7 +176,7 @@ impl<'a> Copier<'a> {
     fn share(&mut self, at: Value, inst: Inst, values: &[Value]) -> Value {
         let (next, literals) = (Value::global(self.new.len()), self.old.literals(at));
         match self.new.intern(inst, values, literals) {
-            new if new == next => self.to_finish(at, new),
+            new if new == next => self.finish_later(at, new),
             _ if self.old.is_nominal(Type(at)) => self.declare(at, inst, values, literals),
             equal => equal,
         }
@@ -184,10 +184,10 @@ impl<'a> Copier<'a> {
 
     fn declare(&mut self, at: Value, inst: Inst, values: &[Value], literals: &[u32]) -> Value {
         let new = self.new.declare(inst, values, literals);
-        self.to_finish(at, new)
+        self.finish_later(at, new)
     }
 
-    fn to_finish(&mut self, at: Value, new: Value) -> Value {
+    fn finish_later(&mut self, at: Value, new: Value) -> Value {
         let inst = &self.old[at];
         let has_notes = inst.decorations != Decorations::NONE || inst.origin != Origin::NONE;
         if has_notes || self.new.values(new).contains(&Value::NONE) {

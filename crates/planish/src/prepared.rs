@@ -1,0 +1,80 @@
+//! Many variants of one module.
+
+use std::fmt;
+
+use planish_ir::Module;
+use planish_opt::changes::specialize::{Plan, specialize};
+
+use crate::{Error, Options, Spec, SpecConstants, Step, steps};
+
+/// A module that has been read and optimised once, to make specialised variants from.
+///
+/// It is `Send` and `Sync`, and takes no lock: any number of threads may call
+/// [`specialize`](Prepared::specialize) at once.
+pub struct Prepared {
+    module: Module,
+    plan: Plan,
+    options: Options,
+}
+
+impl Prepared {
+    /// Does the work that all variants share, with the default options. The words may be in either byte order.
+    ///
+    /// # Errors
+    /// [`Error::Malformed`] if the words are not a well-formed module, and [`Error::Unsupported`] if
+    /// Planish cannot understand it. The driver can still specialise such a module.
+    pub fn new(words: &[u32]) -> Result<Prepared, Error> {
+        Prepared::with_options(words, &Options::default())
+    }
+
+    /// As [`new`](Prepared::new), for variants that are made as `options` say. The constants in
+    /// [`Options::specs`] are fixed now, and cannot be named again.
+    ///
+    /// # Errors
+    /// Those of [`new`](Prepared::new), and [`Error::Spec`] if `options.specs` do not suit the module.
+    pub fn with_options(words: &[u32], options: &Options) -> Result<Prepared, Error> {
+        let mut module = planish_spirv::read(words).map_err(Error::from_reader)?;
+        if !options.specs.is_empty() {
+            specialize(&mut module, &options.specs)?;
+        }
+        // A change that comes first must see the module as it was given.
+        if options.steps.first() == Some(&Step::Optimize) {
+            planish_opt::optimize(&mut module, &options.config(), &mut |_, _, _| {});
+        }
+        Ok(Prepared { plan: Plan::of(&module), module, options: options.clone() })
+    }
+
+    /// The constants that can be given values, including those that no code uses.
+    pub fn constants(&self) -> &SpecConstants {
+        self.plan.constants()
+    }
+
+    /// The optimised variant in which these constants have these values. The others stay specialisable.
+    /// If a constant is named twice, the last value counts.
+    ///
+    /// The time follows the code that the values leave reachable, and not the size of the module.
+    ///
+    /// # Errors
+    /// [`Error::Spec`] for an unknown id or name, a value of the wrong type, or values that make the
+    /// module invalid. [`Error::Change`] if the variant would pass a limit of SPIR-V.
+    pub fn specialize(&self, values: &[Spec]) -> Result<Vec<u32>, Error> {
+        let keep_unused = self.options.write_options().preserve_spec_constants;
+        let variant = self.plan.variant(&self.module, values, keep_unused)?;
+        let written = steps::take(variant, &self.options, &mut |_| {})?;
+        written.map_err(|limit| Error::Change { name: "spec", cause: limit.to_string() })
+    }
+}
+
+impl fmt::Debug for Prepared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Prepared").field("constants", &self.constants().all()).finish_non_exhaustive()
+    }
+}
+
+/// The specialisation constants of a module.
+///
+/// # Errors
+/// As for [`Prepared::new`].
+pub fn spec_constants(words: &[u32]) -> Result<SpecConstants, Error> {
+    Ok(SpecConstants::of(&planish_spirv::read(words).map_err(Error::from_reader)?))
+}
