@@ -333,7 +333,7 @@ impl<'w> Layout<'_, 'w> {
     #[inline]
     fn phis(&self, block: BlockId) -> Vec<Raw<'w>> {
         let outline = self.graph.nodes[block].outline;
-        self.reader.decoder.between(outline.label + 2, outline.phis_end).filter(|raw| raw.op == Op::Phi).collect()
+        self.reader.decoder.between(outline.label, outline.phis_end).filter(|raw| raw.op == Op::Phi).collect()
     }
 
     fn params(&mut self, phis: &[Raw]) -> Result<Values> {

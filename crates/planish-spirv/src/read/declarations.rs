@@ -67,17 +67,20 @@ pub fn read(decoder: &mut Decoder, outline: &Outline) -> Result<(Module, Vec<Typ
 /// These also catch a file that was cut between two instructions.
 fn check_header(module: &Module) -> std::result::Result<(), &'static str> {
     let directives = &module.directives;
-    let entry_points = directives.insts().iter().filter(|inst| inst.op == Op::EntryPoint).count();
     let needs_none = |at| {
         directives[at].op == Op::Capability
             && matches!(directives.literals(at), [Capability::Linkage | Capability::GraphARM])
     };
+    let lacks_function = |at| {
+        matches!(directives[at].op, Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId)
+            && module.globals.function_index(directives.values(at)[0]).is_none()
+    };
     if !directives.contains_op(Op::MemoryModel) {
         Err("the module ends without an OpMemoryModel")
-    } else if entry_points == 0 && !directives.iter().any(needs_none) {
+    } else if !directives.contains_op(Op::EntryPoint) && !directives.iter().any(needs_none) {
         Err("the module ends without an entry point")
-    } else if module.entry_points().count() != entry_points {
-        Err("an entry point does not name a function")
+    } else if directives.iter().any(lacks_function) {
+        Err("an entry point or an execution mode does not name a function")
     } else {
         Ok(())
     }
