@@ -1,9 +1,11 @@
 //! The `planish` command. `docs/cli.md` describes it.
 //!
-//! Each command has a module of its own. They share `files` (inputs and outputs), `messages`, and
+//! Each command has a module of its own. `invocation` chooses one. They share `files` (inputs and outputs), `messages`, and
 //! `tuning` (the options that say what to do to a module).
 
+mod completions;
 mod files;
+mod invocation;
 mod messages;
 mod opt;
 mod passes;
@@ -24,14 +26,17 @@ enum Command {
     Print(print::Args),
     /// List the passes
     Passes,
+    /// Print a script that completes this command's arguments in a shell
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse_from(tuning::respell(std::env::args_os())) {
+    let outcome = invocation::parse().and_then(|command| match command {
         Command::Opt(args) => opt::run(&args),
         Command::Print(args) => print::run(&args),
         Command::Passes => passes::run(),
-    };
+        Command::Completions(args) => completions::run(&args),
+    });
     outcome.unwrap_or_else(|error| {
         messages::tell(&messages::error_line(&error));
         ExitCode::FAILURE

@@ -1,5 +1,6 @@
 //! What the user reads: text on standard output, and errors and notices on standard error.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -9,6 +10,7 @@ use anyhow::{Context, Result, bail};
 use planish::Notice;
 
 use crate::files::input_name;
+use crate::invocation::is_spirv_opt;
 
 /// Writes text to standard output, whose reader may stop early as `head` does.
 pub fn show(text: &str) -> Result<ExitCode> {
@@ -25,11 +27,17 @@ pub fn tell(lines: &str) {
 }
 
 pub fn error_line(error: &anyhow::Error) -> String {
-    format!("error: {error:#}\n")
+    // spirv-opt puts a line before what it says of a module, and its clients parse that. 0 is for no line.
+    let line = if is_spirv_opt() && error.is::<planish::Error>() { "line 0: " } else { "" };
+    format!("error: {line}{error:#}\n")
 }
 
 pub fn notice_line(input: &Path, notice: &Notice) -> String {
-    format!("notice: {}: {notice}\n", input_name(input))
+    warning_line(format_args!("{}: {notice}", input_name(input)))
+}
+
+pub fn warning_line(text: impl Display) -> String {
+    format!("{}: {text}\n", if is_spirv_opt() { "warning: line 0" } else { "notice" })
 }
 
 /// Calls the library, naming `input` in any error. A bug that one module meets must not end a batch.

@@ -1,5 +1,7 @@
 //! The physical layout of a module: its header, the framing of instructions, and strings.
 
+use std::borrow::Cow;
+
 use crate::Op;
 
 pub const MAGIC: u32 = 0x0723_0203;
@@ -20,6 +22,14 @@ impl Version {
 impl std::fmt::Display for Version {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}.{}", self.0 >> 16, self.0 >> 8 & 0xFF)
+    }
+}
+
+/// The words of a module that may be in either byte order.
+pub fn in_host_order(words: &[u32]) -> Cow<'_, [u32]> {
+    match words.first() {
+        Some(magic) if magic.swap_bytes() == MAGIC => words.iter().map(|word| word.swap_bytes()).collect(),
+        _ => words.into(),
     }
 }
 

@@ -117,6 +117,11 @@ impl ExtSet {
         }
     }
 
+    /// Whether a set, which the grammar may lack, is known to have no literal operands.
+    pub fn takes_only_ids(name: &str) -> bool {
+        ["NonSemantic.", "SPV_AMD_", "TOSA.001000.1", "Arm.MotionEngine.100"].iter().any(|set| name.starts_with(set))
+    }
+
     /// The name that `OpExtInstImport` gives.
     pub fn name(self) -> &'static str {
         match self {

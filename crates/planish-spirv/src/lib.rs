@@ -1,5 +1,6 @@
-//! Reads SPIR-V into Planish's IR, and writes it back.
+//! Reads SPIR-V into Planish's IR, and writes it back. [`edit`] changes a module without the IR.
 
+pub mod edit;
 mod limits;
 mod read;
 mod section;

@@ -1,16 +1,61 @@
 //! Changes that users ask for by name, and the code that makes each.
 
 use planish_ir::Module;
-use planish_opt::changes::ChangeError;
+use planish_opt::changes::{ChangeError, specialize};
 use planish_spirv::WriteOptions;
+use planish_spirv::edit::{self, EditError};
+
+use crate::{Error, Spec};
 
 /// A change whose outcome the caller depends on. An optimisation may do nothing; a change is either
-/// made or is an [`Error::Change`](crate::Error::Change).
+/// made or is an [`Error::Change`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Change {
     /// Drops names, source text, line numbers and other debug information.
     StripDebug,
+    /// Drops non-semantic instructions, `DebugPrintf` among them, and HLSL's reflection decorations.
+    StripNonSemantic,
+    /// Numbers the ids from 1, without gaps. It is made after the other steps.
+    CompactIds,
+    /// Numbers the ids by what they stand for, so that modules compress well together. It is made after
+    /// the other steps.
+    CanonicalizeIds,
+    /// Gives specialisation constants new defaults. An id that the module lacks is passed over.
+    SetSpecDefaults(Vec<Spec>),
+    /// Makes each scalar specialisation constant an ordinary one, with its default.
+    FreezeSpecConstants,
+    /// Computes the operations and composites whose operands are no longer specialisable.
+    FoldSpecConstants,
+    /// Lists in each entry point only the variables that it uses, whatever the options preserve.
+    RemoveUnusedInterfaceVariables,
+    /// Marks as volatile the built-ins that can change while an invocation runs.
+    SpreadVolatileSemantics,
+    /// Moves the resources of one descriptor set to another.
+    SwitchDescriptorSet {
+        /// The set that they are in.
+        from: u32,
+        /// The set that they go to.
+        to: u32,
+    },
+}
+
+/// How a change is made.
+pub(crate) enum Method<'a> {
+    /// On the words, which leaves the rest of the module exactly as it is.
+    Words(WordEdit<'a>),
+    Ir(IrEdit<'a>),
+}
+
+type WordEdit<'a> = Box<dyn Fn(&[u32]) -> Result<Vec<u32>, EditError> + 'a>;
+type IrEdit<'a> = Box<dyn Fn(&mut Module, &mut WriteOptions) -> Result<(), ChangeError> + 'a>;
+
+fn on_words<'a>(edit: impl Fn(&[u32]) -> Result<Vec<u32>, EditError> + 'a) -> Method<'a> {
+    Method::Words(Box::new(edit))
+}
+
+fn on_ir<'a>(edit: impl Fn(&mut Module) -> Result<(), ChangeError> + 'a) -> Method<'a> {
+    Method::Ir(Box::new(move |module, _| edit(module)))
 }
 
 impl Change {
@@ -18,6 +63,15 @@ impl Change {
     pub fn name(&self) -> &'static str {
         match self {
             Change::StripDebug => "strip-debug",
+            Change::StripNonSemantic => "strip-nonsemantic",
+            Change::CompactIds => "compact-ids",
+            Change::CanonicalizeIds => "canonicalize-ids",
+            Change::SetSpecDefaults(_) => "set-spec-const-default-value",
+            Change::FreezeSpecConstants => "freeze-spec-const",
+            Change::FoldSpecConstants => "fold-spec-const-op-composite",
+            Change::RemoveUnusedInterfaceVariables => "remove-unused-interface-variables",
+            Change::SpreadVolatileSemantics => "spread-volatile-semantics",
+            Change::SwitchDescriptorSet { .. } => "switch-descriptorset",
         }
     }
 
@@ -26,10 +80,24 @@ impl Change {
         false
     }
 
-    pub(crate) fn apply(&self, _module: &mut Module, writing: &mut WriteOptions) -> Result<(), ChangeError> {
+    pub(crate) fn method(&self) -> Method<'_> {
         match self {
-            Change::StripDebug => writing.strip_debug = true,
+            Change::StripDebug => on_words(|words| Ok(edit::strip_debug(words))),
+            Change::StripNonSemantic => on_words(|words| Ok(edit::strip_non_semantic(words))),
+            Change::CompactIds => on_words(edit::compact_ids),
+            Change::CanonicalizeIds => on_words(edit::canonicalize_ids),
+            Change::SetSpecDefaults(specs) => on_ir(|module| specialize::set_defaults(module, specs)),
+            Change::FreezeSpecConstants => on_ir(specialize::freeze),
+            Change::FoldSpecConstants => on_ir(specialize::fold),
+            Change::RemoveUnusedInterfaceVariables => on_words(edit::remove_unused_interface_variables),
+            Change::SpreadVolatileSemantics => on_words(edit::spread_volatile_semantics),
+            &Change::SwitchDescriptorSet { from, to } => {
+                on_words(move |words| Ok(edit::switch_descriptor_set(words, from, to)))
+            }
         }
-        Ok(())
+    }
+
+    pub(crate) fn failed(&self, cause: impl ToString) -> Error {
+        Error::Change { name: self.name(), cause: cause.to_string() }
     }
 }

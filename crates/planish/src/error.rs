@@ -18,6 +18,10 @@ pub enum Error {
     /// A requested [`Change`](crate::Change), which has this [name](crate::Change::name), cannot be made.
     #[error("{name}: {cause}")]
     Change { name: &'static str, cause: String },
+    /// The module passes [`max_version`](crate::Options::max_version) or
+    /// [`max_id_bound`](crate::Options::max_id_bound).
+    #[error("{cause}")]
+    Target { cause: String },
     /// The values for specialisation constants do not suit the module.
     #[error(transparent)]
     Spec(#[from] crate::SpecError),
@@ -33,7 +37,7 @@ impl Error {
     }
 }
 
-/// Why a module came back unchanged.
+/// Why a module was not optimised.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
@@ -49,6 +53,6 @@ impl fmt::Display for Notice {
             Notice::Unsupported { offset, cause } => write!(f, "word {offset}: {cause}")?,
             Notice::OverLimit { cause } => f.write_str(cause)?,
         }
-        f.write_str("; the module is left unchanged")
+        f.write_str("; the code is left unchanged")
     }
 }

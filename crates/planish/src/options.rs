@@ -31,6 +31,10 @@ pub struct Options {
     pub passes: Option<Vec<Pass>>,
     /// Passes to leave out of the standard pipeline, to find the one that causes a fault.
     pub skip: Vec<Pass>,
+    /// The newest SPIR-V that the target takes, as `(1, 3)`. A newer module is an error.
+    pub max_version: Option<(u8, u8)>,
+    /// The highest id bound that the target takes. A result with a higher one is an error.
+    pub max_id_bound: Option<u32>,
 }
 
 impl Default for Options {
@@ -45,6 +49,8 @@ impl Default for Options {
             strip_debug: false,
             passes: None,
             skip: Vec::new(),
+            max_version: None,
+            max_id_bound: None,
         }
     }
 }
@@ -61,7 +67,7 @@ impl Options {
             preserve_bindings: self.preserve_bindings || keeps_unused,
             preserve_interface: self.preserve_interface || keeps_unused,
             preserve_spec_constants: self.preserve_spec_constants || keeps_unused,
-            strip_debug: self.strip_debug,
+            strip_debug: self.strip_debug || self.steps.contains(&Step::Change(Change::StripDebug)),
         }
     }
 }
@@ -77,14 +83,22 @@ pub enum Step {
     Optimize,
     /// Runs one pass.
     Pass(Pass),
+    /// Reads and writes, which drops unreachable blocks and unused functions, types and constants. So does
+    /// every step but the changes that are made in place.
+    Rebuild,
     /// Makes a change, or fails.
     Change(Change),
 }
 
 impl Step {
+    pub(crate) fn change(&self) -> Option<&Change> {
+        if let Step::Change(change) = self { Some(change) } else { None }
+    }
+
     fn removes_unused(&self) -> bool {
         match self {
             Step::Optimize => true,
+            Step::Rebuild => false,
             Step::Pass(pass) => pass.name() == "dce",
             Step::Change(change) => change.removes_unused(),
         }

@@ -61,7 +61,8 @@ impl Prepared {
         let keep_unused = self.options.write_options().preserve_spec_constants;
         let variant = self.plan.variant(&self.module, values, keep_unused)?;
         let written = steps::take(variant, &self.options, &mut |_| {})?;
-        written.map_err(|limit| Error::Change { name: "spec", cause: limit.to_string() })
+        let words = written.map_err(|limit| Error::Change { name: "spec", cause: limit.to_string() })?;
+        steps::check_target(&words, &self.options).map(|()| words)
     }
 }
 

@@ -1,21 +1,36 @@
 //! Takes a module through the steps that the options list.
 
+use std::borrow::Cow;
+
 use planish_ir::Module;
 use planish_opt::Config;
 use planish_opt::changes::specialize::specialize;
-use planish_spirv::{ReadError, WriteError};
+use planish_spec::binary::{Version, in_host_order};
+use planish_spirv::{ReadError, WriteError, WriteOptions};
 
-use crate::{Error, Notice, Optimized, Options, Pass, Stage, Step};
+use crate::change::Method;
+use crate::{Change, Error, Notice, Optimized, Options, Pass, Stage, Step};
 
 pub fn run(words: &[u32], options: &Options, observer: &mut dyn FnMut(Stage<'_>)) -> Result<Optimized, Error> {
-    let mut module = match planish_spirv::read(words) {
-        Ok(module) => module,
-        Err(ReadError::Unsupported { offset, cause }) => {
-            return decline(words, options, Notice::Unsupported { offset, cause });
-        }
-        Err(error) => return Err(Error::from_reader(error)),
-    };
+    let optimized = match planish_spirv::read(words) {
+        Ok(module) => run_on(module, words, options, observer),
+        Err(ReadError::Unsupported { offset, cause }) => decline(words, options, Notice::Unsupported { offset, cause }),
+        Err(error) => Err(Error::from_reader(error)),
+    }?;
+    check_target(&optimized.words, options)?;
+    Ok(optimized)
+}
+
+fn run_on(
+    mut module: Module,
+    words: &[u32],
+    options: &Options,
+    observer: &mut dyn FnMut(Stage<'_>),
+) -> Result<Optimized, Error> {
     observer(Stage { pass: None, module: &module, function: None });
+    if !needs_ir(options) {
+        return Ok(Optimized { words: edit_only(words, options)?, notices: Vec::new() });
+    }
     if !options.specs.is_empty() {
         specialize(&mut module, &options.specs)?;
     }
@@ -32,32 +47,102 @@ pub fn take(
     observer: &mut dyn FnMut(Stage<'_>),
 ) -> Result<Result<Vec<u32>, WriteError>, Error> {
     let mut writing = options.write_options();
-    for step in &options.steps {
-        let config = match step {
-            Step::Optimize => options.config(),
-            Step::Pass(pass) => Config { only: Some(vec![pass.0]), ..options.config() },
-            Step::Change(change) => {
-                let outcome = change.apply(&mut module, &mut writing);
-                outcome.map_err(|error| Error::Change { name: change.name(), cause: error.to_string() })?;
-                continue;
-            }
+    // The writer strips debug information as it goes, and with it the constants that only that uses.
+    let steps: Vec<&Step> = in_order(options).filter(|step| step.change() != Some(&Change::StripDebug)).collect();
+    let mut rest = &steps[..];
+    loop {
+        let (on_ir, later) = rest.split_at(rest.iter().take_while(|step| !is_edit(step)).count());
+        let (edits, later) = later.split_at(later.iter().take_while(|step| is_edit(step)).count());
+        for step in on_ir {
+            take_on_ir(step, &mut module, options, &mut writing, observer)?;
+        }
+        let words = match planish_spirv::write(module, writing) {
+            Ok(words) => edit(words.into(), edits.iter().copied())?,
+            Err(limit) => return Ok(Err(limit)),
         };
-        planish_opt::optimize(&mut module, &config, &mut |pass, module, function| {
-            observer(Stage { pass: Some(Pass(pass)), module, function })
-        });
+        if later.is_empty() {
+            return Ok(Ok(words));
+        }
+        (module, rest) = (planish_spirv::read(&words).map_err(Error::from_reader)?, later);
     }
-    Ok(planish_spirv::write(module, writing))
 }
 
-/// Gives the module back as it was, unless the caller depends on a change.
+fn take_on_ir(
+    step: &Step,
+    module: &mut Module,
+    options: &Options,
+    writing: &mut WriteOptions,
+    observer: &mut dyn FnMut(Stage<'_>),
+) -> Result<(), Error> {
+    let config = match step {
+        Step::Optimize => options.config(),
+        Step::Pass(pass) => Config { only: Some(vec![pass.0]), ..options.config() },
+        Step::Rebuild => return Ok(()),
+        Step::Change(change) => {
+            let Method::Ir(edit) = change.method() else { return Ok(()) };
+            return edit(module, writing).map_err(|cause| change.failed(cause));
+        }
+    };
+    // No pass looks at declarations, so what depends on frozen constants would stay unknown.
+    if *step == Step::Optimize && options.steps.contains(&Step::Change(Change::FreezeSpecConstants)) {
+        take_on_ir(&Step::Change(Change::FoldSpecConstants), module, options, writing, observer)?;
+    }
+    planish_opt::optimize(module, &config, &mut |pass, module, function| {
+        observer(Stage { pass: Some(Pass(pass)), module, function })
+    });
+    Ok(())
+}
+
+/// Writing numbers the ids afresh, so the steps that number them go last.
+fn in_order(options: &Options) -> impl Iterator<Item = &Step> {
+    let numbers = |step: &&Step| matches!(step.change(), Some(Change::CompactIds | Change::CanonicalizeIds));
+    options.steps.iter().filter(move |step| !numbers(step)).chain(options.steps.iter().filter(numbers))
+}
+
+fn is_edit(step: &Step) -> bool {
+    step.change().is_some_and(|change| matches!(change.method(), Method::Words(_)))
+}
+
+fn needs_ir(options: &Options) -> bool {
+    !options.specs.is_empty() || !options.steps.iter().all(is_edit)
+}
+
+/// Takes those of the steps that are made on words.
+fn edit<'a>(mut words: Cow<[u32]>, steps: impl Iterator<Item = &'a Step>) -> Result<Vec<u32>, Error> {
+    for change in steps.filter_map(Step::change) {
+        if let Method::Words(edit) = change.method() {
+            words = edit(&in_host_order(&words)).map_err(|cause| change.failed(cause))?.into();
+        }
+    }
+    Ok(words.into_owned())
+}
+
+fn edit_only(words: &[u32], options: &Options) -> Result<Vec<u32>, Error> {
+    let strip = options.strip_debug.then_some(Step::Change(Change::StripDebug));
+    edit(words.into(), strip.iter().chain(in_order(options)))
+}
+
+/// Does without the IR: optimisations are left out with a notice, and a change that needs it fails.
 fn decline(words: &[u32], options: &Options, notice: Notice) -> Result<Optimized, Error> {
     if !options.specs.is_empty() {
         return Err(Error::Change { name: "spec", cause: notice.to_string() });
     }
-    for step in &options.steps {
-        if let Step::Change(change) = step {
-            return Err(Error::Change { name: change.name(), cause: notice.to_string() });
-        }
+    if let Some(change) = options.steps.iter().filter(|step| !is_edit(step)).find_map(Step::change) {
+        return Err(change.failed(notice));
     }
-    Ok(Optimized { words: words.to_vec(), notices: vec![notice] })
+    Ok(Optimized {
+        words: edit_only(words, options)?,
+        notices: needs_ir(options).then_some(notice).into_iter().collect(),
+    })
+}
+
+pub fn check_target(words: &[u32], options: &Options) -> Result<(), Error> {
+    let &[_, version, _, bound] = &in_host_order(words.get(..4).unwrap_or_default())[..] else { return Ok(()) };
+    let (version, newest) = (Version(version), options.max_version.map(|(major, minor)| Version::new(major, minor)));
+    let cause = match (newest, options.max_id_bound) {
+        (Some(newest), _) if version > newest => format!("it is SPIR-V {version}, and the target takes up to {newest}"),
+        (_, Some(most)) if bound > most => format!("its id bound is {bound}, and the target takes up to {most}"),
+        _ => return Ok(()),
+    };
+    Err(Error::Target { cause })
 }

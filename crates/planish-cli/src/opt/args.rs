@@ -3,11 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use clap::ArgGroup;
 use clap::error::ErrorKind;
 
 use super::job::Settings;
 use crate::files::is_standard_stream;
+use crate::invocation::usage_error;
 use crate::tuning::{PassList, Tuning, pass_list};
 
 #[derive(clap::Args)]
@@ -18,12 +20,12 @@ use crate::tuning::{PassList, Tuning, pass_list};
                       planish opt [-O|-Os] [OPTIONS] --out-dir <DIR> <INPUT>..."
 )]
 pub struct Args {
-    /// A SPIR-V file, or - for standard input. With --out-dir: files, and folders to search for *.spv
-    #[arg(required = true, value_name = "INPUT")]
+    /// A SPIR-V file; - or none is standard input. With --out-dir: files, and folders to search for *.spv
+    #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// Write the one result here, or to standard output for -
     #[arg(short, long, value_name = "FILE", group = "target")]
-    output: Option<PathBuf>,
+    output: Vec<PathBuf>,
     /// Write each result under this folder
     #[arg(long, value_name = "DIR", group = "target")]
     out_dir: Option<PathBuf>,
@@ -38,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME,...", value_parser = pass_list, help_heading = "Inspection")]
     print_after: Vec<PassList>,
     /// Print the size before and after, and the time of each stage, to standard error
-    #[arg(long, help_heading = "Inspection")]
+    #[arg(long, visible_alias = "time-report", help_heading = "Inspection")]
     stats: bool,
 }
 
@@ -48,17 +50,20 @@ pub enum Target<'a> {
 }
 
 impl Args {
-    /// Where the results go. Exits with a usage error if that does not suit the inputs.
-    pub fn target(&self) -> Target<'_> {
-        let complaint = match (&self.inputs[..], &self.output, &self.out_dir) {
-            ([input], Some(output), _) => return Target::File { input, output },
+    /// Where the results go. It is a usage error if that does not suit the inputs.
+    pub fn target(&self) -> Result<Target<'_>> {
+        let complaint = match (&self.inputs[..], &self.output[..], &self.out_dir) {
+            ([], [output], _) => return Ok(Target::File { input: Path::new("-"), output }),
+            ([input], [output], _) => return Ok(Target::File { input, output }),
+            (_, [_, _, ..], _) => "-o is given more than once\n",
+            ([], ..) => "--out-dir needs an input\n",
             (inputs, _, Some(out_dir)) if !inputs.iter().any(|input| is_standard_stream(input)) => {
-                return Target::Folder(out_dir);
+                return Ok(Target::Folder(out_dir));
             }
-            (_, Some(_), _) => "-o takes one input; use --out-dir for several\n",
+            (_, [_], _) => "More than one input file specified: -o takes one; use --out-dir for several\n",
             _ => "standard input has no name to give its output under --out-dir; use -o\n",
         };
-        clap::Error::raw(ErrorKind::ArgumentConflict, complaint).exit()
+        Err(usage_error(&clap::Error::raw(ErrorKind::ArgumentConflict, complaint)))
     }
 
     pub fn settings(&self) -> Settings {

@@ -20,7 +20,7 @@ use crate::messages::tell;
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let settings = args.settings();
-    match args.target() {
+    match args.target()? {
         Target::File { input, output } => optimize_one(input, output, &settings),
         Target::Folder(out_dir) => batch::run(&args.inputs, out_dir, args.jobs, &settings),
     }

@@ -1,21 +1,37 @@
-//! Turns the table of flags into clap's arguments, and their occurrences into steps.
+//! Turns the table of flags into clap's arguments, and their occurrences into options.
 
+use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches};
-use planish::{Goal, Step};
+use planish::Options;
 
-use super::flags::{Class, FLAGS, Flag};
+use super::flag::{Class, Flag, Takes};
+use super::flags::FLAGS;
 
 /// What the flags ask for, in the order in which they were given.
-#[derive(Default)]
 pub struct Sequence {
-    pub steps: Vec<Step>,
-    pub goal: Option<Goal>,
+    /// Its steps are only those that were asked for.
+    pub options: Options,
+    /// The optimisations for which other passes will run.
+    pub stand_ins: Vec<&'static Flag>,
 }
 
 fn argument(flag: &'static Flag) -> Arg {
-    // Only an option with a value has an index for each of its occurrences.
-    let arg = Arg::new(flag.name).long(flag.name).action(ArgAction::Append).num_args(0).default_missing_value("");
-    arg.short((flag.name == "speed").then_some('O')).help(flag.about).help_heading("Optimisation")
+    let check = |value: &str| flag.apply(value, &mut Options::default()).map(|()| value.to_owned());
+    // Only an option with a value has an index for each of its occurrences, so a bare flag gets an empty one.
+    let arg = Arg::new(flag.name).long(flag.name).action(ArgAction::Append).value_parser(check).help(flag.help());
+    let arg = match flag.takes {
+        Takes::Nothing => arg.num_args(0).default_missing_value(""),
+        Takes::Optional(value) => arg.value_name(value).num_args(0..=1).require_equals(true).default_missing_value(""),
+        Takes::Required(value) => arg.value_name(value).allow_hyphen_values(true),
+    };
+    match flag.class {
+        Class::Pipeline(_) if flag.name == "speed" => arg.short('O').help_heading("Optimisation"),
+        Class::Pipeline(_) | Class::Switch(_) | Class::Parsed(_) => arg.help_heading("Optimisation"),
+        Class::Change(_) | Class::ChangeWith(_) => arg.help_heading("Changes"),
+        Class::Passes(_) | Class::StandIn(_) => arg.help_heading("spirv-opt's passes").hide_short_help(true),
+        Class::ForValidator => arg.help_heading("spirv-opt's validator").hide_short_help(true),
+        Class::Refused => arg.hide(true),
+    }
 }
 
 impl clap::Args for Sequence {
@@ -30,22 +46,20 @@ impl clap::Args for Sequence {
 
 impl FromArgMatches for Sequence {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Sequence, clap::Error> {
-        let occurrences =
-            |flag: &'static Flag| matches.indices_of(flag.name).into_iter().flatten().map(move |at| (at, flag));
-        let mut given: Vec<(usize, &Flag)> = FLAGS.iter().flat_map(occurrences).collect();
-        given.sort_by_key(|&(at, _)| at);
-        let mut sequence = Sequence::default();
-        for (_, flag) in given {
-            match flag.class.clone() {
-                Class::Pipeline(goal) => {
-                    sequence.goal = Some(goal);
-                    sequence.steps.push(Step::Optimize);
-                }
-                Class::Change(change) => sequence.steps.push(Step::Change(change)),
-            }
+        let mut given: Vec<(usize, &String, &Flag)> = Vec::new();
+        for flag in FLAGS {
+            let values = matches.get_many(flag.name).into_iter().flatten();
+            let indices = matches.indices_of(flag.name).into_iter().flatten();
+            given.extend(indices.zip(values).map(|(index, value)| (index, value, flag)));
         }
-        sequence.steps.dedup_by(|a, b| (&*a, &*b) == (&Step::Optimize, &Step::Optimize));
-        Ok(sequence)
+        given.sort_by_key(|&(index, ..)| index);
+        let mut options = Options::default();
+        options.steps.clear();
+        for (_, value, flag) in given {
+            flag.apply(value, &mut options).map_err(|error| clap::Error::raw(ErrorKind::ValueValidation, error))?;
+        }
+        let stands_in = |flag: &&Flag| matches!(flag.class, Class::StandIn(_)) && matches.contains_id(flag.name);
+        Ok(Sequence { options, stand_ins: FLAGS.iter().filter(stands_in).collect() })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

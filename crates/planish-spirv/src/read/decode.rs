@@ -12,9 +12,6 @@ use super::scan::{Annotation, Ids};
 use super::{ReadError, Result, malformed, unsupported};
 use crate::limits::Growth;
 
-/// Sets that we don't model, but whose operands are known to be ids alone.
-const SETS_OF_IDS: [&str; 4] = ["NonSemantic.", "SPV_AMD_", "TOSA.001000.1", "Arm.MotionEngine.100"];
-
 const FIRST_EXTENSION_OPCODE: Op = Op(4096);
 
 /// An instruction whose framing is known. An extended instruction has its own opcode where it can.
@@ -84,7 +81,7 @@ impl<'a> Decoder<'a> {
         let name = decode_string(raw.operands);
         match ExtSet::from_import(&name) {
             Some(set) => drop(self.sets.insert(raw.result, set)),
-            None if SETS_OF_IDS.iter().any(|prefix| name.starts_with(prefix)) => {}
+            None if ExtSet::takes_only_ids(&name) => {}
             None => {
                 return Err(unsupported(
                     raw.offset,

@@ -16,7 +16,7 @@ mod types;
 use std::fmt::Display;
 
 use planish_ir::Module;
-use planish_spec::binary::MAGIC;
+use planish_spec::binary::in_host_order;
 
 /// Why a module was not read. Offsets count words from the start of the module.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,9 +43,7 @@ fn unsupported(offset: usize, cause: impl Display) -> ReadError {
 
 /// Reads a module in either byte order.
 pub fn read(words: &[u32]) -> Result<Module> {
-    if words.first() == Some(&MAGIC.swap_bytes()) {
-        return read(&words.iter().map(|word| word.swap_bytes()).collect::<Vec<u32>>());
-    }
+    let words = &*in_host_order(words);
     let (outline, ids) = scan::scan(words)?;
     let mut decoder = decode::Decoder::new(words, ids);
     let (mut module, signatures) = declarations::read(&mut decoder, &outline)?;
