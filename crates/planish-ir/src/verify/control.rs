@@ -1,7 +1,5 @@
 //! The rules of a whole body: nesting, terminators, scope, and what jumps and calls pass.
 
-use planish_spec::StorageClass;
-
 use super::typing::value_type;
 use super::{Check, check_instruction, control_signature, ensure, fits, fits_grammar, function_index, global};
 use crate::{Code, Function, Module, Op, Role, Shape, Structure, Value, View};
@@ -174,10 +172,7 @@ impl Operands<'_> {
                 ensure(body[at].ty == globals[callee.id].ty, "its callee returns another type")?;
                 self.check_arguments(&operands[1..], &callee.body, callee.params())
             }
-            Op::Variable => {
-                ensure(operands.is_empty(), "a local variable has no initialiser")?;
-                ensure(body.literals(at) == [StorageClass::Function], "a local variable is in Function storage")
-            }
+            Op::Variable => ensure(operands.is_empty(), "a local variable has no initialiser"),
             _ => Ok(()),
         }
     }

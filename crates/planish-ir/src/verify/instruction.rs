@@ -1,5 +1,7 @@
 //! The operand and result types of one local instruction.
 
+use planish_spec::StorageClass;
+
 use super::typing::{Class, Lanes, Numeric, exactly, is_inhabited, is_type, numeric, pointer, scalar_int, value_type};
 use super::{Check, composite, ensure};
 use crate::{Op, Role, Shape, Type, Value, View};
@@ -36,7 +38,10 @@ pub fn check_instruction(view: View, at: Value) -> Result<(), &'static str> {
             _ => Err("it needs two pointers"),
         },
         Op::AccessChain | Op::InBoundsAccessChain => composite::access_chain(view, ty, values),
-        Op::Variable => variable(view, ty, values, view.body.literals(at)),
+        Op::Variable => {
+            variable(view, ty, values, view.body.literals(at))?;
+            ensure(view.body.literals(at) == [StorageClass::Function], "a local variable is in Function storage")
+        }
         Op::CopyObject => all_have_type(view, &exactly::<1>(values)?, ty),
 
         Op::CompositeConstruct => composite::construct(view, ty, values),
@@ -106,7 +111,11 @@ pub fn check_instruction(view: View, at: Value) -> Result<(), &'static str> {
                 ensure(values.len() == arity, "it has the wrong number of operands")?;
                 rule.check(view, result()?, values)
             }
-            None if between(Op::TypeVoid, Op::FunctionEnd) || between(Op::Phi, Op::BranchConditional) => {
+            // What has a result but no type is a declaration.
+            None if between(Op::TypeVoid, Op::FunctionEnd)
+                || between(Op::Phi, Op::BranchConditional)
+                || (!has_type && op.info().is_some_and(|info| info.has_result)) =>
+            {
                 Err("it cannot stand in a function's body")
             }
             None => ensure(op.info().is_some() || Role::of(op) != Role::Plain, "the grammar has no such instruction"),
