@@ -18,6 +18,8 @@ pub struct Config {
     pub only: Option<Vec<&'static Pass>>,
     /// Leave these out, to find which one a fault comes from.
     pub skip: Vec<&'static Pass>,
+    /// The module has been optimised before, and only specialised since.
+    pub is_variant: bool,
 }
 
 /// Is told of each pass that has run, and of the function that it ran on unless that was all of them.
@@ -48,7 +50,11 @@ fn optimise_module(runner: &mut Runner) {
 }
 
 fn optimise_function(f: &mut FunctionRunner) {
-    f.run(&[&INLINE, &PROMOTE, &SIMPLIFY, &DEAD_INSERTS]);
+    f.run(&[&INLINE, &PROMOTE, &SIMPLIFY]);
+    if f.runner.config.is_variant {
+        f.settle_variant();
+    }
+    f.run(&[&DEAD_INSERTS]);
     // Unrolling makes indices constant, which lets arrays be promoted, and outer loops be unrolled.
     for _ in 0..ROUNDS {
         let unrolled = f.run(&[&UNROLL]) && f.run(&[&SIMPLIFY]);
@@ -158,6 +164,16 @@ impl FunctionRunner<'_, '_> {
     /// Returns whether any of the passes changed the function.
     fn run(&mut self, passes: &[&'static Pass]) -> bool {
         passes.iter().fold(false, |changed, pass| self.run_one(pass) | changed)
+    }
+
+    /// For code that was optimal until it was specialised, one round of cleaning is enough, unless another
+    /// pass then finds something. Without composites, `dead-inserts` would only repeat `dce`.
+    fn settle_variant(&mut self) {
+        self.run(&[&DCE]);
+        let view = self.runner.module.view(self.index);
+        let has_composites = view.body.insts().iter().any(|inst| view.globals.leaves(inst.ty) > 1);
+        self.settled.extend([SIMPLIFY.name, DCE.name]);
+        self.settled.extend((!has_composites).then_some(DEAD_INSERTS.name));
     }
 
     fn run_one(&mut self, pass: &'static Pass) -> bool {

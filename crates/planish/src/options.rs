@@ -35,6 +35,8 @@ pub struct Options {
     pub max_version: Option<(u8, u8)>,
     /// The highest id bound that the target takes. A result with a higher one is an error.
     pub max_id_bound: Option<u32>,
+    /// The module is a variant of a [`Prepared`](crate::Prepared) that has been optimised.
+    pub(crate) is_variant: bool,
 }
 
 impl Default for Options {
@@ -51,6 +53,7 @@ impl Default for Options {
             skip: Vec::new(),
             max_version: None,
             max_id_bound: None,
+            is_variant: false,
         }
     }
 }
@@ -58,7 +61,12 @@ impl Default for Options {
 impl Options {
     pub(crate) fn config(&self) -> Config {
         let unwrap = |passes: &[Pass]| passes.iter().map(|pass| pass.0).collect();
-        Config { goal: self.goal, only: self.passes.as_deref().map(unwrap), skip: unwrap(&self.skip) }
+        Config {
+            goal: self.goal,
+            only: self.passes.as_deref().map(unwrap),
+            skip: unwrap(&self.skip),
+            is_variant: self.is_variant,
+        }
     }
 
     pub(crate) fn write_options(&self) -> WriteOptions {

@@ -38,10 +38,11 @@ impl Prepared {
             specialize(&mut module, &options.specs)?;
         }
         // A change that comes first must see the module as it was given.
-        if options.steps.first() == Some(&Step::Optimize) {
+        let is_variant = options.steps.first() == Some(&Step::Optimize);
+        if is_variant {
             planish_opt::optimize(&mut module, &options.config(), &mut |_, _, _| {});
         }
-        Ok(Prepared { plan: Plan::of(&module), module, options: options.clone() })
+        Ok(Prepared { plan: Plan::of(&module), module, options: Options { is_variant, ..options.clone() } })
     }
 
     /// The constants that can be given values, including those that no code uses.

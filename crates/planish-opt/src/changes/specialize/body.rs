@@ -21,8 +21,9 @@ struct Walk<'a, 'c> {
 }
 
 pub fn copy(copier: &mut Copier, old: &Code, structure: &Structure) -> Result<Code> {
-    let mut walk =
-        Walk { copier, old, structure, new: Code::default(), map: vec![Value::NONE; old.len()], operands: Vec::new() };
+    // Room for all of it would cost in proportion to the code that does not survive.
+    let new = Code::with_capacity(old.len().min(1024));
+    let mut walk = Walk { copier, old, structure, new, map: vec![Value::NONE; old.len()], operands: Vec::new() };
     let mut at = Value::local(0);
     while at != old.end() {
         at = walk.visit(at)?;
@@ -52,7 +53,7 @@ impl Walk<'_, '_> {
     }
 
     /// Fills `operands`, and returns the instruction as the new module has it.
-    #[inline]
+    #[inline(always)]
     fn translate(&mut self, at: Value) -> Result<Inst> {
         self.operands.clear();
         for &operand in self.old.values(at) {

@@ -87,7 +87,14 @@ impl<'a> Copier<'a> {
     }
 
     fn copy_with_parts(&mut self, wanted: Value) -> Result<Value> {
-        let old = self.old;
+        let (old, inst) = (self.old, self.old[wanted]);
+        // Nearly all that code asks for is a bare number.
+        if (inst.op, inst.decorations, inst.origin) == (Op::Constant, Decorations::NONE, Origin::NONE)
+            && let Some(ty) = self.map[inst.ty.0.index()].some()
+        {
+            self.map[wanted.index()] = self.new.intern(Inst::new(inst.op, Type(ty)), &[], old.literals(wanted));
+            return Ok(self.map[wanted.index()]);
+        }
         self.stack.push((wanted, false));
         while let Some((at, has_parts)) = self.stack.pop() {
             if has_parts {
