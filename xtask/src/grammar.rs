@@ -57,6 +57,7 @@ pub fn generate(headers: &Path) -> Result<()> {
     let out = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/planish-spec/src/generated");
     fs::write(out.join("instructions.rs"), banner.clone() + &instructions(&grammars, &enums)?)?;
     fs::write(out.join("enumerations.rs"), banner.clone() + &enumerations(&enums)?)?;
+    fs::write(out.join("enablers.rs"), banner.clone() + &enablers(&grammars, &enums)?)?;
     fs::write(out.join("names.rs"), banner + &names(&enums)?)?;
     Ok(())
 }
@@ -65,8 +66,7 @@ fn instructions(grammars: &[Json], enums: &[&Json]) -> Result<String> {
     let (mut constants, mut table, mut count) = (String::new(), String::new(), 0);
     for (grammar, (_, prefix, set)) in grammars.iter().zip(SETS) {
         for instruction in list(&grammar["instructions"]) {
-            let (name, opcode) = (text(&instruction["opname"]), &instruction["opcode"]);
-            let name = format!("{prefix}{}", if set.is_none() { &name[2..] } else { name });
+            let (name, opcode) = (op_name(instruction, prefix, set), &instruction["opcode"]);
             match set {
                 None => writeln!(constants, "    pub const {name}: Op = Op({opcode});")?,
                 Some(set) => writeln!(constants, "    pub const {name}: Op = ExtSet::{set}.numbered({opcode});")?,
@@ -83,6 +83,47 @@ fn instructions(grammars: &[Json], enums: &[&Json]) -> Result<String> {
         }
     }
     Ok(format!("impl Op {{\n{constants}}}\n\npub(crate) static INSTRUCTIONS: [Info; {count}] = [\n{table}];\n"))
+}
+
+fn op_name(instruction: &Json, prefix: &str, set: Option<&str>) -> String {
+    let name = text(&instruction["opname"]);
+    format!("{prefix}{}", if set.is_none() { &name[2..] } else { name })
+}
+
+/// A row for each capability and each extension that an instruction or an enumerant lists.
+fn enablers(grammars: &[Json], enums: &[&Json]) -> Result<String> {
+    let mut features: Vec<(String, &Json)> = Vec::new();
+    for (grammar, (_, prefix, set)) in grammars.iter().zip(SETS) {
+        let mut instructions: Vec<&Json> = list(&grammar["instructions"]).iter().collect();
+        instructions.sort_by_key(|instruction| instruction["opcode"].as_u64());
+        features
+            .extend(instructions.into_iter().map(|each| (format!("Inst(Op::{})", op_name(each, prefix, set)), each)));
+    }
+    for (index, kind) in enums.iter().enumerate() {
+        features.extend(cases(kind)?.into_iter().map(|(value, case)| (format!("Case({index}, {value})"), case)));
+    }
+    let index = enums.iter().position(|kind| kind["kind"] == "Capability").context("there are no capabilities")?;
+    let known = cases(enums[index])?;
+    let (mut capabilities, mut extensions, mut names) = (Vec::new(), Vec::new(), Vec::new());
+    for (feature, json) in features {
+        for name in list(&json["capabilities"]) {
+            let (value, _) = known.iter().find(|(_, case)| case["enumerant"] == *name).context("unknown capability")?;
+            capabilities.push(format!("({feature}, {value})"));
+        }
+        for name in list(&json["extensions"]).iter().map(Json::to_string) {
+            let position = names.iter().position(|known| *known == name).unwrap_or(names.len());
+            names.extend((position == names.len()).then_some(name));
+            extensions.push(format!("({feature}, {position})"));
+        }
+    }
+    let table = |name: &str, ty: &str, rows: &[String]| {
+        let lines: String = rows.chunks(3).map(|rows| format!("    {},\n", rows.join(", "))).collect();
+        format!("\npub static {name}: [{ty}; {}] = [\n{lines}];\n", rows.len())
+    };
+    Ok(format!("pub const CAPABILITY: u8 = {index};\n")
+        + &table("CAPABILITIES", "(Feature, u32)", &capabilities)
+        + &table("EXTENSIONS", "(Feature, u32)", &extensions)
+        + &table("EXTENSION_NAMES", "&str", &names))
 }
 
 fn enumerations(enums: &[&Json]) -> Result<String> {

@@ -3,6 +3,7 @@
 
 pub mod arith;
 pub mod binary;
+pub mod enablers;
 pub mod grammar;
 pub mod literal;
 mod op;

@@ -27,6 +27,8 @@ pub enum Change {
     FreezeSpecConstants,
     /// Computes the operations and composites whose operands are no longer specialisable.
     FoldSpecConstants,
+    /// Drops the capabilities that nothing needs, and their extensions.
+    TrimCapabilities,
     /// Lists in each entry point only the variables that it uses, whatever the options preserve.
     RemoveUnusedInterfaceVariables,
     /// Marks as volatile the built-ins that can change while an invocation runs.
@@ -69,6 +71,7 @@ impl Change {
             Change::SetSpecDefaults(_) => "set-spec-const-default-value",
             Change::FreezeSpecConstants => "freeze-spec-const",
             Change::FoldSpecConstants => "fold-spec-const-op-composite",
+            Change::TrimCapabilities => "trim-capabilities",
             Change::RemoveUnusedInterfaceVariables => "remove-unused-interface-variables",
             Change::SpreadVolatileSemantics => "spread-volatile-semantics",
             Change::SwitchDescriptorSet { .. } => "switch-descriptorset",
@@ -89,6 +92,7 @@ impl Change {
             Change::SetSpecDefaults(specs) => on_ir(|module| specialize::set_defaults(module, specs)),
             Change::FreezeSpecConstants => on_ir(specialize::freeze),
             Change::FoldSpecConstants => on_ir(specialize::fold),
+            Change::TrimCapabilities => on_words(edit::trim_capabilities),
             Change::RemoveUnusedInterfaceVariables => on_words(edit::remove_unused_interface_variables),
             Change::SpreadVolatileSemantics => on_words(edit::spread_volatile_semantics),
             &Change::SwitchDescriptorSet { from, to } => {

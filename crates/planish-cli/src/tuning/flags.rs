@@ -107,6 +107,7 @@ pub static FLAGS: &[Flag] = &[
     change("freeze-spec-const", Change::FreezeSpecConstants, "Make each specialisation constant's default its value"),
     change("fold-spec-const-op-composite", Change::FoldSpecConstants,
         "Compute the specialisation constants that depend only on ordinary ones"),
+    change("trim-capabilities", Change::TrimCapabilities, "Drop the capabilities and extensions that nothing needs"),
     change("remove-unused-interface-variables", Change::RemoveUnusedInterfaceVariables,
         "List in each entry point only the variables that it uses"),
     change("spread-volatile-semantics", Change::SpreadVolatileSemantics,

@@ -5,6 +5,7 @@
 //! the host's byte order, and its cost is linear unless its file says otherwise.
 
 mod binary;
+mod capabilities;
 mod descriptor_sets;
 mod ids;
 mod interface;
@@ -12,6 +13,7 @@ mod operands;
 mod strip;
 mod volatile;
 
+pub use capabilities::trim_capabilities;
 pub use descriptor_sets::switch_descriptor_set;
 pub use ids::{canonicalize_ids, compact_ids};
 pub use interface::remove_unused_interface_variables;

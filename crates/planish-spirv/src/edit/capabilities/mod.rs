@@ -1,0 +1,86 @@
+//! Removes the capabilities that nothing in a module needs, and the extensions that came with them.
+//!
+//! The grammar lists most needs, and `needs` adds those that only the specification's prose states. A
+//! capability can go only if it is in `TRIMMABLE`, which holds those whose every need is one or the other.
+
+mod needs;
+
+use planish_spec::binary::decode_string;
+use planish_spec::enablers::Feature;
+use planish_spec::{Capability as C, Op};
+use rustc_hash::FxHashSet;
+
+use super::Result;
+use super::binary::{Instruction, Output, declarations, instructions};
+use needs::Needs;
+
+#[rustfmt::skip]
+const TRIMMABLE: &[u32] = &[
+    C::Int8, C::Int16, C::Int64, C::Float16, C::Float64, C::Int64Atomics, C::DotProduct, C::CooperativeMatrixKHR,
+    C::AtomicFloat16AddEXT, C::AtomicFloat32AddEXT, C::AtomicFloat64AddEXT,
+    C::AtomicFloat16MinMaxEXT, C::AtomicFloat32MinMaxEXT, C::AtomicFloat64MinMaxEXT,
+    C::StorageBuffer8BitAccess, C::UniformAndStorageBuffer8BitAccess, C::StoragePushConstant8,
+    C::StorageBuffer16BitAccess, C::UniformAndStorageBuffer16BitAccess, C::StoragePushConstant16, C::StorageInputOutput16,
+    C::PhysicalStorageBufferAddresses, C::VulkanMemoryModelDeviceScope, C::ShaderNonUniform,
+    C::ImageQuery, C::ImageGatherExtended, C::ImageMSArray, C::MinLod, C::SparseResidency,
+    C::StorageImageReadWithoutFormat, C::StorageImageWriteWithoutFormat,
+    C::Groups, C::GroupNonUniform, C::GroupNonUniformVote, C::GroupNonUniformArithmetic, C::GroupNonUniformBallot,
+    C::GroupNonUniformShuffle, C::GroupNonUniformShuffleRelative, C::GroupNonUniformClustered, C::GroupNonUniformQuad,
+    C::GroupNonUniformPartitionedEXT, C::GroupNonUniformRotateKHR, C::QuadControlKHR,
+    C::DerivativeControl, C::ComputeDerivativeGroupLinearKHR, C::ComputeDerivativeGroupQuadsKHR,
+    C::InterpolationFunction, C::DemoteToHelperInvocation, C::DrawParameters, C::ShaderClockKHR,
+    C::FragmentShaderPixelInterlockEXT, C::FragmentShaderSampleInterlockEXT, C::FragmentShaderShadingRateInterlockEXT,
+    C::RayQueryKHR, C::RayTracingKHR, C::RayTraversalPrimitiveCullingKHR,
+];
+
+pub fn trim_capabilities(words: &[u32]) -> Result<Vec<u32>> {
+    let declared: Vec<u32> = declarations(words).filter_map(capability).collect();
+    // What a library needs depends on what it is linked with.
+    if declared.contains(&C::Linkage) {
+        return Ok(words.to_vec());
+    }
+    let needs = Needs::of(words)?;
+    let needed = needs.capabilities(&with_implied(&declared));
+    let stays = |capability: &u32| needed.contains(capability) || !TRIMMABLE.contains(capability);
+    let mut kept: Vec<u32> = declared.iter().copied().filter(stays).collect();
+    // What was only implied by one that goes is now declared itself.
+    let mut enabled = with_implied(&kept);
+    for capability in with_implied(&declared).into_iter().filter(stays) {
+        if !enabled.contains(&capability) {
+            kept.push(capability);
+            enabled.extend(with_implied(&[capability]));
+        }
+    }
+
+    let enabled: Vec<Feature> = enabled.into_iter().map(Feature::capability).collect();
+    let mut idle: FxHashSet<&str> = TRIMMABLE.iter().flat_map(|&each| Feature::capability(each).extensions()).collect();
+    let used = needs.features.iter().chain(&enabled).flat_map(|feature| feature.extensions());
+    used.for_each(|extension| _ = idle.remove(extension));
+    declarations(words).filter_map(Instruction::import).for_each(|(_, set)| _ = idle.remove(set.as_str()));
+    // A capability that is newer than the grammar may depend on any extension.
+    if !enabled.iter().all(|feature| feature.is_known()) {
+        idle.clear();
+    }
+
+    let mut out = Output::like(words);
+    kept.into_iter().for_each(|capability| out.push(Op::Capability, &[capability]));
+    let is_idle = |inst: Instruction| inst.op == Op::Extension && idle.contains(decode_string(inst.operands).as_str());
+    instructions(words).filter(|&inst| inst.op != Op::Capability && !is_idle(inst)).for_each(|inst| out.copy(inst));
+    Ok(out.0)
+}
+
+fn capability(inst: Instruction) -> Option<u32> {
+    inst.operands.first().copied().filter(|_| inst.op == Op::Capability)
+}
+
+/// These capabilities, and then those that they imply, each once.
+fn with_implied(capabilities: &[u32]) -> Vec<u32> {
+    let mut seen = FxHashSet::default();
+    let mut all: Vec<u32> = capabilities.iter().copied().filter(|&each| seen.insert(each)).collect();
+    let mut next = 0;
+    while let Some(&capability) = all.get(next) {
+        all.extend(Feature::capability(capability).capabilities().filter(|&each| seen.insert(each)));
+        next += 1;
+    }
+    all
+}

@@ -1,0 +1,203 @@
+//! What a module uses that calls for a capability.
+
+use planish_spec::enablers::Feature;
+use planish_spec::grammar::{Enumeration, Kind};
+use planish_spec::{Capability as C, Decoration, Dim, Op, Scope, StorageClass};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::edit::Result;
+use crate::edit::binary::{Instruction, instructions};
+use crate::edit::operands::Grammar;
+
+#[derive(Default)]
+pub struct Needs {
+    pub features: FxHashSet<Feature>,
+    /// The capabilities that the prose asks for.
+    stated: FxHashSet<u32>,
+    /// The types that hold an 8-bit scalar, and those that hold a 16-bit one.
+    narrow: [FxHashSet<u32>; 2],
+    /// The structs decorated `BufferBlock`, and arrays of them.
+    buffer_blocks: FxHashSet<u32>,
+    /// The storage image types without a format, and their values.
+    formatless: FxHashSet<u32>,
+    /// The first word of each ordinary constant.
+    constants: FxHashMap<u32, u32>,
+    spec_constants: FxHashSet<u32>,
+    pointees: FxHashMap<u32, u32>,
+    has_atomics: bool,
+}
+
+/// For 8 and for 16 bits, the capabilities for storage buffers, uniform buffers, push constants and stage interfaces.
+const STORAGE: [&[u32]; 2] = [
+    &[C::StorageBuffer8BitAccess, C::UniformAndStorageBuffer8BitAccess, C::StoragePushConstant8],
+    &[
+        C::StorageBuffer16BitAccess,
+        C::UniformAndStorageBuffer16BitAccess,
+        C::StoragePushConstant16,
+        C::StorageInputOutput16,
+    ],
+];
+
+impl Needs {
+    pub fn of(words: &[u32]) -> Result<Needs> {
+        let (grammar, mut needs) = (Grammar::of(words), Needs::default());
+        for inst in instructions(words).filter(|inst| inst.op != Op::Capability) {
+            needs.features.insert(Feature::Op(grammar.extended(inst).map_or(inst.op, |info| info.op)));
+            // The scope of `MakePointerVisible` and its kin is among the ids after such a mask.
+            let (mut scopes, mut after_mask) = (Vec::new(), false);
+            grammar.walk(inst, |index, kind| match (kind, inst.operands[index]) {
+                (Kind::Opcode, word) => drop(needs.features.insert(Feature::Op(Op(word as u16)))),
+                (Kind::Enum(index), word) if Enumeration::get(index).is_mask => {
+                    let bits = (0..u32::BITS).map(|bit| word & 1 << bit).filter(|&bit| bit != 0);
+                    needs.features.extend(bits.map(|bit| Feature::Case(index, bit)));
+                    after_mask = matches!(Enumeration::get(index).name, "MemoryAccess" | "ImageOperands");
+                }
+                (Kind::Enum(index), word) => drop(needs.features.insert(Feature::Case(index, word))),
+                (Kind::Id, id) if after_mask => scopes.push(id),
+                _ => {}
+            })?;
+            let name = inst.op.name().unwrap_or_default();
+            let after_result =
+                &inst.operands[usize::from(inst.result().is_some()) + usize::from(inst.result_type().is_some())..];
+            if name.starts_with("Atomic") {
+                needs.has_atomics = true;
+                scopes.extend(after_result.get(1));
+            } else if name.contains("Barrier") {
+                scopes.extend(after_result);
+            }
+            scopes.into_iter().for_each(|scope| needs.note_scope(scope));
+            needs.note(inst);
+        }
+        Ok(needs)
+    }
+
+    fn note_scope(&mut self, id: u32) {
+        for (scope, capability) in [
+            (Scope::Device, C::VulkanMemoryModelDeviceScope),
+            (Scope::Subgroup, C::GroupNonUniform),
+            (Scope::ShaderCallKHR, C::RayTracingKHR),
+        ] {
+            if self.constants.get(&id) == Some(&scope) || self.spec_constants.contains(&id) {
+                self.stated.insert(capability);
+            }
+        }
+    }
+
+    fn note(&mut self, inst: Instruction) {
+        const UNKNOWN_FORMAT: u32 = 0;
+        /// An image's `Sampled` operand, where it is used with a sampler and so is no storage image.
+        const SAMPLED: u32 = 1;
+        if inst.result_type().is_some_and(|ty| self.formatless.contains(&ty)) {
+            self.formatless.extend(inst.result());
+        }
+        let stated = match (inst.op, inst.operands) {
+            (Op::TypeInt | Op::TypeFloat, &[id, width, ..]) => return self.note_scalar(id, inst.op, width),
+            (Op::TypeImage, &[id, _, dim, _, arrayed, multisampled, sampled, format, ..]) if sampled != SAMPLED => {
+                self.formatless.extend((format == UNKNOWN_FORMAT && dim != Dim::SubpassData).then_some(id));
+                (arrayed != 0 && multisampled != 0).then_some(C::ImageMSArray)
+            }
+            (Op::ImageRead | Op::ImageSparseRead, [_, _, image, ..]) if self.formatless.contains(image) => {
+                Some(C::StorageImageReadWithoutFormat)
+            }
+            (Op::ImageWrite, [image, ..]) if self.formatless.contains(image) => Some(C::StorageImageWriteWithoutFormat),
+            (Op::GroupNonUniformRotateKHR, [_, _, _, _, _, _cluster_size]) => Some(C::GroupNonUniformClustered),
+            _ => return self.note_declaration(inst),
+        };
+        self.stated.extend(stated);
+    }
+
+    fn note_scalar(&mut self, id: u32, op: Op, width: u32) {
+        if let 8 | 16 = width {
+            self.narrow[width as usize / 16].insert(id);
+        }
+        self.stated.extend(match (op, width) {
+            (Op::TypeInt, 8) => Some(C::Int8),
+            (Op::TypeInt, 16) => Some(C::Int16),
+            (Op::TypeInt, 64) => Some(C::Int64),
+            (Op::TypeFloat, 16) => Some(C::Float16),
+            (Op::TypeFloat, 64) => Some(C::Float64),
+            _ => None,
+        });
+    }
+
+    fn note_declaration(&mut self, inst: Instruction) {
+        match (inst.op, inst.operands) {
+            (Op::Decorate, &[id, Decoration::BufferBlock]) => drop(self.buffer_blocks.insert(id)),
+            (Op::Constant, &[_, id, word, ..]) => drop(self.constants.insert(id, word)),
+            (Op::SpecConstant | Op::SpecConstantOp, &[_, id, ..]) => drop(self.spec_constants.insert(id)),
+            (Op::TypePointer, &[id, class, pointee]) => {
+                self.pointees.insert(id, pointee);
+                // Only the variable tells a uniform buffer from a storage buffer of the old kind.
+                self.note_storage(
+                    if class == StorageClass::Uniform { StorageClass::StorageBuffer } else { class },
+                    pointee,
+                );
+            }
+            (Op::Variable, &[ty, _, StorageClass::Uniform, ..]) => {
+                if let Some(&block) = self.pointees.get(&ty).filter(|block| !self.buffer_blocks.contains(block)) {
+                    self.note_storage(StorageClass::Uniform, block);
+                }
+            }
+            (Op::TypeStruct, [id, members @ ..]) => self.note_composite(*id, members),
+            (Op::TypeArray | Op::TypeRuntimeArray, &[id, element, ..]) => {
+                self.note_composite(id, &[element]);
+                if self.buffer_blocks.contains(&element) {
+                    self.buffer_blocks.insert(id);
+                }
+            }
+            (Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeMatrix, &[id, element, ..]) => {
+                self.note_composite(id, &[element]);
+            }
+            _ => {}
+        }
+    }
+
+    fn note_composite(&mut self, id: u32, members: &[u32]) {
+        for narrow in &mut self.narrow {
+            if members.iter().any(|member| narrow.contains(member)) {
+                narrow.insert(id);
+            }
+        }
+    }
+
+    fn note_storage(&mut self, class: u32, ty: u32) {
+        let position = match class {
+            StorageClass::Function | StorageClass::Private | StorageClass::Workgroup => return,
+            StorageClass::Uniform => 1,
+            StorageClass::PushConstant => 2,
+            StorageClass::Input | StorageClass::Output => 3,
+            _ => 0,
+        };
+        for (narrow, storage) in self.narrow.iter().zip(STORAGE) {
+            self.stated.extend(storage.get(position).filter(|_| narrow.contains(&ty)));
+        }
+    }
+
+    /// All that is needed of a module that enables these capabilities, and perhaps more.
+    pub fn capabilities(&self, enabled: &[u32]) -> FxHashSet<u32> {
+        let mut needed: FxHashSet<u32> = self.features.iter().flat_map(|feature| feature.capabilities()).collect();
+        needed.extend(&self.stated);
+        if self.has_atomics && needed.contains(&C::Int64) {
+            needed.insert(C::Int64Atomics);
+        }
+        // Ray flags are values, which may be known only at run time.
+        if needed.contains(&C::RayQueryKHR) || needed.contains(&C::RayTracingKHR) {
+            needed.insert(C::RayTraversalPrimitiveCullingKHR);
+        }
+        // These may reach memory of any class without a pointer type that says what is there.
+        let is_untyped =
+            [C::UntypedPointersKHR, C::CooperativeMatrixKHR, C::CooperativeMatrixNV, C::CooperativeVectorNV]
+                .iter()
+                .any(|capability| needed.contains(capability) && enabled.contains(capability));
+        let arithmetic: [&[u32]; 2] = [&[C::Int8], &[C::Int16, C::Float16]];
+        for ((narrow, storage), arithmetic) in self.narrow.iter().zip(STORAGE).zip(arithmetic) {
+            // Without arithmetic on it, a type may be declared only if it can be stored somewhere.
+            let is_storage_only = arithmetic.iter().any(|each| needed.contains(each) && !enabled.contains(each));
+            let is_stored = storage.iter().any(|each| needed.contains(each) && enabled.contains(each));
+            if !narrow.is_empty() && (is_untyped || (is_storage_only && !is_stored)) {
+                needed.extend(storage);
+            }
+        }
+        needed
+    }
+}
