@@ -65,7 +65,7 @@ impl Baseline {
 
 /// Arbitrary words show faults in arithmetic, small ones make tests for equality go both ways, and
 /// those at the edges of the integer types show faults in signedness and wrapping.
-fn inputs() -> Vec<Memory> {
+pub fn inputs() -> Vec<Memory> {
     const EDGES: [u32; 10] = [0, 1, 31, 32, 255, 0x7FFF_FFFF, 0x8000_0000, 0x8000_0001, !1, !0];
     let kinds: [fn(&mut Rng) -> u32; 4] = [
         |rng| rng.u32(..),

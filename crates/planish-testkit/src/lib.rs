@@ -9,7 +9,7 @@ pub mod random;
 mod tools;
 mod words;
 
-pub use baseline::{Baseline, SPECIALISED};
+pub use baseline::{Baseline, SPECIALISED, inputs};
 pub use device::{BINDINGS, BUFFER_WORDS, Device, Memory, PUSH_CONSTANT_WORDS};
 pub use tools::{
     assemble, build, compile_glsl, compile_glsl_with, disassemble, spirv_opt, to_bytes, to_words, validate,
