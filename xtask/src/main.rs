@@ -3,6 +3,7 @@
 mod grammar;
 #[cfg(feature = "random")]
 mod random;
+mod teeth;
 
 use std::path::PathBuf;
 
@@ -18,6 +19,8 @@ enum Task {
     /// Runs random shaders on lavapipe before and after optimising them. Failures go to target/random.
     #[cfg(feature = "random")]
     Random(random::Args),
+    /// Takes legality checks out of a copy of the optimiser, one at a time, and expects a test to fail.
+    Teeth(teeth::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -25,5 +28,6 @@ fn main() -> anyhow::Result<()> {
         Task::Grammar { headers } => grammar::generate(&headers),
         #[cfg(feature = "random")]
         Task::Random(args) => random::run(&args),
+        Task::Teeth(args) => teeth::run(&args),
     }
 }
