@@ -4,10 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use planish_fuzz::Seeds;
-
-/// Longer inputs would slow the fuzzer, or be cut short by it.
-const MOST_BYTES: usize = 6000;
+use planish_fuzz::{MOST_BYTES, Seeds};
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().collect();

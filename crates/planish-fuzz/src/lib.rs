@@ -11,6 +11,9 @@ pub use mutate::{mutate_spirv, mutate_text};
 pub use seeds::Seeds;
 pub use targets::{pipeline, reader, text};
 
+/// Longer seeds would slow the fuzzer, and leave its mutations no room.
+pub const MOST_BYTES: usize = 6000;
+
 /// The whole little-endian words in `bytes`.
 fn words(bytes: &[u8]) -> Vec<u32> {
     bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()

@@ -1,0 +1,82 @@
+//! Each fault that fuzzing has found, as the smallest module that shows it. `!N` is the word `N` as it is.
+
+use planish_testkit::{assemble, to_bytes};
+
+/// A compute shader that can store to `%out`, with these lines among its annotations, its declarations
+/// and its code.
+fn module([annotations, declarations, code]: [&str; 3]) -> Vec<u32> {
+    let text = format!(
+        r#"OpCapability Shader
+        %glsl = OpExtInstImport "GLSL.std.450"
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %out
+        {annotations}
+        %void = OpTypeVoid
+        %action = OpTypeFunction %void
+        %bool = OpTypeBool
+        %uint = OpTypeInt 32 0
+        %one = OpConstant %uint 1
+        %shared = OpTypePointer Workgroup %uint
+        %out = OpVariable %shared Workgroup
+        {declarations}
+        %main = OpFunction %void None %action
+        %entry = OpLabel
+        %x = OpLoad %uint %out
+        %c = OpULessThan %bool %x %one
+        {code}
+        OpReturn
+        OpFunctionEnd"#
+    );
+    assemble(&text).unwrap()
+}
+
+/// Runs both targets, and gives the reader's complaint, if any.
+fn run(parts: [&str; 3]) -> Option<String> {
+    let words = module(parts);
+    planish_fuzz::reader(&to_bytes(&words));
+    planish_fuzz::pipeline(&to_bytes(&words));
+    planish_spirv::read(&words).err().map(|error| error.to_string())
+}
+
+#[track_caller]
+fn assert_refused(parts: [&str; 3], cause: &str) {
+    let complaint = run(parts).expect("the module was read");
+    assert!(complaint.contains(cause), "{complaint}");
+}
+
+#[track_caller]
+fn assert_read(parts: [&str; 3]) {
+    assert_eq!(run(parts), None);
+}
+
+#[test]
+fn a_label_with_operands() {
+    assert_read(["", "", "OpBranch %next\n !0x400F8 %next !0 !0\n %y = OpPhi %uint %x %entry\n OpStore %out %y"]);
+}
+
+#[test]
+fn an_execution_mode_of_something_that_is_not_a_function() {
+    assert_refused(["OpExecutionMode %out LocalSize 1 1 1", "", ""], "does not name a function");
+}
+
+#[test]
+fn a_declaration_in_a_body() {
+    for code in ["%s = OpString \"s\"", "%t = OpTypeRayQueryKHR", "%g = OpDecorationGroup"] {
+        assert_refused(["", "", code], "cannot stand in a function's body");
+    }
+    assert_refused(["", "", "%v = OpVariable %shared Workgroup"], "in Function storage");
+}
+
+#[test]
+fn a_second_boolean_type() {
+    let folds = "%same = OpIEqual %bool %x %x\n %y = OpSelect %uint %same %x %one\n OpStore %out %y";
+    assert_refused(["OpDecorate %bool RelaxedPrecision", "", folds], "TypeBool is decorated");
+    assert_refused(["", "%again = OpTypeBool", folds], "declared twice");
+}
+
+#[test]
+fn an_array_whose_length_is_not_an_earlier_number() {
+    assert_refused(["", "%array = OpTypeArray %uint %array", ""], "TypeArray");
+    assert_refused(["", "%array = OpTypeArray %uint %later\n %later = OpConstant %uint 2", ""], "TypeArray");
+    assert_refused(["", "%array = OpTypeArray %uint %main", ""], "TypeArray");
+}
