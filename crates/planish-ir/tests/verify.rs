@@ -1,7 +1,8 @@
 //! Each rule of the verifier, broken once. Parsing verifies, so most cases are text.
 
 use planish_ir::text::parse;
-use planish_ir::{Module, Op, Site, Value, verify};
+use planish_ir::{Code, Globals, Inst, Module, Notes, Op, Site, Value, check_global, verify};
+use planish_spec::binary::Version;
 
 const GLOBALS: &str = "
     @n: u32 = SpecConstant 3u32
@@ -161,6 +162,17 @@ fn any_wild_operand_or_changed_marker_is_found() {
                 assert!(verify(&broken).is_err(), "{op} in place of {}", body[at].op);
             }
         }
+    }
+}
+
+#[test]
+fn an_array_with_a_wild_length_is_declared_and_then_found() {
+    for wild in [Value::NONE, Value::local(1 << 20), Value::global(1 << 20)] {
+        let mut code = Code::default();
+        code.push(Inst::untyped(Op::TypeBool), &[], &[]);
+        code.push(Inst::untyped(Op::TypeArray), &[Value::global(0), wild], &[]);
+        let (globals, _) = Globals::new(Version::NEWEST, &Code::default(), code, Notes::default());
+        assert_eq!(check_global(&globals, Value::global(1)), Err("an operand is not a global"));
     }
 }
 

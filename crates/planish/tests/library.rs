@@ -135,6 +135,33 @@ fn each_option_keeps_or_drops_what_it_names() -> Result<()> {
 }
 
 #[test]
+fn what_is_preserved_survives_every_pass() -> Result<()> {
+    let source = "#version 450
+        layout(constant_id = 9) const int UNUSED = 1;
+        layout(binding = 5) uniform Unused { float unused; };
+        layout(binding = 6) uniform sampler2D untaken;
+        layout(location = 7) in vec2 ignored;
+        layout(location = 0) out float colour;
+        float one(float dead) { return 1.0; }
+        void main() {
+            colour = one(unused + ignored.x + float(UNUSED));
+            if (false) colour = texture(untaken, ignored).x;
+        }";
+    let input = compile_glsl_with(source, "frag", &["--target-env", "vulkan1.2"])?;
+    let openers: [Pass; 2] = ["promote".parse()?, "simplify".parse()?];
+    let lists = Pass::all().flat_map(|pass| [Some(vec![pass]), Some([&openers[..], &[pass]].concat())]);
+    for passes in lists.chain([None]) {
+        let mut options = options(|o| o.passes = passes.clone());
+        (options.preserve_bindings, options.preserve_interface, options.preserve_spec_constants) = (true, true, true);
+        let text = disassemble(&optimize(&input, &options)?.words)?;
+        for kept in ["Binding 5", "Binding 6", "Location 7", "SpecId 9"] {
+            assert!(text.contains(kept), "{passes:?} lost {kept}\n{text}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn passes_are_found_by_name() {
     assert!(Pass::all().all(|pass| pass.name().parse() == Ok(pass)));
     let message = "dec".parse::<Pass>().unwrap_err().to_string();
