@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use planish_spec::Op;
-use planish_spec::binary::{HEADER_WORDS, decode_string, split_first_word};
+use planish_spec::binary::{HEADER_WORDS, Version, decode_string, split_first_word};
 use planish_spec::grammar::Info;
 use rustc_hash::FxHashMap;
 
@@ -57,6 +57,10 @@ impl<'a> Instruction<'a> {
     pub fn error(self, cause: impl Display) -> EditError {
         EditError { offset: self.offset, cause: cause.to_string() }
     }
+}
+
+pub fn version(words: &[u32]) -> Version {
+    Version(words.get(1).copied().unwrap_or_default())
 }
 
 /// The instructions of a module, up to the first that is cut short.

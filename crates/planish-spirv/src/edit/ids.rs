@@ -62,7 +62,7 @@ fn renumber(words: &[u32], mut number: impl FnMut(u32) -> u32) -> Result<Vec<u32
 
 /// A different key for each result, in the order of their definitions.
 ///
-/// A global's key covers all that it is made of. A local's covers only the instructions next to it and
+/// A global's key covers all that it is made of. A local's covers only its own instruction and
 /// those that give its operands, so that a change to a function renumbers little of the rest.
 fn keys(words: &[u32]) -> Result<Vec<(u32, u64)>> {
     let grammar = Grammar::of(words);
@@ -71,7 +71,7 @@ fn keys(words: &[u32]) -> Result<Vec<(u32, u64)>> {
     let mut looks: FxHashMap<u32, u64> = FxHashMap::default();
     let mut repeats: FxHashMap<u64, u64> = FxHashMap::default();
     let mut distinct = |key: u64| mix(key, *repeats.entry(key).and_modify(|count| *count += 1).or_default());
-    let (mut keys, mut function, mut previous) = (Vec::new(), None, 0);
+    let (mut keys, mut function) = (Vec::new(), None);
     for inst in instructions(words) {
         let mut look = u64::from(inst.op.0);
         let mut locals = 0;
@@ -84,17 +84,13 @@ fn keys(words: &[u32]) -> Result<Vec<(u32, u64)>> {
         })?;
         if let Some(id) = inst.result() {
             look = mix(look, decorations.get(&id).copied().unwrap_or_default());
-            let key =
-                distinct(function.map_or(look, |function| [locals, previous, function].into_iter().fold(look, mix)));
+            let key = distinct(function.map_or(look, |function| mix(mix(look, locals), function)));
             let is_variable = matches!(inst.op, Op::Variable | Op::FunctionParameter);
             looks.insert(id, if function.is_none() || is_variable { key & !LOCAL } else { look | LOCAL });
             keys.push((id, key));
             function = function.or((inst.op == Op::Function).then_some(key));
         }
         function = function.filter(|_| inst.op != Op::FunctionEnd);
-        if !matches!(inst.op, Op::Line | Op::NoLine) {
-            previous = look;
-        }
     }
     Ok(keys)
 }

@@ -7,13 +7,13 @@ use planish_spec::{BuiltIn, Capability, Decoration, ExecutionModel, MemoryAccess
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Result;
-use super::binary::{Output, declarations, decorated, instructions};
+use super::binary::{Output, declarations, decorated, instructions, version};
 use super::interface::{EntryPoint, References};
 use super::operands::Grammar;
 
 pub fn spread_volatile_semantics(words: &[u32]) -> Result<Vec<u32>> {
     let built_ins = decorated(words, Decoration::BuiltIn);
-    let version = Version(words.get(1).copied().unwrap_or_default());
+    let version = version(words);
     // Each entry point's function, with one of its variables.
     let mut changing: Vec<(u32, u32)> = Vec::new();
     for entry in declarations(words).filter_map(EntryPoint::of) {

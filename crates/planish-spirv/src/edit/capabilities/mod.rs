@@ -5,13 +5,13 @@
 
 mod needs;
 
-use planish_spec::binary::decode_string;
+use planish_spec::binary::{Version, decode_string};
 use planish_spec::enablers::Feature;
 use planish_spec::{Capability as C, Op};
 use rustc_hash::FxHashSet;
 
 use super::Result;
-use super::binary::{Instruction, Output, declarations, instructions};
+use super::binary::{Instruction, Output, declarations, instructions, version};
 use needs::Needs;
 
 #[rustfmt::skip]
@@ -31,6 +31,19 @@ const TRIMMABLE: &[u32] = &[
     C::InterpolationFunction, C::DemoteToHelperInvocation, C::DrawParameters, C::ShaderClockKHR,
     C::FragmentShaderPixelInterlockEXT, C::FragmentShaderSampleInterlockEXT, C::FragmentShaderShadingRateInterlockEXT,
     C::RayQueryKHR, C::RayTracingKHR, C::RayTraversalPrimitiveCullingKHR,
+];
+
+/// The extensions of those that later joined the core, with the version in which they did.
+const PROMOTED: [(&str, Version); 9] = [
+    ("SPV_KHR_16bit_storage", Version::new(1, 3)),
+    ("SPV_KHR_shader_draw_parameters", Version::new(1, 3)),
+    ("SPV_KHR_8bit_storage", Version::new(1, 5)),
+    ("SPV_EXT_descriptor_indexing", Version::new(1, 5)),
+    ("SPV_EXT_physical_storage_buffer", Version::new(1, 5)),
+    ("SPV_KHR_physical_storage_buffer", Version::new(1, 5)),
+    ("SPV_KHR_vulkan_memory_model", Version::new(1, 5)),
+    ("SPV_EXT_demote_to_helper_invocation", Version::new(1, 6)),
+    ("SPV_KHR_integer_dot_product", Version::new(1, 6)),
 ];
 
 pub fn trim_capabilities(words: &[u32]) -> Result<Vec<u32>> {
@@ -57,6 +70,7 @@ pub fn trim_capabilities(words: &[u32]) -> Result<Vec<u32>> {
     let used = needs.features.iter().chain(&enabled).flat_map(|feature| feature.extensions());
     used.for_each(|extension| _ = idle.remove(extension));
     declarations(words).filter_map(Instruction::import).for_each(|(_, set)| _ = idle.remove(set.as_str()));
+    idle.extend(PROMOTED.iter().filter(|&&(_, core)| version(words) >= core).map(|&(extension, _)| extension));
     // A capability that is newer than the grammar may depend on any extension.
     if !enabled.iter().all(|feature| feature.is_known()) {
         idle.clear();
