@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use crate::{Decorations, Op, Origin, Type};
+use crate::{Decorations, Description, Op, Origin, Type};
 
 /// The index of an instruction, in the current function's body or among the module's globals.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -124,6 +124,8 @@ pub struct Code {
     insts: Vec<Inst>,
     values: Vec<Value>,
     literals: Vec<u32>,
+    /// What a debugger is told between the instructions, in their order.
+    pub descriptions: Vec<Description>,
 }
 
 impl Code {
@@ -132,6 +134,7 @@ impl Code {
             insts: Vec::with_capacity(instructions),
             values: Vec::with_capacity(instructions * 2),
             literals: Vec::with_capacity(instructions / 4),
+            descriptions: Vec::new(),
         }
     }
 
@@ -196,7 +199,18 @@ impl Code {
     /// Keeps the instructions in `order`, and renumbers them. An operand that does not come before its
     /// user there is given to `substitute`, until that returns one that does.
     #[inline]
-    pub fn rearrange(&mut self, order: impl Iterator<Item = Value>, mut substitute: impl FnMut(Value, &Inst) -> Value) {
+    pub fn rearrange(&mut self, order: impl Iterator<Item = Value>, substitute: impl FnMut(Value, &Inst) -> Value) {
+        self.rearrange_with(order, substitute, |_| Value::NONE);
+    }
+
+    /// As [`Code::rearrange`], given what has exactly the value of each instruction that goes, or `NONE`.
+    #[inline]
+    pub(crate) fn rearrange_with(
+        &mut self,
+        order: impl Iterator<Item = Value>,
+        mut substitute: impl FnMut(Value, &Inst) -> Value,
+        replacement: impl Fn(Value) -> Value,
+    ) {
         let mut numbers = vec![Value::NONE; self.len()];
         let mut insts = Vec::with_capacity(self.len());
         for at in order {
@@ -213,12 +227,16 @@ impl Code {
             numbers[at.index()] = Value::local(insts.len());
             insts.push(inst);
         }
+        if !self.descriptions.is_empty() {
+            self.renumber_descriptions(&numbers, replacement);
+        }
         self.insts = insts;
     }
 
     /// Drops the instructions from `first` on. Their operands stay in the pools.
     pub fn truncate(&mut self, first: Value) {
         self.insts.truncate(first.index());
+        while self.descriptions.pop_if(|last| last.before > first).is_some() {}
     }
 
     #[inline(always)]

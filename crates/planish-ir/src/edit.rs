@@ -2,17 +2,21 @@
 
 use std::ops::Deref;
 
-use crate::{Code, Inst, Op, Type, Value, Values};
+use crate::descriptions::Queues;
+use crate::{Code, Description, Inst, Op, Role, Type, Value, Values};
 
 /// Edits a body in constant time for each edit. Values keep their numbers, and new ones are
 /// appended, until [`Editor::finish`] puts the array back in order. With no edit it costs nothing.
 ///
 /// It dereferences to the body, where operands read as they were stored: see [`Editor::resolve`].
+///
+/// [`Description`]s stay where they are when one instruction is moved or removed, and go along with a longer run.
 pub struct Editor<'a> {
     body: &'a mut Code,
     /// The order, as a doubly linked list. Empty until the first edit.
     nodes: Vec<Node>,
     first: Value,
+    queues: Queues,
 }
 
 #[derive(Clone, Copy)]
@@ -24,7 +28,7 @@ struct Node {
 
 impl<'a> Editor<'a> {
     pub fn new(body: &'a mut Code) -> Editor<'a> {
-        Editor { body, nodes: Vec::new(), first: Value::local(0) }
+        Editor { body, nodes: Vec::new(), first: Value::local(0), queues: Queues::default() }
     }
 
     /// The instruction that now follows `value`, or `NONE`.
@@ -135,8 +139,8 @@ impl<'a> Editor<'a> {
     /// Removes the instructions from `first` to `last`, both included.
     pub fn remove_run(&mut self, first: Value, last: Value) {
         self.start();
-        let (previous, next) = (self.nodes[first.index()].previous, self.nodes[last.index()].next);
-        self.join(previous, next);
+        self.queues.pass(first, self.nodes[last.index()].next);
+        self.unlink(first, last);
     }
 
     /// Makes every use of `value` a use of `replacement`, and removes it.
@@ -156,8 +160,35 @@ impl<'a> Editor<'a> {
 
     /// Moves the instructions from `first` to `last`, both included.
     pub fn move_run(&mut self, first: Value, last: Value, before: Value) {
-        self.remove_run(first, last);
+        self.start();
+        if first == last && !self.body.role(first).is_terminator() {
+            self.queues.pass(first, self.nodes[last.index()].next);
+        } else {
+            self.queues.pass(before, first);
+        }
+        self.unlink(first, last);
         self.link(first, last, before);
+    }
+
+    /// Moves the descriptions before `from` to the front of those before `to`.
+    pub fn pass_descriptions(&mut self, from: Value, to: Value) {
+        self.start();
+        self.queues.pass(from, to);
+    }
+
+    /// Adds the descriptions before `from` to those before `to`, with their local subjects given to `map`.
+    #[inline]
+    pub fn copy_descriptions(&mut self, from: Value, to: Value, map: impl Fn(Value) -> Value) {
+        self.start();
+        if !self.queues.is_empty() {
+            let copies: Vec<Description> = self.queues.before(from).map(|each| each.mapped(self.body, &map)).collect();
+            copies.into_iter().for_each(|copy| self.queues.push(Description { before: to, ..copy }));
+        }
+    }
+
+    pub fn forget_descriptions(&mut self, before: Value) {
+        self.start();
+        self.queues.take(before);
     }
 
     /// Renumbers the body in its new order. Returns whether there was any edit.
@@ -167,7 +198,23 @@ impl<'a> Editor<'a> {
         }
         let nodes = &self.nodes;
         let order = std::iter::successors(self.first.some(), |at| nodes[at.index()].next.some());
-        self.body.rearrange(order, |gone, _| nodes[gone.index()].replacement);
+        if !self.queues.is_empty() {
+            let mut descriptions = Vec::with_capacity(self.body.descriptions.len());
+            let mut placed = 0;
+            for at in order.clone() {
+                descriptions.extend(self.queues.before(at));
+                match self.body.role(at) {
+                    Role::Param => continue,
+                    Role::Divider | Role::End => descriptions.truncate(placed),
+                    _ => descriptions[placed..].iter_mut().for_each(|description| description.before = at),
+                }
+                placed = descriptions.len();
+            }
+            descriptions.truncate(placed);
+            self.body.descriptions = descriptions;
+        }
+        let replacement = |gone: Value| nodes[gone.index()].replacement;
+        self.body.rearrange_with(order, |gone, _| replacement(gone), replacement);
         true
     }
 
@@ -178,7 +225,12 @@ impl<'a> Editor<'a> {
             self.nodes.reserve(self.body.len() * 5 / 4);
             self.nodes.extend(self.body.iter().map(node));
             self.nodes.last_mut().into_iter().for_each(|last| last.next = Value::NONE);
+            self.queues = Queues::of(&self.body.descriptions);
         }
+    }
+
+    fn unlink(&mut self, first: Value, last: Value) {
+        self.join(self.nodes[first.index()].previous, self.nodes[last.index()].next);
     }
 
     fn link(&mut self, first: Value, last: Value, before: Value) {

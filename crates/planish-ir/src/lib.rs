@@ -40,6 +40,7 @@
 mod builder;
 mod code;
 mod constants;
+mod descriptions;
 mod edit;
 mod effects;
 mod evaluate;
@@ -57,6 +58,7 @@ mod view;
 
 pub use builder::Builder;
 pub use code::{Code, Inst, Value, Values};
+pub use descriptions::{Description, Subject};
 pub use edit::Editor;
 pub use effects::{Effects, Hazards, ParamUse, Summary};
 pub use features::Features;

@@ -54,7 +54,7 @@ pub struct Source {
     pub debug_line: Note,
     /// `DebugScope`
     pub scope: Note,
-    /// The `DebugDeclare`, `DebugValue` or `DebugFunctionDefinition` whose second operand this is.
+    /// A function's `DebugFunctionDefinition`, less its second operand.
     pub describes: Note,
 }
 
@@ -116,6 +116,10 @@ impl Notes {
     pub fn get(&self, note: Note) -> (Op, &[Value], &[u32]) {
         let at = Value::local(note.0 as usize);
         (self.code[at].op, self.code.values(at), self.code.literals(at))
+    }
+
+    pub fn is_declaration(&self, note: Note) -> bool {
+        matches!(self.get(note).0, Op::DebugDeclare | Op::ClDebugDeclare)
     }
 
     /// Makes a set of what `fill` adds: `Decorate`, `MemberDecorate`, their `Id` and `String` forms,

@@ -31,7 +31,9 @@ Source GLSL 450 @0 "one\n\"two\" é \xff"
 @11: ptr<UniformConstant, @10> = Variable UniformConstant [Name ""]
 
 fn @main() {
-    %total: ptr<Function, u32> = Variable Function [named] [DebugDeclare @2 @2]
+    %total: ptr<Function, u32> = Variable Function [named]
+    DebugDeclare @2 %total @2
+    DebugValue @2 undef<u32> @2 1u32 [DebugScope @2]
     %total.2: ptr<Function, array<@6, @3>> = Variable Function [named]
     %0: ptr<Function, struct<@7, mat2<vec3<f16>>>> = Variable Function
     %1: ptr<StorageBuffer, u32> = AccessChain @buffer 0i32 [NonUniform]

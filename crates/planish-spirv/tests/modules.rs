@@ -9,6 +9,7 @@
 //! | `keeps: TEXT` | every output has it |
 //! | `drops: TEXT` | the input has it, and no optimised output does |
 //! | `debug: TEXT` | the input has it, and an output does just if it is not stripped |
+//! | `gains: TEXT` | an output has it just if it is optimised and not stripped |
 //! | `version: 1.N` | the module's version, if not 1.5 |
 //!
 //! Compute shaders that use only buffers are run as well, by the tests of the `planish` crate.
@@ -58,6 +59,8 @@ fn module(path: &Path, source: String) -> Result<()> {
 
             let expected = settings("keeps:").map(|pattern| (pattern, true));
             let expected = expected.chain(settings("debug:").map(|pattern| (pattern, !strip_debug)));
+            let gains = config.only.is_none() && !strip_debug;
+            let expected = expected.chain(settings("gains:").map(|pattern| (pattern, gains)));
             let dropped = settings("drops:").filter(|_| config.only.is_none()).map(|pattern| (pattern, false));
             for (pattern, is_wanted) in expected.chain(dropped) {
                 assert_eq!(has(&text, &pattern), is_wanted, "whether `{pattern}` is there after {name}\n{text}");

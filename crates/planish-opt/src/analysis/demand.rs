@@ -56,6 +56,11 @@ impl Demand {
         self.widths[value.index()] > 1 && self.is_live(value)
     }
 
+    pub fn wants_all(&self, value: Value) -> bool {
+        let (width, words) = (usize::from(self.widths[value.index()]), self.leaves(value));
+        (0..width).all(|leaf| words[leaf / 64] >> (leaf % 64) & 1 != 0)
+    }
+
     /// Whether anything is wanted of the part of `value` that `path` leads to. This needs `by_parts`.
     pub fn wants_part(&self, view: View, value: Value, path: &[u32]) -> bool {
         let (ty, words) = (view.ty(value), self.leaves(value));

@@ -138,7 +138,13 @@ impl Converter<'_> {
 
     /// Leaves the code of both arms, one after the other.
     fn remove_markers(&mut self, construct: Value) {
-        let [then, otherwise] = self.structure.arms(construct);
+        let ([then, otherwise], is_described) = (self.structure.arms(construct), !self.editor.descriptions.is_empty());
+        // What an arm assigned is true no earlier than the join, which says so itself.
+        for arm in [then, otherwise].into_iter().filter(|_| is_described) {
+            let code = |&at: &Value| (self.editor.role(at) == Role::Plain).then(|| self.editor.next(at));
+            let speculated: Values = std::iter::successors(Some(self.editor.next(arm.marker)), code).collect();
+            speculated.into_iter().chain([arm.terminator]).for_each(|at| self.editor.forget_descriptions(at));
+        }
         self.editor.remove(construct);
         self.editor.remove_run(then.terminator, otherwise.marker);
         self.editor.remove_run(otherwise.terminator, self.structure.end(construct));

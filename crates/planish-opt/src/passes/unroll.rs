@@ -10,7 +10,7 @@
 //! specialisation constant is never a trip count. One run unrolls one level of a nest, and grows the code by
 //! a bounded factor.
 
-use planish_ir::{Code, Editor, Memory, Op, Role, Structure, Value, Values, View};
+use planish_ir::{Code, Description, Editor, Memory, Op, Role, Structure, Value, Values, View};
 use planish_spec::LoopControl;
 use smallvec::SmallVec;
 
@@ -119,25 +119,34 @@ fn unroll(editor: &mut Editor, structure: &Structure, construct: Value, counted:
     let (next, end) = (structure.region(construct).terminator, structure.end(construct));
     let (first, after_test) = (editor.skip_params(construct), structure.after(editor, counted.test));
     let mut map = vec![Value::NONE; next.index() - construct.index()];
-    let mapped = |map: &[Value], values: &[Value]| -> Values {
-        let is_inside = |value: Value| value.is_local() && value > construct;
-        values
-            .iter()
-            .map(|&value| if is_inside(value) { map[value.index() - construct.index()] } else { value })
-            .collect()
+    let copy_of = |map: &[Value], value: Value| {
+        if value.is_local() && value > construct { map[value.index() - construct.index()] } else { value }
     };
+    let mapped =
+        |map: &[Value], values: &[Value]| -> Values { values.iter().map(|&value| copy_of(map, value)).collect() };
     let (mut carried, trips) = (Values::from_slice(editor.values(construct)), counted.trips.unwrap_or(0));
+    let described = editor.descriptions_within(first, end).len();
+    let is_described = (1..=Description::most_copied_with(map.len())).contains(&described);
     for trip in 0..=trips {
         map[1..=carried.len()].copy_from_slice(&carried);
         for at in first.until(if trip == trips { after_test } else { next }) {
             let literals: SmallVec<[u32; 4]> = SmallVec::from_slice(editor.literals(at));
-            map[at.index() - construct.index()] =
-                editor.insert(end, editor[at], &mapped(&map, editor.values(at)), &literals);
+            let copy = editor.insert(end, editor[at], &mapped(&map, editor.values(at)), &literals);
+            if is_described {
+                editor.pass_descriptions(end, copy);
+                editor.copy_descriptions(at, copy, |value| copy_of(&map, value));
+            }
+            map[at.index() - construct.index()] = copy;
+        }
+        if is_described && trip < trips {
+            // They wait at the `End` for the next trip's first instruction.
+            editor.copy_descriptions(next, end, |value| copy_of(&map, value));
         }
         carried = mapped(&map, editor.arguments(next));
     }
     // The last test always fails.
     editor.insert_mark(end, Op::Unreachable);
+    editor.forget_descriptions(construct.next());
     editor.remove_run(construct.next(), next);
     editor.rewrite(construct, Op::Block, &[], &[]);
 }

@@ -1,6 +1,8 @@
 //! Reads the instructions within a function's blocks, and the debug information between them.
 
-use planish_ir::{Builder, Globals, Inst, Marks, Note, Op, Origin, Shape, Source, Type, Value, View};
+use planish_ir::{
+    Builder, Description, Globals, Inst, Marks, Note, Op, Origin, Shape, Source, Subject, Type, Value, Values, View,
+};
 
 use super::Result;
 use super::decode::{Decoder, Raw};
@@ -156,31 +158,29 @@ impl<'a, 'w> Reader<'a, 'w> {
             Op::DebugNoLine => self.source.debug_line = Note::NONE,
             Op::DebugScope | Op::ClDebugScope => self.source.scope = note()?,
             Op::DebugNoScope | Op::ClDebugNoScope => self.source.scope = Note::NONE,
-            Op::DebugDeclare | Op::DebugValue | Op::DebugFunctionDefinition | Op::ClDebugDeclare | Op::ClDebugValue => {
-                self.describe(raw);
-            }
+            op if op == Op::DebugFunctionDefinition || Description::is_made_by(op) => self.describe(raw),
             _ => self.computation(raw)?,
         }
         Ok(())
     }
 
-    /// Attaches a description to its subject, which is its second operand. A subject has room for one,
-    /// whose other operands are globals.
+    /// Takes in what is said of the second operand. It is dropped unless all the others are globals.
     fn describe(&mut self, raw: &Raw) {
-        let operands: Option<Vec<Value>> = raw.operands.iter().map(|&id| self.decoder.ids.value(id)).collect();
+        let operands: Option<Values> = raw.operands.iter().map(|&id| self.decoder.ids.value(id)).collect();
         let Some(mut operands) = operands.filter(|operands| operands.len() >= 2) else { return };
-        let subject = operands.remove(1);
-        let source = self.globals.notes.source(self.view().inst(subject).origin);
-        let is_ours = subject.is_local() || subject == self.function;
-        if !is_ours || source.describes != Note::NONE || operands.iter().any(|operand| operand.is_local()) {
+        let (subject, scope) = (operands.remove(1), self.source.scope);
+        if operands.iter().any(|operand| operand.is_local()) {
             return;
         }
-        let describes = self.globals.notes.add(raw.op, &operands, &[]);
-        let scope = source.scope.some().unwrap_or(self.source.scope);
-        let origin = self.globals.notes.origin(Source { describes, scope, ..source });
-        match subject.is_local() {
-            true => self.out.body[subject].origin = origin,
-            false => self.globals.set_origin(subject, origin),
+        let about = self.globals.notes.add(raw.op, &operands, &[]);
+        if raw.op != Op::DebugFunctionDefinition {
+            if operands.len() >= 2 && !matches!(self.view().shape(subject), Shape::None | Shape::Void) {
+                self.out.body.describe(Subject::Value(subject), about, scope);
+            }
+        } else if subject == self.function {
+            let source = self.globals.notes.source(self.globals[subject].origin);
+            let origin = self.globals.notes.origin(Source { describes: about, scope, ..source });
+            self.globals.set_origin(subject, origin);
         }
     }
 }

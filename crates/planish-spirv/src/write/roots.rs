@@ -31,6 +31,7 @@ fn is_root(globals: &Globals, global: Value, options: WriteOptions) -> bool {
             _ => true,
         },
         Op::Function | Op::ExtInstImport | Op::Undef => false,
+        _ if globals.is_inlined_at(global) => false,
         op if op == Op::String || op.is_debug_info() => !options.strip_debug,
         _ if globals.shape(Type(global)) != Shape::None => false,
         op if (Op::ConstantTrue..=Op::SpecConstantOp).contains(&op) => {

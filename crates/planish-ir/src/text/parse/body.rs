@@ -7,7 +7,7 @@ use crate::text::lexer::{Token, error_at};
 use crate::text::operand_signature;
 use crate::text::scalars::{NumberType, parse_word};
 use crate::verify::control_signature;
-use crate::{Code, Function, Inst, Op, ParamUse, Role, Site, Type, Value};
+use crate::{Code, Description, Function, Inst, Op, ParamUse, Role, Site, Subject, Type, Value};
 
 /// `%name: type [notes]`
 struct Binding<'a> {
@@ -128,6 +128,7 @@ impl<'a> BodyParser<'_, 'a> {
             Some(op) if results.len() > usize::from(has_type) => {
                 Err(self.parser.error(format_args!("{op} does not have this many results")))
             }
+            Some(op) if Description::is_made_by(op) && results.is_empty() => self.description(),
             Some(Op::Case) => self.case(offset),
             Some(op) if Role::of(op) == Role::Jump => self.jump(op, offset),
             _ => self.plain(offset, results.pop(), has_type),
@@ -150,6 +151,18 @@ impl<'a> BodyParser<'_, 'a> {
         let inst = self.parser.annotate(Inst::new(op, ty), name.map(Token::Local))?.0;
         let value = self.push(offset, inst, &operands);
         self.parser.locals.extend(name.map(|name| (name, value)));
+        self.parser.end_of_line()
+    }
+
+    fn description(&mut self) -> Result<()> {
+        let (op, Operands { mut values, .. }) = self.parser.operation()?;
+        let subject = (values.len() > 2).then(|| values.remove(1));
+        let Some(subject) = subject.filter(|_| values.iter().all(|value| !value.is_local())) else {
+            return Err(self.parser.error(format_args!("{op} takes a global, a value, and then more globals")));
+        };
+        let origin = self.parser.annotate(Inst::untyped(op), None)?.0.origin;
+        let about = self.parser.notes.add(op, &values, &[]);
+        self.body.describe(Subject::Value(subject), about, self.parser.notes.source(origin).scope);
         self.parser.end_of_line()
     }
 

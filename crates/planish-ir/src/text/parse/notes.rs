@@ -15,8 +15,7 @@ fn slot(source: &mut Source, op: Op) -> Option<&mut Note> {
         Op::Line => &mut source.line,
         Op::DebugLine => &mut source.debug_line,
         Op::DebugScope | Op::ClDebugScope => &mut source.scope,
-        Op::DebugDeclare | Op::DebugValue | Op::DebugFunctionDefinition => &mut source.describes,
-        Op::ClDebugDeclare | Op::ClDebugValue => &mut source.describes,
+        Op::DebugFunctionDefinition => &mut source.describes,
         _ => return None,
     })
 }

@@ -7,7 +7,7 @@ use super::operands::spell_literals;
 use crate::text::lexer::is_name_character;
 use crate::text::scalars::NumberType;
 use crate::text::{MOST_INLINE_PARTS, operand_signature, stem};
-use crate::{Code, Decorations, Globals, Inst, Module, Note, Notes, Op, Shape, Type, Value};
+use crate::{Code, Decorations, Globals, Inst, Module, Note, Notes, Op, Shape, Subject, Type, Value};
 
 /// Hands out distinct identifiers: debug names where it can, and otherwise numbers.
 #[derive(Default)]
@@ -141,6 +141,11 @@ fn printed_globals(module: &Module) -> Vec<bool> {
     let mut pending: Vec<Value> = globals.iter().filter(|&at| !is_plain(globals, at)).collect();
     for code in module.functions.iter().map(|function| &function.body).chain([&module.directives]) {
         code.iter().for_each(|at| push_references(code, at, &mut pending));
+        for description in &code.descriptions {
+            let (Subject::Value(subject) | Subject::Lost(Type(subject))) = description.subject;
+            let operands = [description.about, description.scope].map(|note| globals.notes.get(note).1);
+            pending.extend(operands.into_iter().flatten().chain([&subject]).filter(|value| !value.is_local()));
+        }
     }
     let mut printed = vec![false; globals.len()];
     while let Some(at) = pending.pop() {

@@ -81,5 +81,27 @@ fn remove_parts(
         view.op(at) == Op::CompositeInsert && demand.is_live(at) && !demand.wants_part(view, at, view.literals(at))
     };
     let idle: Vec<Value> = body.iter().filter(is_idle).collect();
+    forget_spoilt(body, &demand, &idle);
     sweep(cx.globals, body, &narrowed.as_ref().unwrap_or(known).structure, &demand, &idle) || narrowed.is_some()
+}
+
+/// A debugger must not be shown a composite whose unwanted parts may no longer be what the source says.
+fn forget_spoilt(body: &mut Code, demand: &Demand, idle: &[Value]) {
+    let mut descriptions = std::mem::take(&mut body.descriptions);
+    if descriptions.is_empty() {
+        return;
+    }
+    let (mut is_spoilt, parameters) = (vec![false; body.len()], Value::local(body.function_params().len()));
+    for at in body.iter() {
+        let has_spoilt_operand =
+            || body.values(at).iter().any(|operand| operand.is_local() && is_spoilt[operand.index()]);
+        let may_change = || matches!(body[at].op, Op::Param | Op::FunctionCall) || has_spoilt_operand();
+        let is_kept = demand.is_live(at) || at < parameters;
+        let is_partial = demand.has_parts(at) && !demand.wants_all(at);
+        is_spoilt[at.index()] = !is_kept || idle.binary_search(&at).is_ok() || (is_partial && may_change());
+    }
+    for description in &mut descriptions {
+        *description = description.mapped(body, |value| if is_spoilt[value.index()] { Value::NONE } else { value });
+    }
+    body.descriptions = descriptions;
 }

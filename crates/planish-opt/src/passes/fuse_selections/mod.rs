@@ -218,6 +218,7 @@ impl Fuser<'_> {
     fn apply(&mut self, first: &mut First, plan: &Plan) {
         let (structure, second, end) = (self.structure, plan.second, self.structure.end(plan.second));
         plan.hoisted.iter().for_each(|&at| self.editor.move_run(at, at, first.construct));
+        self.editor.pass_descriptions(second, self.editor.after_params(end));
         let new_results: Values = self.editor.params(end).collect();
         let following = self.editor.after_params(structure.end(first.construct));
         // The second's results keep their names, as results of the first.
@@ -278,6 +279,7 @@ impl Fuser<'_> {
 
     fn move_arm(&mut self, known: &Substitution, exit: Value, second: Value, arm: Region) {
         self.move_code(known, exit, arm.marker.next(), arm.terminator);
+        self.editor.copy_descriptions(arm.terminator, exit, |value| value);
         let operands = self.operands_given(known, arm.terminator);
         match self.editor.exit_target(arm.terminator) == Some(second) {
             true => self.editor.append_values(exit, &operands[1..]),

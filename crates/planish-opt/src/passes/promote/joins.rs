@@ -58,9 +58,6 @@ impl Joins {
     /// Those of them that can still be read after `marker`.
     #[inline]
     pub fn carried(&self, slots: &Slots, construct: Value, marker: Value) -> impl Iterator<Item = NodeId> {
-        self.changed(construct)
-            .iter()
-            .copied()
-            .filter(move |&slot| slots.variables[slots.nodes[slot].variable].live_until > marker)
+        self.changed(construct).iter().copied().filter(move |&slot| slots.is_read_after(slot, marker))
     }
 }

@@ -8,12 +8,14 @@
 //! It takes the function's variables, and the `Private` ones that an entry point has to itself, if
 //! they are only loaded and stored. `slots` splits each as deep as it is accessed; a part with a run-time
 //! index becomes a variable of its own. `joins` finds which slots each construct changes, and so must
-//! yield or carry. One forward walk then rewrites the body.
+//! yield or carry. One forward walk then rewrites the body, and `describe` tells a debugger what the slots hold.
 //!
 //! The cost is linear in the input and in the values that jumps must carry.
 
+mod describe;
 mod joins;
 mod slots;
+mod unread;
 
 use planish_ir::{Builder, Code, Decorations, Globals, Inst, Marks, Op, Role, Structure, Type, Value, Values, View};
 use planish_spec::StorageClass;
@@ -22,6 +24,7 @@ use rustc_hash::FxHashMap;
 use crate::context::{Context, Known};
 use joins::Joins;
 use slots::{Kind, NodeId, Slots};
+use unread::Unread;
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let privates = cx.owned_privates(body);
@@ -38,8 +41,13 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
         current: vec![Value::NONE; slots.nodes.len()],
         saved: Vec::new(),
         open: Vec::new(),
+        names: describe::Names::default(),
+        unread: (!body.descriptions.is_empty()).then(|| Unread::new(slots.nodes.len())),
     };
     rewriter.rewrite();
+    if let Some(unread) = rewriter.unread {
+        unread.resolve(rewriter.globals, &mut rewriter.out.body);
+    }
     *body = rewriter.out.body;
     true
 }
@@ -57,6 +65,9 @@ struct Rewriter<'a> {
     /// For each open construct, the values that its slots had on entry.
     saved: Vec<Value>,
     open: Vec<Value>,
+    names: describe::Names,
+    /// `None` if there is no debugger to tell.
+    unread: Option<Unread>,
 }
 
 impl Rewriter<'_> {
@@ -66,8 +77,10 @@ impl Rewriter<'_> {
             self.copy(param);
         }
         self.declare_outer_variables();
+        self.name_privates();
         while self.map.len() < body.len() {
             let at = Value::local(self.map.len());
+            self.carry_descriptions(at);
             match body.role(at) {
                 Role::Plain => self.instruction(at),
                 Role::Jump => self.jump(at),
@@ -202,10 +215,14 @@ impl Rewriter<'_> {
             self.out.store(address, value);
         } else {
             let whole = self.read(node);
-            self.current[node] = match self.constant_path(&rest) {
-                Some(path) => self.out.compute(Op::CompositeInsert, ty, &[value, whole], &path),
+            let path = self.constant_path(&rest);
+            self.current[node] = match &path {
+                Some(path) => self.out.compute(Op::CompositeInsert, ty, &[value, whole], path),
                 None => self.out.compute(Op::VectorInsertDynamic, ty, &[whole, value, self.mapped(rest[0])], &[]),
             };
+            // The part often outlives the insert.
+            let (path, known) = path.map_or((Default::default(), self.current[node]), |path| (path, value));
+            self.describe_store(node, &path, known);
         }
         Value::NONE
     }
@@ -239,7 +256,10 @@ impl Rewriter<'_> {
 
     fn write(&mut self, node: NodeId, value: Value) {
         match self.slots.nodes[node].kind {
-            Kind::Register => self.current[node] = value,
+            Kind::Register => {
+                self.current[node] = value;
+                self.describe_store(node, &[], value);
+            }
             Kind::Memory => drop(self.out.store(self.current[node], value)),
             Kind::Split => {
                 for (child, index) in self.slots.children(node).zip(0..) {
@@ -257,6 +277,7 @@ impl Rewriter<'_> {
             values.push(self.read(slot));
         }
         self.map.push(self.out.body.push(self.body[at], &values, self.body.literals(at)));
+        self.describe_edge(construct, marker);
     }
 
     fn jump(&mut self, at: Value) {
@@ -275,6 +296,9 @@ impl Rewriter<'_> {
         let changed = self.joins.changed(construct);
         let entry = self.saved.len() - changed.len();
         changed.iter().zip(&self.saved[entry..]).for_each(|(&slot, &value)| self.current[slot] = value);
+        if let Some(unread) = &mut self.unread {
+            unread.pass(body.role(at), changed);
+        }
 
         let merges = op == Op::Loop || (op == Op::Case && body[at.previous()].op == Op::Fallthrough);
         match merges {
@@ -287,6 +311,7 @@ impl Rewriter<'_> {
                 let param = self.stand_in(slot, Op::Param, self.slots.nodes[slot].ty);
                 self.current[slot] = self.out.body.push(param, &[], &[]);
             }
+            self.describe_join(construct, at);
         }
         if op == Op::End {
             self.saved.truncate(entry);

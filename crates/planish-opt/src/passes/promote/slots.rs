@@ -30,6 +30,7 @@ pub struct Node {
     pub ty: Type,
     pub kind: Kind,
     pub variable: usize,
+    parent: Option<NodeId>,
     children: std::ops::Range<NodeId>,
 }
 
@@ -126,6 +127,21 @@ impl Slots {
         self.nodes[node].children.clone()
     }
 
+    #[inline]
+    pub fn is_read_after(&self, node: NodeId, position: Value) -> bool {
+        self.variables[self.nodes[node].variable].live_until > position
+    }
+
+    /// The indices that lead to a node from its variable.
+    pub fn path(&self, mut node: NodeId) -> SmallVec<[u32; 4]> {
+        let mut path = SmallVec::new();
+        while let Some(parent) = self.nodes[node].parent {
+            path.insert(0, (node - self.nodes[parent].children.start) as u32);
+            node = parent;
+        }
+        path
+    }
+
     /// The nodes at or below `node` that are not split.
     #[inline]
     pub fn leaves(&self, node: NodeId) -> SmallVec<[NodeId; 4]> {
@@ -144,7 +160,7 @@ impl Slots {
         let escapes = !view.globals.is_first_class(ty) || view.marks(value).contains(Marks::VOLATILE);
         let live_from = if value.is_local() { value } else { Value::local(0) };
         let (root, variable) = (self.nodes.len(), self.variables.len());
-        self.nodes.push(Node { ty, kind: Kind::Register, variable, children: 0..0 });
+        self.nodes.push(Node { ty, kind: Kind::Register, variable, parent: None, children: 0..0 });
         self.variables.push(Variable {
             value,
             root,
@@ -219,7 +235,14 @@ impl Slots {
                 *budget -= count;
                 let first = self.nodes.len();
                 let members = (0..count as u32).filter_map(|member| globals.member_type(ty, member));
-                self.nodes.extend(members.map(|ty| Node { ty, kind: Kind::Register, variable, children: 0..0 }));
+                let parent = Some(node);
+                self.nodes.extend(members.map(|ty| Node {
+                    ty,
+                    kind: Kind::Register,
+                    variable,
+                    parent,
+                    children: 0..0,
+                }));
                 (self.nodes[node].kind, self.nodes[node].children) = (Kind::Split, first..first + count);
             }
             let Some(member) = member else { return };

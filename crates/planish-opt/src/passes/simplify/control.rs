@@ -106,6 +106,7 @@ impl<'a> Walk<'a> {
     #[inline]
     fn visit(&mut self, at: Value) -> Step {
         let (old, inst) = (self.old, self.old[at]);
+        self.emitter.out.carry_descriptions(old, at, &self.map);
         match old.role(at) {
             Role::Plain | Role::Leave => {
                 self.operands.clear();

@@ -220,16 +220,22 @@ impl Writer<'_> {
         self.start_block(operands[1], Start::Other);
     }
 
+    /// The block that this one is entered from, if `at` opens a loop whose header this one can be.
+    pub(super) fn entry_to_header(&self, at: Value) -> Option<Id> {
+        let (Start::Staying(from) | Start::Only(from)) = self.block.start else { return None };
+        (self.block.is_empty && self.body[at].op == Op::Loop).then_some(from)
+    }
+
     fn open_loop(&mut self, construct: Value) {
         let body = self.body;
-        let entry = match self.block.start {
-            Start::Staying(from) | Start::Only(from) if self.block.is_empty => {
+        let entry = match self.entry_to_header(construct) {
+            Some(from) => {
                 // Phis come first, so any debug information that is here has to go.
                 let offset = self.block.offset;
                 self.words().truncate(offset);
                 from
             }
-            _ => self.split_block(),
+            None => self.split_block(),
         };
         (self.block.start, self.source) = (Start::Header, Source::default());
         let phis = self.block.offset;

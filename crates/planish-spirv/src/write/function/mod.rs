@@ -1,9 +1,10 @@
 //! Writes a function: its header, its variables and its instructions. `constructs` writes its
-//! control flow.
+//! control flow, and `debug` its debug information.
 
 mod constructs;
+mod debug;
 
-use planish_ir::{Code, Function, Note, Op, Origin, Role, Source, Structure, Value, Values};
+use planish_ir::{Code, Function, Op, Role, Source, Structure, Value, Values};
 use rustc_hash::FxHashMap;
 
 use super::emitter::{Emitter, Id, Ids};
@@ -28,6 +29,7 @@ pub fn write(emitter: &mut Emitter, function: &mut Function) -> Result<(), Write
         frames: Vec::new(),
         block: Block::default(),
         source: Source::default(),
+        waiting: debug::Waiting::default(),
         sampled_images: FxHashMap::default(),
     };
     writer.function(function);
@@ -45,6 +47,7 @@ struct Writer<'a> {
     block: Block,
     /// The line and scope in force.
     source: Source,
+    waiting: debug::Waiting,
     /// The id of each `SampledImage`, by the label of the block that it has been written in.
     sampled_images: FxHashMap<(Id, Value), Id>,
 }
@@ -68,8 +71,9 @@ impl Writer<'_> {
             let entry = self.emitter.fresh();
             self.start_block(entry, Start::Other);
             let initialised = self.variables();
-            self.describe(inst.origin, id);
-            self.code(function.params().len(), &initialised);
+            self.describe_function(inst.origin, id);
+            self.plan_descriptions();
+            self.code(&initialised);
         }
         self.raw(Op::FunctionEnd, &[]);
     }
@@ -99,14 +103,14 @@ impl Writer<'_> {
         initialised
     }
 
-    fn code(&mut self, parameters: usize, initialised: &[Value]) {
+    fn code(&mut self, initialised: &[Value]) {
         let body = self.body;
         let mut at = Value::local(0);
         while at != body.end() {
             let inst = &body[at];
+            self.describe(at);
             match inst.op {
-                Op::Param if at.index() >= parameters && self.declares(inst.origin) => {}
-                Op::Param | Op::Variable => self.describe(inst.origin, self.ids[at.index()]),
+                Op::Param | Op::Variable => {}
                 // It must be in the block that uses it.
                 Op::SampledImage => {}
                 Op::Store if initialised.binary_search(&at).is_ok() => {}
@@ -132,11 +136,7 @@ impl Writer<'_> {
             self.emitter.emit(self.section, inst.op, [0, 0], &ids, body.literals(at));
             return 0;
         }
-        let id = self.define(at, inst.op, &ids, body.literals(at));
-        if inst.origin != Origin::NONE && !self.declares(inst.origin) {
-            self.describe(inst.origin, id);
-        }
-        id
+        self.define(at, inst.op, &ids, body.literals(at))
     }
 
     /// Writes an instruction that gives `value` its id.
@@ -171,39 +171,5 @@ impl Writer<'_> {
     #[inline]
     fn raw(&mut self, op: Op, operands: &[u32]) {
         self.emitter.words.raw(self.section, op, operands);
-    }
-
-    /// Writes whatever part of a source location is not in force. Code without one keeps the last.
-    #[inline]
-    fn locate(&mut self, origin: Origin) {
-        if origin == Origin::NONE || self.emitter.strip_debug {
-            return;
-        }
-        let (wanted, current) = (self.emitter.globals.notes.source(origin), &mut self.source);
-        let parts = [
-            (wanted.scope, &mut current.scope),
-            (wanted.debug_line, &mut current.debug_line),
-            (wanted.line, &mut current.line),
-        ];
-        for (note, current) in parts {
-            if note != Note::NONE && std::mem::replace(current, note) != note {
-                self.emitter.emit_note(self.section, note, None);
-            }
-        }
-    }
-
-    /// Whether this carries a `DebugDeclare`, which only a variable or a function's parameter can have.
-    fn declares(&self, origin: Origin) -> bool {
-        let notes = &self.emitter.globals.notes;
-        matches!(notes.get(notes.source(origin).describes).0, Op::DebugDeclare | Op::ClDebugDeclare)
-    }
-
-    fn describe(&mut self, origin: Origin, subject: Id) {
-        if let Some(note) =
-            self.emitter.globals.notes.source(origin).describes.some().filter(|_| !self.emitter.strip_debug)
-        {
-            self.locate(origin);
-            self.emitter.emit_note(self.section, note, Some((1, subject)));
-        }
     }
 }

@@ -12,12 +12,15 @@
 //!
 //! The cost is linear in the output.
 
-use planish_ir::{Code, Decorations, Inst, Marks, Op, Role, Shape, Value};
+mod scopes;
+
+use planish_ir::{Code, Decorations, Description, Inst, Marks, Op, Role, Shape, Value};
 use planish_spec::FunctionControl;
 
 use crate::analysis::calls::{MOST_DEPTH, can_inline, returns_early};
 use crate::analysis::weight;
 use crate::context::{Context, Goal, Known};
+use scopes::Boundary;
 
 /// By how many instructions `-O` lets the copies of one function grow the module.
 const GROWTH: usize = 96;
@@ -47,12 +50,14 @@ pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
     let mut out = Code::with_capacity(body.len() * 2);
     let mut callers: Vec<Frame> = Vec::new();
     let mut frame = Frame { code: body, at: Value::local(0), map: Vec::with_capacity(body.len()), block: None };
+    let mut boundaries = Vec::new();
     let (mut depth, mut returned) = (0, Value::NONE);
     loop {
         let (code, at) = (frame.code, frame.at);
         if at == code.end() {
             let Some(caller) = callers.pop() else { break };
             let call = caller.code[caller.at];
+            boundaries.push(Boundary::at_end_of(&out, None));
             if frame.block.is_some() {
                 depth -= 1;
                 out.push(Inst::untyped(Op::End), &[], &[]);
@@ -65,6 +70,9 @@ pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
             frame.at = frame.at.next();
             continue;
         }
+        if callers.is_empty() || code.descriptions.len() <= Description::most_copied_with(code.len()) {
+            out.carry_descriptions(code, at, &frame.map);
+        }
         let mapped = |value: &Value| if value.is_local() { frame.map[value.index()] } else { *value };
         if let Some(callee) = callee(code, at, depth) {
             let mut map = Vec::with_capacity(callee.len());
@@ -72,6 +80,7 @@ pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
             map.extend(arguments.map(|(param, argument)| keep_non_uniform(cx, &mut out, *param, mapped(argument))));
             let block = returns_early(cx.view(callee)).then(|| out.push(Inst::untyped(Op::Block), &[], &[]));
             depth += usize::from(block.is_some());
+            boundaries.push(Boundary::at_end_of(&out, Some(code[at].origin)));
             callers
                 .push(std::mem::replace(&mut frame, Frame { code: callee, at: Value::local(map.len()), map, block }));
             continue;
@@ -88,6 +97,7 @@ pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
         frame.map.push(copy);
         frame.at = at.next();
     }
+    scopes::mark_inlined(cx.globals, &mut out, &boundaries);
     *body = out;
     true
 }

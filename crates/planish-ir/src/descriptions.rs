@@ -1,0 +1,192 @@
+//! What the source's variables hold, and from where on.
+//!
+//! A `DebugDeclare` or `DebugValue` has a place in a body, but is not one of its instructions: it is
+//! kept in a list beside them. So it counts towards no budget, keeps nothing alive and breaks no
+//! pattern, and the code is the same without it. A pass that knows nothing of this list can only lose it.
+
+use crate::{Code, Globals, Note, Op, Role, Type, Value};
+
+/// What a [`Description`] says that a variable holds or, in a declaration, where it lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// A local one is defined earlier in the body, but may be out of scope.
+    Value(Value),
+    /// A value of this type that the code no longer computes.
+    Lost(Type),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Description {
+    /// It takes effect just before this instruction, which is not a `Param`, a divider or an `End`.
+    pub before: Value,
+    pub subject: Subject,
+    /// The `DebugDeclare` or `DebugValue`, less its second operand: variable, expression, indexes.
+    pub about: Note,
+    /// The `DebugScope` in force, which tells apart the inlined copies of a variable.
+    pub scope: Note,
+}
+
+impl Description {
+    /// How many descriptions may be copied along with this many instructions. No budget of a pass
+    /// counts them, so without a limit of their own they would multiply in code that folds away.
+    pub fn most_copied_with(instructions: usize) -> usize {
+        64 + 8 * instructions
+    }
+
+    /// Whether `op` makes a description.
+    pub fn is_made_by(op: Op) -> bool {
+        matches!(op, Op::DebugDeclare | Op::DebugValue | Op::ClDebugDeclare | Op::ClDebugValue)
+    }
+
+    /// The same of what `map` gives for a subject in `body`, or `NONE` if that is gone.
+    #[inline]
+    pub fn mapped(self, body: &Code, map: impl FnOnce(Value) -> Value) -> Description {
+        let subject = match self.subject {
+            Subject::Value(old) if old.is_local() => {
+                map(old).some().map_or(Subject::Lost(body[old].ty), Subject::Value)
+            }
+            other => other,
+        };
+        Description { subject, ..self }
+    }
+}
+
+impl Code {
+    /// Adds a description that takes effect before the next instruction to be added.
+    #[inline]
+    pub fn describe(&mut self, subject: Subject, about: Note, scope: Note) {
+        self.descriptions.push(Description { before: self.end(), subject, about, scope });
+    }
+
+    /// The descriptions that take effect before any of the instructions from `first` up to `end`.
+    pub fn descriptions_within(&self, first: Value, end: Value) -> &[Description] {
+        let rest = &self.descriptions[self.descriptions.partition_point(|each| each.before < first)..];
+        &rest[..rest.iter().take_while(|each| each.before < end).count()]
+    }
+
+    #[inline]
+    pub fn descriptions_before(&self, at: Value) -> &[Description] {
+        if self.descriptions.is_empty() { &[] } else { self.descriptions_within(at, at.next()) }
+    }
+
+    /// For a pass that builds a new body and has come to `at` in `source`: adds the descriptions that
+    /// stand there, whose local subjects become `map[subject]`.
+    #[inline]
+    pub fn carry_descriptions(&mut self, source: &Code, at: Value, map: &[Value]) {
+        for description in source.descriptions_before(at) {
+            let Description { subject, about, scope, .. } = description.mapped(source, |old| map[old.index()]);
+            self.describe(subject, about, scope);
+        }
+    }
+
+    /// Gives the descriptions the new `numbers` of the instructions, which are still in their old order.
+    /// One whose instruction goes waits for the next in its region, unless that whole region goes.
+    pub(crate) fn renumber_descriptions(&mut self, numbers: &[Value], replacement: impl Fn(Value) -> Value) {
+        let mut places = numbers.to_vec();
+        let (mut following, mut outside) = (Value::NONE, Vec::new());
+        for at in self.iter().rev() {
+            match self.role(at) {
+                _ if numbers[at.index()] != Value::NONE => following = numbers[at.index()],
+                Role::End => outside.push(std::mem::replace(&mut following, Value::NONE)),
+                Role::Opener => following = outside.pop().unwrap_or(Value::NONE),
+                _ => {}
+            }
+            places[at.index()] = following;
+        }
+        let mut descriptions = std::mem::take(&mut self.descriptions);
+        descriptions.retain_mut(|description| {
+            let before = places[description.before.index()];
+            let renumbered = |mut old: Value| {
+                while old.is_local() && numbers[old.index()] == Value::NONE {
+                    old = replacement(old);
+                }
+                let new = if old.is_local() { numbers[old.index()] } else { old };
+                if new.precedes(before) { new } else { Value::NONE }
+            };
+            *description = Description { before, ..description.mapped(self, renumbered) };
+            before != Value::NONE
+        });
+        descriptions.sort_by_key(|description| description.before);
+        self.descriptions = descriptions;
+    }
+}
+
+/// The descriptions before each instruction while an [`Editor`](crate::Editor) is at work, as linked
+/// lists, so that handing them on takes constant time. It is empty for a body that has none.
+#[derive(Default)]
+pub(crate) struct Queues {
+    /// For each instruction, its first and last description.
+    ends: Vec<Option<(usize, usize)>>,
+    items: Vec<(Description, Option<usize>)>,
+}
+
+impl Queues {
+    pub fn of(descriptions: &[Description]) -> Queues {
+        let mut queues = Queues::default();
+        descriptions.iter().for_each(|&description| queues.push(description));
+        queues
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    pub fn push(&mut self, description: Description) {
+        let (own, added) = (self.take(description.before), self.items.len());
+        self.items.push((description, None));
+        self.put(description.before, own, Some((added, added)));
+    }
+
+    pub fn before(&self, at: Value) -> impl Iterator<Item = Description> {
+        let first = self.ends.get(at.index()).copied().flatten().map(|(first, _)| first);
+        let items = std::iter::successors(first, |&item| self.items[item].1);
+        items.map(move |item| Description { before: at, ..self.items[item].0 })
+    }
+
+    /// Moves those before `from` to the front of those before `to`.
+    #[inline]
+    pub fn pass(&mut self, from: Value, to: Value) {
+        if let Some(passed) = self.take(from).filter(|_| to != Value::NONE) {
+            let own = self.take(to);
+            self.put(to, Some(passed), own);
+        }
+    }
+
+    #[inline]
+    pub fn take(&mut self, at: Value) -> Option<(usize, usize)> {
+        self.ends.get_mut(at.index())?.take()
+    }
+
+    fn put(&mut self, at: Value, front: Option<(usize, usize)>, back: Option<(usize, usize)>) {
+        self.ends.resize(self.ends.len().max(at.index() + 1), None);
+        self.ends[at.index()] = match (front, back) {
+            (Some((first, middle)), Some((next, last))) => {
+                self.items[middle].1 = Some(next);
+                Some((first, last))
+            }
+            _ => front.or(back),
+        };
+    }
+}
+
+impl Globals {
+    /// The `DebugInlinedAt` that a `DebugScope` names.
+    pub fn inlined_at(&self, scope: Note) -> Option<Value> {
+        self.notes.get(scope).1.get(1).copied().filter(|&call| self.is_inlined_at(call))
+    }
+
+    /// The next `DebugInlinedAt` in a chain. It is declared earlier, so every chain ends.
+    pub fn outer_call(&self, call: Value) -> Option<Value> {
+        self.values(call).last().copied().filter(|&outer| outer < call && self.is_inlined_at(outer))
+    }
+
+    /// A chain of `DebugInlinedAt`s, from `innermost` outwards.
+    pub fn calls_from(&self, innermost: Option<Value>) -> impl Iterator<Item = Value> {
+        std::iter::successors(innermost, |&call| self.outer_call(call))
+    }
+
+    pub fn is_inlined_at(&self, global: Value) -> bool {
+        matches!(self[global].op, Op::DebugInlinedAt | Op::ClDebugInlinedAt)
+    }
+}

@@ -1,0 +1,140 @@
+//! Writes lines, scopes, and what the source's variables hold. None of it changes the code round it.
+
+use planish_ir::{Description, Marks, Note, Op, Origin, Source, Subject, Value, View};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Writer;
+use crate::write::emitter::Id;
+
+/// A variable of the source, and the inlined call that it belongs to.
+type Instance = (Option<Value>, Option<Value>);
+
+/// The descriptions of a body that have not been written yet.
+#[derive(Default)]
+pub struct Waiting {
+    /// In order, the last first.
+    ahead: Vec<Description>,
+    due: Vec<Description>,
+}
+
+impl Writer<'_> {
+    /// Writes whatever part of a source location is not in force. Code without one keeps the last.
+    #[inline]
+    pub(super) fn locate(&mut self, origin: Origin) {
+        if origin != Origin::NONE && !self.emitter.strip_debug {
+            self.move_to(self.emitter.globals.notes.source(origin));
+        }
+    }
+
+    fn move_to(&mut self, wanted: Source) {
+        let current = &mut self.source;
+        let parts = [
+            (wanted.scope, &mut current.scope),
+            (wanted.debug_line, &mut current.debug_line),
+            (wanted.line, &mut current.line),
+        ];
+        for (note, current) in parts.into_iter().filter(|&(note, _)| note != Note::NONE) {
+            let (last, notes) = (std::mem::replace(current, note), &self.emitter.globals.notes);
+            if last != note && notes.get(last) != notes.get(note) {
+                self.emitter.emit_note(self.section, note, None);
+            }
+        }
+    }
+
+    /// Writes the `DebugFunctionDefinition` of the function that has this origin and id.
+    pub(super) fn describe_function(&mut self, origin: Origin, id: Id) {
+        let definition = self.emitter.globals.notes.source(origin).describes;
+        if definition != Note::NONE && !self.emitter.strip_debug {
+            self.locate(origin);
+            self.emitter.emit_note(self.section, definition, Some((1, id)));
+        }
+    }
+
+    /// Chooses the descriptions to write. That a value is lost is news only of a variable that has one elsewhere.
+    pub(super) fn plan_descriptions(&mut self) {
+        if self.emitter.strip_debug {
+            return;
+        }
+        let mut ahead: Vec<Description> =
+            self.body.descriptions.iter().rev().filter_map(|&each| self.writable(each)).collect();
+        let is_known = |each: &Description| matches!(each.subject, Subject::Value(_));
+        let known: FxHashSet<Instance> =
+            ahead.iter().filter(|each| is_known(each)).map(|each| self.instance(each)).collect();
+        ahead.retain(|each| is_known(each) || known.contains(&self.instance(each)));
+        self.waiting.ahead = ahead;
+    }
+
+    fn instance(&self, description: &Description) -> Instance {
+        let globals = &self.emitter.globals;
+        (globals.notes.get(description.about).1.first().copied(), globals.inlined_at(description.scope))
+    }
+
+    /// The description with a subject that may be named where it stands, unless there is nothing to say.
+    fn writable(&self, description: Description) -> Option<Description> {
+        let view = View::new(&self.emitter.globals, self.body);
+        let declares = view.globals.notes.is_declaration(description.about);
+        let ty = match description.subject {
+            Subject::Lost(ty) => ty,
+            Subject::Value(value) => {
+                let is_parameter = || view.op(value) == Op::Param && self.structure.param_position(value).is_none();
+                let can_name = match view.op(value) {
+                    // Debug information keeps nothing alive.
+                    _ if !value.is_local() && !view.globals.is_constant(value) && !self.emitter.is_used(value) => false,
+                    op if declares => op == Op::Variable || (value.is_local() && is_parameter()),
+                    Op::Undef | Op::SampledImage | Op::Function => false,
+                    // A conversion with a rounding mode may only be stored.
+                    _ if view.marks(value).contains(Marks::PRECISE | Marks::OTHER) => false,
+                    _ => self.structure.is_visible(value, description.before),
+                };
+                if can_name {
+                    return Some(description);
+                }
+                view.ty(value)
+            }
+        };
+        let can_be_undefined = !declares && view.globals.is_first_class(ty) && !view.globals.has_pointer(ty);
+        can_be_undefined.then_some(Description { subject: Subject::Lost(ty), ..description })
+    }
+
+    /// Writes the descriptions that take effect before `at`. Those in an arm or case that has no block
+    /// of its own are passed over: the join that follows says the same.
+    #[inline]
+    pub(super) fn describe(&mut self, at: Value) {
+        while let Some(description) = self.waiting.ahead.pop_if(|description| description.before <= at) {
+            self.waiting.due.extend((description.before == at).then_some(description));
+        }
+        // They wait while this block may yet become a loop's header, whose phis come first.
+        let writes_nothing = || matches!(self.body[at].op, Op::Param | Op::Variable | Op::SampledImage);
+        if !self.waiting.due.is_empty() && !writes_nothing() && self.entry_to_header(at).is_none() {
+            self.write_due();
+        }
+    }
+
+    /// Of several values that a part of a variable takes with no code between, only the last is written.
+    fn write_due(&mut self) {
+        let mut due = std::mem::take(&mut self.waiting.due);
+        if due.len() > 1 {
+            let globals = &self.emitter.globals;
+            let part = |each: &Description| {
+                let (op, operands, _) = globals.notes.get(each.about);
+                // A front end's indexes may be signed, and ours are not.
+                let indexes = operands.iter().skip(2).map(|&index| globals.as_int(index).ok_or(index));
+                (op, self.instance(each), indexes.collect::<smallvec::SmallVec<[_; 4]>>())
+            };
+            let last: FxHashMap<_, usize> = due.iter().map(part).zip(0..).collect();
+            let mut kept: Vec<usize> = last.into_values().collect();
+            kept.sort_unstable();
+            due = kept.into_iter().map(|index| due[index]).collect();
+        }
+        for Description { subject, about, scope, .. } in due.drain(..) {
+            let value = match subject {
+                Subject::Value(value) => value,
+                Subject::Lost(ty) => self.emitter.globals.undef(ty),
+            };
+            self.move_to(Source { scope, ..Source::default() });
+            let id = self.id(value);
+            self.emitter.emit_note(self.section, about, Some((1, id)));
+        }
+        self.waiting.due = due;
+    }
+}
