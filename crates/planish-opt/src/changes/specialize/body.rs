@@ -109,7 +109,7 @@ impl Walk<'_, '_> {
             _ if fits => return Ok(at),
             Op::CompositeInsert => self.operands[1],
             Op::CompositeExtract if globals.is_first_class(inst.ty) => globals.undef(inst.ty),
-            op => return Err(SpecError::Invalid(format!("an {op} does not fit the length of its array"))),
+            op => return Err(SpecError::Invalid(format!("an Op{op} does not fit the length of its array"))),
         };
         self.new.truncate(at);
         Ok(stand_in)

@@ -306,5 +306,5 @@ fn invalid(old: &Globals, at: Value, cause: &str) -> SpecError {
     ids.dedup();
     let ids: Vec<String> = ids.iter().map(|id: &u32| id.to_string()).collect();
     let source = if ids.is_empty() { String::new() } else { format!(" (it depends on id {})", ids.join(", ")) };
-    SpecError::Invalid(format!("an {} is not valid: {cause}{source}", old[at].op))
+    SpecError::Invalid(format!("an Op{} is not valid: {cause}{source}", old[at].op))
 }
