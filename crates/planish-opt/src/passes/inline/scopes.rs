@@ -56,8 +56,8 @@ pub fn mark_inlined(globals: &mut Globals, out: &mut Code, boundaries: &[Boundar
 
 /// The `DebugInlinedAt` for a call. Two calls on one line must not share one.
 fn declare_call(globals: &mut Globals, call: Source) -> Option<Value> {
-    let (op, scope, _) = globals.notes.get(call.scope.some()?);
-    let (mut operands, void) = (Values::from_slice(scope), globals[*scope.first()?].ty);
+    let (op, scope @ [_, ..], _) = globals.notes.get(call.scope) else { return None };
+    let (mut operands, void) = (Values::from_slice(scope), globals.void_type());
     let plain_line = globals.notes.get(call.line).2.first().copied().unwrap_or(0);
     if op == Op::ClDebugScope {
         return Some(globals.declare(Inst::new(Op::ClDebugInlinedAt, void), &operands, &[plain_line]));
