@@ -2,6 +2,7 @@
 //! and this crate's tests run the same checks without it. `docs/limits.md` says how to run them.
 
 mod mutate;
+mod recipe;
 #[cfg(feature = "seeds")]
 mod seeds;
 mod targets;

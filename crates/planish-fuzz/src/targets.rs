@@ -5,7 +5,7 @@ use planish_ir::{Module, verify};
 use planish_opt::{Config, Goal, infer_effects, optimize};
 use planish_spirv::{ReadError, WriteOptions, read, write};
 
-use crate::words;
+use crate::{recipe, words};
 
 /// Whatever the reader accepts keeps the IR's rules, can be printed, and is written so that it reads back.
 pub fn reader(bytes: &[u8]) {
@@ -16,9 +16,14 @@ pub fn reader(bytes: &[u8]) {
     write_and_read_back(module, bytes);
 }
 
-/// Both pipelines keep the IR's rules, after each pass if debug assertions are on.
+/// Both pipelines keep the IR's rules, after each pass if debug assertions are on. A module whose
+/// header seeds a recipe follows that instead.
 pub fn pipeline(bytes: &[u8]) {
-    let Ok(module) = read(&words(bytes)) else { return };
+    let words = words(bytes);
+    if let Some(&seed @ 1..) = words.get(recipe::SEED_WORD) {
+        return recipe::follow(&words, seed);
+    }
+    let Ok(module) = read(&words) else { return };
     for goal in [Goal::Speed, Goal::Size] {
         let mut module = module.clone();
         optimize(&mut module, &Config { goal, ..Config::default() }, &mut |_, _, _| {});

@@ -6,6 +6,7 @@ use planish_spec::grammar::{self, Enumeration, Info, Kind};
 use planish_spec::{Op, operands};
 
 use super::{near, rearrange};
+use crate::recipe::SEED_WORD;
 
 const EDGES: [u32; 14] = [0, 1, 2, 3, 4, 8, 16, 31, 32, 64, 1 << 16, 1 << 31, i32::MAX as u32, u32::MAX];
 
@@ -47,7 +48,8 @@ pub fn mutate(bytes: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
     }
     words.truncate(HEADER_WORDS);
     let at = rng.choice(0..code.len())?;
-    match rng.u8(..32) {
+    match rng.u8(..34) {
+        32.. => words[SEED_WORD] = if rng.u8(..3) == 0 { 0 } else { rng.u32(..) },
         0 => words[1] = Version::new(1, rng.u8(..=6)).0,
         1..6 => rearrange(&mut code, rng),
         6..10 => code[at].op = another_opcode(code[at].op, rng)?,
