@@ -62,7 +62,8 @@ fn optimized(mut module: Module, config: &Config) -> Module {
 fn surroundings(module: &Module, op: Op) -> Vec<Vec<Op>> {
     let body = &module.functions[0].body;
     let structure = Structure::of(body);
-    let around = |at| structure.ancestors(at).map(|construct| body[construct].op).filter(|&op| op != Op::Block).collect();
+    let around =
+        |at| structure.ancestors(at).map(|construct| body[construct].op).filter(|&op| op != Op::Block).collect();
     body.iter().filter(|&at| body[at].op == op).map(around).collect()
 }
 
@@ -105,8 +106,14 @@ fn subgroup_and_quad_operations_stay() {
 #[test]
 fn cooperative_matrix_operations_stay() {
     let element = "%r: f32 = CompositeExtract %s 0";
-    assert_stays(Op::CooperativeMatrixMulAddKHR, &format!("%s: @Matrix = CooperativeMatrixMulAddKHR %m %m %m; {element}"));
-    assert_stays(Op::CooperativeMatrixLoadKHR, &format!("%s: @Matrix = CooperativeMatrixLoadKHR @other 0u32; {element}"));
+    assert_stays(
+        Op::CooperativeMatrixMulAddKHR,
+        &format!("%s: @Matrix = CooperativeMatrixMulAddKHR %m %m %m; {element}"),
+    );
+    assert_stays(
+        Op::CooperativeMatrixLoadKHR,
+        &format!("%s: @Matrix = CooperativeMatrixLoadKHR @other 0u32; {element}"),
+    );
     assert_stays(Op::FAdd, &format!("%s: @Matrix = FAdd %m %m; {element}"));
 }
 
@@ -126,7 +133,10 @@ fn volatile_and_visible_accesses_stay_even_if_unused() {
         assert_stays(Op::Load, &format!("%unused: f32 = Load @other {operands}; {value}"));
     }
     for operands in ["VolatileTexel", "MakeTexelVisible|NonPrivateTexel 1u32"] {
-        assert_stays(Op::ImageRead, &format!("%unused: vec4<f32> = ImageRead %storage null<vec2<i32>> {operands}; {value}"));
+        assert_stays(
+            Op::ImageRead,
+            &format!("%unused: vec4<f32> = ImageRead %storage null<vec2<i32>> {operands}; {value}"),
+        );
     }
 }
 
@@ -158,7 +168,10 @@ fn no_phi_or_select_of_a_handle_is_made() {
     for (ty, consume) in [
         ("ptr<Workgroup, f32>", "Store %h %x"),
         ("@Storage", "ImageWrite %h null<vec2<i32>> %x"),
-        ("@Texture", "%s: vec4<f32> = ImageSampleExplicitLod %h %uv Lod %x; %r: f32 = CompositeExtract %s 0; Store @out %r"),
+        (
+            "@Texture",
+            "%s: vec4<f32> = ImageSampleExplicitLod %h %uv Lod %x; %r: f32 = CompositeExtract %s 0; Store @out %r",
+        ),
     ] {
         let arm = |handle: &str| format!("{{ {}; Exit }}", consume.replace("%h", handle));
         let text = format!(

@@ -48,6 +48,9 @@ pub fn usage_error(error: &clap::Error) -> anyhow::Error {
     if !is_spirv_opt() || !error.use_stderr() {
         error.exit();
     }
+    if error.kind() == ErrorKind::MissingRequiredArgument {
+        return anyhow!("-o required");
+    }
     anyhow!("{}", error.to_string().trim_start_matches("error: ").trim_end())
 }
 

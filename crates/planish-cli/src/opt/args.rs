@@ -15,6 +15,7 @@ use crate::tuning::{PassList, Tuning, pass_list};
 #[derive(clap::Args)]
 #[command(
     args_override_self = true,
+    after_help = "-Oconfig=<FILE> stands for the flags in that file.",
     group = ArgGroup::new("target").required(true),
     override_usage = "planish opt [-O|-Os] [OPTIONS] <INPUT> -o <FILE>\n       \
                       planish opt [-O|-Os] [OPTIONS] --out-dir <DIR> <INPUT>..."

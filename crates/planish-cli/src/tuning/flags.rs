@@ -116,6 +116,12 @@ pub static FLAGS: &[Flag] = &[
         "Move the resources of one descriptor set to another").taking(Takes::Required("FROM:TO")),
 
     // Anything else.
+    refused("convert-relaxed-to-half"),
+    refused("descriptor-scalar-replacement"),
+    refused("inline-entry-points-exhaustive"),
+    refused("legalize-hlsl"),
+    refused("merge-return"),
+    refused("wrap-opkill"),
     refused("amd-ext-to-khr"),
     refused("convert-to-sampled-image"),
     refused("descriptor-array-scalar-replacement"),
@@ -140,3 +146,42 @@ pub static FLAGS: &[Flag] = &[
     refused("validate-after-all"),
     refused("workaround-1209"),
 ];
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    fn quoted(cell: &str) -> impl Iterator<Item = &str> {
+        cell.split('`').skip(1).step_by(2)
+    }
+
+    #[test]
+    fn the_docs_give_each_flag_its_class_and_its_passes() {
+        let docs = include_str!("../../../../docs/spirv-opt.md");
+        let mut documented = BTreeSet::new();
+        for section in docs.split("\n## ").skip(1) {
+            let heading = section.lines().next().unwrap();
+            for (flags, rest) in section.lines().filter_map(|line| line.strip_prefix("| ")?.split_once(" | ")) {
+                let passes: Vec<&str> = quoted(rest).filter(|_| heading.starts_with("Optimisations")).collect();
+                let names = quoted(flags).map(|flag| flag.split(['=', '[', ' ']).next().unwrap().to_owned());
+                documented.extend(names.map(|name| (name, heading, passes.clone())));
+            }
+        }
+        let row = |flag: &Flag| {
+            let name = format!("--{}", flag.name);
+            match flag.class {
+                Class::Pipeline(Goal::Speed) => ("-O".into(), "Optimisations", vec![]),
+                Class::Pipeline(Goal::Size) => ("-Os".into(), "Optimisations", vec![]),
+                Class::Passes(passes) => (name, "Optimisations", passes.into()),
+                Class::StandIn(passes) => (name, "Optimisations that Planish lacks", passes.into()),
+                Class::Switch(_) | Class::Parsed(_) | Class::ForValidator => (name, "Options", vec![]),
+                Class::Change(_) | Class::ChangeWith(_) => (name, "Changes", vec![]),
+                Class::Refused => (name, "Refused", vec![]),
+            }
+        };
+        let differences: Vec<_> = documented.symmetric_difference(&FLAGS.iter().map(row).collect()).cloned().collect();
+        assert_eq!(differences, []);
+    }
+}

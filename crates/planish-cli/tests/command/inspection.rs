@@ -43,3 +43,13 @@ fn stats_give_the_sizes_and_a_row_for_each_stage() {
 fn inspection_leaves_standard_output_to_the_module() {
     Desk::new().command("opt in.spv -o - --stats --print-after dce").assert().success().stdout(optimized(|_| {}));
 }
+
+#[test]
+fn completions_know_the_commands_and_the_flags() {
+    let desk = Desk::new();
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let script = String::from_utf8(desk.output(&format!("completions {shell}"))).unwrap();
+        assert_mentions(&script, &["planish", "passes", "out-dir", "trim-capabilities"]);
+    }
+    assert_mentions(&desk.run("completions cmd", 2), &["bash"]);
+}

@@ -5,6 +5,7 @@ mod inspection;
 #[cfg(unix)]
 mod outputs;
 mod single;
+mod spirv_opt;
 
 use std::fs;
 use std::path::{Path, PathBuf};
