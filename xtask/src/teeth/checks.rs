@@ -217,7 +217,7 @@ pub const CHECKS: &[Check] = &[
     Check {
         file: "planish-opt/src/passes/promote/slots.rs",
         purpose: "promote: a volatile variable stays in memory",
-        code: " || view.marks(value).contains(Marks::VOLATILE)",
+        code: "uses == ParamUse::all() || ",
         without: "",
     },
     Check {

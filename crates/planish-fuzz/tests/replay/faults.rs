@@ -67,6 +67,32 @@ fn a_declaration_in_a_body() {
     assert_refused(["", "", "%v = OpVariable %shared Workgroup"], "in Function storage");
 }
 
+/// Ends the current function, and starts another.
+fn then_function(name: &str, control_and_type: &str, parameters: &str) -> String {
+    format!(
+        "OpReturn\n OpFunctionEnd\n %{name} = OpFunction %void {control_and_type}\n {parameters}\n %{name}_entry = OpLabel"
+    )
+}
+
+#[test]
+fn the_result_of_a_call_that_has_none() {
+    let callee = then_function("f", "None %action", "");
+    let code = format!("%r = OpFunctionCall %void %f\n %y = OpGroupNonUniformSMin %uint %one Reduce %r\n {callee}");
+    assert_refused(["", "", &code], "a call with no result");
+}
+
+#[test]
+fn an_unreached_call_to_a_function_that_loses_a_parameter() {
+    let callee = then_function("f", "DontInline %takes", "%unused = OpFunctionParameter %uint");
+    let unreached = then_function("g", "None %action", "");
+    let code = format!(
+        "%r = OpFunctionCall %void %f %x
+        {callee}\n OpStore %out %one
+        {unreached}\n %s = OpFunctionCall %void %f %one"
+    );
+    assert_read(["", "%takes = OpTypeFunction %void %uint", &code]);
+}
+
 #[test]
 fn a_second_boolean_type() {
     let folds = "%same = OpIEqual %bool %x %x\n %y = OpSelect %uint %same %x %one\n OpStore %out %y";

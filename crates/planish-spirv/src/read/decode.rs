@@ -115,7 +115,17 @@ impl<'a> Decoder<'a> {
 
     #[inline]
     pub fn value(&self, raw: &Raw, id: u32) -> Result<Value> {
-        self.ids.value(id).ok_or_else(|| raw.error(format_args!("id {id} is not defined before this use")))
+        self.ids.value(id).ok_or_else(|| self.no_value(raw, id))
+    }
+
+    #[cold]
+    fn no_value(&self, raw: &Raw, id: u32) -> ReadError {
+        let definition = |id: u32| self.ids.definition(id).map(|offset| self.raw(offset));
+        let call = definition(id).filter(|call| call.op == Op::FunctionCall);
+        match call.and_then(|call| definition(call.type_id)).map(|ty| ty.op) {
+            Some(Op::TypeVoid) => unsupported(raw.offset, format_args!("{}: id {id} is a call with no result", raw.op)),
+            _ => raw.error(format_args!("id {id} is not defined before this use")),
+        }
     }
 
     /// Decodes an instruction into a note, less its first `skip` operands.

@@ -104,7 +104,9 @@ impl<'a, 'w> Reader<'a, 'w> {
         self.decoder.decode(raw)?;
         let initialiser = if raw.op == Op::Variable { self.decoder.values.pop() } else { None };
         let value = self.out.body.push(inst, &self.decoder.values, &self.decoder.literals);
-        if raw.result != 0 {
+        // Once such a call is inlined, nothing stands for it.
+        let is_void_call = raw.op == Op::FunctionCall && self.globals.shape(inst.ty) == Shape::Void;
+        if raw.result != 0 && !is_void_call {
             self.decoder.ids.bind(raw.result, value);
         }
         self.check(raw, value)?;

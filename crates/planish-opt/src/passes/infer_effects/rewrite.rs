@@ -1,6 +1,6 @@
 //! Gives functions their new signatures, and changes the calls to match.
 
-use planish_ir::{Editor, Globals, Inst, Module, Op, Type, Value, Values};
+use planish_ir::{Editor, Function, Globals, Inst, Module, Op, Type, Value, Values};
 use planish_spec::StorageClass;
 
 use super::plan::{Fate, Signature};
@@ -28,7 +28,20 @@ pub fn apply(module: &mut Module, calls: &CallGraph, signatures: &[Option<Signat
             changed.push(index);
         }
     }
+    if !changed.is_empty() {
+        empty_unreached(functions, calls);
+    }
     changed
+}
+
+/// A function that nothing reaches would still make its calls in the old way.
+fn empty_unreached(functions: &mut [Function], calls: &CallGraph) {
+    let mut is_reached = vec![false; functions.len()];
+    calls.order.iter().for_each(|&index| is_reached[index] = true);
+    for (function, _) in functions.iter_mut().zip(is_reached).filter(|(f, is_reached)| !is_reached && f.is_defined()) {
+        function.body.truncate(Value::local(function.params().len()));
+        function.body.push(Inst::untyped(Op::Unreachable), &[], &[]);
+    }
 }
 
 fn change_function(globals: &mut Globals, editor: &mut Editor, id: Value, signature: &Signature) {
