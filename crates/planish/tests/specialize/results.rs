@@ -4,7 +4,9 @@ use anyhow::{Context, Result};
 use planish::{Prepared, Spec, SpecValue};
 use planish_spec::Op;
 use planish_testkit::random::generate;
-use planish_testkit::{Baseline, Device, SPECIALISED, compile_glsl, compile_glsl_with, spirv_opt, validate};
+use planish_testkit::{
+    Baseline, Device, SPECIALISED, compile_glsl, compile_glsl_with, disassemble, spirv_opt, validate,
+};
 
 use crate::{compile, count, open_ids, shader, specs, variants};
 
@@ -132,7 +134,7 @@ fn array_lengths_and_workgroup_sizes_become_fixed() -> Result<()> {
                 [Op::SpecConstant, Op::SpecConstantOp, Op::SpecConstantComposite].map(|op| count(variant, op)),
                 [0; 3]
             );
-            assert!(!planish_testkit::disassemble(variant)?.contains("LocalSize 1 1 1"));
+            assert!(!disassemble(variant)?.contains("LocalSize 1 1 1"));
         }
         // The loops are unrolled, and the array is in registers.
         assert_eq!([count(&made[2], Op::LoopMerge), count(&made[2], Op::TypeArray)], [0, 1]);
@@ -153,11 +155,12 @@ fn debug_information_and_recursive_types_are_copied() -> Result<()> {
         for (int i = 0; i < N; i++) { seen[i] = node.value; node = node.next; }
         out_[0] = N > 2 ? twice(seen[in_[0]]) : 0u;",
     );
-    let counted = shader("layout(constant_id = 10) const int N = 2;", "uint x = in_[0]; if (N > 2) out_[0] = x;");
-    for (source, flag, kept) in [(source, "-g", Op::Line), (counted, "-gV", Op::ExtInst)] {
+    let watched = shader("layout(constant_id = 10) const int N = 2;", "if (N > 2) { uint x = in_[0]; out_[0] = x; }");
+    for (source, flag, kept) in [(source, "-g", ["OpLine"; 2]), (watched, "-gV", ["DebugDeclare", "DebugValue"])] {
         let module = compile_glsl_with(&source, "comp", &["--target-env", "vulkan1.2", flag])?;
         for variant in variants(&module, &specs("N=40"))? {
-            assert!(count(&variant, kept) > 0 && count(&variant, Op::Store) > 0);
+            let text = disassemble(&variant)?;
+            assert!(kept.iter().any(|kept| text.contains(kept)) && count(&variant, Op::Store) > 0, "{text}");
         }
     }
     Ok(())

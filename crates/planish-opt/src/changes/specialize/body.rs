@@ -2,7 +2,7 @@
 //!
 //! An `If` that is decided leaves no trace. A `Switch` becomes a `Block`, since its exits may be nested.
 
-use planish_ir::{Code, Inst, Marks, Op, Region, Role, Shape, Structure, Value, View};
+use planish_ir::{Code, Description, Inst, Marks, Op, Region, Role, Shape, Structure, Subject, Type, Value, View};
 
 use super::copier::Copier;
 use super::{Mode, SpecError, fold};
@@ -36,6 +36,9 @@ impl Walk<'_, '_> {
     #[inline]
     fn visit(&mut self, at: Value) -> Result<Value> {
         let (old, op) = (self.old, self.old[at].op);
+        for &description in old.descriptions_before(at) {
+            self.describe(description)?;
+        }
         match Role::of(op) {
             Role::Plain => self.map[at.index()] = self.plain(at)?,
             Role::Jump if op != Op::Next && self.is_decided(old.values(at)[0]) => return self.decided_jump(at),
@@ -45,6 +48,18 @@ impl Walk<'_, '_> {
             _ => self.map[at.index()] = self.append(at)?,
         }
         Ok(at.next())
+    }
+
+    fn describe(&mut self, description: Description) -> Result<()> {
+        let subject = match description.subject {
+            Subject::Value(old) if old.is_local() && self.map[old.index()] == Value::NONE => {
+                Subject::Lost(Type(self.value(self.old[old].ty.0)?))
+            }
+            Subject::Value(old) => Subject::Value(self.value(old)?),
+            Subject::Lost(ty) => Subject::Lost(Type(self.value(ty.0)?)),
+        };
+        self.new.describe(subject, self.copier.note(description.about)?, self.copier.note(description.scope)?);
+        Ok(())
     }
 
     #[inline]

@@ -277,7 +277,7 @@ impl<'a> Copier<'a> {
         Ok(new)
     }
 
-    fn note(&mut self, note: Note) -> Result<Note> {
+    pub fn note(&mut self, note: Note) -> Result<Note> {
         if note == Note::NONE {
             return Ok(note);
         }

@@ -146,6 +146,6 @@ fn is_root(globals: &Globals, global: Value) -> bool {
         op if (Op::ConstantTrue..=Op::SpecConstantOp).contains(&op) => {
             globals.decoration(global, Decoration::BuiltIn).is_some()
         }
-        op => op != Op::Undef && globals.shape(Type(global)) == Shape::None,
+        op => op != Op::Undef && !globals.is_inlined_at(global) && globals.shape(Type(global)) == Shape::None,
     }
 }
