@@ -5,7 +5,7 @@ mod config;
 use std::error::Error;
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use anyhow::{Result, anyhow, bail};
 use clap::error::{ContextKind, ErrorKind};
@@ -26,9 +26,27 @@ pub fn is_spirv_opt() -> bool {
     *ANSWER
 }
 
+/// The long flags on the command line. It stays unset for a run that has to list every flag.
+static GIVEN: OnceLock<Vec<String>> = OnceLock::new();
+
+/// Whether clap must know of a flag. To declare all of spirv-opt's takes as long as to optimise a small shader.
+pub fn needs_flag(name: &str) -> bool {
+    GIVEN.get().is_none_or(|given| given.iter().any(|flag| flag == name))
+}
+
+fn note_flags(arguments: &[OsString]) {
+    let arguments = || arguments.iter().map(|argument| argument.to_string_lossy());
+    if !arguments().any(|argument| matches!(&*argument, "-h" | "--help" | "help" | "completions")) {
+        let name = |argument: &str| Some(argument.strip_prefix("--")?.split('=').next()?.to_owned());
+        // `-O` may hide in a cluster.
+        GIVEN.get_or_init(|| arguments().filter_map(|argument| name(&argument)).chain(["speed".into()]).collect());
+    }
+}
+
 /// The command to run. After `--help` or `--version`, and for what is a usage error, it exits.
 pub fn parse() -> Result<Command> {
     let arguments = respell(std::env::args_os())?;
+    note_flags(&arguments);
     let parsed = if is_spirv_opt() {
         let command = opt::Args::augment_args(clap::Command::new("spirv-opt"))
             .about("Optimise a SPIR-V module with Planish. It checks structure, and does not replace spirv-val.")

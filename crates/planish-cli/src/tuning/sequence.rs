@@ -6,6 +6,7 @@ use planish::Options;
 
 use super::flag::{Class, Flag, Takes};
 use super::flags::FLAGS;
+use crate::invocation::needs_flag;
 
 /// What the flags ask for, in the order in which they were given.
 pub struct Sequence {
@@ -13,6 +14,10 @@ pub struct Sequence {
     pub options: Options,
     /// The optimisations for which other passes will run.
     pub stand_ins: Vec<&'static Flag>,
+}
+
+fn declared() -> impl Iterator<Item = &'static Flag> {
+    FLAGS.iter().filter(|flag| needs_flag(flag.name))
 }
 
 fn argument(flag: &'static Flag) -> Arg {
@@ -36,7 +41,7 @@ fn argument(flag: &'static Flag) -> Arg {
 
 impl clap::Args for Sequence {
     fn augment_args(command: Command) -> Command {
-        command.args(FLAGS.iter().map(argument))
+        command.args(declared().map(argument))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -47,7 +52,7 @@ impl clap::Args for Sequence {
 impl FromArgMatches for Sequence {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Sequence, clap::Error> {
         let mut given: Vec<(usize, &String, &Flag)> = Vec::new();
-        for flag in FLAGS {
+        for flag in declared() {
             let values = matches.get_many(flag.name).into_iter().flatten();
             let indices = matches.indices_of(flag.name).into_iter().flatten();
             given.extend(indices.zip(values).map(|(index, value)| (index, value, flag)));
@@ -59,7 +64,7 @@ impl FromArgMatches for Sequence {
             flag.apply(value, &mut options).map_err(|error| clap::Error::raw(ErrorKind::ValueValidation, error))?;
         }
         let stands_in = |flag: &&Flag| matches!(flag.class, Class::StandIn(_)) && matches.contains_id(flag.name);
-        Ok(Sequence { options, stand_ins: FLAGS.iter().filter(stands_in).collect() })
+        Ok(Sequence { options, stand_ins: declared().filter(stands_in).collect() })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

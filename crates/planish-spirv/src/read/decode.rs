@@ -42,7 +42,7 @@ pub struct Decoder<'a> {
     pub literals: Vec<u32>,
     sets: FxHashMap<u32, ExtSet>,
     /// For the words that decoration groups stand for.
-    growth: Growth,
+    pub growth: Growth,
 }
 
 impl<'a> Decoder<'a> {

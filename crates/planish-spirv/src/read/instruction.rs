@@ -92,6 +92,7 @@ impl<'a, 'w> Reader<'a, 'w> {
                 self.decoder.ids.bind(raw.result, undef);
                 planish_ir::check_global(self.globals, undef).map_err(|cause| raw.error(cause))
             }
+            Op::Store => self.computation(raw).or_else(|error| self.mend_store(raw, error)),
             op if op.is_debug_info() => self.debug_information(raw),
             _ => self.computation(raw),
         }

@@ -11,6 +11,7 @@ mod graph;
 mod instruction;
 mod scan;
 mod scopes;
+mod struct_stores;
 mod types;
 
 use std::fmt::Display;

@@ -5,6 +5,7 @@ use std::process::Command;
 use planish::{Goal, Step};
 use planish_testkit::{compile_glsl, disassemble, to_bytes, to_words, validate};
 
+use super::changes::shader;
 use super::{apply, failure};
 use crate::{Desk, EXAMPLE, assert_mentions, from_the_future, optimized};
 
@@ -169,6 +170,22 @@ fn the_target_limits_the_version_and_the_ids() {
     words[3] = 0x50_0000;
     assert_mentions(&failure(&words, &["--max-id-bound=4194303"]), &["id bound is 5242880"]);
     assert!(apply(&words, &["--max-id-bound=0x500000"]) == words);
+}
+
+#[test]
+fn a_relaxed_struct_store_is_read() {
+    let module = |member: &str| {
+        let declarations = format!(
+            "%float = OpTypeFloat 32; %seven = OpConstant %uint 7; %A = OpTypeStruct %uint; %B = OpTypeStruct {member}
+            %OuterA = OpTypeStruct %A; %OuterB = OpTypeStruct %B; %a = OpConstantComposite %A %seven
+            %outer = OpConstantComposite %OuterA %a; %p = OpTypePointer Workgroup %OuterB; %v = OpVariable %p Workgroup"
+        );
+        shader("", "", &declarations.replace('\n', ";"), "OpStore %v %outer")
+    };
+    let stored = apply(&module("%uint"), &["--relax-struct-store", "-O"]);
+    validate(&stored).unwrap();
+    assert_mentions(&disassemble(&stored).unwrap(), &["OpStore", "OpConstant %uint 7"]);
+    assert_mentions(&failure(&module("%float"), &["--relax-struct-store", "-O"]), &["Store: "]);
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn listing(module: &[u32], flags: &[&str]) -> String {
 }
 
 /// A compute shader with these lines, which are separated by semicolons, in its sections.
-fn shader(capabilities: &str, annotations: &str, declarations: &str, code: &str) -> Vec<u32> {
+pub fn shader(capabilities: &str, annotations: &str, declarations: &str, code: &str) -> Vec<u32> {
     let model = if capabilities.contains("VulkanMemoryModel") { "Vulkan" } else { "GLSL450" };
     let variables = declarations.split(';').filter_map(|line| Some(line.split_once(" = OpVariable")?.0));
     let interface: String = variables.collect::<Vec<_>>().join(" ");
