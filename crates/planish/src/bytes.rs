@@ -9,6 +9,16 @@ use crate::Error;
 ///
 /// # Errors
 /// [`Error::Malformed`] if the bytes do not start as SPIR-V does, or stop in the middle of a word.
+///
+/// ```
+/// let bytes = include_bytes!("../examples/scale.spv");
+/// let words = planish::words_from_bytes(bytes)?;
+/// assert_eq!(planish::bytes_from_words(&words), bytes);
+///
+/// let error = planish::words_from_bytes(b"#version 450").unwrap_err();
+/// assert!(error.to_string().contains("it looks like GLSL"));
+/// # Ok::<(), planish::Error>(())
+/// ```
 pub fn words_from_bytes(bytes: &[u8]) -> Result<Vec<u32>, Error> {
     let starts_with = |magic: [u8; 4]| !bytes.is_empty() && bytes.iter().zip(magic).all(|(&a, b)| a == b);
     if !starts_with(MAGIC.to_le_bytes()) && !starts_with(MAGIC.to_be_bytes()) {

@@ -9,6 +9,17 @@ use crate::{Error, Spec};
 
 /// A change whose outcome the caller depends on. An optimisation may do nothing; a change is either
 /// made or is an [`Error::Change`].
+///
+/// ```
+/// use planish::{Change, Options, Step};
+///
+/// # let words = planish::words_from_bytes(include_bytes!("../examples/scale.spv"))?;
+/// let mut options = Options::default();
+/// options.steps = vec![Step::Change(Change::FreezeSpecConstants), Step::Optimize];
+/// let frozen = planish::optimize(&words, &options)?.words;
+/// assert!(planish::spec_constants(&frozen)?.all().is_empty());
+/// # Ok::<(), planish::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Change {

@@ -9,6 +9,19 @@ use planish_spirv::WriteOptions;
 use crate::{Change, Spec};
 
 /// How to optimise. The default is the command's `-O`.
+///
+/// ```
+/// use planish::{Goal, Options, Spec};
+///
+/// # let words = planish::words_from_bytes(include_bytes!("../examples/scale.spv"))?;
+/// let mut options = Options::default();
+/// options.goal = Goal::Size;
+/// options.preserve_bindings = true;
+/// options.specs = vec![Spec::new("GAIN", 0.5)];
+/// let optimized = planish::optimize(&words, &options)?;
+/// assert_eq!(planish::spec_constants(&optimized.words)?.all()[0].name.as_deref(), Some("CLAMP"));
+/// # Ok::<(), planish::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -113,7 +126,13 @@ impl Step {
     }
 }
 
-/// An optimisation pass. Parse its name to get one: `"dce".parse::<Pass>()`.
+/// An optimisation pass. Parse its name to get one.
+///
+/// ```
+/// let dce: planish::Pass = "dce".parse()?;
+/// assert!(planish::Pass::all().any(|pass| pass == dce));
+/// # Ok::<(), planish::UnknownPass>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Pass(pub(crate) &'static planish_opt::Pass);
 

@@ -11,6 +11,20 @@ use crate::{Error, Options, Spec, SpecConstants, Step, steps};
 ///
 /// It is `Send` and `Sync`, and takes no lock: any number of threads may call
 /// [`specialize`](Prepared::specialize) at once.
+///
+/// ```
+/// use planish::{Prepared, Spec};
+///
+/// # let words = planish::words_from_bytes(include_bytes!("../examples/scale.spv"))?;
+/// let shader = Prepared::new(&words)?;
+/// let (plain, clamped) = std::thread::scope(|scope| {
+///     let plain = scope.spawn(|| shader.specialize(&[Spec::new("CLAMP", false)]));
+///     let clamped = shader.specialize(&[Spec::new("CLAMP", true)]);
+///     (plain.join().unwrap(), clamped)
+/// });
+/// assert!(plain?.len() < clamped?.len());
+/// # Ok::<(), planish::Error>(())
+/// ```
 pub struct Prepared {
     module: Module,
     plan: Plan,
@@ -58,6 +72,17 @@ impl Prepared {
     /// # Errors
     /// [`Error::Spec`] for an unknown id or name, a value of the wrong type, or values that make the
     /// module invalid. [`Error::Change`] if the variant would pass a limit of SPIR-V.
+    ///
+    /// ```
+    /// # use planish::{Prepared, Spec};
+    /// # let shader = Prepared::new(&planish::words_from_bytes(include_bytes!("../examples/scale.spv"))?)?;
+    /// let error = shader.specialize(&[Spec::new("GAIN", true)]).unwrap_err();
+    /// assert_eq!(
+    ///     error.to_string(),
+    ///     "specialisation constant `GAIN` has the type f32, and cannot be true: expected a float",
+    /// );
+    /// # Ok::<(), planish::Error>(())
+    /// ```
     pub fn specialize(&self, values: &[Spec]) -> Result<Vec<u32>, Error> {
         let keep_unused = self.options.write_options().preserve_spec_constants;
         let variant = self.plan.variant(&self.module, values, keep_unused)?;
@@ -77,6 +102,16 @@ impl fmt::Debug for Prepared {
 ///
 /// # Errors
 /// As for [`Prepared::new`].
+///
+/// ```
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let words = planish::words_from_bytes(include_bytes!("../examples/scale.spv"))?;
+/// let constants = planish::spec_constants(&words)?;
+/// assert_eq!(constants.all()[0].name.as_deref(), Some("GAIN"));
+/// assert_eq!(constants.resolve(&["GAIN=0.5".parse()?])?, [(0, 0.5f32.to_bits().into())]);
+/// # Ok(())
+/// # }
+/// ```
 pub fn spec_constants(words: &[u32]) -> Result<SpecConstants, Error> {
     Ok(SpecConstants::of(&planish_spirv::read(words).map_err(Error::from_reader)?))
 }
