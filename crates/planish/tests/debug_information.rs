@@ -108,6 +108,18 @@ fn scopes_and_variables_do_not_change_the_code() -> Result<()> {
 }
 
 #[test]
+fn passes_do_the_same_work_with_debug_information() -> Result<()> {
+    let work = |words: &[u32]| {
+        let mut runs = Vec::new();
+        let mut count = |stage: planish::Stage| runs.push((stage.pass(), stage.instructions()));
+        planish::optimize_observed(words, &Options::default(), &mut count).map(|_| runs)
+    };
+    let annotated = compile(Path::new("tests/shaders/debug/watched.comp"), "-gVS")?;
+    assert_eq!(work(&annotated)?, work(&assemble_all(&stripped(&annotated)?)?)?);
+    Ok(())
+}
+
+#[test]
 fn stripping_gives_the_code_of_a_shader_that_was_built_bare() -> Result<()> {
     let path = Path::new("tests/shaders/debug/watched.comp");
     let expected = code(&optimize(&compile(path, "-g0")?, Goal::Speed, true)?)?;

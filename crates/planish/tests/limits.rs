@@ -1,7 +1,7 @@
-//! The limits in `docs/limits.md`. What is within them is optimised and printed on a small stack, and
+//! The limits in `docs/limits.md`. What is within them is optimised, changed and printed on a small stack, and
 //! what passes them comes back with a notice.
 
-use planish::{Error, Goal, Optimized, Options, optimize, print};
+use planish::{Change, Goal, Optimized, Options, Step, optimize, print};
 use planish_spec::Op;
 use planish_testkit::{assemble, offsets_of};
 
@@ -53,33 +53,44 @@ fn repeat(numbers: impl Iterator<Item = usize>, lines: impl Fn(usize) -> String)
     numbers.map(|number| lines(number) + "\n").collect()
 }
 
-fn on_a_small_stack(words: &[u32]) -> ([Optimized; 2], Result<String, Error>) {
-    let optimized = |goal| {
-        let mut options = Options::default();
-        options.goal = goal;
-        optimize(words, &options).unwrap()
-    };
-    std::thread::scope(|scope| {
-        let work = || ([Goal::Speed, Goal::Size].map(optimized), print(words));
-        std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).unwrap().join().unwrap()
-    })
+fn on_a_small_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, work).unwrap().join().unwrap())
+}
+
+fn optimized(words: &[u32], goal: Goal, steps: impl IntoIterator<Item = Step>) -> Optimized {
+    let mut options = Options::default();
+    (options.goal, options.steps) = (goal, steps.into_iter().collect());
+    on_a_small_stack(|| optimize(words, &options)).unwrap()
+}
+
+fn for_both_goals(words: &[u32]) -> [Optimized; 2] {
+    [Goal::Speed, Goal::Size].map(|goal| optimized(words, goal, [Step::Optimize]))
 }
 
 /// Returns the output of `-O`.
 #[track_caller]
 fn assert_handled(words: &[u32]) -> Vec<u32> {
-    let ([speed, size], printed) = on_a_small_stack(words);
-    for output in [&speed, &size] {
+    let changes = [
+        Change::FreezeSpecConstants,
+        Change::FoldSpecConstants,
+        Change::RemoveUnusedInterfaceVariables,
+        Change::SpreadVolatileSemantics,
+        Change::TrimCapabilities,
+        Change::CanonicalizeIds,
+    ];
+    let ([speed, size], changed) = (for_both_goals(words), optimized(words, Goal::Speed, changes.map(Step::Change)));
+    for output in [&speed, &size, &changed] {
         assert_eq!(output.notices, []);
         assert!(!offsets_of(&output.words, Op::Store).is_empty());
     }
-    assert!(printed.unwrap().len() < 400 * words.len(), "the text is out of proportion");
+    assert!(on_a_small_stack(|| print(words)).unwrap().len() < 400 * words.len(), "the text is out of proportion");
     speed.words
 }
 
 #[track_caller]
 fn assert_declined(words: &[u32], cause: &str) {
-    for output in on_a_small_stack(words).0 {
+    for output in for_both_goals(words) {
         let notices: String = output.notices.iter().map(ToString::to_string).collect();
         assert!(notices.contains(cause), "the notices are: {notices}");
         assert!(output.words == words);
