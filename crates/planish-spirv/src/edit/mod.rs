@@ -4,7 +4,7 @@
 //! need not tell ids from literals also works on a module that the reader declines. Each takes a module in
 //! the host's byte order, and its cost is linear unless its file says otherwise.
 
-mod binary;
+pub mod binary;
 mod capabilities;
 mod descriptor_sets;
 mod ids;

@@ -1,0 +1,25 @@
+//! What can go wrong on the way in or out.
+
+use std::fmt::Display;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The input is not a valid shader. These are naga's diagnostics, with the source underlined.
+    #[error("{0}")]
+    Invalid(String),
+    /// The shader uses this feature, which the other side cannot express.
+    #[error("{0}")]
+    Lacks(String),
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[cold]
+pub fn lacks(feature: impl Display) -> Error {
+    Error::Lacks(feature.to_string())
+}
+
+/// One of naga's errors and its causes, on one line.
+pub fn with_causes(error: &dyn std::error::Error) -> String {
+    std::iter::successors(Some(error), |error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}

@@ -1,0 +1,12 @@
+//! Planish and naga: WGSL and GLSL in; WGSL, MSL, HLSL and GLSL out.
+
+mod error;
+mod operands;
+mod operators;
+mod overrides;
+mod source;
+mod spirv;
+
+pub use error::Error;
+pub use naga;
+pub use source::{Language, Source};

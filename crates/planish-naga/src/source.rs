@@ -1,0 +1,76 @@
+//! Parsing and validating source text, with naga's diagnostics.
+
+use std::borrow::Cow;
+
+use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
+use naga::{Module, ShaderStage, WithSpan};
+
+use crate::error::{Error, Result, with_causes};
+use crate::overrides;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Wgsl,
+    /// A GLSL file holds one stage, and does not say which.
+    Glsl(ShaderStage),
+}
+
+/// A valid module of naga's.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(crate) module: Module,
+    pub(crate) info: ModuleInfo,
+    /// The specialisation id of each override. Fixing one leaves the others' as they were.
+    pub(crate) spec_ids: Vec<u32>,
+}
+
+impl Source {
+    /// Reads a file's contents, in UTF-8 or, after a byte order mark, UTF-16. Diagnostics name `path`.
+    pub fn parse(bytes: &[u8], language: Language, path: &str) -> Result<Source> {
+        let invalid = |diagnostics: String| Error::Invalid(diagnostics.trim_end().to_owned());
+        let text = decode(bytes).map_err(|line| invalid(format!("error: {path}:{line}: the text is not UTF-8")))?;
+        let module = match language {
+            Language::Wgsl => {
+                naga::front::wgsl::parse_str(&text).map_err(|error| error.emit_to_string_with_path(&text, path))
+            }
+            Language::Glsl(stage) => naga::front::glsl::Frontend::default()
+                .parse(&stage.into(), &text)
+                .map_err(|errors| errors.emit_to_string_with_path(&text, path)),
+        };
+        let module = module.map_err(invalid)?;
+        let info = validate(&module).map_err(|error| invalid(error.emit_to_string_with_path(&text, path)))?;
+        Ok(Source { spec_ids: overrides::spec_ids(&module), module, info })
+    }
+
+    pub fn new(module: Module) -> Result<Source> {
+        let info = validate(&module).map_err(|error| Error::Invalid(with_causes(error.as_inner())))?;
+        Ok(Source { spec_ids: overrides::spec_ids(&module), module, info })
+    }
+
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    pub fn into_module(self) -> Module {
+        self.module
+    }
+}
+
+pub fn validate(module: &Module) -> std::result::Result<ModuleInfo, Box<WithSpan<ValidationError>>> {
+    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module)
+}
+
+/// The text without a byte order mark, and with `\n` for each `\r\n`. The error is a line number.
+fn decode(bytes: &[u8]) -> std::result::Result<Cow<'_, str>, usize> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<u16>>())
+    };
+    let text: Cow<str> = match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes).into(),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes).into(),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => std::str::from_utf8(rest)
+            .map_err(|error| 1 + rest[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count())?
+            .into(),
+    };
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text })
+}
