@@ -29,15 +29,20 @@ pub fn cannot_read(input: &Path) -> String {
     format!("{}: cannot read", input_name(input))
 }
 
-pub fn read_module(path: &Path) -> Result<Vec<u32>> {
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let bytes = if is_standard_stream(path) {
         let mut bytes = Vec::new();
         io::stdin().read_to_end(&mut bytes).map(|_| bytes)
     } else {
         fs::read(path)
     };
-    let bytes = bytes.with_context(|| cannot_read(path))?;
-    planish::words_from_bytes(&bytes).with_context(|| input_name(path))
+    bytes.with_context(|| cannot_read(path))
+}
+
+/// SPIR-V as it is, or WGSL or GLSL as SPIR-V.
+pub fn read_module(path: &Path) -> Result<Vec<u32>> {
+    let shader = crate::languages::read_shader(path, &read_bytes(path)?, None)?;
+    crate::messages::guarded(path, || shader.into_spirv())
 }
 
 /// What an output path leads to, once symbolic links have been followed.

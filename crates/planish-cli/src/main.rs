@@ -6,6 +6,7 @@
 mod completions;
 mod files;
 mod invocation;
+mod languages;
 mod messages;
 mod opt;
 mod passes;

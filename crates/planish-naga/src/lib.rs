@@ -1,4 +1,5 @@
 //! Planish and naga: WGSL and GLSL in; WGSL, MSL, HLSL and GLSL out.
+#![allow(dead_code)]
 
 mod error;
 mod operands;

@@ -1,8 +1,6 @@
 //! The operands of naga's expressions and statements, and the blocks that its statements hold.
 
-use naga::{
-    Arena, AtomicFunction, Block, Expression, GatherMode, Handle, ImageQuery, SampleLevel, Span, Statement,
-};
+use naga::{Arena, AtomicFunction, Block, Expression, GatherMode, Handle, ImageQuery, SampleLevel, Span, Statement};
 use rustc_hash::FxHashMap;
 
 pub type Expr = Handle<Expression>;

@@ -95,7 +95,10 @@ impl Source {
             }
         }
         let refuse = |error: &dyn std::error::Error| {
-            Error::Invalid(format!("with these values for its overrides, the shader is invalid: {}", with_causes(error)))
+            Error::Invalid(format!(
+                "with these values for its overrides, the shader is invalid: {}",
+                with_causes(error)
+            ))
         };
         evaluate_globals(module).map_err(|error| refuse(&error))?;
         settle_workgroup_sizes(module);
@@ -122,7 +125,8 @@ fn evaluate_globals(module: &mut Module) -> std::result::Result<(), naga::proc::
     let overrides = module.overrides.iter_mut().map(|(_, it)| &mut it.init);
     let variables = module.global_variables.iter_mut().map(|(_, variable)| &mut variable.init);
     let of_entries = module.entry_points.iter_mut().flat_map(|entry| {
-        let mesh = entry.mesh_info.iter_mut().flat_map(|it| [&mut it.max_vertices_override, &mut it.max_primitives_override]);
+        let mesh =
+            entry.mesh_info.iter_mut().flat_map(|it| [&mut it.max_vertices_override, &mut it.max_primitives_override]);
         entry.workgroup_size_overrides.iter_mut().flatten().chain(mesh)
     });
     overrides.chain(variables).chain(of_entries).flatten().for_each(|handle| *handle = moved[handle.index()]);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
-use naga::{Module, ShaderStage, WithSpan};
+use naga::{AddressSpace, Module, ShaderStage, StorageAccess, WithSpan};
 
 use crate::error::{Error, Result, with_causes};
 use crate::overrides;
@@ -27,8 +27,8 @@ pub struct Source {
 impl Source {
     /// Reads a file's contents, in UTF-8 or, after a byte order mark, UTF-16. Diagnostics name `path`.
     pub fn parse(bytes: &[u8], language: Language, path: &str) -> Result<Source> {
-        let invalid = |diagnostics: String| Error::Invalid(diagnostics.trim_end().to_owned());
-        let text = decode(bytes).map_err(|line| invalid(format!("error: {path}:{line}: the text is not UTF-8")))?;
+        let invalid = |text: String| Error::Invalid(text.trim_start_matches("error: ").trim_end().to_owned());
+        let text = decode(bytes).map_err(|line| invalid(format!("line {line} is not UTF-8")))?;
         let module = match language {
             Language::Wgsl => {
                 naga::front::wgsl::parse_str(&text).map_err(|error| error.emit_to_string_with_path(&text, path))
@@ -37,7 +37,13 @@ impl Source {
                 .parse(&stage.into(), &text)
                 .map_err(|errors| errors.emit_to_string_with_path(&text, path)),
         };
-        let module = module.map_err(invalid)?;
+        let mut module = module.map_err(invalid)?;
+        // GLSL has `writeonly` buffers. naga reads that, and then refuses it.
+        for (_, variable) in module.global_variables.iter_mut() {
+            if let AddressSpace::Storage { access } = &mut variable.space {
+                *access |= StorageAccess::LOAD;
+            }
+        }
         let info = validate(&module).map_err(|error| invalid(error.emit_to_string_with_path(&text, path)))?;
         Ok(Source { spec_ids: overrides::spec_ids(&module), module, info })
     }

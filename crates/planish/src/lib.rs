@@ -27,6 +27,8 @@ mod change;
 mod error;
 mod options;
 mod prepared;
+#[cfg(feature = "naga")]
+pub mod shader;
 mod stage;
 mod steps;
 

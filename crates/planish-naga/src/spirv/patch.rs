@@ -13,6 +13,8 @@ pub struct Patch<'a> {
     pub decorations: Output,
     /// Scalar and vector types and new constants, which go before every other declaration.
     pub prelude: Output,
+    /// What goes after every other declaration.
+    pub postlude: Output,
     /// What stands in place of the instruction at each offset.
     replacements: FxHashMap<usize, Output>,
     /// The ids of the types and new constants in the prelude, by their opcode and other operands.
@@ -27,6 +29,7 @@ impl<'a> Patch<'a> {
             names: Output(Vec::new()),
             decorations: Output(Vec::new()),
             prelude: Output(Vec::new()),
+            postlude: Output(Vec::new()),
             replacements: FxHashMap::default(),
             declared: FxHashMap::default(),
         };
@@ -80,6 +83,8 @@ impl<'a> Patch<'a> {
             }
             if is_declaration {
                 out.0.append(&mut self.prelude.0);
+            } else if inst.op == Op::Function {
+                out.0.append(&mut self.postlude.0);
             }
             match self.replacements.get(&inst.offset) {
                 Some(replacement) => out.0.extend(&replacement.0),

@@ -18,10 +18,9 @@ pub fn mask(patch: &mut Patch) {
             }
             // naga has checked that these are in range.
             (Op::Constant | Op::ConstantComposite | Op::ConstantNull, &[_, id, ..]) => _ = constants.insert(id),
-            (
-                Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic,
-                &[ty, id, shifted, amount],
-            ) if !constants.contains(&amount) => {
+            (Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic, &[ty, id, shifted, amount])
+                if !constants.contains(&amount) =>
+            {
                 let Some(&(width, len)) = integers.get(&ty) else { continue };
                 let (mut amount_type, mut mask) = (patch.u32_type(), patch.u32_constant(width - 1));
                 if len > 1 {

@@ -3,7 +3,9 @@
 //! The default of a specialisation constant is a plain number. An override whose default depends on
 //! others therefore follows them, and has no id of its own.
 
-use naga::{BinaryOperator as B, Expression, Handle, Literal, MathFunction, Override, Scalar, ScalarKind, UnaryOperator};
+use naga::{
+    BinaryOperator as B, Expression, Handle, Literal, MathFunction, Override, Scalar, ScalarKind, UnaryOperator,
+};
 use planish_spec::binary::{decode_string, encode_string};
 use planish_spec::{BuiltIn, Decoration, ExecutionMode, Op};
 use planish_spirv::edit::binary::{Instruction, instructions};
@@ -47,7 +49,8 @@ pub fn restore(patch: &mut Patch, source: &Source, lengths: &[(Handle<Override>,
             }
             (Op::Constant, &[ty, id, value]) if ty == u32_type => {
                 if let Some(&(it, len)) = lengths.iter().find(|&&(_, len)| value == len || value == len - 1) {
-                    let operands = [constants.overrides[it.index()].clone()?, constants.patch.u32_constant(len - value)];
+                    let operands =
+                        [constants.overrides[it.index()].clone()?, constants.patch.u32_constant(len - value)];
                     let operands = [&[ty, id, Op::ISub.0.into()][..], &operands].concat();
                     constants.patch.replace(inst).push(Op::SpecConstantOp, &operands);
                 }
@@ -69,7 +72,9 @@ impl Constants<'_, '_> {
         let scalar = scalar_of(module, it);
         let id = match (it.init, it.init.map_or(Literal::zero(scalar), |init| literal_of(module, init))) {
             (Some(_), None) if it.id.is_some() => {
-                return Err(lacks(format!("an override that has an id and a default that depends on another (`{name}`)")));
+                return Err(lacks(format!(
+                    "an override that has an id and a default that depends on another (`{name}`)"
+                )));
             }
             (_, Some(default)) if is_named(it) => {
                 let (id, (op, operands)) = (self.patch.fresh(), self.constant(default));

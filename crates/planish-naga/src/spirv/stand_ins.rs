@@ -3,7 +3,7 @@
 //! Code gets an override's value by calling a function, its *getter*. If the default depends on other
 //! overrides, the getter computes it. An array gets a length that occurs nowhere else in the module.
 
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::ModuleInfo;
 use naga::{
     Arena, ArraySize, Block, Expression, Function, FunctionResult, Handle, Literal, Module, Override, Span, Statement,
     Type, TypeInner,
@@ -61,7 +61,7 @@ pub fn hide_overrides(source: &Source) -> Result<Hidden> {
     }
     let lengths = choose_lengths(&mut module);
 
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate_resolved_overrides(&module);
+    let info = crate::source::validate(&module);
     let info = info.map_err(|error| lacks(format!("this use of overrides ({})", with_causes(error.as_inner()))))?;
     Ok(Hidden { module, info, lengths })
 }
