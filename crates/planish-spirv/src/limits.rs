@@ -1,5 +1,5 @@
-//! The limits that keep time and memory in proportion to a module, whatever is in it. A module that
-//! passes one is declined. `docs/limits.md` states them.
+//! The limits on size, nesting and growth. A module that passes one is declined.
+//! `docs/limits.md` states them.
 
 /// 1 GiB.
 pub const MOST_WORDS: usize = 1 << 28;

@@ -179,12 +179,20 @@ impl Graph {
     /// Each block's immediate dominator. Back edges change none, so one pass is enough.
     fn dominators(&self, postorder: &[BlockId], rank: &[usize]) -> Vec<BlockId> {
         let mut dominators: Vec<Option<BlockId>> = vec![None; self.nodes.len()];
+        // A further dominator of each block, and how far up it is. The distances are skew-binary, so the
+        // way up from each of a loop's many breaks takes logarithmic time.
+        let mut skips: Vec<(BlockId, usize)> = vec![(0, 0); self.nodes.len()];
         for &block in postorder.iter().rev() {
+            if let Some(parent) = dominators[block] {
+                let (first, second) = (skips[parent], skips[skips[parent].0]);
+                skips[block] = if first.1 == second.1 { (second.0, 2 * first.1 + 1) } else { (parent, 1) };
+            }
             for &target in self.successors(block).iter().filter(|&&target| rank[target] < rank[block]) {
                 let (mut a, mut b) = (block, dominators[target].unwrap_or(block));
                 while a != b {
-                    let deeper = if rank[a] < rank[b] { &mut a } else { &mut b };
-                    *deeper = dominators[*deeper].unwrap_or(0);
+                    let (deeper, other) = if rank[a] < rank[b] { (&mut a, b) } else { (&mut b, a) };
+                    let skip = skips[*deeper].0;
+                    *deeper = if rank[skip] <= rank[other] { skip } else { dominators[*deeper].unwrap_or(0) };
                 }
                 dominators[target] = Some(a);
             }

@@ -17,3 +17,12 @@ fn @main() {
     Store @out %atan
     Return
 }
+---
+fn @main() {
+    Store @out -0.50636566f32
+    Store @out 2.0137527f32
+    Store @out 2.3025851f32
+    Store @out 1.2332864f32
+    Store @out 0.32175055f32
+    Return
+}
