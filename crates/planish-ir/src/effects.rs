@@ -60,6 +60,17 @@ impl Effects {
         Effects { hazards, reads: Memory::empty(), writes: Memory::empty() }
     }
 
+    /// The second literal of a `Foreign` instruction that has these effects.
+    pub fn to_word(self) -> u32 {
+        u32::from_le_bytes([self.hazards.bits(), self.reads.bits(), self.writes.bits(), 0])
+    }
+
+    fn from_word(word: u32) -> Effects {
+        let [hazards, reads, writes, _] = word.to_le_bytes();
+        let [reads, writes] = [reads, writes].map(Memory::from_bits_truncate);
+        Effects { hazards: Hazards::from_bits_truncate(hazards), reads, writes }
+    }
+
     /// Whether it may be removed if its result is unused.
     #[inline]
     pub fn is_removable(self) -> bool {
@@ -192,6 +203,7 @@ impl View<'_> {
                 _ if Role::of(op) == Role::Leave => Effects::WORST,
                 _ => Effects::NONE,
             },
+            Op::Foreign => Effects::from_word(self.body.literals(at)[1]),
             Op::Variable => Effects::hazards(Hazards::UNIQUE),
             Op::FunctionCall => self.globals.summary(values()[0]).map_or(Effects::WORST, |summary| summary.effects),
 

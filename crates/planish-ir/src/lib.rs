@@ -5,6 +5,10 @@
 //! [`Value`] that it defines. Types, constants, global variables and functions are instructions too,
 //! in the module's [`Globals`].
 //!
+//! A module that comes from WGSL and goes back to text also has `Foreign` instructions, for what SPIR-V
+//! lacks or defines less fully. Their literals are a number that only the front end understands, their
+//! [`Effects`], and an opcode that gives the same result wherever it is defined, or `Nop`.
+//!
 //! # Control flow
 //! A *construct* runs from its opener to its `End`. Markers divide it into *regions*:
 //!

@@ -187,8 +187,12 @@ impl Globals {
 
     fn is_read_only_buffer(&self, variable: Value, class: u32, pointee: Type) -> bool {
         let block = if let Shape::Array { element, .. } = self.shape(pointee) { element } else { pointee };
-        if self.shape(block) != Shape::Struct || self.decoration(variable, Decoration::Aliased).is_some() {
+        if self.decoration(variable, Decoration::Aliased).is_some() {
             return false;
+        }
+        // WGSL's buffers need not be structs.
+        if self.shape(block) != Shape::Struct {
+            return self.decoration(variable, Decoration::NonWritable).is_some();
         }
         let read_only_members = self.notes.on_members(self[block.0].decorations, Decoration::NonWritable);
         let read_only_members: FxHashSet<u32> = read_only_members.map(|(member, _)| member).collect();

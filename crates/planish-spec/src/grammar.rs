@@ -79,7 +79,15 @@ pub(crate) fn lookup(op: Op) -> Option<&'static Info> {
         }
         index
     };
-    tables::INSTRUCTIONS.get(usize::from(*INDEX.get(usize::from(op.0))?))
+    static FOREIGN: Info = {
+        const WORD: Operand = Operand::One(Kind::Integer);
+        let operands = &[WORD, WORD, WORD, Operand::Many(Kind::Id)];
+        Info { op: Op::Foreign, name: "Foreign", has_type: true, has_result: true, operands }
+    };
+    match INDEX.get(usize::from(op.0)) {
+        Some(&index) => tables::INSTRUCTIONS.get(usize::from(index)),
+        None => (op == Op::Foreign).then_some(&FOREIGN),
+    }
 }
 
 #[allow(non_upper_case_globals)]

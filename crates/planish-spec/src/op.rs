@@ -30,6 +30,8 @@ impl Op {
     pub const Exit: Op = Op(0xF007);
     pub const Next: Op = Op(0xF008);
     pub const Fallthrough: Op = Op(0xF009);
+    /// An operation of a language other than SPIR-V.
+    pub const Foreign: Op = Op(0xF00A);
 }
 
 const STRUCTURED_NAMES: [&str; 10] =

@@ -211,6 +211,7 @@ impl<'a> Emitter<'a> {
             Op::Load | Op::Variable | Op::FunctionCall => return None,
             Op::Store => return self.is_idle_store(values, literals).then_some(Value::NONE),
             Op::CopyObject => return Some(values[0]),
+            Op::Foreign => return self.foreign(Op(literals[2] as u16), values),
             _ if is_chain(op) => return self.access_chain(values),
             _ if (Op::VectorExtractDynamic..=Op::CompositeInsert).contains(&op) => {
                 return self.composite(values, literals);

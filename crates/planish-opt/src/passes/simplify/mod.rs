@@ -18,6 +18,7 @@ mod control;
 mod emitter;
 mod facts;
 mod float;
+mod foreign;
 mod integer;
 mod logic;
 mod params;
