@@ -38,6 +38,7 @@ pub struct Device {
     command_pool: vk::CommandPool,
     commands: vk::CommandBuffer,
     fence: vk::Fence,
+    subgroup_size: u32,
     /// Keeps the loader's code mapped.
     _entry: ash::Entry,
 }
@@ -90,6 +91,7 @@ impl Device {
                 fence: device.create_fence(&vk::FenceCreateInfo::default(), None)?,
                 queue: device.get_device_queue(0, 0),
                 set_layout: set_layouts[0],
+                subgroup_size: subgroup_size(&instance, physical),
                 _entry: entry,
                 instance,
                 device,
@@ -101,6 +103,11 @@ impl Device {
                 command_pool,
             })
         }
+    }
+
+    /// It depends on the width of the CPU's vectors.
+    pub fn subgroup_size(&self) -> u32 {
+        self.subgroup_size
     }
 
     /// Runs one workgroup of the entry point `main` on each input, and gives the memory that it leaves.
@@ -206,6 +213,16 @@ unsafe fn create_device(instance: &ash::Instance, physical: vk::PhysicalDevice) 
         let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);
         Ok(instance.create_device(physical, &info, None)?)
     }
+}
+
+/// # Safety
+/// `physical` belongs to `instance`.
+unsafe fn subgroup_size(instance: &ash::Instance, physical: vk::PhysicalDevice) -> u32 {
+    let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+    let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups);
+    // SAFETY: the structures outlive the call.
+    unsafe { instance.get_physical_device_properties2(physical, &mut properties) };
+    subgroups.subgroup_size
 }
 
 fn describe_binding(binding: usize) -> vk::DescriptorSetLayoutBinding<'static> {
