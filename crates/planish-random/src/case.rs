@@ -1,0 +1,101 @@
+//! A program with its inputs.
+
+use anyhow::{Result, bail};
+use planish_testkit::{BINDINGS, Device, Memory};
+
+use crate::Features;
+use crate::choices::{Choices, Script};
+use crate::generate::{BUFFER_WORDS, Program, generate};
+use crate::inputs::Inputs;
+use crate::shrink::shrink;
+
+#[derive(Clone)]
+pub struct Case {
+    /// A module that is valid for Vulkan, with one compute shader called `main`.
+    pub words: Vec<u32>,
+    seed: u64,
+    features: Features,
+    script: Script,
+    overlaps: bool,
+    inputs: Inputs,
+}
+
+/// The words that each dispatch leaves in each binding.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome(Vec<u32>);
+
+impl Outcome {
+    /// Fails with the first difference, if there is one.
+    pub fn must_equal(&self, expected: &Outcome) -> Result<()> {
+        let Some(at) = self.0.iter().zip(&expected.0).position(|(a, b)| a != b) else { return Ok(()) };
+        let (word, binding, dispatch) = (at % BUFFER_WORDS, at / BUFFER_WORDS % BINDINGS, at / BUFFER_WORDS / BINDINGS);
+        bail!(
+            "word {word} of binding {binding} is {:#x} and not {:#x}, in dispatch {dispatch}",
+            self.0[at],
+            expected.0[at]
+        )
+    }
+}
+
+impl Case {
+    /// The same seed and features always give the same case.
+    pub fn generate(seed: u64, features: Features) -> Case {
+        Case::of(seed, features, Choices::random(seed))
+    }
+
+    fn of(seed: u64, features: Features, choices: Choices) -> Case {
+        let Program { words, script, invocations, overlaps } = generate(choices, features);
+        Case { words, seed, features, script, overlaps, inputs: Inputs::random(seed, invocations) }
+    }
+
+    /// The values of the specialisation constants, by id.
+    pub fn constants(&self) -> impl Iterator<Item = (u32, u32)> {
+        (0..).zip(self.inputs.constants)
+    }
+
+    /// Runs `words`, which is this program or some form of it, on this case's inputs.
+    pub fn run(&self, words: &[u32]) -> Result<Outcome> {
+        anyhow::ensure!(!self.overlaps, "a device cannot bind one buffer twice");
+        self.run_on(&mut Device::open()?, words)
+    }
+
+    /// The same case, for subgroups of another size.
+    pub fn with_subgroup_size(mut self, size: u32) -> Case {
+        self.inputs.subgroup_size = size;
+        self
+    }
+
+    /// As [`Case::run`], on lavapipe. The case must keep to [`Features::LAVAPIPE`], and `words` must be valid.
+    pub fn run_on(&self, device: &mut Device, words: &[u32]) -> Result<Outcome> {
+        const LENGTH: usize = planish_testkit::BUFFER_WORDS;
+        let padded = |words: &[u32; BUFFER_WORDS]| [words, &[0; LENGTH - BUFFER_WORDS][..]].concat();
+        let inputs: Vec<Memory> = (self.inputs.dispatches.iter())
+            .map(|&(ref buffers, push_constants)| Memory {
+                buffers: buffers.iter().flat_map(padded).collect(),
+                push_constants,
+            })
+            .collect();
+        let outputs = device.run(words, &self.inputs.constants, &inputs)?;
+        let buffers = outputs.iter().flat_map(|memory| memory.buffers.chunks(LENGTH));
+        Ok(Outcome(buffers.flat_map(|words| &words[..BUFFER_WORDS]).copied().collect()))
+    }
+
+    /// A case that is as small as can be found, and for which `still_fails` holds, as it must for this one.
+    pub fn shrink(&self, mut still_fails: impl FnMut(&Case) -> bool) -> Case {
+        let mut best = self.clone();
+        shrink(self.script.clone(), |script| {
+            let case = Case::of(self.seed, self.features, Choices::following(script));
+            let case = case.with_subgroup_size(self.inputs.subgroup_size);
+            (case.size() < best.size() && still_fails(&case)).then(|| {
+                best = case;
+                best.script.clone()
+            })
+        });
+        best
+    }
+
+    /// An order in which no case has an endless chain of smaller ones.
+    fn size(&self) -> (usize, usize, &Script) {
+        (self.words.len(), self.script.len(), &self.script)
+    }
+}

@@ -1,0 +1,44 @@
+//! What a program may contain.
+
+bitflags::bitflags! {
+    /// What a program may use besides 32-bit arithmetic, composites, calls, buffers and the control flow that
+    /// every shading language has. Each program takes a random part of what it is allowed.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Features: u32 {
+        /// Integers of 8, 16 and 64 bits, and floats of 16 and 64.
+        const ALL_WIDTHS = 1;
+        /// Signed operations on unsigned types and the reverse, and operands that differ in signedness.
+        const MIXED_SIGNS = 1 << 1;
+        /// What WGSL cannot say, such as `IAddCarry`, a `Select` of structs, or division by zero in dead code.
+        const RARE_INSTRUCTIONS = 1 << 2;
+        /// Floats that are rounded, or whose infinities, NaNs and signs of zero are kept.
+        const STRICT_FLOATS = 1 << 3;
+        /// Fall-through, leaving a loop from a switch or an `if` from its middle, and loops of one block.
+        const RARE_EXITS = 1 << 4;
+        /// Values and pointers that are used after the construct that defines them.
+        const OUTLIVING_VALUES = 1 << 5;
+        /// Loop counters that start anywhere, and so may wrap.
+        const WRAPPING_LOOPS = 1 << 6;
+        /// Two variables on one binding, and pointer parameters that are `Aliased`.
+        const ALIASING = 1 << 7;
+        /// One buffer bound to two bindings.
+        const OVERLAPPING_BINDINGS = 1 << 8;
+        const PUSH_CONSTANTS = 1 << 9;
+        const SPEC_CONSTANTS = 1 << 10;
+        const SHARED_MEMORY = 1 << 11;
+        const ATOMICS = 1 << 12;
+        const SUBGROUPS = 1 << 13;
+        /// SPIR-V 1.0, where a storage buffer is `Uniform` and a `BufferBlock`.
+        const BUFFER_BLOCKS = 1 << 14;
+    }
+}
+
+impl Features {
+    /// What naga can read and WGSL can express.
+    pub const WGSL: Features = Features::SHARED_MEMORY;
+
+    /// What [`Case::run_on`](crate::Case::run_on) can run. A `Device` gives each binding a buffer of its own, and
+    /// lavapipe miscounts a loop whose counter wraps through zero.
+    pub const LAVAPIPE: Features =
+        Features::all().difference(Features::OVERLAPPING_BINDINGS).difference(Features::WRAPPING_LOOPS);
+}

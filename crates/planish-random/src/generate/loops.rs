@@ -1,0 +1,341 @@
+//! Loops. Each has a counter that its body cannot write, and so ends within a few trips.
+
+use std::cmp::Ordering;
+
+use planish_spec::arith::{mask, sign_extend};
+use planish_spec::{LoopControl, Op};
+
+use super::Generator;
+use super::flow::{Context, Exits, Target};
+use super::module::{Id, LARGEST_COUNT, Tunable, Value};
+use super::names::{Access, Home};
+use super::types::{BOOL, Type, UINT};
+use crate::Features;
+
+const MOST_TRIPS: u32 = 9;
+/// No loop starts in code that already runs this often.
+const MOST_REPEATS: u32 = 40;
+
+/// Where a loop tests its counter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    InHeader,
+    /// In a block of its own, as glslang has it.
+    AfterHeader,
+    /// Between two runs of statements.
+    InBody,
+    /// After the step, in the continue construct.
+    AtEnd,
+    /// The same, where the header is the whole loop.
+    OneBlock,
+}
+
+/// The outcomes of a comparison for which it holds.
+#[derive(Clone, Copy)]
+struct Relation {
+    less: bool,
+    equal: bool,
+    greater: bool,
+    is_signed: bool,
+}
+
+impl Relation {
+    fn new(symbol: &str, is_signed: bool) -> Relation {
+        let has = |sign: char| symbol.contains(sign);
+        Relation { less: has('<'), equal: has('='), greater: has('>'), is_signed }
+    }
+
+    fn negated(self) -> Relation {
+        Relation { less: !self.less, equal: !self.equal, greater: !self.greater, ..self }
+    }
+
+    fn mirrored(self) -> Relation {
+        Relation { less: self.greater, greater: self.less, ..self }
+    }
+
+    fn op(self) -> Op {
+        let ops = match (self.less, self.equal, self.greater) {
+            (true, false, false) => [Op::ULessThan, Op::SLessThan],
+            (true, true, _) => [Op::ULessThanEqual, Op::SLessThanEqual],
+            (false, false, _) => [Op::UGreaterThan, Op::SGreaterThan],
+            (false, true, true) => [Op::UGreaterThanEqual, Op::SGreaterThanEqual],
+            (false, true, false) => [Op::IEqual; 2],
+            (true, false, true) => [Op::INotEqual; 2],
+        };
+        ops[usize::from(self.is_signed)]
+    }
+
+    fn holds(self, a: u64, b: u64, width: u32) -> bool {
+        match if self.is_signed { sign_extend(a, width).cmp(&sign_extend(b, width)) } else { a.cmp(&b) } {
+            Ordering::Less => self.less,
+            Ordering::Equal => self.equal,
+            Ordering::Greater => self.greater,
+        }
+    }
+}
+
+/// A counter goes from `start` by `step`, while it stands in `relation` to `limit`.
+struct Count {
+    start: Value,
+    step: (Op, u64),
+    relation: Relation,
+    limit: Value,
+    /// The most times that the test can be reached.
+    trips: u32,
+    /// A counter that has passed the test is below this, and not negative.
+    below: Option<u32>,
+}
+
+struct Loop {
+    count: Count,
+    counter: usize,
+    /// Another variable that moves on every trip, and its step.
+    twin: Option<(usize, (Op, u64))>,
+    header: Target,
+    merge: Target,
+}
+
+/// A phi in a loop's header: its variable, and where in the code the back edge's operands go.
+type OpenPhi = (usize, usize);
+
+impl Generator {
+    pub fn a_loop(&mut self) -> Option<()> {
+        (self.context.repeats < MOST_REPEATS).then_some(())?;
+        let shape = match self.pick(&[Shape::InHeader, Shape::AfterHeader, Shape::InBody, Shape::AtEnd]) {
+            Shape::AtEnd if self.chance(30) && self.has(Features::RARE_EXITS) => Shape::OneBlock,
+            shape => shape,
+        };
+        let is_uniform = self.chance(70) && self.context.is_uniform;
+        let count = self.span(|this| this.count(matches!(shape, Shape::AtEnd | Shape::OneBlock), is_uniform));
+        let counter = self.declare(count.start, Access::Managed);
+        let twin = self.span(|this| this.chance(20).then(|| this.twin(&count)));
+        let the_loop = Loop { count, counter, twin, header: self.plan_block(), merge: self.plan_block() };
+
+        // A variable that the loop leaves alone needs no phi.
+        let frozen = self.pick_name(|name| name.access == Access::Free).filter(|_| self.chance(40));
+        frozen.into_iter().for_each(|name| self.function.names[name].access = Access::Constant);
+        let mut context = self.context.nested(is_uniform);
+        context.repeats *= the_loop.count.trips;
+        context.exits = Exits { may_return: context.exits.may_return, ..Exits::default() };
+        self.within(context, |this| this.repeat(&the_loop, shape));
+
+        self.enter(the_loop.merge);
+        if self.is_live() {
+            self.function.names[counter].below = None;
+            frozen.into_iter().for_each(|name| self.function.names[name].access = Access::Free);
+            let observed = twin.map(|(name, _)| name).or(self.chance(20).then_some(counter));
+            observed.into_iter().for_each(|name| self.observe_name(name));
+        }
+        Some(())
+    }
+
+    fn twin(&mut self, count: &Count) -> (usize, (Op, u64)) {
+        let start = if self.chance(40) { self.expression(count.start.ty, 0) } else { count.start };
+        let step = if self.chance(40) { (Op::IAdd, self.below(4).into()) } else { count.step };
+        (self.declare(start, Access::Managed), step)
+    }
+
+    /// Everything from the header to the back edge.
+    fn repeat(&mut self, the_loop: &Loop, shape: Shape) {
+        let &Loop { header, merge, counter, .. } = the_loop;
+        let continuing = if shape == Shape::OneBlock { header } else { self.plan_block() };
+        let phis = self.open_header(header);
+        let hint = [LoopControl::None, LoopControl::Unroll, LoopControl::DontUnroll][self.weighted(&[60, 33, 7])];
+        let declaration = [self.label(merge), self.label(continuing), hint];
+        let closed = Context { exits: Exits::default(), ..self.context };
+        let straight = Context { is_straight: true, ..closed };
+        if shape == Shape::OneBlock {
+            self.within(straight, |this| {
+                this.block();
+                this.step(the_loop);
+            });
+            let test = self.within(straight, |this| this.loop_test(the_loop));
+            self.instruction(Op::LoopMerge, &declaration);
+            self.close_phis(&phis);
+            return self.leave_unless(test, header, merge);
+        }
+
+        let test = (shape == Shape::InHeader).then(|| self.within(straight, |this| this.loop_test(the_loop)));
+        let body = self.plan_block();
+        self.instruction(Op::LoopMerge, &declaration);
+        match test {
+            Some(test) => self.leave_unless(test, body, merge),
+            None => self.jump(body),
+        }
+        self.enter(body);
+        self.context.exits.loop_merge = Some(merge);
+        if shape == Shape::InBody {
+            // A `continue` here would skip the test.
+            self.block();
+        }
+        if matches!(shape, Shape::AfterHeader | Shape::InBody) && self.is_live() {
+            self.test_in_body(the_loop, shape == Shape::InBody);
+        }
+        if self.is_live() {
+            self.function.names[counter].below = the_loop.count.below;
+            self.context.exits.loop_continue = Some(continuing);
+            self.block();
+        }
+        self.jump(continuing);
+
+        if !self.try_enter(continuing) {
+            self.close_unreached_phis(&phis);
+            return self.terminate(Op::Branch, &[self.label(header)]);
+        }
+        self.within(closed, |this| this.statements(|_, _| 15));
+        self.step(the_loop);
+        let test = (shape == Shape::AtEnd).then(|| self.within(closed, |this| this.loop_test(the_loop)));
+        self.close_phis(&phis);
+        match test {
+            Some(test) => self.leave_unless(test, header, merge),
+            None => self.jump(header),
+        }
+    }
+
+    fn test_in_body(&mut self, the_loop: &Loop, as_selection: bool) {
+        let test = self.loop_test(the_loop);
+        let rest = self.plan_block();
+        if as_selection {
+            let leaving = self.plan_block();
+            self.instruction(Op::SelectionMerge, &[self.label(rest), 0]);
+            self.leave_unless(test, rest, leaving);
+            self.enter(leaving);
+            self.jump(the_loop.merge);
+        } else {
+            self.leave_unless(test, rest, the_loop.merge);
+        }
+        self.enter(rest);
+    }
+
+    /// A condition, and the value of it for which the loop goes on.
+    fn loop_test(&mut self, the_loop: &Loop) -> (Value, bool) {
+        self.span(|this| {
+            let mut operands = [this.get(the_loop.counter).id, the_loop.count.limit.id];
+            let stays_if = !this.chance(30);
+            let mut relation = if stays_if { the_loop.count.relation } else { the_loop.count.relation.negated() };
+            if this.chance(20) {
+                operands.reverse();
+                relation = relation.mirrored();
+            }
+            let mut test = this.compute(relation.op(), BOOL, &operands);
+            if this.chance(10) && !this.context.is_uniform {
+                let further = this.condition();
+                test =
+                    this.compute(if stays_if { Op::LogicalAnd } else { Op::LogicalOr }, BOOL, &[test.id, further.id]);
+            }
+            (test, stays_if)
+        })
+    }
+
+    fn leave_unless(&mut self, (test, stays_if): (Value, bool), stay: Target, leave: Target) {
+        if stays_if { self.branch(test, stay, leave) } else { self.branch(test, leave, stay) }
+    }
+
+    fn step(&mut self, the_loop: &Loop) {
+        self.function.names[the_loop.counter].below = None;
+        for (name, (op, amount)) in [(the_loop.counter, the_loop.count.step)].into_iter().chain(the_loop.twin) {
+            let old = self.get(name);
+            let new = self.with_constant(op, old, amount);
+            self.set(name, new);
+        }
+    }
+
+    /// Starts the header, with a phi for each register that the loop may write.
+    fn open_header(&mut self, header: Target) -> Vec<OpenPhi> {
+        let before = self.function.block.expect("a loop starts in live code");
+        self.jump(header);
+        self.enter(header);
+        let mut phis = Vec::new();
+        for at in 0..self.function.names.len() {
+            let name = self.function.names[at];
+            if let (Home::Register(Some(initial)), Access::Managed | Access::Free) = (name.home, name.access) {
+                let phi = self.compute(Op::Phi, name.ty, &[initial, before, initial, before]);
+                self.function.names[at].home = Home::Register(Some(phi.id));
+                phis.push((at, self.function.code.len() - 2));
+            }
+        }
+        phis
+    }
+
+    /// Gives the phis the values that the current block has, which is about to branch back.
+    fn close_phis(&mut self, phis: &[OpenPhi]) {
+        self.close_unreached_phis(phis);
+        for &(name, position) in phis {
+            self.function.code[position] = self.register(self.function.names[name]);
+        }
+    }
+
+    fn close_unreached_phis(&mut self, phis: &[OpenPhi]) {
+        let latch: Id = self.function.block.expect("the back edge's block is open");
+        phis.iter().for_each(|&(_, position)| self.function.code[position + 1] = latch);
+    }
+
+    /// `steps_first` means that the counter is tested after its step.
+    fn count(&mut self, steps_first: bool, is_uniform: bool) -> Count {
+        let ty = self.integer_type();
+        let is_signed = ty.scalar().is_signed() != (self.chance(20) && self.has(Features::MIXED_SIGNS));
+        let kind = self.weighted(&[30, 25, 25, 10, 5, 5]);
+        if kind <= 1 {
+            let unusual = (kind == 1).then(|| self.unusual_count(ty, is_signed, steps_first)).flatten();
+            return unusual.unwrap_or_else(|| {
+                let trips = self.pick(&[2, 1, 2, 3, 4, 0]);
+                let [start, limit] = [0, trips].map(|bits| self.module.constant(ty, bits.into()));
+                let (relation, below) = (Relation::new("<", is_signed), Some(trips.max(1)));
+                Count { start, step: (Op::IAdd, 1), relation, limit, trips: trips + 1, below }
+            });
+        }
+        let (small, most) = self.small_number(ty, is_uniform);
+        let (zero, trips) = (self.module.constant(ty, 0), most + 2);
+        let relation = |symbol| Relation::new(symbol, is_signed);
+        match kind {
+            3 => {
+                let start = if steps_first { self.with_constant(Op::IAdd, small, 1) } else { small };
+                let (step, symbol) = (self.pick(&[(Op::ISub, 1), (Op::IAdd, u64::MAX)]), self.pick(&[">", "<>"]));
+                Count { start, step, relation: relation(symbol), limit: zero, trips, below: Some(most + 2) }
+            }
+            4 => {
+                let step = (Op::ShiftRightLogical, 1);
+                Count { start: small, step, relation: relation("<>"), limit: zero, trips: 4, below: Some(most + 1) }
+            }
+            5 if self.has(Features::WRAPPING_LOOPS) && !is_uniform => {
+                let start = self.expression(ty, 0);
+                let distance = self.with_constant(Op::IAdd, small, 1);
+                let limit = self.compute(Op::IAdd, ty, &[start.id, distance.id]);
+                Count { start, step: (Op::IAdd, 1), relation: relation("<>"), limit, trips, below: None }
+            }
+            _ => {
+                let (step, symbol) = ((Op::IAdd, self.pick(&[1, 1, 1, 2, 3])), self.pick(&["<", "<", "<="]));
+                let below = Some(most + u32::from(symbol == "<="));
+                Count { start: zero, step, relation: relation(symbol), limit: small, trips, below }
+            }
+        }
+    }
+
+    /// A number that the optimiser cannot know, and the most that it can be.
+    fn small_number(&mut self, ty: Type, is_uniform: bool) -> (Value, u32) {
+        if self.chance(50) && self.has(Features::SPEC_CONSTANTS) {
+            let count = self.module.tunable(Tunable::Count);
+            return (self.convert(count, ty), LARGEST_COUNT);
+        }
+        let word = if is_uniform { self.uniform_word() } else { self.expression(UINT, 0) };
+        let (value, most) = (self.convert(word, ty), self.pick(&[3, 3, 1, 7]));
+        (self.with_constant(Op::BitwiseAnd, value, most.into()), most)
+    }
+
+    /// Constants that may lie at the edges of their type, under any comparison, if trying them shows that they end.
+    fn unusual_count(&mut self, ty: Type, is_signed: bool, steps_first: bool) -> Option<Count> {
+        let width = ty.scalar().width();
+        let (start, stride) = (self.integer(width), self.pick(&[1, -1, 2, -2, 3, -3i64]));
+        let after = |steps: u32| start.wrapping_add_signed(stride * i64::from(steps)) & mask(width);
+        let limit = after(self.below(5)).wrapping_add_signed(self.pick(&[0, 0, 1, -1])) & mask(width);
+        let symbols = if stride > 0 { ["<", "<=", "<>", "<", ">", "="] } else { [">", ">=", "<>", ">", "<", "="] };
+        let relation = Relation::new(self.pick(&symbols), is_signed);
+        let last = (steps_first.into()..MOST_TRIPS).find(|&steps| !relation.holds(after(steps), limit, width))?;
+        let is_tame = (0..=last).all(|steps| after(steps) < 64) && limit < 64;
+        (is_tame || self.has(Features::WRAPPING_LOOPS)).then_some(())?;
+        let step = if self.chance(50) { (Op::ISub, -stride as u64) } else { (Op::IAdd, stride as u64) };
+        let below = is_tame.then(|| (0..last.max(1)).map(after).max().unwrap_or(0) as u32 + 1);
+        let [start, limit] = [start, limit].map(|bits| self.module.constant(ty, bits));
+        Some(Count { start, step, relation, limit, trips: last + 1, below })
+    }
+}

@@ -1,0 +1,211 @@
+//! Buffers and the other global variables, each declared when it is first used.
+//!
+//! | binding | holds |
+//! | --- | --- |
+//! | 0, 1 | a record for each invocation, which it alone reads and writes |
+//! | 2 | a record for each invocation, where it leaves results |
+//! | 3 | counters that all invocations change atomically |
+//! | 4 | uniforms |
+
+use planish_spec::{BuiltIn, Decoration, Op, StorageClass};
+
+use super::Generator;
+use super::flow::Tile;
+use super::module::{Id, Value, append};
+use super::names::{Access, Home, Name, Origin, Pointer};
+use super::places::{Index, Place};
+use super::types::{Fields, INT, IVEC2, Type, UINT, UVEC2, UVEC4};
+use crate::Features;
+
+pub const MOST_INVOCATIONS: u32 = 16;
+const RECORD_WORDS: u32 = 8;
+/// No program reaches further into a buffer.
+pub const BUFFER_WORDS: usize = (MOST_INVOCATIONS * RECORD_WORDS) as usize;
+
+const fn strided(element: &'static Type, length: u32, stride: u32) -> Type {
+    Type::Strided { element, length, stride }
+}
+
+const WORDS: Type = strided(&UINT, RECORD_WORDS, 4);
+const QUADS: Type = strided(&UVEC4, 2, 16);
+const MIXED: Type = Type::Record(&[(UINT, 0), (INT, 4), (IVEC2, 8), (strided(&UINT, 4, 4), 16)]);
+
+/// The ways to see a buffer of records.
+const VIEWS: [Fields; 3] = [
+    &[(strided(&WORDS, 0, RECORD_WORDS * 4), 0)],
+    &[(strided(&QUADS, 0, RECORD_WORDS * 4), 0)],
+    &[(strided(&MIXED, 0, RECORD_WORDS * 4), 0)],
+];
+const COUNTERS: Fields = &[(WORDS, 0)];
+const UNIFORMS: Type = Type::Block(&[(UINT, 0), (INT, 4), (QUADS, 16)], Decoration::Block);
+const PUSH_CONSTANTS: Type = Type::Block(&[(UINT, 0), (UVEC2, 8), (UINT, 16)], Decoration::Block);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Global {
+    /// One of [`Resources::records`].
+    Records(usize),
+    Results,
+    Counters,
+    Uniforms,
+    PushConstants,
+    Tile,
+    Invocation,
+}
+
+#[derive(Clone, Copy)]
+struct Records {
+    binding: u32,
+    view: Fields,
+    decoration: Option<u32>,
+}
+
+#[derive(Default)]
+pub struct Resources {
+    records: Vec<Records>,
+    declared: Vec<(Global, Place)>,
+    /// How many places in the code write a result.
+    results: u32,
+    pub overlaps: bool,
+}
+
+impl Generator {
+    pub fn plan_resources(&mut self) {
+        let mut first = Records { binding: 0, view: VIEWS[self.weighted(&[70, 15, 15])], decoration: None };
+        let mut second = Records { binding: 1, view: VIEWS[self.weighted(&[80, 10, 10])], decoration: None };
+        let aliased = self.chance(50).then_some(Decoration::Aliased);
+        let is_used = if self.has(Features::OVERLAPPING_BINDINGS) {
+            (first.decoration, second.decoration, self.resources.overlaps) = (aliased, aliased, true);
+            true
+        } else if self.has(Features::ALIASING) {
+            (first.decoration, second.decoration, second.binding) = (aliased, aliased, 0);
+            true
+        } else {
+            let decorations = [Decoration::NonWritable, Decoration::Restrict, Decoration::Coherent];
+            second.decoration = Some(decorations[self.weighted(&[60, 25, 15])]);
+            self.chance(60)
+        };
+        self.resources.records = [first].into_iter().chain(is_used.then_some(second)).collect();
+        self.list(|_, _| 25, Generator::declare_private);
+    }
+
+    fn declare_private(&mut self) {
+        let (ty, class) = (self.any_type(), StorageClass::Private);
+        let initial = self.literal(ty);
+        let id = self.module.variable(class, ty, Some(initial.id));
+        if self.has(Features::ALIASING) {
+            self.module.decorate(id, &[Decoration::Aliased]);
+        }
+        let home = Home::Memory(Pointer { id, class, origin: Origin::Variable });
+        self.privates.push(Name { key: id, ty, home, access: Access::Free, below: None });
+    }
+
+    fn global(&mut self, global: Global) -> Place {
+        if let Some((_, place)) = self.resources.declared.iter().find(|&&(known, _)| known == global) {
+            return place.clone();
+        }
+        let (storage, block) = match self.has_version(3) {
+            true => (StorageClass::StorageBuffer, Decoration::Block),
+            false => (StorageClass::Uniform, Decoration::BufferBlock),
+        };
+        let (class, ty, binding, decoration) = match global {
+            Global::Records(index) => {
+                let Records { binding, view, decoration } = self.resources.records[index];
+                (storage, Type::Block(view, block), Some(binding), decoration)
+            }
+            Global::Results => (storage, Type::Block(VIEWS[0], block), Some(2), None),
+            Global::Counters => (storage, Type::Block(COUNTERS, block), Some(3), None),
+            Global::Uniforms => (StorageClass::Uniform, UNIFORMS, Some(4), None),
+            Global::PushConstants => (StorageClass::PushConstant, PUSH_CONSTANTS, None, None),
+            Global::Tile => (StorageClass::Workgroup, Type::Array(&UINT, self.style.invocations), None, None),
+            Global::Invocation => (StorageClass::Input, UINT, None, None),
+        };
+        let id = self.module.variable(class, ty, None);
+        if let Some(binding) = binding {
+            self.module.decorate(id, &[Decoration::DescriptorSet, 0]);
+            self.module.decorate(id, &[Decoration::Binding, binding]);
+        }
+        if let Some(decoration) = decoration {
+            self.module.decorate(id, &[decoration]);
+        }
+        if global == Global::Invocation {
+            self.module.decorate(id, &[Decoration::BuiltIn, BuiltIn::LocalInvocationIndex]);
+        }
+        let place = Place::at(Pointer { id, class, origin: Origin::Variable }, ty);
+        self.resources.declared.push((global, place.clone()));
+        place
+    }
+
+    /// This invocation's index, which a function loads as it starts.
+    pub fn invocation(&mut self) -> Id {
+        self.function.invocation.unwrap_or_else(|| {
+            let variable = self.global(Global::Invocation).variable();
+            let (ty, id) = (self.module.ty(UINT), self.module.id());
+            append(&mut self.function.prologue, Op::Load, &[&[ty, id, variable]]);
+            *self.function.invocation.insert(id)
+        })
+    }
+
+    fn own_element(&mut self, array: Place) -> Place {
+        let index = if self.style.invocations == 1 { Index::Constant(0) } else { Index::Dynamic(self.invocation()) };
+        array.member(index).fenced()
+    }
+
+    fn own_record(&mut self, buffer: Global) -> Place {
+        let records = self.global(buffer).member(Index::Constant(0));
+        self.own_element(records)
+    }
+
+    pub fn tile(&mut self) -> Place {
+        self.global(Global::Tile)
+    }
+
+    pub fn own_tile_element(&mut self) -> Place {
+        let tile = self.tile();
+        self.own_element(tile)
+    }
+
+    pub fn counters(&mut self) -> Place {
+        self.global(Global::Counters).member(Index::Constant(0))
+    }
+
+    /// Memory that is the same for every invocation. It contains a `UINT`.
+    pub fn uniform_resource(&mut self) -> Place {
+        self.global(if self.has(Features::PUSH_CONSTANTS) { Global::PushConstants } else { Global::Uniforms })
+    }
+
+    /// Memory that this invocation may read. It contains a `UINT`.
+    pub fn readable_resource(&mut self) -> Place {
+        let percent_uniform = if self.has(Features::PUSH_CONSTANTS) { 55 } else { 6 };
+        match (self.context.tile, self.chance(60), self.chance(percent_uniform)) {
+            (Tile::UseOwnElement, true, _) => self.own_tile_element(),
+            (Tile::ReadAll, true, _) => self.tile(),
+            (_, _, true) => self.uniform_resource(),
+            _ => {
+                let index = self.below(self.resources.records.len() as u32);
+                self.own_record(Global::Records(index as usize))
+            }
+        }
+    }
+
+    pub fn writable_resource(&mut self) -> Place {
+        if self.chance(60) && self.context.tile == Tile::UseOwnElement {
+            return self.own_tile_element();
+        }
+        let index = self.below(self.resources.records.len() as u32) as usize;
+        let is_read_only = self.resources.records[index].decoration == Some(Decoration::NonWritable);
+        self.own_record(Global::Records(if is_read_only { 0 } else { index }))
+    }
+
+    /// Leaves a word where it is compared.
+    pub fn output(&mut self, mut word: Value) {
+        let site = self.resources.results;
+        self.resources.results += 1;
+        let place = self.own_record(Global::Results).member(Index::Constant(site % RECORD_WORDS)).fenced();
+        let pointer = self.address(&place);
+        if site >= RECORD_WORDS || self.context.repeats > 1 || !self.function.is_entry_point {
+            let earlier = self.compute(Op::Load, UINT, &[pointer]);
+            word = self.mix(earlier, word);
+        }
+        self.instruction(Op::Store, &[pointer, word.id]);
+    }
+}
