@@ -101,7 +101,7 @@ pub const CHECKS: &[Check] = &[
         without: "",
     },
     Check {
-        file: "planish-opt/src/passes/inline.rs",
+        file: "planish-opt/src/passes/inline/mod.rs",
         purpose: "inline: NonUniform stays on an argument or a result",
         code: "marks(replaced.decorations).contains(Marks::NON_UNIFORM)",
         without: "marks(replaced.decorations).is_all()",

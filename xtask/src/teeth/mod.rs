@@ -31,9 +31,8 @@ pub fn run(args: &Args) -> Result<()> {
 
     let mut caught = 0;
     for check in &chosen {
-        let path = copy.path().join("crates").join(check.file);
-        let source = fs::read_to_string(&path)?;
-        fs::write(&path, check.take_out(&source)?)?;
+        let (path, source) = check.source(copy.path())?;
+        fs::write(&path, source.replace(check.code, check.without))?;
         let failure = failing_test(copy.path()).with_context(|| format!("without the check that {}", check.purpose))?;
         fs::write(&path, source)?;
         caught += usize::from(failure.is_some());
@@ -45,10 +44,14 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 impl Check {
-    fn take_out(&self, source: &str) -> Result<String> {
+    /// The path and the text of the file that has this check.
+    fn source(&self, workspace: &Path) -> Result<(PathBuf, String)> {
+        const ADVICE: &str = "update xtask/src/teeth/checks.rs";
+        let path = workspace.join("crates").join(self.file);
+        let source = fs::read_to_string(&path).with_context(|| format!("cannot read {}: {ADVICE}", self.file))?;
         let count = source.matches(self.code).count();
-        ensure!(count == 1, "{} has `{}` {count} times: update xtask/src/teeth/checks.rs", self.file, self.code);
-        Ok(source.replace(self.code, self.without))
+        ensure!(count == 1, "{} has `{}` {count} times: {ADVICE}", self.file, self.code);
+        Ok((path, source))
     }
 }
 
@@ -88,8 +91,5 @@ fn failing_test(copy: &Path) -> Result<Option<String>> {
 
 #[test]
 fn each_check_is_still_in_the_sources() -> Result<()> {
-    for check in CHECKS {
-        check.take_out(&fs::read_to_string(workspace().join("crates").join(check.file))?)?;
-    }
-    Ok(())
+    CHECKS.iter().try_for_each(|check| check.source(&workspace()).map(drop))
 }
