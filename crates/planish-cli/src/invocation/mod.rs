@@ -15,7 +15,7 @@ use crate::tuning::FlagError;
 use crate::{Command, opt};
 
 /// Builds look for the name and number of the tool whose arguments we take.
-const VERSION: &str = concat!("(Planish ", env!("CARGO_PKG_VERSION"), ") in place of SPIRV-Tools v2026.4");
+pub const VERSION: &str = concat!("(Planish ", env!("CARGO_PKG_VERSION"), ") in place of SPIRV-Tools v2026.4");
 
 /// Whether the program was started through a link or copy of that name.
 pub fn is_spirv_opt() -> bool {
@@ -26,12 +26,11 @@ pub fn is_spirv_opt() -> bool {
     *ANSWER
 }
 
-/// The long flags on the command line. It stays unset for a run that has to list every flag.
 static GIVEN: OnceLock<Vec<String>> = OnceLock::new();
 
-/// Whether clap must know of a flag. To declare all of spirv-opt's takes as long as to optimise a small shader.
-pub fn needs_flag(name: &str) -> bool {
-    GIVEN.get().is_none_or(|given| given.iter().any(|flag| flag == name))
+/// The long flags on the command line, unless this run is to list the flags that there are.
+pub fn given_flags() -> Option<&'static [String]> {
+    GIVEN.get().map(Vec::as_slice)
 }
 
 fn note_flags(arguments: &[OsString]) {
@@ -50,12 +49,11 @@ pub fn parse() -> Result<Command> {
     let parsed = if is_spirv_opt() {
         let command = opt::Args::augment_args(clap::Command::new("spirv-opt"))
             .about("Optimise a SPIR-V module with Planish. It checks structure, and does not replace spirv-val.")
-            .override_usage("spirv-opt [OPTIONS] [INPUT] -o <FILE>")
-            .version(VERSION);
+            .override_usage("spirv-opt [OPTIONS] [INPUT] -o <FILE>");
         let matches = command.try_get_matches_from(&arguments);
         matches.and_then(|matches| opt::Args::from_arg_matches(&matches)).map(|args| Command::Opt(Box::new(args)))
     } else {
-        let matches = Command::command().propagate_version(true).try_get_matches_from(&arguments);
+        let matches = Command::command().try_get_matches_from(&arguments);
         matches.and_then(|matches| Command::from_arg_matches(&matches))
     };
     parsed.map_err(|error| as_spirv_opt_puts_it(&error, &arguments).unwrap_or_else(|| usage_error(&error)))

@@ -9,11 +9,12 @@ use clap::error::ErrorKind;
 
 use super::job::Settings;
 use crate::files::is_standard_stream;
-use crate::invocation::usage_error;
+use crate::invocation::{VERSION, usage_error};
 use crate::tuning::{PassList, Tuning, pass_list};
 
 #[derive(clap::Args)]
 #[command(
+    version = VERSION,
     args_override_self = true,
     after_help = "-Oconfig=<FILE> stands for the flags in that file.",
     group = ArgGroup::new("target").required(true),

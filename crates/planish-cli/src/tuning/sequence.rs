@@ -6,7 +6,7 @@ use planish::Options;
 
 use super::flag::{Class, Flag, Takes};
 use super::flags::FLAGS;
-use crate::invocation::needs_flag;
+use crate::invocation::given_flags;
 
 /// What the flags ask for, in the order in which they were given.
 pub struct Sequence {
@@ -16,8 +16,12 @@ pub struct Sequence {
     pub stand_ins: Vec<&'static Flag>,
 }
 
+/// To declare every flag takes as long as to optimise a small shader, so a run declares those that it names.
 fn declared() -> impl Iterator<Item = &'static Flag> {
-    FLAGS.iter().filter(|flag| needs_flag(flag.name))
+    FLAGS.iter().filter(|flag| match given_flags() {
+        Some(given) => given.iter().any(|name| name == flag.name),
+        None => !matches!(flag.class, Class::Refused),
+    })
 }
 
 fn argument(flag: &'static Flag) -> Arg {
@@ -35,7 +39,7 @@ fn argument(flag: &'static Flag) -> Arg {
         Class::Change(_) | Class::ChangeWith(_) => arg.help_heading("Changes"),
         Class::Passes(_) | Class::StandIn(_) => arg.help_heading("spirv-opt's passes").hide_short_help(true),
         Class::ForValidator => arg.help_heading("spirv-opt's validator").hide_short_help(true),
-        Class::Refused => arg.hide(true),
+        Class::Refused => arg,
     }
 }
 

@@ -50,6 +50,7 @@ fn completions_know_the_commands_and_the_flags() {
     for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
         let script = String::from_utf8(desk.output(&format!("completions {shell}"))).unwrap();
         assert_mentions(&script, &["planish", "passes", "out-dir", "trim-capabilities"]);
+        assert!(!script.contains("graphics-robust-access"), "{shell}");
     }
     assert_mentions(&desk.run("completions cmd", 2), &["bash"]);
 }

@@ -15,10 +15,10 @@ pub fn check(globals: &Globals) -> Result<(), (Value, String)> {
             // A pointer starts afresh, because it may lead back to its own struct.
             Shape::None | Shape::Pointer { .. } => continue,
             // Passes find these by their contents, and must get the very type that the code has.
-            Shape::Bool | Shape::Int { .. } | Shape::Float { .. } | Shape::Vector { .. } => {
-                if inst.decorations != Decorations::NONE || !numeric.insert((inst.op, parts, globals.literals(at))) {
-                    return Err((at, format!("this {} is decorated, or is declared twice", inst.op)));
-                }
+            Shape::Bool | Shape::Int { .. } | Shape::Float { .. } | Shape::Vector { .. }
+                if inst.decorations != Decorations::NONE || !numeric.insert((inst.op, parts, globals.literals(at))) =>
+            {
+                return Err((at, format!("this {} is decorated, or is declared twice", inst.op)));
             }
             _ => {}
         }
