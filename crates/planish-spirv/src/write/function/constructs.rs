@@ -47,6 +47,9 @@ pub struct Frame {
     header: Id,
     fallthrough: Option<Edge>,
     looping: Option<Looping>,
+    /// How many `OpSwitch`es are open, its own included.
+    switches: u32,
+    is_left_from_a_switch: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -102,8 +105,20 @@ impl Writer<'_> {
 
     fn push_frame(&mut self, construct: Value, merge: Id) {
         self.ids[construct.index()] = self.frames.len() as Id;
-        let header = self.block.label;
-        self.frames.push(Frame { construct, merge, edges: SmallVec::new(), header, fallthrough: None, looping: None });
+        self.frames.push(Frame {
+            construct,
+            merge,
+            edges: SmallVec::new(),
+            header: self.block.label,
+            fallthrough: None,
+            looping: None,
+            switches: self.open_switches(),
+            is_left_from_a_switch: false,
+        });
+    }
+
+    fn open_switches(&self) -> u32 {
+        self.frames.last().map_or(0, |frame| frame.switches)
     }
 
     /// Opens a selection, up to the branch that ends its header.
@@ -113,6 +128,7 @@ impl Writer<'_> {
         let merge = self.emitter.fresh();
         self.raw(Op::SelectionMerge, &[merge, control]);
         self.push_frame(construct, merge);
+        self.frames[self.ids[construct.index()] as usize].switches += u32::from(self.body[construct].op != Op::If);
     }
 
     fn open_if(&mut self, construct: Value) -> Value {
@@ -288,9 +304,11 @@ impl Writer<'_> {
     /// Records that this block takes `jump`, and returns the label that it goes to.
     fn edge(&mut self, jump: Value) -> Id {
         let position = self.ids[self.body.values(jump)[0].index()] as usize;
+        let switches = self.open_switches();
         let (frame, edge) = (&mut self.frames[position], (self.block.label, jump));
         match self.body[jump].op {
             Op::Exit => {
+                frame.is_left_from_a_switch |= switches > frame.switches;
                 frame.edges.push(edge);
                 frame.merge
             }
@@ -328,9 +346,10 @@ impl Writer<'_> {
             self.raw(Op::Branch, &[header]);
         }
         let Some(frame) = self.frames.pop() else { return };
-        // A loop's header is neither a continue target nor the merge block of a selection.
+        // A loop's header is neither a continue target nor the merge block of a selection. Nor is it the target of
+        // a case, because `spirv-val` 2023.1 refuses that if the loop then has only one block.
         let start = match frame.edges[..] {
-            [(from, _)] if frame.looping.is_some() => Start::Only(from),
+            [(from, _)] if frame.looping.is_some() && !frame.is_left_from_a_switch => Start::Only(from),
             _ => Start::Other,
         };
         self.start_block(frame.merge, start);
