@@ -33,7 +33,7 @@ impl Generator {
 
     /// An expression of the usual size.
     pub fn value(&mut self, ty: Type) -> Value {
-        let depth = self.weighted(&[15, 70, 15]) as u32;
+        let depth = self.weighted(if self.budget > 0 { &[20, 68, 12] } else { &[50, 48, 2] }) as u32;
         self.expression(ty, depth)
     }
 
@@ -109,7 +109,7 @@ impl Generator {
 
     fn leaf(&mut self, ty: Type) -> Value {
         let percent_tunable = if self.has(Features::SPEC_CONSTANTS) { 15 } else { 0 };
-        let found = match self.weighted(&[if ty == BOOL { 2 } else { 8 }, 66, 26, percent_tunable]) {
+        let found = match self.weighted(&[if ty == BOOL { 2 } else { 8 }, 74, 18, percent_tunable]) {
             0 => Some(self.literal(ty)),
             1 => self.pick_name(|name| name.ty.contains(ty)).map(|name| {
                 let part = self.part_with_type(self.place_of(name), ty);

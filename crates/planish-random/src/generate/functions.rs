@@ -156,7 +156,7 @@ impl Generator {
         // The entry point also observes the private variables.
         let observed = if is_entry_point { 0 } else { self.function.names.len() };
         self.function.checksum = self.declare(zero, Access::Managed);
-        let odds = if is_entry_point { [100, 55, 20] } else { [35, 10, 0] };
+        let odds = if is_entry_point { [100, 40, 10] } else { [35, 10, 0] };
         self.list(|_, count| odds.get(count as usize).copied().unwrap_or(0), |this| _ = this.declaration());
         let declared = self.function.names.len();
         // The declarations are free, so that the smallest programs still have statements.

@@ -91,6 +91,7 @@ struct Loop {
     counter: usize,
     /// Another variable that moves on every trip, and its step.
     twin: Option<(usize, (Op, u64))>,
+    is_short: bool,
     header: Target,
     merge: Target,
 }
@@ -100,16 +101,28 @@ type OpenPhi = (usize, usize);
 
 impl Generator {
     pub fn a_loop(&mut self) -> Option<()> {
+        self.loop_of_size(false)
+    }
+
+    /// A loop that is likely to be unrolled: one assignment, a constant number of times.
+    pub fn short_loop(&mut self) -> Option<()> {
+        self.loop_of_size(true)
+    }
+
+    fn loop_of_size(&mut self, is_short: bool) -> Option<()> {
         (self.context.repeats < MOST_REPEATS).then_some(())?;
         let shape = match self.pick(&[Shape::InHeader, Shape::AfterHeader, Shape::InBody, Shape::AtEnd]) {
             Shape::AtEnd if self.chance(30) && self.has(Features::RARE_EXITS) => Shape::OneBlock,
             shape => shape,
         };
         let is_uniform = self.chance(70) && self.context.is_uniform;
-        let count = self.span(|this| this.count(matches!(shape, Shape::AtEnd | Shape::OneBlock), is_uniform));
-        let counter = self.declare(count.start, Access::Managed);
+        let count = self.span(|this| this.count(shape, is_uniform, is_short));
+        let counter = match is_short && self.chance(80) {
+            true => self.name(count.start.ty, Home::Register(Some(count.start.id)), Access::Managed),
+            false => self.declare(count.start, Access::Managed),
+        };
         let twin = self.span(|this| this.chance(20).then(|| this.twin(&count)));
-        let the_loop = Loop { count, counter, twin, header: self.plan_block(), merge: self.plan_block() };
+        let the_loop = Loop { count, counter, twin, is_short, header: self.plan_block(), merge: self.plan_block() };
 
         // A variable that the loop leaves alone needs no phi.
         let frozen = self.pick_name(|name| name.access == Access::Free).filter(|_| self.chance(40));
@@ -140,13 +153,14 @@ impl Generator {
         let &Loop { header, merge, counter, .. } = the_loop;
         let continuing = if shape == Shape::OneBlock { header } else { self.plan_block() };
         let phis = self.open_header(header);
-        let hint = [LoopControl::None, LoopControl::Unroll, LoopControl::DontUnroll][self.weighted(&[60, 33, 7])];
+        let odds = if the_loop.is_short { [30, 67, 3] } else { [60, 33, 7] };
+        let hint = [LoopControl::None, LoopControl::Unroll, LoopControl::DontUnroll][self.weighted(&odds)];
         let declaration = [self.label(merge), self.label(continuing), hint];
         let closed = Context { exits: Exits::default(), ..self.context };
         let straight = Context { is_straight: true, ..closed };
         if shape == Shape::OneBlock {
             self.within(straight, |this| {
-                this.block();
+                this.loop_body(the_loop);
                 this.step(the_loop);
             });
             let test = self.within(straight, |this| this.loop_test(the_loop));
@@ -166,7 +180,7 @@ impl Generator {
         self.context.exits.loop_merge = Some(merge);
         if shape == Shape::InBody {
             // A `continue` here would skip the test.
-            self.block();
+            self.loop_body(the_loop);
         }
         if matches!(shape, Shape::AfterHeader | Shape::InBody) && self.is_live() {
             self.test_in_body(the_loop, shape == Shape::InBody);
@@ -174,7 +188,7 @@ impl Generator {
         if self.is_live() {
             self.function.names[counter].below = the_loop.count.below;
             self.context.exits.loop_continue = Some(continuing);
-            self.block();
+            self.loop_body(the_loop);
         }
         self.jump(continuing);
 
@@ -189,6 +203,14 @@ impl Generator {
         match test {
             Some(test) => self.leave_unless(test, header, merge),
             None => self.jump(header),
+        }
+    }
+
+    fn loop_body(&mut self, the_loop: &Loop) {
+        if the_loop.is_short {
+            self.within(Context { is_straight: true, ..self.context }, |this| this.span(Generator::assignment));
+        } else {
+            self.block();
         }
     }
 
@@ -270,11 +292,11 @@ impl Generator {
         phis.iter().for_each(|&(_, position)| self.function.code[position + 1] = latch);
     }
 
-    /// `steps_first` means that the counter is tested after its step.
-    fn count(&mut self, steps_first: bool, is_uniform: bool) -> Count {
+    fn count(&mut self, shape: Shape, is_uniform: bool, is_short: bool) -> Count {
+        let steps_first = matches!(shape, Shape::AtEnd | Shape::OneBlock);
         let ty = self.integer_type();
         let is_signed = ty.scalar().is_signed() != (self.chance(20) && self.has(Features::MIXED_SIGNS));
-        let kind = self.weighted(&[30, 25, 25, 10, 5, 5]);
+        let kind = self.weighted(if is_short { &[45, 55] } else { &[20, 20, 33, 13, 7, 7] });
         if kind <= 1 {
             let unusual = (kind == 1).then(|| self.unusual_count(ty, is_signed, steps_first)).flatten();
             return unusual.unwrap_or_else(|| {

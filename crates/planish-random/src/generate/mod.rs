@@ -96,7 +96,7 @@ const ODDS: [(Features, u32); 15] = [
 
 /// Numbers of instructions to aim for, each with its weight. Most faults show in a small program, and
 /// the time that one takes grows with its size.
-const BUDGETS: [(i32, u32); 5] = [(20, 400), (40, 420), (90, 150), (250, 27), (1000, 3)];
+const BUDGETS: [(i32, u32); 5] = [(8, 560), (25, 340), (70, 85), (250, 14), (1000, 1)];
 
 pub fn generate(choices: Choices, allowed: Features) -> Program {
     let mut generator = Generator {

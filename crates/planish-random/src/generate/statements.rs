@@ -24,9 +24,10 @@ const SIMPLE: [Alternative<Statement>; 9] = [
     (12, Generator::atomic),
 ];
 
-const COMPOUND: [Alternative<Statement>; 9] = [
+const COMPOUND: [Alternative<Statement>; 10] = [
     (22, Generator::selection),
-    (26, Generator::a_loop),
+    (24, Generator::a_loop),
+    (16, Generator::short_loop),
     (11, Generator::switches),
     (10, Generator::selections_on_one_condition),
     (10, Generator::flag_set_then_tested),
@@ -51,7 +52,7 @@ impl Generator {
         if !self.is_live() {
             return;
         }
-        let percent = if self.budget > 0 { 70 / (1 + self.context.depth / 2) } else { 8 / (1 + self.context.depth) };
+        let percent = if self.budget > 0 { 75 / (1 + self.context.depth / 2) } else { 12 / (1 + self.context.depth) };
         let may_branch = self.chance(percent) && !self.context.is_straight;
         let mut attempt = || self.span(|this| this.pick_weighted(&COMPOUND)(this));
         if !may_branch || attempt().or_else(attempt).is_none() {
