@@ -4,6 +4,7 @@
 //! `tuning` (the options that say what to do to a module).
 
 mod completions;
+mod explain;
 mod files;
 mod invocation;
 mod languages;
@@ -25,6 +26,8 @@ enum Command {
     Opt(Box<opt::Args>),
     /// Print a module's IR, with the effects of each function
     Print(print::Args),
+    /// Write a web page that shows what each pass does to a module
+    Explain(Box<explain::Args>),
     /// List the passes
     Passes,
     /// Print a script that completes this command's arguments in a shell
@@ -35,6 +38,7 @@ fn main() -> ExitCode {
     let outcome = invocation::parse().and_then(|command| match command {
         Command::Opt(args) => opt::run(&args),
         Command::Print(args) => print::run(&args),
+        Command::Explain(args) => explain::run(&args),
         Command::Passes => passes::run(),
         Command::Completions(args) => completions::run(&args),
     });

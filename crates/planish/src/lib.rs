@@ -25,6 +25,7 @@
 mod bytes;
 mod change;
 mod error;
+mod listing;
 mod options;
 mod prepared;
 #[cfg(feature = "naga")]
@@ -35,6 +36,7 @@ mod steps;
 pub use bytes::{bytes_from_words, words_from_bytes};
 pub use change::Change;
 pub use error::{Error, Notice};
+pub use listing::{Listing, Part};
 pub use options::{Options, Pass, Step, UnknownPass};
 pub use planish_opt::Goal;
 pub use planish_opt::changes::specialize::{
@@ -66,7 +68,8 @@ pub fn optimize(words: &[u32], options: &Options) -> Result<Optimized, Error> {
     optimize_observed(words, options, &mut |_| {})
 }
 
-/// As [`optimize`], and calls `observer` when the module has been read and after each run of a pass.
+/// As [`optimize`], and calls `observer` when the module has been read, after each run of a pass, and after
+/// each change that more steps follow or that is made on the IR.
 ///
 /// The time between two calls is the time that a stage took, and what follows the last is writing.
 ///

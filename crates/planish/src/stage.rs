@@ -4,16 +4,27 @@ use planish_ir::{Module, text};
 
 use crate::Pass;
 
-/// A module as the reader or one run of a pass has left it. Nothing is computed until it is asked for.
+/// A module as the reader, a change or one run of a pass has left it. Nothing is computed until it is asked for.
 #[derive(Clone, Copy)]
 pub struct Stage<'a> {
+    pub(crate) name: &'static str,
     pub(crate) pass: Option<Pass>,
     pub(crate) module: &'a Module,
     pub(crate) function: Option<usize>,
 }
 
-impl Stage<'_> {
-    /// The pass that has just run, or `None` if the module has just been read.
+impl<'a> Stage<'a> {
+    /// The stage after something other than a pass.
+    pub(crate) fn after(name: &'static str, module: &'a Module) -> Stage<'a> {
+        Stage { name, pass: None, module, function: None }
+    }
+
+    /// What has just been done: `read`, `spec`, or the name of a pass or of a [`Change`](crate::Change).
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// The pass that has just run, or `None` if the module has just been read or changed.
     pub fn pass(self) -> Option<Pass> {
         self.pass
     }

@@ -27,12 +27,13 @@ fn run_on(
     options: &Options,
     observer: &mut dyn FnMut(Stage<'_>),
 ) -> Result<Optimized, Error> {
-    observer(Stage { pass: None, module: &module, function: None });
+    observer(Stage::after("read", &module));
     if !needs_ir(options) {
         return Ok(Optimized { words: edit_only(words, options)?, notices: Vec::new() });
     }
     if !options.specs.is_empty() {
         specialize(&mut module, &options.specs)?;
+        observer(Stage::after("spec", &module));
     }
     match take(module, options, observer)? {
         Ok(words) => Ok(Optimized { words, notices: Vec::new() }),
@@ -64,6 +65,7 @@ pub fn take(
             return Ok(Ok(words));
         }
         (module, rest) = (planish_spirv::read(&words).map_err(Error::from_reader)?, later);
+        observer(Stage::after(edits.last().and_then(|edit| edit.change()).map_or("read", Change::name), &module));
     }
 }
 
@@ -80,7 +82,9 @@ fn take_on_ir(
         Step::Rebuild => return Ok(()),
         Step::Change(change) => {
             let Method::Ir(edit) = change.method() else { return Ok(()) };
-            return edit(module, writing).map_err(|cause| change.failed(cause));
+            edit(module, writing).map_err(|cause| change.failed(cause))?;
+            observer(Stage::after(change.name(), module));
+            return Ok(());
         }
     };
     // No pass looks at declarations, so what depends on frozen constants would stay unknown.
@@ -88,7 +92,7 @@ fn take_on_ir(
         take_on_ir(&Step::Change(Change::FoldSpecConstants), module, options, writing, observer)?;
     }
     planish_opt::optimize(module, &config, &mut |pass, module, function| {
-        observer(Stage { pass: Some(Pass(pass)), module, function })
+        observer(Stage { name: pass.name, pass: Some(Pass(pass)), module, function })
     });
     Ok(())
 }

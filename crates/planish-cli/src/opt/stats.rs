@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use planish::{Pass, Stage};
+use planish::Stage;
 
 /// Totals over the modules that were written.
 #[derive(Default)]
@@ -89,7 +89,7 @@ impl Stopwatch {
         let time = self.started.elapsed();
         let before = std::mem::replace(&mut self.instructions, stage.instructions());
         let growth = self.instructions as isize - before as isize;
-        self.stages.add(Row { name: stage.pass().map_or(READ, Pass::name), runs: 1, time, growth });
+        self.stages.add(Row { name: stage.name(), runs: 1, time, growth });
     }
 
     pub fn restart(&mut self) {

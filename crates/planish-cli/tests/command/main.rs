@@ -1,6 +1,7 @@
 //! The `planish` command, run as a user runs it.
 
 mod batch;
+mod explain;
 mod inspection;
 #[cfg(unix)]
 mod outputs;

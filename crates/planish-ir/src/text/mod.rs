@@ -21,7 +21,7 @@ mod scalars;
 use planish_spec::grammar::{Kind, Operand};
 
 pub use parse::parse;
-pub use print::{print, print_function};
+pub use print::{LastingPrinter, print, print_function};
 
 use crate::Op;
 

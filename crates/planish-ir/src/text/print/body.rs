@@ -8,12 +8,12 @@ use super::{Printer, prefixed, summary};
 use crate::text::operand_signature;
 use crate::text::scalars::NumberType;
 use crate::verify::{control_signature, value_type};
-use crate::{Code, Description, Function, Op, Role, Subject, Type, Value, View};
+use crate::{Code, Description, Function, Op, Role, Subject, Summary, Type, Value, View};
 
 /// Deeper code is not indented further, which keeps the text linear in size.
 const DEEPEST_INDENT: usize = 32;
 
-pub(super) fn print(printer: &Printer, function: &Function) -> String {
+pub(super) fn print(printer: &Printer, function: &Function, effects: Option<&Summary>) -> String {
     let mut body = BodyPrinter::new(printer, &function.body);
     let (inst, name) = (&printer.globals[function.id], printer.names.get(function.id));
     let params: Vec<String> = function.params().map(|param| body.param(param)).collect();
@@ -23,7 +23,7 @@ pub(super) fn print(printer: &Printer, function: &Function) -> String {
     }
     header += &control(operand_signature(Op::Function, 0), &[function.control]);
     header += &prefixed(" ", &printer.notes(inst, name));
-    header += &prefixed(" ", printer.globals.summary(function.id).map(summary).as_slice());
+    header += &prefixed(" ", effects.map(summary).as_slice());
     if params.len() == function.body.len() {
         return header + "\n";
     }

@@ -1,6 +1,7 @@
 //! From a module to text. A body that breaks the IR's rules is printed too, so that it can be debugged.
 
 mod body;
+mod lasting;
 mod names;
 mod operands;
 
@@ -9,37 +10,43 @@ use planish_spec::binary::string_bytes;
 
 use super::scalars::NumberType;
 use super::{note_signature, stem};
-use crate::{Code, Globals, Inst, Module, Note, Op, Summary, Type, Value};
+use crate::{Code, Function, Globals, Inst, Module, Note, Op, Summary, Type, Value};
+pub use lasting::LastingPrinter;
 use names::{GlobalNames, notes_of};
 
 /// The whole module. It leaves out the plain types and constants that nothing refers to, and the
 /// source lines of those that it writes in place.
 pub fn print(module: &Module) -> String {
-    let printer = Printer::new(module);
-    let mut header = format!("version {}\n", module.globals.features.version);
-    if module.generator != 0 {
-        header += &format!("generator {:#x}\n", module.generator);
-    }
-    header.extend(module.directives.iter().map(|at| printer.directive(&module.directives, at)));
-    let declarations: String = printer.names.declared.iter().map(|&at| printer.declaration(at)).collect();
-    let functions = module.functions.iter().map(|function| body::print(&printer, function));
-    let sections = [header, declarations].into_iter().chain(functions).filter(|section| !section.is_empty());
-    sections.collect::<Vec<String>>().join("\n")
+    let printer = Printer { globals: &module.globals, names: &GlobalNames::new(module) };
+    let mut sections = printer.preamble(module);
+    sections.extend(module.functions.iter().map(|function| printer.function(function)));
+    sections.join("\n")
 }
 
 /// The function with this index, as [`print()`] shows it. It takes time in proportion to the whole module.
 pub fn print_function(module: &Module, index: usize) -> String {
-    body::print(&Printer::new(module), &module.functions[index])
+    Printer { globals: &module.globals, names: &GlobalNames::new(module) }.function(&module.functions[index])
 }
 
 struct Printer<'a> {
     globals: &'a Globals,
-    names: GlobalNames,
+    names: &'a GlobalNames,
 }
 
-impl<'a> Printer<'a> {
-    fn new(module: &'a Module) -> Printer<'a> {
-        Printer { globals: &module.globals, names: GlobalNames::new(module) }
+impl Printer<'_> {
+    /// The directives, and the declarations if there are any.
+    fn preamble(&self, module: &Module) -> Vec<String> {
+        let mut header = format!("version {}\n", module.globals.features.version);
+        if module.generator != 0 {
+            header += &format!("generator {:#x}\n", module.generator);
+        }
+        header.extend(module.directives.iter().map(|at| self.directive(&module.directives, at)));
+        let declarations: String = self.names.declared.iter().map(|&at| self.declaration(at)).collect();
+        [header, declarations].into_iter().filter(|section| !section.is_empty()).collect()
+    }
+
+    fn function(&self, function: &Function) -> String {
+        body::print(self, function, self.globals.summary(function.id))
     }
 
     fn directive(&self, code: &Code, at: Value) -> String {

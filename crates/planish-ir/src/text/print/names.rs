@@ -35,48 +35,64 @@ impl Namer {
 }
 
 /// How to refer to each global.
+#[derive(Default)]
 pub struct GlobalNames {
     /// Empty for one that is left out.
     spellings: Vec<String>,
+    /// How many types and constants each spelling holds.
+    sizes: Vec<usize>,
+    namer: Namer,
     /// The globals that need a declaration, functions apart.
     pub declared: Vec<Value>,
 }
 
 impl GlobalNames {
     pub fn new(module: &Module) -> GlobalNames {
+        GlobalNames::of(module, &printed_globals(module))
+    }
+
+    /// Names the functions, and the globals that are to be `printed`.
+    pub fn of(module: &Module, printed: &[bool]) -> GlobalNames {
         let globals = &module.globals;
-        let printed = printed_globals(module);
-        let is_unique = unique_globals(globals, &printed);
-        let mut names = GlobalNames { spellings: vec![String::new(); globals.len()], declared: Vec::new() };
-        let mut namer = Namer::default();
-        // How many types and constants each spelling holds.
-        let mut sizes = vec![1; globals.len()];
-        let mut used_early = vec![false; globals.len()];
+        let mut can_inline = unique_globals(globals, printed);
+        let (spellings, sizes) = (vec![String::new(); globals.len()], vec![1; globals.len()]);
+        let mut names = GlobalNames { spellings, sizes, ..GlobalNames::default() };
         for at in globals.iter().filter(|&at| printed[at.index()] && globals[at].op != Op::Function) {
-            let parts = || globals.values(at).iter().copied().chain(globals[at].ty.0.some());
-            let mut looks_ahead = false;
-            for later in parts().filter(|&part| part >= at) {
-                looks_ahead = true;
-                used_early.get_mut(later.index()).into_iter().for_each(|flag| *flag = true);
+            for later in parts(globals, at).filter(|&part| part >= at) {
+                can_inline[at.index()] = false;
+                can_inline.get_mut(later.index()).into_iter().for_each(|flag| *flag = false);
             }
-            // The type of a scalar constant is not written apart from it.
-            let is_scalar = matches!(globals[at].op, Op::Constant | Op::ConstantTrue | Op::ConstantFalse);
-            let inner = parts().filter(|_| !is_scalar).filter_map(|part| sizes.get(part.index()));
-            let size = 1 + inner.sum::<usize>();
-            let may_inline = is_plain(globals, at) && is_unique[at.index()] && !looks_ahead && !used_early[at.index()];
-            match (may_inline && size <= MOST_INLINE_PARTS).then(|| names.in_place(globals, at)).flatten() {
-                Some(spelling) => (names.spellings[at.index()], sizes[at.index()]) = (spelling, size),
-                None => {
-                    names.spellings[at.index()] = format!("@{}", namer.identifier(&globals.notes, &globals[at]));
-                    names.declared.push(at);
-                }
-            }
+            names.spell(globals, at, can_inline[at.index()]);
         }
         for function in &module.functions {
-            let identifier = namer.identifier(&globals.notes, &globals[function.id]);
+            let identifier = names.namer.identifier(&globals.notes, &globals[function.id]);
             names.spellings[function.id.index()] = format!("@{identifier}");
         }
         names
+    }
+
+    /// Names the globals that passes have added, which refer only to earlier ones.
+    pub fn add_new(&mut self, globals: &Globals) {
+        for at in (self.spellings.len()..globals.len()).map(Value::global) {
+            self.spellings.push(String::new());
+            self.sizes.push(1);
+            self.spell(globals, at, true);
+        }
+    }
+
+    fn spell(&mut self, globals: &Globals, at: Value, can_inline: bool) {
+        // The type of a scalar constant is not written apart from it.
+        let is_scalar = matches!(globals[at].op, Op::Constant | Op::ConstantTrue | Op::ConstantFalse);
+        let inner = parts(globals, at).filter(|_| !is_scalar).filter_map(|part| self.sizes.get(part.index()));
+        let size = 1 + inner.sum::<usize>();
+        let may_inline = can_inline && is_plain(globals, at) && size <= MOST_INLINE_PARTS;
+        match may_inline.then(|| self.in_place(globals, at)).flatten() {
+            Some(spelling) => (self.spellings[at.index()], self.sizes[at.index()]) = (spelling, size),
+            None => {
+                self.spellings[at.index()] = format!("@{}", self.namer.identifier(&globals.notes, &globals[at]));
+                self.declared.push(at);
+            }
+        }
     }
 
     pub fn get(&self, global: Value) -> &str {
@@ -113,6 +129,10 @@ impl GlobalNames {
             _ => return None,
         })
     }
+}
+
+fn parts(globals: &Globals, at: Value) -> impl Iterator<Item = Value> {
+    globals.values(at).iter().copied().chain(globals[at].ty.0.some())
 }
 
 /// Whether it is a type or constant that is nothing more than its contents.

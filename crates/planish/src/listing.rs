@@ -1,0 +1,157 @@
+//! Follows the text of a module from stage to stage.
+
+use planish_ir::text::LastingPrinter;
+use planish_ir::{Module, Op};
+
+use crate::Stage;
+
+/// The IR of a module as text, kept up to date as it is optimised. Globals keep their names from one
+/// pass to the next, and an update costs what the stage worked on rather than the whole module.
+///
+/// ```
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let words = planish::words_from_bytes(include_bytes!("../../../examples/raymarch.spv"))?;
+/// let mut listing = planish::Listing::default();
+/// let mut changes = Vec::new();
+/// planish::optimize_observed(&words, &Default::default(), &mut |stage| {
+///     changes.extend(listing.update(stage).into_iter().map(|part| (stage.name(), part.name)));
+/// })?;
+/// assert!(changes.contains(&("promote", "@main".to_owned())));
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Default)]
+pub struct Listing {
+    printer: LastingPrinter,
+    declarations: String,
+    functions: Vec<Function>,
+    /// The functions that something outside the module's code can call.
+    roots: Vec<usize>,
+    instructions: usize,
+}
+
+/// A function, or all of a module that stands outside its functions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Part {
+    /// A function's name in the IR, such as `@main`, or [`Part::DECLARATIONS`].
+    pub name: String,
+    /// `None` for a function that is no longer called.
+    pub text: Option<String>,
+}
+
+impl Part {
+    /// The name of the part that is not a function.
+    pub const DECLARATIONS: &str = "declarations";
+}
+
+#[derive(Clone, Default)]
+struct Function {
+    name: String,
+    /// `None` unless a root calls it, directly or not.
+    text: Option<String>,
+    callees: Vec<usize>,
+    instructions: usize,
+}
+
+impl Listing {
+    /// Takes in the next stage, and returns the parts that may have changed. It must be given every stage.
+    pub fn update(&mut self, stage: Stage<'_>) -> Vec<Part> {
+        let module = stage.module;
+        if stage.pass().is_none() {
+            return self.start_again(module);
+        }
+        let worked_on = stage.function.map_or(0..module.functions.len(), |index| index..index + 1);
+        let mut calls_changed = false;
+        for index in worked_on.clone() {
+            let callees = callees(module, index);
+            calls_changed |=
+                std::mem::replace(&mut self.functions[index].callees, callees) != self.functions[index].callees;
+        }
+        let mut parts = if calls_changed { self.follow_calls(module) } else { Vec::new() };
+        for index in worked_on {
+            if self.functions[index].text.is_some() {
+                parts.extend(self.refresh(module, index, true));
+            }
+        }
+        parts
+    }
+
+    /// The number of IR instructions in the functions that are still called.
+    pub fn instructions(&self) -> usize {
+        self.instructions
+    }
+
+    /// The name of the one function that a stage worked on, unless that was the whole module.
+    pub fn subject(&self, stage: Stage<'_>) -> Option<&str> {
+        Some(&self.functions.get(stage.function?)?.name)
+    }
+
+    /// The module's directives and globals, with those that passes have added.
+    pub fn declarations(&self) -> String {
+        self.declarations.clone() + self.printer.added_declarations()
+    }
+
+    /// Anything but a pass may have changed the globals, or the order of the functions.
+    fn start_again(&mut self, module: &Module) -> Vec<Part> {
+        let printer = LastingPrinter::of(module);
+        let function = |index: usize| {
+            let name = printer.function_name(module, index).to_owned();
+            Function { name, callees: callees(module, index), ..Function::default() }
+        };
+        let functions = (0..module.functions.len()).map(function).collect();
+        let roots =
+            module.external_functions().into_iter().zip(0..).filter_map(|(is_root, index)| is_root.then_some(index));
+        let declarations = printer.declarations(module);
+        let new = Listing { printer, declarations, functions, roots: roots.collect(), instructions: 0 };
+        let old = std::mem::replace(self, new);
+
+        let mut parts = vec![Part { name: Part::DECLARATIONS.into(), text: Some(self.declarations.clone()) }];
+        parts.extend(self.follow_calls(module));
+        let listed: std::collections::HashSet<&String> = parts.iter().map(|part| &part.name).collect();
+        let gone =
+            old.functions.into_iter().filter(|function| function.text.is_some() && !listed.contains(&function.name));
+        let gone: Vec<Part> = gone.map(|function| Part { name: function.name, text: None }).collect();
+        parts.extend(gone);
+        parts
+    }
+
+    /// Lists the functions that have come to be called, and drops those that no longer are.
+    fn follow_calls(&mut self, module: &Module) -> Vec<Part> {
+        let (mut is_called, mut pending) = (vec![false; self.functions.len()], self.roots.clone());
+        while let Some(index) = pending.pop() {
+            if !std::mem::replace(&mut is_called[index], true) {
+                pending.extend(&self.functions[index].callees);
+            }
+        }
+        let mut parts = Vec::new();
+        for (index, is_called) in is_called.into_iter().enumerate() {
+            if is_called != self.functions[index].text.is_some() {
+                parts.extend(self.refresh(module, index, is_called));
+            }
+        }
+        parts
+    }
+
+    fn refresh(&mut self, module: &Module, index: usize, is_called: bool) -> Option<Part> {
+        let function = &mut self.functions[index];
+        let instructions = if is_called { module.functions[index].body.len() } else { 0 };
+        self.instructions =
+            self.instructions + instructions - std::mem::replace(&mut function.instructions, instructions);
+        let text = is_called.then(|| self.printer.function(module, index));
+        (text != function.text).then(|| {
+            function.text.clone_from(&text);
+            Part { name: function.name.clone(), text }
+        })
+    }
+}
+
+fn callees(module: &Module, index: usize) -> Vec<usize> {
+    let body = &module.functions[index].body;
+    let calls = body.iter().filter(|&at| body[at].op == Op::FunctionCall);
+    let mut callees: Vec<usize> =
+        calls.filter_map(|call| module.globals.function_index(body.values(call)[0])).collect();
+    callees.sort_unstable();
+    callees.dedup();
+    callees
+}
