@@ -94,6 +94,11 @@ fn an_unreached_call_to_a_function_that_loses_a_parameter() {
 }
 
 #[test]
+fn a_line_in_a_file_that_is_not_a_string() {
+    assert_refused(["", "OpLine %glsl 1 1\n %two = OpConstant %uint 2", "OpStore %out %two"], "not a string");
+}
+
+#[test]
 fn a_second_boolean_type() {
     let folds = "%same = OpIEqual %bool %x %x\n %y = OpSelect %uint %same %x %one\n OpStore %out %y";
     assert_refused(["OpDecorate %bool RelaxedPrecision", "", folds], "TypeBool is decorated");

@@ -134,6 +134,10 @@ impl<'a> Decoder<'a> {
         if self.values.iter().any(|value| value.is_local()) {
             return Err(raw.error("an operand is not a global"));
         }
+        let is_string = |id| self.ids.definition(id).is_some_and(|at| split_first_word(self.words[at]).0 == Op::String);
+        if raw.op == Op::Line && !is_string(raw.operands[0]) {
+            return Err(raw.error("its file is not a string"));
+        }
         Ok(notes.add(raw.op, &self.values, &self.literals))
     }
 
