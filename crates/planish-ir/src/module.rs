@@ -51,6 +51,17 @@ impl Module {
         self.globals.refresh(&self.directives);
     }
 
+    /// Rewrites the variables that each entry point lists: `edit` adds to the new list what stands for each.
+    pub fn edit_interfaces(&mut self, mut edit: impl FnMut(Value, &mut Vec<Value>)) {
+        for at in self.directives.iter() {
+            if let (Op::EntryPoint, [function, interface @ ..]) = (self.directives[at].op, self.directives.values(at)) {
+                let mut listed = vec![*function];
+                interface.iter().for_each(|&variable| edit(variable, &mut listed));
+                self.directives.set_values(at, &listed);
+            }
+        }
+    }
+
     /// The index of each entry point's function.
     pub fn entry_points(&self) -> impl Iterator<Item = usize> {
         let entries = self.directives.iter().filter(|&at| self.directives[at].op == Op::EntryPoint);

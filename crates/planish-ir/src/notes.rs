@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use bitflags::bitflags;
 use hashbrown::HashTable;
+use planish_spec::binary::decode_string;
 use planish_spec::{BuiltIn, Decoration};
 use rustc_hash::FxHasher;
 
@@ -218,6 +219,12 @@ impl Notes {
         let source = self.source(origin);
         let location = Source { name: Note::NONE, describes: Note::NONE, ..source };
         if location == source { origin } else { self.origin(location) }
+    }
+
+    /// What to call an instruction in a message: its name in quotes, or else `unnamed`.
+    pub fn describe(&self, origin: Origin, unnamed: &str) -> String {
+        let name = self.source(origin).name.some().map(|name| decode_string(self.get(name).2));
+        name.filter(|name| !name.is_empty()).map_or(unnamed.to_owned(), |name| format!("`{}`", name.escape_debug()))
     }
 
     /// The name alone, for a value that stands in for a variable.

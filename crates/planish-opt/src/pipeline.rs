@@ -34,6 +34,7 @@ pub fn optimize(module: &mut Module, config: &Config, after_pass: Observer) {
 }
 
 fn optimise_module(runner: &mut Runner) {
+    runner.run_global(&PROMOTE_HANDLES);
     runner.each_function(&INLINE, |_| true, optimise_function);
     for _ in 0..PHASES {
         if !runner.has_calls() {

@@ -6,5 +6,5 @@ mod read;
 mod section;
 mod write;
 
-pub use read::{ReadError, read};
+pub use read::{ReadError, read, read_with_casts};
 pub use write::{WriteError, WriteOptions, write};

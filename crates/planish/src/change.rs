@@ -1,7 +1,7 @@
 //! Changes that users ask for by name, and the code that makes each.
 
 use planish_ir::Module;
-use planish_opt::changes::{ChangeError, specialize};
+use planish_opt::changes::{self, ChangeError, specialize};
 use planish_spirv::WriteOptions;
 use planish_spirv::edit::{self, EditError};
 
@@ -38,6 +38,18 @@ pub enum Change {
     FreezeSpecConstants,
     /// Computes the operations and composites whose operands are no longer specialisable.
     FoldSpecConstants,
+    /// Inlines every call, except to a function that is marked `DontInline`, is recursive or has no body.
+    InlineExhaustively,
+    /// Leaves each function with one return, also after later steps.
+    MergeReturn,
+    /// Moves `OpKill` out of the functions that a loop can call into one of its own, also after later steps.
+    WrapOpKill,
+    /// Gives each descriptor that is used in an array or a struct a variable and a binding of its own.
+    SplitDescriptors,
+    /// Does `RelaxedPrecision` float arithmetic in 16 bits, and removes every such decoration.
+    RelaxedToHalf,
+    /// Makes legal what a compiler of HLSL writes, such as textures in structs and local variables.
+    LegalizeHlsl,
     /// Drops the capabilities that nothing needs, and their extensions.
     TrimCapabilities,
     /// Lists in each entry point only the variables that it uses, whatever the options preserve.
@@ -71,6 +83,13 @@ fn on_ir<'a>(edit: impl Fn(&mut Module) -> Result<(), ChangeError> + 'a) -> Meth
     Method::Ir(Box::new(move |module, _| edit(module)))
 }
 
+fn always_on_ir(edit: fn(&mut Module)) -> Method<'static> {
+    on_ir(move |module| {
+        edit(module);
+        Ok(())
+    })
+}
+
 impl Change {
     /// The flag of `spirv-opt` that asks for it, without the dashes.
     pub fn name(&self) -> &'static str {
@@ -82,6 +101,12 @@ impl Change {
             Change::SetSpecDefaults(_) => "set-spec-const-default-value",
             Change::FreezeSpecConstants => "freeze-spec-const",
             Change::FoldSpecConstants => "fold-spec-const-op-composite",
+            Change::InlineExhaustively => "inline-entry-points-exhaustive",
+            Change::MergeReturn => "merge-return",
+            Change::WrapOpKill => "wrap-opkill",
+            Change::SplitDescriptors => "descriptor-scalar-replacement",
+            Change::RelaxedToHalf => "convert-relaxed-to-half",
+            Change::LegalizeHlsl => "legalize-hlsl",
             Change::TrimCapabilities => "trim-capabilities",
             Change::RemoveUnusedInterfaceVariables => "remove-unused-interface-variables",
             Change::SpreadVolatileSemantics => "spread-volatile-semantics",
@@ -91,7 +116,12 @@ impl Change {
 
     /// Whether it includes the removal of dead code, and so of unused declarations.
     pub(crate) fn removes_unused(&self) -> bool {
-        false
+        *self == Change::LegalizeHlsl
+    }
+
+    /// Whether a later step can undo it, so that it is made again after the last.
+    pub(crate) fn is_fragile(&self) -> bool {
+        matches!(self, Change::MergeReturn | Change::WrapOpKill)
     }
 
     pub(crate) fn method(&self) -> Method<'_> {
@@ -103,6 +133,12 @@ impl Change {
             Change::SetSpecDefaults(specs) => on_ir(|module| specialize::set_defaults(module, specs)),
             Change::FreezeSpecConstants => on_ir(specialize::freeze),
             Change::FoldSpecConstants => on_ir(specialize::fold),
+            Change::InlineExhaustively => on_ir(changes::inline_exhaustively::run),
+            Change::MergeReturn => on_ir(changes::merge_return::run),
+            Change::WrapOpKill => always_on_ir(changes::wrap_opkill::run),
+            Change::SplitDescriptors => on_ir(changes::split_descriptors::run),
+            Change::RelaxedToHalf => always_on_ir(changes::relaxed_to_half::run),
+            Change::LegalizeHlsl => on_ir(changes::legalize_hlsl::run),
             Change::TrimCapabilities => on_words(edit::trim_capabilities),
             Change::RemoveUnusedInterfaceVariables => on_words(edit::remove_unused_interface_variables),
             Change::SpreadVolatileSemantics => on_words(edit::spread_volatile_semantics),

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use planish_ir::Module;
 use planish_opt::Config;
+use planish_opt::changes::legalize_hlsl::remove_casts;
 use planish_opt::changes::specialize::specialize;
 use planish_spec::binary::{Version, in_host_order};
 use planish_spirv::{ReadError, WriteError, WriteOptions};
@@ -12,7 +13,13 @@ use crate::change::Method;
 use crate::{Change, Error, Notice, Optimized, Options, Pass, Stage, Step};
 
 pub fn run(words: &[u32], options: &Options, observer: &mut dyn FnMut(Stage<'_>)) -> Result<Optimized, Error> {
-    let optimized = match planish_spirv::read(words) {
+    let legalizes = options.steps.contains(&Step::Change(Change::LegalizeHlsl));
+    let read = if legalizes { planish_spirv::read_with_casts } else { planish_spirv::read };
+    let optimized = match read(words) {
+        Ok(mut module) if legalizes => {
+            remove_casts(&mut module).map_err(|cause| Change::LegalizeHlsl.failed(cause))?;
+            run_on(module, words, options, observer)
+        }
         Ok(module) => run_on(module, words, options, observer),
         Err(ReadError::Unsupported { offset, cause }) => decline(words, options, Notice::Unsupported { offset, cause }),
         Err(error) => Err(Error::from_reader(error)),
@@ -49,7 +56,12 @@ pub fn take(
 ) -> Result<Result<Vec<u32>, WriteError>, Error> {
     let mut writing = options.write_options();
     // The writer strips debug information as it goes, and with it the constants that only that uses.
-    let steps: Vec<&Step> = in_order(options).filter(|step| step.change() != Some(&Change::StripDebug)).collect();
+    let mut steps: Vec<&Step> = in_order(options).filter(|step| step.change() != Some(&Change::StripDebug)).collect();
+    if let Some(last) = steps.iter().rposition(|step| !is_edit(step)) {
+        let again: Vec<&Step> =
+            steps[..=last].iter().copied().filter(|step| step.change().is_some_and(Change::is_fragile)).collect();
+        steps.splice(last + 1..last + 1, again);
+    }
     let mut rest = &steps[..];
     loop {
         let (on_ir, later) = rest.split_at(rest.iter().take_while(|step| !is_edit(step)).count());

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use planish_ir::{Function, Marks, Module, Op, Role, Shape, Value, View};
+use planish_ir::{Function, Marks, Module, Op, Role, Shape, Structure, Value, View};
 use planish_spec::{Decoration, FunctionControl};
 
 /// Inlining stops at this nesting. SPIR-V allows 1,023, and writing can add levels.
@@ -147,6 +147,22 @@ pub fn can_inline(view: View, function: &Function) -> bool {
         && function.params().all(|param| !view.marks(param).contains(Marks::VOLATILE))
         && function.control & FunctionControl::DontInline == 0
         && (!returns_early(view) || (can_yield() && !super::has_rigid_results(view)))
+}
+
+/// Whether every return can become an exit from a block round the whole body. The loops and switches on its way
+/// get one more exit each, so their results must be ones that a phi may have.
+pub fn returns_can_be_exits(view: View) -> bool {
+    let structure = Structure::of(view.body);
+    let is_rigid = |result: Value| {
+        !view.globals.is_first_class(view.ty(result)) && view.globals.storage_class(view.ty(result)).is_none()
+    };
+    let returns: Vec<Value> =
+        view.body.iter().filter(|&at| matches!(view.op(at), Op::Return | Op::ReturnValue)).collect();
+    structure.inside_out().filter(|&construct| view.op(construct) != Op::If).all(|construct| {
+        let (end, first_return) =
+            (structure.end(construct), returns.get(returns.partition_point(|&at| at < construct)));
+        first_return.is_none_or(|&at| at > end) || !view.body.params(end).any(is_rigid)
+    })
 }
 
 /// Whether a function does anything other than return once, at its very end.

@@ -6,12 +6,13 @@ mod dead_inserts;
 mod fuse_selections;
 mod if_convert;
 pub mod infer_effects;
-mod inline;
+pub mod inline;
 mod licm;
 mod memory;
 mod merge_tails;
 mod nest_exits;
 mod promote;
+pub mod promote_handles;
 mod share;
 mod simplify;
 mod unroll;
@@ -53,6 +54,8 @@ passes! {
         Some(inline::run), None;
     PROMOTE "promote" "Split variables into their members, and turn those into SSA values":
         Some(promote::run), None;
+    PROMOTE_HANDLES "promote-handles" "Take images, samplers and buffers out of variables and structs":
+        None, Some(promote_handles::run);
     SIMPLIFY "simplify" "Fold constants, apply algebraic rules, number values and prune branches":
         Some(simplify::run), None;
     MEMORY "memory" "Forward stores to loads, and remove repeated loads and overwritten stores":

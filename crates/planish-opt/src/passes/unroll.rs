@@ -26,6 +26,19 @@ const HINTED_GROWTH: usize = 64;
 const MOST_COPIED: u64 = 2048;
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+    let goal = cx.goal;
+    unroll_chosen(cx, body, known, |view, structure, construct, counted| {
+        is_worth_it(view, structure, goal, construct, counted)
+    })
+}
+
+/// Unrolls the innermost of the counted loops that `choose` picks. It must pick none with unknown trips.
+pub fn unroll_chosen(
+    cx: &mut Context,
+    body: &mut Code,
+    known: &Known,
+    mut choose: impl FnMut(View, &Structure, Value, &Counted) -> bool,
+) -> bool {
     let (view, structure) = (cx.view(body), &known.structure);
     let mut chosen: Vec<(Value, Counted)> = Vec::new();
     // Inner loops end first. An outer one waits until they have been simplified.
@@ -34,7 +47,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
             let counted = known.survey(view).counted(structure.end(construct));
             chosen.extend(
                 counted
-                    .filter(|counted| is_worth_it(view, structure, cx.goal, construct, counted))
+                    .filter(|counted| choose(view, structure, construct, counted))
                     .map(|counted| (construct, counted)),
             );
         }

@@ -11,6 +11,8 @@ pub struct Reader<'a, 'w> {
     pub decoder: &'a mut Decoder<'w>,
     pub globals: &'a mut Globals,
     pub out: Builder,
+    /// A pointer of the wrong type in a call is cast, and not an error.
+    pub casts_arguments: bool,
     signatures: &'a [Type],
     function: Value,
     /// The line and scope in force. `out.origin` follows it, unless `moved`.
@@ -27,7 +29,16 @@ impl<'a, 'w> Reader<'a, 'w> {
         size: usize,
     ) -> Self {
         let out = Builder::with_capacity(size);
-        Reader { decoder, globals, out, signatures, function, source: Source::default(), moved: false }
+        Reader {
+            decoder,
+            globals,
+            out,
+            casts_arguments: false,
+            signatures,
+            function,
+            source: Source::default(),
+            moved: false,
+        }
     }
 
     pub fn view(&self) -> View<'_> {
@@ -103,6 +114,9 @@ impl<'a, 'w> Reader<'a, 'w> {
         self.locate();
         let inst = self.annotated(raw, raw.op)?;
         self.decoder.decode(raw)?;
+        if self.casts_arguments && raw.op == Op::FunctionCall {
+            self.cast_arguments();
+        }
         let initialiser = if raw.op == Op::Variable { self.decoder.values.pop() } else { None };
         let value = self.out.body.push(inst, &self.decoder.values, &self.decoder.literals);
         // Once such a call is inlined, nothing stands for it.
@@ -133,6 +147,18 @@ impl<'a, 'w> Reader<'a, 'w> {
             _ => true,
         };
         fits.then_some(()).ok_or_else(|| raw.error("it does not match the function's type"))
+    }
+
+    /// Casts each pointer in the call that has just been decoded to the type of its parameter.
+    fn cast_arguments(&mut self) {
+        let Some((callee, arguments)) = self.decoder.values.split_first_mut() else { return };
+        let Some(index) = self.globals.function_index(*callee) else { return };
+        for (argument, &wanted) in arguments.iter_mut().zip(&self.globals.values(self.signatures[index].0)[1..]) {
+            let types = [View::new(self.globals, &self.out.body).ty(*argument), Type(wanted)];
+            if types[0] != types[1] && types.iter().all(|&ty| self.globals.pointee(ty).is_some()) {
+                *argument = self.out.compute(Op::CopyLogical, types[1], &[*argument], &[]);
+            }
+        }
     }
 
     /// Whether `function` is a function with parameters of these types.

@@ -44,6 +44,16 @@ fn unsupported(offset: usize, cause: impl Display) -> ReadError {
 
 /// Reads a module in either byte order.
 pub fn read(words: &[u32]) -> Result<Module> {
+    read_module(words, false)
+}
+
+/// As [`read`], but a call may pass any pointer for a pointer, as DXC's do before they are made legal. Such an
+/// argument becomes a `CopyLogical` of the pointer, which must be removed before any pass runs.
+pub fn read_with_casts(words: &[u32]) -> Result<Module> {
+    read_module(words, true)
+}
+
+fn read_module(words: &[u32], casts_arguments: bool) -> Result<Module> {
     let words = &*in_host_order(words);
     let (outline, ids) = scan::scan(words)?;
     let mut decoder = decode::Decoder::new(words, ids);
@@ -52,7 +62,8 @@ pub fn read(words: &[u32]) -> Result<Module> {
         decoder.ids.enter_function();
         let graph = graph::Graph::new(&mut decoder, &outline.blocks[function.blocks.clone()])?;
         let id = module.functions[index].id;
-        let reader = instruction::Reader::new(&mut decoder, &mut module.globals, &signatures, id, function.size());
+        let mut reader = instruction::Reader::new(&mut decoder, &mut module.globals, &signatures, id, function.size());
+        reader.casts_arguments = casts_arguments;
         let mut body = body::read(reader, function, &graph)?;
         scopes::repair(&module.globals, &mut body, function.offset)?;
         module.functions[index].body = body;

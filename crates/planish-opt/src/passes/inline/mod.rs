@@ -12,6 +12,7 @@
 //!
 //! The cost is linear in the output.
 
+mod fully;
 mod scopes;
 
 use planish_ir::{Code, Decorations, Description, Inst, Marks, Op, Role, Shape, Value};
@@ -20,6 +21,7 @@ use planish_spec::FunctionControl;
 use crate::analysis::calls::{MOST_DEPTH, can_inline, returns_early};
 use crate::analysis::weight;
 use crate::context::{Context, Goal, Known};
+pub use fully::{MOST_INSTRUCTIONS, inline_fully};
 use scopes::Boundary;
 
 /// By how many instructions `-O` lets the copies of one function grow the module.
@@ -39,10 +41,16 @@ struct Frame<'a> {
 }
 
 pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
+    expand(cx, body, |cx, index, depth| {
+        cx.calls.nodes[index].absorbed || (depth < MOST_DEPTH && is_worth_copying(cx, index))
+    })
+}
+
+/// Inlines the calls that `is_chosen` picks, given the callee's index and the nesting of the call.
+fn expand(cx: &mut Context, body: &mut Code, is_chosen: impl Fn(&Context, usize, usize) -> bool) -> bool {
     let callee = |code: &Code, at: Value, depth: usize| {
         let index = (code[at].op == Op::FunctionCall).then(|| cx.globals.function_index(code.values(at)[0]))??;
-        (cx.calls.nodes[index].absorbed || (depth < MOST_DEPTH && is_worth_copying(cx, index)))
-            .then_some(&cx.functions[index].body)
+        is_chosen(cx, index, depth).then_some(&cx.functions[index].body)
     };
     if !body.iter().any(|at| callee(body, at, 0).is_some()) {
         return false;

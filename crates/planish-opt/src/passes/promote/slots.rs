@@ -12,6 +12,8 @@ const MOST_LEVELS: usize = 16;
 /// Splitting may add this many instructions for each access, and for any one variable this many more.
 const COST_PER_ACCESS: usize = 16;
 const COST_PER_VARIABLE: usize = 256;
+/// A variable that holds handles is illegal, so it is worth this many times as much to be rid of it.
+const WORTH_OF_HANDLES: usize = 64;
 
 pub type NodeId = usize;
 
@@ -180,6 +182,9 @@ impl Slots {
         }
         let (root, value, accesses) = (variable.root, variable.value, std::mem::take(&mut variable.accesses));
         let mut budget = COST_PER_VARIABLE + COST_PER_ACCESS * accesses.len();
+        if view.globals.has_handle(self.nodes[root].ty) {
+            budget *= WORTH_OF_HANDLES;
+        }
         for access in accesses.iter().filter(|access| access.pointer != value) {
             self.split_along(view, root, &path_of(view.body, access.pointer), access.writes, &mut budget);
         }

@@ -137,7 +137,11 @@ impl Emitter<'_> {
             return (!members.is_empty()).then(|| globals.undef(ty));
         }
         let is_known = members.iter().all(|&member| globals.is_constant(member) || globals.is_undef(member));
-        if !is_known || globals.has_pointer(ty) || globals.member_count(ty) != Some(members.len() as u32) {
+        if !is_known
+            || globals.has_pointer(ty)
+            || globals.has_handle(ty)
+            || globals.member_count(ty) != Some(members.len() as u32)
+        {
             return None;
         }
         let members: Values = members

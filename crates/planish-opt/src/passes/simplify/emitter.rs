@@ -3,6 +3,7 @@
 use planish_ir::{Code, Globals, Inst, InstTable, Key, Marks, Memory, Op, Place, Shape, Type, Value, Values, View};
 
 use super::facts::Facts;
+use super::offsets::with_constant_offset;
 use crate::analysis::opcodes::{commutes, is_chain, is_int_comparison};
 use crate::analysis::range::Range;
 
@@ -106,6 +107,9 @@ impl<'a> Emitter<'a> {
     #[inline]
     pub fn emit(&mut self, inst: Inst, values: &mut [Value], literals: &[u32]) -> Value {
         self.canonicalise(inst.op, values);
+        let image_operands = with_constant_offset(self.globals, inst.op, values, literals);
+        self.changed |= image_operands.is_some();
+        let literals = image_operands.as_ref().map_or(literals, |operands| operands);
         let marks = self.globals.notes.marks(inst.decorations);
         let is_open =
             !marks.intersects(Marks::NON_UNIFORM | Marks::OTHER) && self.globals.shape(inst.ty) != Shape::Cooperative;

@@ -21,6 +21,7 @@ mod float;
 mod foreign;
 mod integer;
 mod logic;
+mod offsets;
 mod params;
 
 use planish_ir::{Code, Structure};

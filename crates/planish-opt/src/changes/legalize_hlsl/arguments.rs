@@ -1,0 +1,158 @@
+//! Inlines the calls whose arguments SPIR-V does not allow, and gives the inlined code its true types.
+//!
+//! DXC declares every `inout` parameter as a pointer to `Function` memory, and passes for it a part of a
+//! variable, or group-shared or buffer memory with a layout of its own. On request, the reader accepts an argument of
+//! another type and marks it with a *cast*: a `CopyLogical` of the pointer. No pass is sound on a cast.
+
+use planish_ir::{Code, Editor, Globals, Inst, Module, Op, Shape, Type, Value, Values, View};
+use planish_spec::StorageClass;
+
+use crate::analysis::calls::CallGraph;
+use crate::analysis::opcodes::is_chain;
+use crate::changes::ChangeError;
+use crate::passes::inline::{MOST_INSTRUCTIONS, inline_fully};
+use crate::passes::promote_handles::{Rules, with_free_handles};
+
+/// Bounds on converting a value to another layout, member by member.
+const MOST_LEVELS: usize = 64;
+const MOST_MEMBERS: usize = 1 << 20;
+
+/// Removes every cast. This must be the first thing done to a module that may have any.
+pub fn remove_casts(module: &mut Module) -> Result<(), ChangeError> {
+    if !(0..module.functions.len())
+        .map(|index| module.view(index))
+        .any(|view| view.body.iter().any(|at| is_cast(view, at)))
+    {
+        return Ok(());
+    }
+    inline_calls_that_pass(module, is_cast)?;
+    let mut room = MOST_MEMBERS;
+    for index in CallGraph::of(module).order {
+        let is_retyped = retype(&mut module.globals, &mut module.functions[index].body, &mut room).is_some();
+        if !is_retyped || planish_ir::verify_function(module, index).is_err() {
+            let name = module.globals.notes.describe(module.globals[module.functions[index].id].origin, "a function");
+            return Err(ChangeError(format!("{name} passes a pointer that does not fit the parameter's type")));
+        }
+    }
+    Ok(())
+}
+
+/// Inlines the functions that are passed a part of a variable, even if they are marked `DontInline`.
+pub fn inline_irregular_calls(module: &mut Module) -> Result<(), ChangeError> {
+    let variable_pointers = Rules::of(module).variable_pointers;
+    inline_calls_that_pass(module, |view, argument| {
+        is_chain(view.op(argument))
+            && match view.globals.storage_class(view.ty(argument)) {
+                Some(StorageClass::UniformConstant | StorageClass::PhysicalStorageBuffer) => false,
+                Some(StorageClass::StorageBuffer | StorageClass::Workgroup) => !variable_pointers,
+                _ => true,
+            }
+    })
+}
+
+fn is_cast(view: View, at: Value) -> bool {
+    view.op(at) == Op::CopyLogical && view.globals.storage_class(view.ty(at)).is_some()
+}
+
+/// Inlines each function that is passed an irregular argument, and those that it passes a parameter on to.
+fn inline_calls_that_pass(module: &mut Module, is_irregular: impl Fn(View, Value) -> bool) -> Result<(), ChangeError> {
+    let calls = CallGraph::of(module);
+    let mut wanted = vec![false; module.functions.len()];
+    for &index in calls.order.iter().rev() {
+        let view = module.view(index);
+        for call in view.body.iter().filter(|&at| view.op(at) == Op::FunctionCall) {
+            let is_passed_on = |argument: Value| {
+                wanted[index]
+                    && view.globals.storage_class(view.ty(argument)).is_some()
+                    && view.op(view.place(argument).root) == Op::Param
+            };
+            if view.values(call)[1..].iter().any(|&argument| is_irregular(view, argument) || is_passed_on(argument))
+                && let Some(callee) = view.globals.function_index(view.values(call)[0])
+            {
+                wanted[callee] = true;
+            }
+        }
+    }
+    with_free_handles(module, |module| inline_fully(module, &calls, &wanted, MOST_INSTRUCTIONS))
+        .map_err(|excess| ChangeError(excess.to_string()))
+}
+
+/// Drops the casts, and makes the pointers and accesses after them follow their operands' types.
+fn retype(globals: &mut Globals, body: &mut Code, room: &mut usize) -> Option<()> {
+    let mut editor = Editor::new(body);
+    let mut is_retyped = vec![false; editor.len()];
+    for at in editor.iter() {
+        let is_affected = editor.values(at).iter().any(|operand| operand.is_local() && is_retyped[operand.index()]);
+        let (view, inst, operands) = (View::new(globals, &editor), editor[at], editor.operands(at));
+        let pointee = |position: usize| globals.pointee(view.ty(operands[position]));
+        match inst.op {
+            _ if is_cast(view, at) => {
+                is_retyped[at.index()] = true;
+                editor.replace(at, operands[0]);
+            }
+            _ if !is_affected => {}
+            op if is_chain(op) || op == Op::CopyObject => {
+                let step =
+                    |ty: Type, &index: &Value| globals.member_type(ty, globals.as_int(index).unwrap_or(0) as u32);
+                let (class, reached) =
+                    (globals.storage_class(view.ty(operands[0]))?, operands[1..].iter().try_fold(pointee(0)?, step)?);
+                let own = view.ty(operands[0]);
+                editor.inst_mut(at).ty = if operands.len() == 1 { own } else { globals.pointer_type(class, reached) };
+                is_retyped[at.index()] = true;
+            }
+            Op::Load if pointee(0)? != inst.ty => {
+                let literals = editor.literals(at).to_vec();
+                let loaded = editor.insert(at, Inst::new(Op::Load, pointee(0)?).at(inst.origin), &operands, &literals);
+                let converted =
+                    Converter { globals, editor: &mut editor, before: at, room }.convert(loaded, inst.ty, 0)?;
+                editor.replace(at, converted);
+            }
+            Op::Store => {
+                let ty = pointee(0)?;
+                let converted =
+                    Converter { globals, editor: &mut editor, before: at, room }.convert(operands[1], ty, 0)?;
+                editor.set_operand(at, 1, converted);
+            }
+            Op::CopyMemory if pointee(0) != pointee(1) => {
+                let (target, source) = (pointee(0)?, pointee(1)?);
+                editor.literals(at).is_empty().then_some(())?;
+                let loaded = editor.insert(at, Inst::new(Op::Load, source).at(inst.origin), &operands[1..], &[]);
+                let converted =
+                    Converter { globals, editor: &mut editor, before: at, room }.convert(loaded, target, 0)?;
+                editor.rewrite(at, Op::Store, &[operands[0], converted], &[]);
+            }
+            _ => {}
+        }
+    }
+    editor.finish();
+    Some(())
+}
+
+struct Converter<'a, 'b> {
+    globals: &'a Globals,
+    editor: &'a mut Editor<'b>,
+    before: Value,
+    /// How many more members may be converted.
+    room: &'a mut usize,
+}
+
+impl Converter<'_, '_> {
+    /// `value` as a type that differs from its own at most in layout.
+    fn convert(&mut self, value: Value, to: Type, level: usize) -> Option<Value> {
+        let (globals, from) = (self.globals, View::new(self.globals, self.editor).ty(value));
+        if from == to {
+            return Some(value);
+        }
+        let is_aggregate = |ty: Type| matches!(globals.shape(ty), Shape::Struct | Shape::Array { .. });
+        let count = globals.member_count(to).filter(|&count| Some(count) == globals.member_count(from))?;
+        (is_aggregate(from) && is_aggregate(to) && level < MOST_LEVELS).then_some(())?;
+        *self.room = self.room.checked_sub(count as usize)?;
+        let convert_member = |index: u32| {
+            let extract = Inst::new(Op::CompositeExtract, globals.member_type(from, index)?);
+            let member = self.editor.insert(self.before, extract, &[value], &[index]);
+            self.convert(member, globals.member_type(to, index)?, level + 1)
+        };
+        let members: Values = (0..count).map(convert_member).collect::<Option<_>>()?;
+        Some(self.editor.insert(self.before, Inst::new(Op::CompositeConstruct, to), &members, &[]))
+    }
+}

@@ -1,0 +1,82 @@
+//! Moves `Kill` and `TerminateInvocation` into functions of their own, so that another tool can inline
+//! the functions that had them into a continue construct, where neither may stand.
+//!
+//! ```text
+//! Loop { .. FunctionCall f }  fn f() { .. Kill }          fn f() { .. FunctionCall k; Return }  fn k() { Kill }
+//! ```
+//!
+//! The IR has no continue constructs, and the writer may put any part of a loop's tail in one. So this takes
+//! every function that can be called from within a loop. The cost is linear.
+
+use planish_ir::{Builder, Editor, Function, Inst, Module, Op, Shape, Value, Values};
+use planish_spec::FunctionControl;
+
+use crate::analysis::calls::CallGraph;
+
+pub fn run(module: &mut Module) {
+    let called_in_loops = called_in_loops(module);
+    for op in [Op::Kill, Op::TerminateInvocation] {
+        // A function that does nothing else is a wrapper already.
+        let has_it = |function: &Function| function.body.len() > 1 && function.body.contains_op(op);
+        let holders: Vec<usize> =
+            called_in_loops.iter().copied().filter(|&index| has_it(&module.functions[index])).collect();
+        if !holders.is_empty() {
+            let wrapper = add_wrapper(module, op);
+            holders.into_iter().for_each(|index| call_wrapper(module, index, op, wrapper));
+        }
+    }
+}
+
+fn called_in_loops(module: &Module) -> Vec<usize> {
+    let calls = CallGraph::of(module);
+    let mut pending = Vec::new();
+    for &index in &calls.order {
+        let body = &module.functions[index].body;
+        // For each open construct, whether it is a loop or within one.
+        let mut open: Vec<bool> = Vec::new();
+        for at in body.iter() {
+            let in_loop = open.last() == Some(&true);
+            match body[at].op {
+                op @ (Op::Block | Op::If | Op::Switch | Op::Loop) => open.push(in_loop || op == Op::Loop),
+                Op::End => drop(open.pop()),
+                Op::FunctionCall if in_loop => pending.extend(module.globals.function_index(body.values(at)[0])),
+                _ => {}
+            }
+        }
+    }
+    let (mut seen, mut found) = (vec![false; module.functions.len()], Vec::new());
+    while let Some(index) = pending.pop() {
+        if !std::mem::replace(&mut seen[index], true) {
+            found.push(index);
+            pending.extend(&calls.nodes[index].callees);
+        }
+    }
+    found
+}
+
+fn add_wrapper(module: &mut Module, op: Op) -> Value {
+    let void = module.globals.void_type();
+    let id = module.globals.declare(Inst::new(Op::Function, void), &[], &[module.functions.len() as u32]);
+    let mut builder = Builder::default();
+    builder.mark(op);
+    module.functions.push(Function { id, control: FunctionControl::None, body: builder.body });
+    id
+}
+
+fn call_wrapper(module: &mut Module, index: usize, op: Op, wrapper: Value) {
+    let (globals, function) = (&mut module.globals, &mut module.functions[index]);
+    let ty = globals[function.id].ty;
+    // A continue construct may not hold `Unreachable` either.
+    let (leave, result) = match globals.shape(ty) {
+        Shape::Void => (Op::Return, Values::new()),
+        _ => (Op::ReturnValue, Values::from_elem(globals.undef(ty), 1)),
+    };
+    let mut editor = Editor::new(&mut function.body);
+    for at in editor.iter() {
+        if editor[at].op == op {
+            editor.insert(at, Inst::new(Op::FunctionCall, globals[wrapper].ty).at(editor[at].origin), &[wrapper], &[]);
+            editor.rewrite(at, leave, &result, &[]);
+        }
+    }
+    editor.finish();
+}
