@@ -146,10 +146,11 @@ fn decline(words: &[u32], options: &Options, notice: Notice) -> Result<Optimized
     if let Some(change) = options.steps.iter().filter(|step| !is_edit(step)).find_map(Step::change) {
         return Err(change.failed(notice));
     }
-    Ok(Optimized {
-        words: edit_only(words, options)?,
-        notices: needs_ir(options).then_some(notice).into_iter().collect(),
-    })
+    let notices: Vec<Notice> = needs_ir(options).then_some(notice).into_iter().collect();
+    // Beside an optimisation, stripping is one of its options, and is left out with it.
+    let only_strips = options.steps.iter().filter_map(Step::change).all(|change| *change == Change::StripDebug);
+    let words = if only_strips && !notices.is_empty() { words.to_vec() } else { edit_only(words, options)? };
+    Ok(Optimized { words, notices })
 }
 
 pub fn check_target(words: &[u32], options: &Options) -> Result<(), Error> {

@@ -63,7 +63,7 @@ fn an_unknown_opcode_gives_the_module_back_with_a_notice() -> Result<()> {
     let at = offsets_of(&input, Op::Store)[0];
     input.insert(at, 1 << 16 | 0x3FFF);
     for input in [swapped(&input), input] {
-        let output = optimize(&input, &Options::default())?;
+        let output = optimize(&input, &options(|o| o.strip_debug = true))?;
         assert_eq!(output.words, input);
         assert!(
             matches!(&output.notices[..], [Notice::Unsupported { offset, .. }] if *offset == at),

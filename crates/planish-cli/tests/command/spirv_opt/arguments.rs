@@ -219,7 +219,7 @@ fn a_module_from_the_future_gets_a_warning_or_its_change() {
 
     let mut stripped = apply(&future, &["--strip-debug"]);
     assert_mentions(&desk.run("opt -O --strip-debug new.spv -o out.spv", 0), &["notice: "]);
-    assert!(desk.holds("out.spv", &to_bytes(&stripped)));
+    assert!(desk.holds("out.spv", &from_the_future()));
     stripped.remove(7);
     assert!(stripped == apply(&to_words(EXAMPLE), &["--strip-debug"]) && stripped.len() * 4 < EXAMPLE.len());
 
