@@ -2,7 +2,7 @@
 //!
 //! ```
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/raymarch.spv");
+//! # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/scale.spv");
 //! let words = planish::words_from_bytes(&std::fs::read(path)?)?;
 //!
 //! let mut options = planish::Options::default();
@@ -17,6 +17,13 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | optimise a module | [`optimize`] and [`Options`] |
+//! | make variants of a module while a program runs | [`Prepared`] and [`Spec`] |
+//! | make a change that must not be skipped | [`Change`] |
+//! | see what the passes do | [`optimize_observed`] and [`print`](print()) |
 //!
 //! The input should be valid SPIR-V: Planish reports what stops it from reading a module, but it is
 //! not a validator. The output depends only on the input and the options. This crate starts no
@@ -64,6 +71,14 @@ pub struct Optimized {
 /// [`Error::Malformed`] if the words are not a well-formed module, [`Error::Spec`] if
 /// [`Options::specs`] do not suit it, and [`Error::Change`] if one of the [`Options::steps`] is a
 /// change that cannot be made.
+///
+/// ```
+/// # let words = planish::words_from_bytes(include_bytes!("../examples/scale.spv"))?;
+/// let options = planish::Options::default();
+/// assert!(planish::optimize(&words, &options)?.words.len() < words.len());
+/// assert!(matches!(planish::optimize(&words[..20], &options), Err(planish::Error::Malformed { .. })));
+/// # Ok::<(), planish::Error>(())
+/// ```
 pub fn optimize(words: &[u32], options: &Options) -> Result<Optimized, Error> {
     optimize_observed(words, options, &mut |_| {})
 }
@@ -75,7 +90,7 @@ pub fn optimize(words: &[u32], options: &Options) -> Result<Optimized, Error> {
 ///
 /// ```
 /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
-/// # let words = planish::words_from_bytes(include_bytes!("../../../examples/raymarch.spv"))?;
+/// # let words = planish::words_from_bytes(include_bytes!("../examples/scale.spv"))?;
 /// let mut options = planish::Options::default();
 /// options.passes = Some(vec!["promote".parse()?]);
 ///
@@ -97,6 +112,12 @@ pub fn optimize_observed(
 ///
 /// # Errors
 /// [`Error::Malformed`] as for [`optimize`], and [`Error::Unsupported`] where that would give a notice.
+///
+/// ```
+/// # let words = planish::words_from_bytes(include_bytes!("../examples/scale.spv"))?;
+/// assert!(planish::print(&words)?.contains("fn @main()"));
+/// # Ok::<(), planish::Error>(())
+/// ```
 pub fn print(words: &[u32]) -> Result<String, Error> {
     let mut module = planish_spirv::read(words).map_err(Error::from_reader)?;
     planish_opt::infer_effects(&mut module);

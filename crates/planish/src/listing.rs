@@ -10,7 +10,7 @@ use crate::Stage;
 ///
 /// ```
 /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
-/// # let words = planish::words_from_bytes(include_bytes!("../../../examples/raymarch.spv"))?;
+/// # let words = planish::words_from_bytes(include_bytes!("../examples/scale.spv"))?;
 /// let mut listing = planish::Listing::default();
 /// let mut changes = Vec::new();
 /// planish::optimize_observed(&words, &Default::default(), &mut |stage| {

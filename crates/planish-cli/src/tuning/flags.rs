@@ -160,7 +160,7 @@ mod tests {
 
     #[test]
     fn the_docs_give_each_flag_its_class_and_its_passes() {
-        let docs = include_str!("../../../../docs/spirv-opt.md");
+        let docs = include_str!("../../spirv-opt.md");
         let mut documented = BTreeSet::new();
         for section in docs.split("\n## ").skip(1) {
             let heading = section.lines().next().unwrap();

@@ -6,6 +6,7 @@ mod inspection;
 #[cfg(unix)]
 mod outputs;
 mod single;
+mod spec;
 mod spirv_opt;
 
 use std::fs;
