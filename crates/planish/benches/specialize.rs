@@ -1,13 +1,16 @@
 //! `cargo bench -p planish --bench specialize`: the time and size of a variant of an ubershader, beside
 //! `spirv-opt` from `PATH`.
 //!
-//! Each time is the mean, over several random choices of flags, of the fastest of several runs.
+//! Each time is the mean, over several random choices of flags, of the fastest of several runs. That
+//! of `spirv-opt` is its CPU time, less what it takes on a shader with nothing in it. It needs Unix.
 
 use std::fmt::Write;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use planish::{Prepared, Spec};
 use planish_testkit::{compile_glsl, spirv_opt, validate};
 
@@ -30,11 +33,17 @@ fn ubershader(flags: u32) -> Result<Vec<u32>> {
     compile_glsl(&format!("{source}void main() {{\n{start}\n{body}out_[t] = x;\n}}"))
 }
 
-fn fastest<T>(runs: u32, mut work: impl FnMut() -> T) -> Duration {
+/// The CPU time of the programs that this one has run.
+fn children() -> Duration {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).expect("the request is valid");
+    Duration::from_micros((usage.user_time() + usage.system_time()).num_microseconds() as u64)
+}
+
+fn fastest<T>(runs: u32, clock: impl Fn() -> Duration, mut work: impl FnMut() -> T) -> Duration {
     let once = |_| {
-        let start = Instant::now();
+        let start = clock();
         black_box(work());
-        start.elapsed()
+        clock() - start
     };
     (0..runs).map(once).min().unwrap_or_default()
 }
@@ -46,13 +55,15 @@ fn peer(module: &[u32], on: &[bool]) -> Result<Vec<u32>> {
 }
 
 fn main() -> Result<()> {
+    let start = Instant::now();
+    let wall = || start.elapsed();
     let smallest = ubershader(1)?;
-    let start_up = fastest(20, || peer(&smallest, &[false]));
+    let start_up = fastest(20, children, || peer(&smallest, &[false]));
     println!("| flags | on | prepare, µs | variant, µs | bytes | spirv-opt, µs | bytes | speed-up |");
     println!("| --- | --- | --- | --- | --- | --- | --- | --- |");
     for (flags, count) in [(450, 112), (450, 28), (450, 450), (1800, 112)] {
         let module = ubershader(flags)?;
-        let (preparing, prepared) = (fastest(20, || Prepared::new(&module)), Prepared::new(&module)?);
+        let (preparing, prepared) = (fastest(50, wall, || Prepared::new(&module)), Prepared::new(&module)?);
         let (mut times, mut bytes) = ([Duration::ZERO; 2], [0; 2]);
         for seed in 0..VARIANTS {
             let mut on: Vec<bool> = (0..flags).map(|flag| flag < count).collect();
@@ -60,8 +71,8 @@ fn main() -> Result<()> {
             let specs: Vec<Spec> = (0u32..).zip(&on).map(|(id, &on)| Spec::new(id, on)).collect();
             let variant = prepared.specialize(&specs)?;
             validate(&variant)?;
-            times[0] += fastest(500, || prepared.specialize(&specs));
-            times[1] += fastest(3, || peer(&module, &on)) - start_up;
+            times[0] += fastest(300, wall, || prepared.specialize(&specs));
+            times[1] += fastest(3, children, || peer(&module, &on)) - start_up;
             bytes[0] += size_of_val(&variant[..]);
             bytes[1] += size_of_val(&peer(&module, &on)?[..]);
         }
