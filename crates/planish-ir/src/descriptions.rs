@@ -73,6 +73,14 @@ impl Code {
     /// stand there, whose local subjects become `map[subject]`.
     #[inline]
     pub fn carry_descriptions(&mut self, source: &Code, at: Value, map: &[Value]) {
+        if !source.descriptions.is_empty() {
+            self.copy_descriptions(source, at, map);
+        }
+    }
+
+    /// Out of line, like all that only debug information needs, so that the loops round it stay small.
+    #[cold]
+    fn copy_descriptions(&mut self, source: &Code, at: Value, map: &[Value]) {
         for description in source.descriptions_before(at) {
             let Description { subject, about, scope, .. } = description.mapped(source, |old| map[old.index()]);
             self.describe(subject, about, scope);
@@ -81,6 +89,7 @@ impl Code {
 
     /// Gives the descriptions the new `numbers` of the instructions, which are still in their old order.
     /// One whose instruction goes waits for the next in its region, unless that whole region goes.
+    #[cold]
     pub(crate) fn renumber_descriptions(&mut self, numbers: &[Value], replacement: impl Fn(Value) -> Value) {
         let mut places = numbers.to_vec();
         let (mut following, mut outside) = (Value::NONE, Vec::new());
@@ -132,6 +141,7 @@ impl Queues {
         self.items.is_empty()
     }
 
+    #[cold]
     pub fn push(&mut self, description: Description) {
         let (own, added) = (self.take(description.before), self.items.len());
         self.items.push((description, None));
@@ -142,6 +152,23 @@ impl Queues {
         let first = self.ends.get(at.index()).copied().flatten().map(|(first, _)| first);
         let items = std::iter::successors(first, |&item| self.items[item].1);
         items.map(move |item| Description { before: at, ..self.items[item].0 })
+    }
+
+    /// Those of the instructions in `order`. They wait for the last `Param`, and none follows a terminator.
+    #[cold]
+    pub fn in_order(&self, body: &Code, order: impl Iterator<Item = Value>) -> Vec<Description> {
+        let (mut descriptions, mut placed) = (Vec::with_capacity(self.items.len()), 0);
+        for at in order {
+            descriptions.extend(self.before(at));
+            match body.role(at) {
+                Role::Param => continue,
+                Role::Divider | Role::End => descriptions.truncate(placed),
+                _ => descriptions[placed..].iter_mut().for_each(|description| description.before = at),
+            }
+            placed = descriptions.len();
+        }
+        descriptions.truncate(placed);
+        descriptions
     }
 
     /// Moves those before `from` to the front of those before `to`.
@@ -158,6 +185,7 @@ impl Queues {
         self.ends.get_mut(at.index())?.take()
     }
 
+    #[cold]
     fn put(&mut self, at: Value, front: Option<(usize, usize)>, back: Option<(usize, usize)>) {
         self.ends.resize(self.ends.len().max(at.index() + 1), None);
         self.ends[at.index()] = match (front, back) {

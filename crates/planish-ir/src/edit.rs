@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use crate::descriptions::Queues;
-use crate::{Code, Description, Inst, Op, Role, Type, Value, Values};
+use crate::{Code, Description, Inst, Op, Type, Value, Values};
 
 /// Edits a body in constant time for each edit. Values keep their numbers, and new ones are
 /// appended, until [`Editor::finish`] puts the array back in order. With no edit it costs nothing.
@@ -199,19 +199,7 @@ impl<'a> Editor<'a> {
         let nodes = &self.nodes;
         let order = std::iter::successors(self.first.some(), |at| nodes[at.index()].next.some());
         if !self.queues.is_empty() {
-            let mut descriptions = Vec::with_capacity(self.body.descriptions.len());
-            let mut placed = 0;
-            for at in order.clone() {
-                descriptions.extend(self.queues.before(at));
-                match self.body.role(at) {
-                    Role::Param => continue,
-                    Role::Divider | Role::End => descriptions.truncate(placed),
-                    _ => descriptions[placed..].iter_mut().for_each(|description| description.before = at),
-                }
-                placed = descriptions.len();
-            }
-            descriptions.truncate(placed);
-            self.body.descriptions = descriptions;
+            self.body.descriptions = self.queues.in_order(self.body, order.clone());
         }
         let replacement = |gone: Value| nodes[gone.index()].replacement;
         self.body.rearrange_with(order, |gone, _| replacement(gone), replacement);

@@ -41,6 +41,7 @@ impl Rewriter<'_> {
         }
     }
 
+    #[cold]
     fn carry(&mut self, description: Description) {
         let Description { before, subject, about, scope } = description;
         let variable = match subject {
@@ -108,6 +109,7 @@ impl Rewriter<'_> {
     }
 
     /// Drops the names that belong to inlined calls which code in `scope` is not part of.
+    #[cold]
     fn end_names(&mut self, node: NodeId, scope: Note) {
         let globals = &*self.globals;
         if let Some(names) = self.names.of.get_mut(&self.slots.nodes[node].variable).filter(|_| scope != Note::NONE) {
@@ -155,6 +157,7 @@ impl Rewriter<'_> {
         }
     }
 
+    #[cold]
     fn describe(&mut self, node: NodeId, path: &[u32], subject: Subject, here: Note) {
         for name in self.names.of.get(&self.slots.nodes[node].variable).cloned().unwrap_or_default() {
             // Within one call any scope will do, and the one in force costs no instruction.

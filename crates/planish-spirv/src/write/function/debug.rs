@@ -26,6 +26,7 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(never)]
     fn move_to(&mut self, wanted: Source) {
         let current = &mut self.source;
         let parts = [
@@ -100,6 +101,13 @@ impl Writer<'_> {
     /// of its own are passed over: the join that follows says the same.
     #[inline]
     pub(super) fn describe(&mut self, at: Value) {
+        if !self.waiting.ahead.is_empty() || !self.waiting.due.is_empty() {
+            self.catch_up(at);
+        }
+    }
+
+    #[cold]
+    fn catch_up(&mut self, at: Value) {
         while let Some(description) = self.waiting.ahead.pop_if(|description| description.before <= at) {
             self.waiting.due.extend((description.before == at).then_some(description));
         }

@@ -43,7 +43,7 @@ void main() {
   // The loop's header is the arm's first block.
   if ((b & 2u) != 0u) {
     x = 11u;
-    for (uint i = 0u; i < (a & 7u); i++) { PROBE(9u); if (in_[i] > 200u) break; }
+    for (uint i = 0u; i < a; i++) { PROBE(9u); if (in_[i] > 200u) break; }
   }
   for (uint i = 0u; i < (b & 7u); i++) {
     PROBE(10u);
