@@ -74,6 +74,10 @@ fn assert_handled(words: &[u32]) -> Vec<u32> {
     let changes = [
         Change::FreezeSpecConstants,
         Change::FoldSpecConstants,
+        Change::MergeReturn,
+        Change::WrapOpKill,
+        Change::SplitDescriptors,
+        Change::RelaxedToHalf,
         Change::RemoveUnusedInterfaceVariables,
         Change::SpreadVolatileSemantics,
         Change::TrimCapabilities,

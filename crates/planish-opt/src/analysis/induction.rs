@@ -67,6 +67,10 @@ impl Test {
                 view.globals.as_int(if a == counter { b } else { a })?
             }
             (Op::ISub, &[a, b]) if a == counter => view.globals.as_int(b)?.wrapping_neg() & mask(width),
+            // `simplify` knows the counter within a loop of one trip, and so has folded the step.
+            _ if self.tested == counter => {
+                view.globals.as_int(stepped)?.wrapping_sub(view.globals.as_int(initial)?) & mask(width)
+            }
             _ => return None,
         };
         let (initial, limit) = (Range::of_value(view, initial), Range::of_value(view, self.limit));
@@ -75,6 +79,9 @@ impl Test {
             .constant()
             .zip(limit.constant())
             .and_then(|(first, limit)| self.trips(first.wrapping_add(lead) & mask(width), limit, step, width));
+        if !stepped.is_local() && trips.is_none_or(|trips| trips > 1) {
+            return None;
+        }
         let signed_step = sign_extend(step, width);
         let range = match trips {
             Some(trips) => {
