@@ -17,7 +17,7 @@ pub struct Seeds {
 }
 
 impl Seeds {
-    /// Adds every `.spv`, `.spvasm`, `.pir` and GLSL file under `folder`.
+    /// Adds every `.spv`, `.spvasm`, `.pir` and GLSL file under `folder`. One in a folder `hlsl` is HLSL.
     pub fn add(&mut self, folder: &Path) -> Result<()> {
         for entry in WalkDir::new(folder).sort_by_file_name() {
             let path = entry?.into_path();
@@ -33,9 +33,14 @@ impl Seeds {
             "pir" => self.add_text(&fs::read_to_string(path)?),
             stage @ ("comp" | "vert" | "frag" | "geom" | "mesh" | "rgen" | "rahit") => {
                 let source = fs::read_to_string(path)?;
+                let is_hlsl = path.parent().is_some_and(|folder| folder.ends_with("hlsl"));
+                let language: &[&str] = match is_hlsl {
+                    true => &["-D", "-Od", "-e", "main", "--auto-map-bindings"],
+                    false => &["--target-env", "vulkan1.2"],
+                };
                 for debug in ["-g0", "-gV"] {
                     // Some test shaders are meant not to compile.
-                    if let Ok(module) = compile_glsl_with(&source, stage, &["--target-env", "vulkan1.2", debug]) {
+                    if let Ok(module) = compile_glsl_with(&source, stage, &[language, &[debug]].concat()) {
                         self.add_module(&module);
                     }
                 }
