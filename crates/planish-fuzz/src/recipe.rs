@@ -34,19 +34,12 @@ fn step(specs: &[Spec], rng: &mut Rng) -> Option<Step> {
         Change::SetSpecDefaults(specs.to_vec()),
         Change::FreezeSpecConstants,
         Change::FoldSpecConstants,
-<<<<<<< Updated upstream
         Change::InlineExhaustively,
         Change::MergeReturn,
         Change::WrapOpKill,
         Change::SplitDescriptors,
         Change::RelaxedToHalf,
         Change::LegalizeHlsl,
-=======
-        // The other changes to code inline without a budget, and may rightly pass the fuzzer's limit on memory.
-        Change::MergeReturn,
-        Change::WrapOpKill,
-        Change::RelaxedToHalf,
->>>>>>> Stashed changes
         Change::TrimCapabilities,
         Change::RemoveUnusedInterfaceVariables,
         Change::SpreadVolatileSemantics,
