@@ -100,19 +100,22 @@ pub fn forward_copies(cx: &mut Context, body: &mut Code) -> bool {
                     editor.rewrite(at, Op::Load, &[original], &[]);
                 }
             }
-            op if is_chain(op) => {
-                let view = View::new(globals, &editor);
-                let class = globals.storage_class(view.ty(view.values(at)[0]));
-                if let Some((class, pointee)) = class.zip(globals.pointee(view.ty(at)))
-                    && globals.storage_class(view.ty(at)) != Some(class)
-                {
-                    editor.inst_mut(at).ty = globals.pointer_type(class, pointee);
-                }
-            }
-            _ => {}
+            _ => follow_class(globals, &mut editor, at),
         }
     }
     editor.finish()
+}
+
+/// Gives an access chain the storage class of its base, which may have been replaced.
+pub fn follow_class(globals: &mut Globals, editor: &mut Editor, at: Value) {
+    let view = View::new(globals, editor);
+    if is_chain(view.op(at))
+        && let Some(class) = globals.storage_class(view.ty(view.values(at)[0]))
+        && globals.storage_class(view.ty(at)) != Some(class)
+        && let Some(pointee) = globals.pointee(view.ty(at))
+    {
+        editor.inst_mut(at).ty = globals.pointer_type(class, pointee);
+    }
 }
 
 /// The stores that fill a variable of handles, if all else that uses it is a load that the store dominates.

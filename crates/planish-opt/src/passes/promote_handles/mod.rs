@@ -8,8 +8,8 @@
 //! Compilers of HLSL write such code, and Vulkan forbids it: it must see, at each use of a *handle*, which
 //! descriptor that is. So handles are made first-class for a while, calls are inlined, and `promote` and
 //! `simplify` run until nothing is left for `loose` to find. Between their runs, `addresses` turns copies of
-//! descriptor arrays back into the arrays, `joins` removes the phis that have only one answer, and loops that
-//! still hold a loose handle are unrolled. Each step keeps the code's meaning.
+//! descriptor arrays back into the arrays, `joins` removes the phis that have only one answer, `members` splits
+//! what `promote` could not, and loops that still hold a loose handle are unrolled. Each step keeps the code's meaning.
 //!
 //! The pass is all or nothing: if a handle is really chosen at run time, the module stays as it was. The
 //! cost is linear in the output, whose growth is limited.
@@ -17,6 +17,7 @@
 mod addresses;
 mod joins;
 mod loose;
+mod members;
 
 use planish_ir::{Code, Function, Module, Op, Value, View};
 use planish_spec::{FunctionControl, LoopControl, StorageClass};
@@ -138,6 +139,7 @@ fn resolve_in(cx: &mut Context, body: &mut Code, rules: Rules, effort: Effort, r
         let loose = find_loose(cx.view(body));
         let progressed = addresses::forward_copies(cx, body)
             || (!loose.is_empty() && joins::resolve(cx.globals, body))
+            || (!loose.is_empty() && members::split(cx, body, room))
             || unroll_loops(cx, body, &loose, effort, room)
             || (!loose.is_empty() && simplified);
         if !progressed {

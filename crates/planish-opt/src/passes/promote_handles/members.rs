@@ -1,0 +1,102 @@
+//! Splits a struct variable that holds handles into one for each member.
+//!
+//! `promote` leaves a variable whole if any part of it must stay in memory, as a ray query or the target of
+//! `Modf` must. Once apart from those, the handles can be promoted.
+
+use planish_ir::{Code, Editor, Inst, Marks, Op, Role, Shape, Type, Value, Values, View};
+use planish_spec::StorageClass;
+use rustc_hash::FxHashMap;
+
+use super::addresses::follow_class;
+use crate::analysis::opcodes::is_chain;
+use crate::context::Context;
+
+/// Splits by one level each variable whose members and whole accesses fit in `room`. Returns whether there was any.
+pub fn split(cx: &mut Context, body: &mut Code, room: &mut usize) -> bool {
+    let chosen = choose(cx.view(body), &cx.owned_privates(body), room);
+    let (globals, first) = (&mut *cx.globals, Value::local(body.function_params().len()));
+    let mut editor = Editor::new(body);
+    let old_end = editor.end();
+    let mut parts: FxHashMap<Value, Vec<(Value, Type)>> = FxHashMap::default();
+    for (variable, ty) in chosen {
+        let origin = View::new(globals, &editor).inst(variable).origin;
+        let (origin, before) = (globals.notes.name_of(origin), if variable.is_local() { variable } else { first });
+        let members = Values::from_slice(globals.values(ty.0));
+        let declare = |&member: &Value| {
+            let inst = Inst::new(Op::Variable, globals.pointer_type(StorageClass::Function, Type(member))).at(origin);
+            (editor.insert(before, inst, &[], &[StorageClass::Function]), Type(member))
+        };
+        parts.insert(variable, members.iter().map(declare).collect());
+    }
+    for at in Value::local(0).until(old_end) {
+        let (inst, mut operands) = (editor[at], Values::from_slice(editor.values(at)));
+        let Some(parts) = operands.first().and_then(|variable| parts.get(variable)) else {
+            follow_class(globals, &mut editor, at);
+            continue;
+        };
+        let plain = |op: Op, ty: Type| Inst::new(op, ty).at(inst.origin);
+        match inst.op {
+            Op::Load => {
+                let load = |&(part, ty): &(Value, Type)| editor.insert(at, Inst::new(Op::Load, ty), &[part], &[]);
+                let members: Values = parts.iter().map(load).collect();
+                editor.rewrite(at, Op::CompositeConstruct, &members, &[]);
+            }
+            Op::Store => {
+                for (&(part, ty), index) in parts.iter().zip(0..) {
+                    let member = editor.insert(at, plain(Op::CompositeExtract, ty), &[operands[1]], &[index]);
+                    editor.insert(at, plain(Op::Store, Type::NONE), &[part, member], &[]);
+                }
+                editor.remove(at);
+            }
+            _ => {
+                let member = globals.as_int(operands.remove(1)).unwrap_or(0);
+                operands[0] = parts[member as usize].0;
+                editor.set_values(at, &operands);
+                follow_class(globals, &mut editor, at);
+            }
+        }
+    }
+    editor.finish()
+}
+
+/// The structs that hold handles, and are only loaded, stored and indexed.
+fn choose(view: View, privates: &[Value], room: &mut usize) -> Vec<(Value, Type)> {
+    let (globals, body) = (view.globals, view.body);
+    let locals = body.iter().filter(|&at| body[at].op == Op::Variable);
+    let candidate = |variable: Value| {
+        let ty = globals
+            .pointee(view.ty(variable))
+            .filter(|&ty| globals.shape(ty) == Shape::Struct && globals.has_handle(ty))?;
+        (view.values(variable).is_empty() && !view.marks(variable).contains(Marks::VOLATILE)).then_some((variable, ty))
+    };
+    let mut chosen: Vec<(Value, Type)> = privates.iter().copied().chain(locals).filter_map(candidate).collect();
+    // How often each is loaded or stored whole.
+    let mut copies: FxHashMap<Value, usize> = chosen.iter().map(|&(variable, _)| (variable, 0)).collect();
+    let is_private = |pointer: Value| globals.storage_class(view.ty(pointer)) == Some(StorageClass::Private);
+    for at in body.iter() {
+        for (position, operand) in body.values(at).iter().enumerate() {
+            match body[at].op {
+                Op::Load | Op::Store if position == 0 && body.literals(at).is_empty() => {
+                    copies.entry(*operand).and_modify(|copies| *copies += 1);
+                }
+                op if is_chain(op) && body.values(at).len() > 1 => {}
+                // A part of a private variable moves to another storage class, so its pointer may not be passed on.
+                _ if operand.is_local() && passes_on(view, at, position) && is_private(*operand) => {
+                    copies.remove(&view.place(*operand).root);
+                }
+                _ => drop(copies.remove(operand)),
+            }
+        }
+    }
+    chosen.retain(|(variable, ty)| {
+        let cost = copies.get(variable).map(|copies| (1 + 2 * copies) * globals.values(ty.0).len());
+        cost.and_then(|cost| room.checked_sub(cost)).map(|left| *room = left).is_some()
+    });
+    chosen
+}
+
+fn passes_on(view: View, at: Value, position: usize) -> bool {
+    view.body.role(at) != Role::Plain
+        || view.globals.has_pointer(view.ty(at))
+        || (matches!(view.op(at), Op::FunctionCall | Op::Store) && position > 0)
+}
