@@ -59,6 +59,10 @@ impl Enumeration {
         &tables::ENUMERATIONS[usize::from(index)]
     }
 
+    pub fn named(name: &str) -> Option<&'static Enumeration> {
+        tables::ENUMERATIONS.iter().find(|enumeration| enumeration.name == name)
+    }
+
     pub fn case(&self, value: u32) -> Option<&'static Case> {
         self.cases.binary_search_by_key(&value, |case| case.value).ok().map(|index| &self.cases[index])
     }

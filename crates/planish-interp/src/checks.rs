@@ -1,0 +1,70 @@
+//! What a run is asked to watch for, and what it saw.
+
+use planish_spec::arith::Number;
+
+use crate::{Fault, FaultKind, Handle};
+
+/// How strictly to run. The default reports everything.
+#[derive(Clone, Debug)]
+pub struct Checks {
+    /// Faults that are noted in the [`Report`] and, where [`FaultKind`] allows, do not end the run.
+    pub tolerated: Vec<FaultKind>,
+    /// Whether to look for data races, which takes memory: 4 to 16 times that of the writable buffers.
+    pub races: bool,
+    /// How many scalar operations may be issued for one workgroup.
+    pub step_limit: u64,
+    /// Any number but 0 seeds other choices that a device may make: the rounding of floats, the
+    /// sign of a zero, what becomes of a NaN, and the order of atomic operations.
+    pub variation: u64,
+    /// Whether to fill [`Report::reads`] and [`Report::comparisons`].
+    pub trace: bool,
+}
+
+impl Default for Checks {
+    fn default() -> Checks {
+        Checks { tolerated: Vec::new(), races: true, step_limit: 50_000_000, variation: 0, trace: false }
+    }
+}
+
+/// What happened in a run, besides its writes to [`Resources`](crate::Resources).
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// The first fault of each tolerated kind.
+    pub tolerated: Vec<Fault>,
+    /// For each invocation of a vertex or fragment shader, what it gave.
+    pub outputs: Vec<Outputs>,
+    /// The calls of `DebugPrintf`, each invocation's in order.
+    pub printed: Vec<Printed>,
+    /// For each of [`Program::block_sizes`](crate::Program::block_sizes), whether it ran.
+    pub blocks: Vec<bool>,
+    /// For each edge between blocks, whether it was taken.
+    pub edges: Vec<bool>,
+    /// The most scalar operations that were issued for one workgroup.
+    pub steps: u64,
+    /// What each load read the first time that it ran. A search for inputs starts from these.
+    pub reads: Vec<Read>,
+    /// The operands of each comparison the first time that it ran, and a switch's selector with each case.
+    pub comparisons: Vec<[Number; 2]>,
+}
+
+/// A value, if it is defined, for each of [`Interface::outputs`](crate::Interface); `None` for a discarded fragment.
+pub type Outputs = Option<Vec<Option<u64>>>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Printed {
+    /// Its index in the whole run.
+    pub invocation: u64,
+    pub format: String,
+    /// The scalars of the arguments, if they are defined.
+    pub values: Vec<Option<Number>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Read {
+    /// `None` stands for the push constants.
+    pub buffer: Option<Handle>,
+    pub offset: u64,
+    pub value: Number,
+    /// Whether every active invocation read the same place.
+    pub is_uniform: bool,
+}

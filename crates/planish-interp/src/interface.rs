@@ -1,0 +1,140 @@
+//! What a module shows to whoever runs it.
+
+use std::fmt;
+
+use planish_spec::arith::Scalar;
+use planish_spec::grammar::Enumeration;
+
+use crate::code::Row;
+use crate::{Binding, ImageType, LoadError, TypeId, Types};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Compute,
+    Vertex,
+    Fragment,
+    /// An execution model that the interpreter does not run.
+    Other(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EntryPoint {
+    pub name: String,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SpecConstant {
+    pub id: u32,
+    pub name: Option<String>,
+    pub ty: Scalar,
+    pub signed: bool,
+    pub default: u64,
+}
+
+/// The choices that a [`Setup`](crate::Setup) has for a module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outline {
+    pub entry_points: Vec<EntryPoint>,
+    pub constants: Vec<SpecConstant>,
+}
+
+impl Outline {
+    /// # Errors
+    /// If the words, in the host's byte order, are not a module.
+    pub fn of(words: &[u32]) -> Result<Outline, LoadError> {
+        crate::load::outline(words)
+    }
+}
+
+/// What one entry point reads and writes, once its specialisation constants have values.
+#[derive(Clone, Debug)]
+pub struct Interface {
+    pub entry_point: EntryPoint,
+    pub workgroup_size: [u32; 3],
+    /// The variables with a binding that its code uses.
+    pub descriptors: Vec<Descriptor>,
+    pub push_constants: Option<TypeId>,
+    /// What the caller of [`Program::shade`](crate::Program::shade) must give.
+    pub inputs: Vec<Port>,
+    pub outputs: Vec<Port>,
+    /// The execution modes that take only literals, with those, sorted. The workgroup's size is not among them.
+    pub modes: Vec<Vec<u32>>,
+    pub types: Types,
+}
+
+#[derive(Clone, Debug)]
+pub struct Descriptor {
+    pub binding: Binding,
+    pub name: String,
+    pub kind: DescriptorKind,
+    /// How many descriptors it is an array of: 1 if it is no array, and `None` if the application decides.
+    pub count: Option<u32>,
+    pub is_writable: bool,
+    /// The region of memory that its first element stands for.
+    pub(crate) region: u64,
+}
+
+impl Descriptor {
+    /// How many descriptors a run-time array of them may have.
+    pub(crate) const MAX_RUNTIME_COUNT: u32 = 1 << 12;
+
+    pub(crate) fn regions(&self) -> usize {
+        self.count.unwrap_or(Descriptor::MAX_RUNTIME_COUNT) as usize
+    }
+}
+
+impl fmt::Display for Descriptor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.name.is_empty() { self.binding.fmt(f) } else { write!(f, "{} ({})", self.name, self.binding) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DescriptorKind {
+    Buffer(TypeId),
+    /// With or without a sampler.
+    Image(ImageType),
+    Sampler,
+}
+
+/// One scalar of a stage's inputs or outputs.
+#[derive(Clone, Debug)]
+pub struct Port {
+    pub slot: Slot,
+    pub ty: Scalar,
+    /// Whether it is the same across a primitive.
+    pub is_flat: bool,
+    pub(crate) row: Row,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Slot {
+    /// `index` tells the two sources of a blend apart.
+    Location {
+        location: u32,
+        component: u32,
+        index: u32,
+    },
+    BuiltIn {
+        built_in: u32,
+        element: u32,
+    },
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Slot::Location { location, component, index } => {
+                write!(f, "location {location}, component {component}")?;
+                if index == 0 { Ok(()) } else { write!(f, ", index {index}") }
+            }
+            Slot::BuiltIn { built_in, element } => write!(f, "{}[{element}]", case_name("BuiltIn", built_in)),
+        }
+    }
+}
+
+/// What the specification calls a value of an enumeration.
+pub(crate) fn case_name(enumeration: &str, value: u32) -> &'static str {
+    Enumeration::named(enumeration).and_then(|cases| cases.case(value)).map_or("unknown", |case| case.name)
+}

@@ -1,0 +1,129 @@
+//! Types and their layouts.
+
+use planish_spec::arith::Scalar;
+use planish_spec::{Decoration, Op, StorageClass};
+
+use super::{Inst, Loader, Result};
+use crate::error::{malformed, unsupported};
+use crate::types::{Member, Shape};
+use crate::{ImageType, TypeId};
+
+/// SPIR-V lets structs nest 255 deep, and arrays lie between them.
+const MAX_DEPTH: u32 = 1024;
+
+impl Loader<'_> {
+    pub(super) fn declare_type(&mut self, inst: &Inst<'_>) -> Result<()> {
+        let stride = self.module.decoration((inst.id, None), Decoration::ArrayStride).map(u64::from);
+        let shape = match inst.op {
+            Op::TypeVoid | Op::TypeFunction => Shape::Void,
+            Op::TypeBool => Shape::Scalar { ty: Scalar::Bool, signed: false },
+            Op::TypeInt | Op::TypeFloat => match (inst.op, inst.operands) {
+                (Op::TypeInt, &[width @ (8 | 16 | 32 | 64), signed]) => {
+                    Shape::Scalar { ty: Scalar::Int(width), signed: signed != 0 }
+                }
+                (Op::TypeFloat, &[width @ (16 | 32 | 64)]) => Shape::Scalar { ty: Scalar::Float(width), signed: true },
+                _ => return unsupported("numbers other than integers and IEEE floats of 8 to 64 bits"),
+            },
+            Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => {
+                let element = self.ty(inst.word(0)?)?;
+                let length = match inst.op {
+                    Op::TypeRuntimeArray => None,
+                    Op::TypeArray => Some(u32::try_from(self.known(inst, 1)?).unwrap_or(0)),
+                    _ => Some(inst.word(1).map(|count| if count <= 16 { count } else { 0 })?),
+                };
+                if length == Some(0) {
+                    return malformed("its length is out of range");
+                }
+                let stride = stride.unwrap_or(self.packed_size(element));
+                Shape::Array { element, length, stride, is_vector: inst.op == Op::TypeVector }
+            }
+            Op::TypeStruct => Shape::Struct { id: inst.id, members: self.members(inst)? },
+            Op::TypeForwardPointer => {
+                let pointee = self.types.add(Shape::Void);
+                let placeholder = self.types.add(Shape::Pointer { class: inst.word(1)?, pointee, stride: 0 });
+                self.type_ids.insert(inst.word(0)?, placeholder);
+                return Ok(());
+            }
+            Op::TypePointer => {
+                let (class, pointee) = (inst.word(0)?, self.ty(inst.word(1)?)?);
+                self.needs.has_physical_pointers |= class == StorageClass::PhysicalStorageBuffer;
+                let shape = Shape::Pointer { class, pointee, stride: stride.unwrap_or(self.packed_size(pointee)) };
+                match self.type_ids.get(&inst.id) {
+                    Some(&declared) if matches!(self.types[declared].shape, Shape::Pointer { .. }) => {
+                        self.types.0[declared.0 as usize].shape = shape;
+                        return Ok(());
+                    }
+                    _ => shape,
+                }
+            }
+            Op::TypeImage => Shape::Image(self.image_type(inst)?),
+            Op::TypeSampler => Shape::Sampler,
+            Op::TypeSampledImage => match self.types[self.ty(inst.word(0)?)?].shape {
+                Shape::Image(image) => Shape::SampledImage(image),
+                _ => return malformed("its operand is not an image type"),
+            },
+            op => return unsupported(format!("Op{op}")),
+        };
+        let ty = self.types.add(shape);
+        if self.types[ty].depth > MAX_DEPTH {
+            return unsupported(format!("types that nest more than {MAX_DEPTH} deep"));
+        }
+        self.type_ids.insert(inst.id, ty);
+        Ok(())
+    }
+
+    fn image_type(&self, inst: &Inst<'_>) -> Result<ImageType> {
+        let Shape::Scalar { ty: ty @ (Scalar::Int(32) | Scalar::Float(32)), signed } =
+            self.types[self.ty(inst.word(0)?)?].shape
+        else {
+            return unsupported("images whose components are not 32-bit numbers");
+        };
+        let (is_arrayed, is_multisampled, is_storage) = (inst.word(3)? == 1, inst.word(4)? == 1, inst.word(5)? == 2);
+        Ok(ImageType { ty, signed, dim: inst.word(1)?, is_arrayed, is_multisampled, is_storage, format: inst.word(6)? })
+    }
+
+    /// The bytes that a type takes where the module gives no layout. Every scalar is aligned, up to 4 bytes.
+    fn packed_size(&self, ty: TypeId) -> u64 {
+        let size = self.types.size(ty);
+        if matches!(self.types[ty].shape, Shape::Struct { .. }) { round_to_word(size) } else { size }
+    }
+
+    fn members(&mut self, inst: &Inst<'_>) -> Result<Vec<Member>> {
+        let (module, mut members, mut end, mut first_scalar) = (self.module, Vec::new(), 0, 0u64);
+        for (index, &id) in (0..).zip(inst.operands) {
+            let (target, mut ty) = ((inst.id, Some(index)), self.ty(id)?);
+            if let Some(stride) = module.decoration(target, Decoration::MatrixStride) {
+                self.spend(self.types[ty].depth.into())?;
+                ty = self.lay_out_matrix(ty, stride.into(), module.has(target, Decoration::RowMajor));
+            }
+            let offset = module.decoration(target, Decoration::Offset).map_or(round_to_word(end), u64::from);
+            members.push(Member {
+                ty,
+                offset,
+                first_scalar,
+                name: module.name(target).unwrap_or_else(|| index.to_string()),
+            });
+            end = offset.saturating_add(self.types.size(ty));
+            first_scalar = first_scalar.saturating_add(self.types[ty].scalars);
+        }
+        Ok(members)
+    }
+
+    /// A copy of a matrix type, or of arrays of one, with the layout that SPIR-V gives on the member.
+    fn lay_out_matrix(&mut self, ty: TypeId, matrix_stride: u64, is_row_major: bool) -> TypeId {
+        let Shape::Array { element, length, stride, is_vector: false } = self.types[ty].shape else { return ty };
+        let (element, stride) = match self.types[element].shape {
+            Shape::Array { element: scalar, length, stride: scalar_size, is_vector: true } if is_row_major => (
+                self.types.add(Shape::Array { element: scalar, length, stride: matrix_stride, is_vector: true }),
+                scalar_size,
+            ),
+            Shape::Array { is_vector: true, .. } => (element, matrix_stride),
+            _ => (self.lay_out_matrix(element, matrix_stride, is_row_major), stride),
+        };
+        self.types.add(Shape::Array { element, length, stride, is_vector: false })
+    }
+}
+
+pub fn round_to_word(bytes: u64) -> u64 {
+    bytes.saturating_add(3) & !3
+}

@@ -1,0 +1,129 @@
+//! Entry points and their execution modes: where loading starts and ends.
+
+use std::sync::Mutex;
+
+use planish_spec::binary::{decode_string, string_bytes};
+use planish_spec::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op};
+
+use super::{Inst, Loader, Module, Result};
+use crate::error::{malformed, unsupported};
+use crate::interface::case_name;
+use crate::{EntryPoint, Interface, MAX_INVOCATIONS, Outline, Program, Setup, Stage};
+
+pub fn outline(words: &[u32]) -> Result<Outline> {
+    let (module, setup) = (Module::decode(words)?, Setup::default());
+    let mut loader = Loader::new(&module, &setup);
+    let mut constants = Vec::new();
+    for inst in &module.globals {
+        match inst.op {
+            // One that fails is an error for the entry points that use it.
+            Op::TypeBool | Op::TypeInt | Op::TypeFloat => drop(loader.declare_type(inst)),
+            _ => constants.extend(loader.spec_constant(inst).ok().flatten()),
+        }
+    }
+    Ok(Outline { entry_points: module.entry_points.iter().map(entry_point).collect::<Result<_>>()?, constants })
+}
+
+fn entry_point(inst: &Inst<'_>) -> Result<EntryPoint> {
+    let stage = match inst.word(0).map_err(|error| inst.blame(error))? {
+        ExecutionModel::GLCompute => Stage::Compute,
+        ExecutionModel::Vertex => Stage::Vertex,
+        ExecutionModel::Fragment => Stage::Fragment,
+        other => Stage::Other(other),
+    };
+    Ok(EntryPoint { name: decode_string(inst.rest(2)), stage })
+}
+
+pub fn program(words: &[u32], setup: &Setup) -> Result<Program> {
+    let module = Module::decode(words)?;
+    let Some(entry) = module.entry_points.get(setup.entry_point) else {
+        return unsupported("a module without that entry point");
+    };
+    let entry_point = entry_point(entry)?;
+    if let Stage::Other(model) = entry_point.stage {
+        return unsupported(format!("{} shaders", case_name("ExecutionModel", model)));
+    }
+    if !setup.subgroup_size.is_power_of_two() || setup.subgroup_size > 128 {
+        return unsupported(format!("subgroups of {} invocations", setup.subgroup_size));
+    }
+
+    let mut loader = Loader::new(&module, setup);
+    loader.declare_globals();
+    let function = entry.word(1)?;
+    let (workgroup_size, modes) = loader.execution_modes(function)?;
+    loader.lower_functions(function)?;
+    let name_words = string_bytes(entry.rest(2)).count() / 4 + 1;
+    let (inputs, outputs) = loader.ports(entry.rest(2 + name_words), entry_point.stage)?;
+
+    let (descriptors, push_constants) = loader.variables.into_used();
+    let code = loader.emit.code;
+    let mut files = rustc_hash::FxHashMap::default();
+    for origin in code.origins.iter().chain(code.blocks.iter().map(|block| &block.origin)) {
+        if let Some(name) = module.strings.get(&origin.file) {
+            files.entry(origin.file).or_insert_with(|| decode_string(name));
+        }
+    }
+    let types = loader.types;
+    Ok(Program {
+        code,
+        interface: Interface {
+            entry_point,
+            workgroup_size,
+            descriptors,
+            push_constants,
+            inputs,
+            outputs,
+            modes,
+            types,
+        },
+        needs: loader.needs,
+        subgroup_size: setup.subgroup_size,
+        files,
+        spare_registers: Mutex::new(None),
+    })
+}
+
+impl Loader<'_> {
+    /// The size of a workgroup, and the other modes.
+    fn execution_modes(&mut self, function: u32) -> Result<([u32; 3], Vec<Vec<u32>>)> {
+        let module = self.module;
+        let (mut size, mut modes) = ([1; 3], Vec::new());
+        for inst in module.modes.iter().filter(|inst| inst.operands.first() == Some(&function)) {
+            match inst.word(1)? {
+                ExecutionMode::LocalSize => size = [inst.word(2)?.into(), inst.word(3)?.into(), inst.word(4)?.into()],
+                ExecutionMode::LocalSizeId => size = [self.known(inst, 2)?, self.known(inst, 3)?, self.known(inst, 4)?],
+                mode @ (ExecutionMode::RoundingModeRTZ
+                | ExecutionMode::DenormFlushToZero
+                | ExecutionMode::DerivativeGroupQuadsKHR) => {
+                    return unsupported(format!("the execution mode {}", case_name("ExecutionMode", mode)));
+                }
+                _ if inst.op == Op::ExecutionModeId => {}
+                mode => {
+                    self.preserved_widths
+                        .extend(inst.rest(2).iter().filter(|_| mode == ExecutionMode::SignedZeroInfNanPreserve));
+                    modes.push(inst.rest(1).to_vec());
+                }
+            }
+        }
+        modes.sort();
+        modes.dedup();
+
+        // A constant with this built-in overrides the mode.
+        let is_size = |inst: &&Inst<'_>| {
+            inst.op != Op::Variable
+                && module.decoration((inst.id, None), Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize)
+        };
+        if let Some(inst) = module.globals.iter().find(is_size) {
+            let terms = self.value(inst.id)?.terms;
+            match terms.iter().map(|&term| self.emit.known(term)).collect::<Vec<_>>()[..] {
+                [Some(x), Some(y), Some(z)] => size = [x, y, z],
+                _ => return malformed("the size of a workgroup is not three constants"),
+            }
+        }
+        match size.iter().fold(1, |count: u64, &length| count.saturating_mul(length)) {
+            0 => malformed("the size of a workgroup is zero"),
+            count if count > MAX_INVOCATIONS as u64 => unsupported(format!("workgroups of {count} invocations")),
+            _ => Ok((size.map(|length| length as u32), modes)),
+        }
+    }
+}

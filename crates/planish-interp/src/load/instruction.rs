@@ -1,0 +1,104 @@
+//! Sends each instruction of a block to the code that lowers it.
+
+use planish_spec::binary::decode_string;
+use planish_spec::{Decoration, Op};
+
+use super::module::PRINTF;
+use super::{Inst, Loader, Result};
+use crate::code::{Instruction, Slack};
+use crate::error::{malformed, unsupported};
+
+/// The units in the last place of a 32-bit float that `RelaxedPrecision` may lose.
+const RELAXED_ERROR: u16 = 1 << 13;
+
+impl Loader<'_> {
+    pub(super) fn instruction(&mut self, inst: &Inst<'_>) -> Result<()> {
+        self.emit.slack = self.slack(inst)?;
+        let terms = match inst.op {
+            Op::Nop | Op::SelectionMerge | Op::LoopMerge | Op::AssumeTrueKHR => return Ok(()),
+            // Fragments here never overlap.
+            Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => return Ok(()),
+            Op::Variable => return self.private_variable(inst),
+            Op::FunctionCall => return self.call(inst),
+            Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
+                return self.access_chain(inst);
+            }
+            Op::Store | Op::CopyMemory => return self.store_instruction(inst),
+            Op::ControlBarrier | Op::MemoryBarrier => return self.barrier(inst),
+            Op::ImageWrite => return self.image_write(inst),
+            Op::ExtInst => return self.print(inst),
+            Op::DemoteToHelperInvocation => {
+                self.emit.push(Instruction::Demote);
+                return Ok(());
+            }
+            Op::IsHelperInvocationEXT => {
+                vec![self.emit.result(planish_spec::arith::Scalar::Bool, |to| Instruction::IsHelper { to })]
+            }
+            // Inputs are the same across a fragment.
+            Op::Load | Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
+                let pointer = self.operand(inst, 0)?;
+                self.load(&pointer)?
+            }
+            Op::ArrayLength => vec![self.array_length(inst)?],
+            Op::PtrDiff => vec![self.pointer_difference(inst)?],
+            Op::Modf | Op::Frexp => self.split_through_pointer(inst)?,
+            Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => return self.atomic(inst),
+            op if (Op::AtomicLoad..=Op::AtomicXor).contains(&op) => return self.atomic(inst),
+            op if (Op::DPdx..=Op::FwidthCoarse).contains(&op) => self.derivative(inst)?,
+            op if op == Op::ImageTexelPointer || (Op::ImageSampleImplicitLod..=Op::ImageQuerySamples).contains(&op) => {
+                self.image(inst)?
+            }
+            op if op.name().is_some_and(|name| name.starts_with("GroupNonUniform") || name.starts_with("Subgroup")) => {
+                self.subgroup(inst)?
+            }
+            _ => return self.pure(inst),
+        };
+        self.define(inst, terms)
+    }
+
+    /// Lowers an instruction whose result depends only on its operands.
+    pub(super) fn pure(&mut self, inst: &Inst<'_>) -> Result<()> {
+        let terms = if let Some(terms) = self.composite(inst)? {
+            terms
+        } else if let Some(terms) = self.geometry(inst)? {
+            terms
+        } else if let Some(terms) = self.packing(inst)? {
+            terms
+        } else {
+            self.arithmetic(inst)?
+        };
+        self.define(inst, terms)
+    }
+
+    fn slack(&self, inst: &Inst<'_>) -> Result<Slack> {
+        let Some(ty) = self.type_ids.get(&inst.ty).and_then(|&ty| self.component(ty).ok()).filter(|ty| ty.is_float())
+        else {
+            return Ok(Slack::default());
+        };
+        let decoration = |decoration| self.module.decoration((inst.id, None), decoration);
+        if decoration(Decoration::FPRoundingMode).is_some_and(|mode| mode != 0) {
+            return unsupported("rounding other than to nearest even");
+        }
+        let is_precise = decoration(Decoration::NoContraction).is_some();
+        let error = match decoration(Decoration::RelaxedPrecision) {
+            Some(_) if ty.width() == 32 => RELAXED_ERROR,
+            _ if is_precise && planish_spec::arith::is_correctly_rounded(inst.op) => 0,
+            _ => 2,
+        };
+        Ok(Slack { error, is_finite_math: !self.preserved_widths.contains(&ty.width()) })
+    }
+
+    fn print(&mut self, inst: &Inst<'_>) -> Result<()> {
+        let set = &self.module.imports[&inst.word(0)?];
+        if set != PRINTF {
+            return unsupported(format!("instruction {} of {set}", inst.word(1)?));
+        }
+        let Some(format) = self.module.strings.get(&inst.word(2)?) else {
+            return malformed("its format is not a string");
+        };
+        self.spend(format.len() as u64)?;
+        let values = self.concatenate(inst.rest(3))?.into();
+        self.emit.push(Instruction::Print { format: decode_string(format).into(), values });
+        Ok(())
+    }
+}

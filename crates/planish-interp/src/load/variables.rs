@@ -1,0 +1,172 @@
+//! Gives each variable its place: rows, workgroup memory, or a region that the caller binds.
+
+use planish_spec::{Decoration, StorageClass};
+use rustc_hash::FxHashMap;
+
+use super::declarations::round_to_word;
+use super::{Inst, Loader, Result};
+use crate::code::{Instruction, address};
+use crate::error::{malformed, unsupported};
+use crate::interface::case_name;
+use crate::types::{ADDRESS, Shape};
+use crate::{Binding, Descriptor, DescriptorKind, TypeId};
+
+/// Devices have 64 KiB at most.
+const MAX_WORKGROUP_BYTES: u64 = 1 << 20;
+
+enum Resource {
+    Descriptor(Descriptor),
+    PushConstants(TypeId),
+}
+
+/// The variables that the caller provides.
+#[derive(Default)]
+pub struct Variables {
+    unused: FxHashMap<u32, Resource>,
+    used: Vec<Resource>,
+    regions: u64,
+}
+
+impl Variables {
+    pub fn note_use(&mut self, id: u32) {
+        self.used.extend(self.unused.remove(&id));
+    }
+
+    /// The descriptors, by binding, and the type of the push constants.
+    pub fn into_used(self) -> (Vec<Descriptor>, Option<TypeId>) {
+        let (mut descriptors, mut push_constants) = (Vec::new(), None);
+        for resource in self.used {
+            match resource {
+                Resource::Descriptor(descriptor) => descriptors.push(descriptor),
+                Resource::PushConstants(ty) => push_constants = Some(ty),
+            }
+        }
+        descriptors.sort_by_key(|descriptor| (descriptor.binding, descriptor.region));
+        (descriptors, push_constants)
+    }
+}
+
+/// Whether each invocation has its own variables of this class, which then live in rows.
+pub fn is_private(class: u32) -> bool {
+    matches!(class, StorageClass::Function | StorageClass::Private | StorageClass::Input | StorageClass::Output)
+}
+
+impl Loader<'_> {
+    /// The storage class and the pointee of a pointer type.
+    pub(super) fn pointer_type(&self, ty: TypeId) -> Result<(u32, TypeId)> {
+        match self.types[ty].shape {
+            Shape::Pointer { class, pointee, .. } => Ok((class, pointee)),
+            _ => malformed("a pointer is expected"),
+        }
+    }
+
+    pub(super) fn define_pointer(
+        &mut self,
+        inst: &Inst<'_>,
+        pointee: TypeId,
+        pointer: crate::code::Term,
+    ) -> Result<()> {
+        let mut ty = self.ty(inst.ty)?;
+        // The declared type knows nothing of the strides of matrices and of arrays of descriptors.
+        if let Shape::Pointer { class, pointee: declared, stride } = self.types[ty].shape
+            && declared != pointee
+        {
+            ty = self.types.add(Shape::Pointer { class, pointee, stride });
+        }
+        self.define_as(inst.id, ty, vec![pointer])
+    }
+
+    pub(super) fn global_variable(&mut self, inst: &Inst<'_>) -> Result<()> {
+        let (class, mut pointee) = self.pointer_type(self.ty(inst.ty)?)?;
+        let address = match class {
+            _ if is_private(class) => return self.private_variable(inst),
+            StorageClass::Workgroup => self.workgroup_variable(inst, pointee)?,
+            StorageClass::PushConstant => {
+                self.variables.unused.insert(inst.id, Resource::PushConstants(pointee));
+                address::of_region(address::PUSH_CONSTANTS)
+            }
+            StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::UniformConstant => {
+                let region = address::FIRST_DESCRIPTOR + self.variables.regions;
+                pointee = self.descriptor(inst, class, pointee, region)?;
+                address::of_region(region)
+            }
+            _ => return unsupported(format!("the storage class {}", case_name("StorageClass", class))),
+        };
+        let pointer = self.emit.constant(ADDRESS, address);
+        self.define_pointer(inst, pointee, pointer)
+    }
+
+    pub(super) fn private_variable(&mut self, inst: &Inst<'_>) -> Result<()> {
+        let (class, pointee) = self.pointer_type(self.ty(inst.ty)?)?;
+        let first = self.emit.code.rows;
+        let terms = self.fresh(pointee)?;
+        if inst.operands.len() > 1 {
+            let initial = self.terms(inst, 1)?;
+            self.emit.copy(&terms, &initial);
+        } else if class != StorageClass::Input {
+            self.emit.push(Instruction::Undefine { rows: first..first + terms.len() as u32 });
+        }
+        let pointer = self.emit.constant(ADDRESS, first.into());
+        self.define(inst, vec![pointer])
+    }
+
+    fn workgroup_variable(&mut self, inst: &Inst<'_>, ty: TypeId) -> Result<u64> {
+        // Blocks all overlay each other, and an entry point that has any has nothing else.
+        let is_block =
+            matches!(self.types[ty].shape, Shape::Struct { id, .. } if self.module.has((id, None), Decoration::Block));
+        let start = if is_block { 0 } else { self.needs.workgroup_bytes as u64 };
+        let end = round_to_word(start.saturating_add(self.types.size(ty)));
+        if end > MAX_WORKGROUP_BYTES {
+            return unsupported(format!("more than {MAX_WORKGROUP_BYTES} bytes of workgroup memory"));
+        }
+        self.needs.workgroup_bytes = self.needs.workgroup_bytes.max(end as usize);
+        // The only initialiser that Vulkan allows is null.
+        self.needs.zeroed.extend((inst.operands.len() > 1).then_some(start as usize..end as usize));
+        Ok(address::of_region(address::WORKGROUP) + start)
+    }
+
+    /// Notes a variable with a binding, and gives its type with each descriptor a region from the last.
+    fn descriptor(&mut self, inst: &Inst<'_>, class: u32, ty: TypeId, region: u64) -> Result<TypeId> {
+        let (module, mut lengths, mut element) = (self.module, Vec::new(), ty);
+        while let Shape::Array { element: inner, length, .. } = self.types[element].shape {
+            lengths.push(length);
+            element = inner;
+        }
+        self.spend(lengths.len() as u64)?;
+        let is_read_only = |target| module.has(target, Decoration::NonWritable);
+        let (kind, is_writable, block_name) = match self.types[element].shape {
+            Shape::Struct { id, ref members } if class != StorageClass::UniformConstant => {
+                let is_storage =
+                    class == StorageClass::StorageBuffer || module.has((id, None), Decoration::BufferBlock);
+                let has_writable = !(0..members.len() as u32).all(|member| is_read_only((id, Some(member))));
+                (DescriptorKind::Buffer(element), is_storage && has_writable, module.name((id, None)))
+            }
+            Shape::Image(image) | Shape::SampledImage(image) => (DescriptorKind::Image(image), image.is_storage, None),
+            Shape::Sampler => (DescriptorKind::Sampler, false, None),
+            _ => return unsupported("uniforms outside a block"),
+        };
+
+        let mut regions = 1;
+        for length in lengths.iter().rev().map(|length| length.unwrap_or(Descriptor::MAX_RUNTIME_COUNT)) {
+            let stride = address::of_region(regions);
+            element = self.types.add(Shape::Array { element, length: Some(length), stride, is_vector: false });
+            regions = (regions * u64::from(length)).min(address::FIRST_PHYSICAL);
+        }
+        if region + regions >= address::FIRST_PHYSICAL {
+            return unsupported(format!("more than {} descriptors", address::FIRST_PHYSICAL));
+        }
+        self.variables.regions += regions;
+
+        let number = |decoration| module.decoration((inst.id, None), decoration).unwrap_or(0);
+        let descriptor = Descriptor {
+            binding: Binding { set: number(Decoration::DescriptorSet), binding: number(Decoration::Binding) },
+            name: module.name((inst.id, None)).or(block_name).unwrap_or_default(),
+            kind,
+            count: (!lengths.contains(&None)).then_some(regions as u32),
+            is_writable: is_writable && !is_read_only((inst.id, None)),
+            region,
+        };
+        self.variables.unused.insert(inst.id, Resource::Descriptor(descriptor));
+        Ok(element)
+    }
+}

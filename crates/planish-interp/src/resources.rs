@@ -1,0 +1,178 @@
+//! The memory that a shader is given: buffers, images, samplers and push constants.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::code::address;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Binding {
+    pub set: u32,
+    pub binding: u32,
+}
+
+impl fmt::Display for Binding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "binding {}.{}", self.set, self.binding)
+    }
+}
+
+/// Names a buffer among the [`Resources`] that it was added to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle(pub(crate) usize);
+
+impl Handle {
+    /// The physical pointer to its first byte.
+    pub fn address(self) -> u64 {
+        address::of_region(address::FIRST_PHYSICAL + self.0 as u64)
+    }
+}
+
+/// The shape of an image. Its texels are stored by level, then layer, slice and row, and each is four
+/// 32-bit numbers whatever the format. A cube takes six layers, and samples count as slices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub size: [u32; 3],
+    pub layers: u32,
+    pub levels: u32,
+}
+
+impl Extent {
+    pub const TEXEL_BYTES: u64 = 16;
+
+    pub fn size_at(&self, level: u32) -> [u32; 3] {
+        self.size.map(|length| length.checked_shr(level).unwrap_or(0).max(1))
+    }
+
+    /// The number of texels in all levels.
+    pub fn texels(&self) -> u64 {
+        self.texels_before(self.levels)
+    }
+
+    fn texels_before(&self, level: u32) -> u64 {
+        let count =
+            |level| self.size_at(level).iter().fold(self.layers.into(), |n: u64, &x| n.saturating_mul(x.into()));
+        (0..level.min(u32::BITS)).map(count).fold(0, u64::saturating_add)
+    }
+
+    /// The offset in bytes of a texel, if the image has it.
+    pub(crate) fn offset(&self, position: [u32; 3], layer: u32, level: u32) -> Option<u64> {
+        let size = self.size_at(level);
+        let is_inside = level < self.levels && layer < self.layers && (0..3).all(|axis| position[axis] < size[axis]);
+        let step = |index: u64, axis: usize| index.checked_mul(size[axis].into())?.checked_add(position[axis].into());
+        let index = [2, 1, 0].into_iter().try_fold(u64::from(layer), step).filter(|_| is_inside)?;
+        index.checked_add(self.texels_before(level))?.checked_mul(Extent::TEXEL_BYTES)
+    }
+}
+
+/// The bytes of a buffer or of an image, little-endian.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Buffer {
+    pub(crate) bytes: Vec<u8>,
+    /// For each byte; or empty, if all are defined.
+    pub(crate) undefined: Vec<bool>,
+    pub(crate) extent: Option<Extent>,
+}
+
+impl Buffer {
+    pub fn new(bytes: Vec<u8>) -> Buffer {
+        Buffer { bytes, ..Buffer::default() }
+    }
+
+    pub fn from_words(words: &[u32]) -> Buffer {
+        Buffer::new(words.iter().flat_map(|word| word.to_le_bytes()).collect())
+    }
+
+    pub fn image(extent: Extent, bytes: Vec<u8>) -> Buffer {
+        Buffer { extent: Some(extent), ..Buffer::new(bytes) }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn extent(&self) -> Option<Extent> {
+        self.extent
+    }
+
+    /// The number in up to 8 bytes, if they are within the buffer and defined.
+    #[inline]
+    pub fn get(&self, offset: usize, size: usize) -> Option<u64> {
+        let span = offset..offset.checked_add(size)?;
+        let bits = match *self.bytes.get(span.clone())? {
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+            ref bytes => bytes.iter().rev().fold(0, |high, &byte| high << 8 | u64::from(byte)),
+        };
+        (self.undefined.is_empty() || !self.undefined[span].contains(&true)).then_some(bits)
+    }
+
+    /// Writes a number, or an undefined value, to up to 8 bytes, if they are within the buffer.
+    #[inline]
+    pub fn set(&mut self, offset: usize, size: usize, value: Option<u64>) {
+        let span = offset..offset.saturating_add(size.min(8));
+        let source = value.unwrap_or(0).to_le_bytes();
+        match self.bytes.get_mut(span.clone()) {
+            Some(bytes) if bytes.len() == 4 => bytes.copy_from_slice(&source[..4]),
+            Some(bytes) => bytes.copy_from_slice(&source[..bytes.len()]),
+            None => return,
+        }
+        if value.is_none() || !self.undefined.is_empty() {
+            self.undefined.resize(self.bytes.len(), false);
+            self.undefined[span].fill(value.is_none());
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+/// A depth comparison passes if the reference is at most the texel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sampler {
+    /// Whether to blend between texels and between levels, or else take the nearest.
+    pub is_linear: bool,
+    pub wrap: Wrap,
+}
+
+/// Everything that is bound for a run.
+#[derive(Clone, Debug, Default)]
+pub struct Resources {
+    pub push_constants: Vec<u8>,
+    pub(crate) buffers: Vec<Buffer>,
+    pub(crate) bindings: BTreeMap<Binding, Vec<Handle>>,
+    pub(crate) samplers: BTreeMap<Binding, Vec<Sampler>>,
+}
+
+impl Resources {
+    pub fn add_buffer(&mut self, buffer: Buffer) -> Handle {
+        self.buffers.push(buffer);
+        Handle(self.buffers.len() - 1)
+    }
+
+    /// Binds a buffer or an image. To bind an array of descriptors, call this for each element in turn.
+    pub fn bind(&mut self, binding: Binding, buffer: Handle) {
+        self.bindings.entry(binding).or_default().push(buffer);
+    }
+
+    /// As [`Resources::bind`]. A sampler that is not bound is the default one.
+    pub fn bind_sampler(&mut self, binding: Binding, sampler: Sampler) {
+        self.samplers.entry(binding).or_default().push(sampler);
+    }
+
+    /// # Panics
+    /// If the handle came from other resources, which had more buffers.
+    pub fn buffer(&self, handle: Handle) -> &Buffer {
+        &self.buffers[handle.0]
+    }
+
+    /// # Panics
+    /// As [`Resources::buffer`].
+    pub fn buffer_mut(&mut self, handle: Handle) -> &mut Buffer {
+        &mut self.buffers[handle.0]
+    }
+}

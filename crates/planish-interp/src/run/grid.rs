@@ -1,0 +1,120 @@
+//! Where each lane is among the invocations of a run.
+
+use planish_spec::BuiltIn;
+use planish_spec::arith::mask;
+
+/// A vertex or fragment shader runs as one workgroup.
+#[derive(Clone, Copy)]
+pub struct Grid {
+    pub groups: [u32; 3],
+    pub size: [u32; 3],
+}
+
+impl Grid {
+    pub fn group_lanes(&self) -> usize {
+        self.size.iter().product::<u32>() as usize
+    }
+
+    pub fn group_count(&self) -> u64 {
+        self.groups.iter().fold(1, |count: u64, &length| count.saturating_mul(length.into()))
+    }
+}
+
+/// What is the same for a lane in every batch.
+#[derive(Clone, Copy)]
+pub struct Seat {
+    /// Its workgroup, counted from the first of the batch.
+    pub group: u32,
+    pub index: u32,
+    pub local: [u32; 3],
+}
+
+/// The workgroups that run together, which are consecutive.
+pub struct Batch {
+    pub grid: Grid,
+    pub subgroup_size: u32,
+    pub seats: Vec<Seat>,
+    pub first_group: u64,
+    /// The id of each workgroup.
+    ids: Vec<[u32; 3]>,
+}
+
+/// Whether a built-in says where an invocation is, so that the machine gives it and not the caller.
+pub fn is_position(built_in: u32) -> bool {
+    (BuiltIn::HelperInvocation..=BuiltIn::LocalInvocationIndex).contains(&built_in)
+        || (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&built_in)
+        || matches!(built_in, BuiltIn::SubgroupSize | BuiltIn::NumSubgroups | BuiltIn::SubgroupId)
+        || matches!(built_in, BuiltIn::SubgroupLocalInvocationId | BuiltIn::DeviceIndex)
+}
+
+fn coordinates(index: u64, size: [u32; 3]) -> [u32; 3] {
+    let [x, y, _] = size.map(u64::from);
+    [index % x, index / x % y, index / x / y].map(|coordinate| coordinate as u32)
+}
+
+impl Batch {
+    pub fn new(grid: Grid, groups: usize, subgroup_size: u32) -> Batch {
+        let seat = |group, index: u32| Seat { group, index, local: coordinates(index.into(), grid.size) };
+        let seats =
+            (0..groups as u32).flat_map(|group| (0..grid.group_lanes() as u32).map(move |index| seat(group, index)));
+        Batch { grid, subgroup_size, seats: seats.collect(), first_group: 0, ids: Vec::new() }
+    }
+
+    pub fn start(&mut self, first_group: u64, groups: usize) {
+        self.first_group = first_group;
+        self.ids.clear();
+        self.ids.extend((first_group..).take(groups).map(|group| coordinates(group, self.grid.groups)));
+    }
+
+    pub fn lanes(&self) -> usize {
+        self.ids.len() * self.grid.group_lanes()
+    }
+
+    /// A lane's index among all the invocations of the run.
+    pub fn invocation(&self, lane: usize) -> u64 {
+        self.first_group.wrapping_mul(self.grid.group_lanes() as u64).wrapping_add(lane as u64)
+    }
+
+    /// The first lane of the aligned run of `size` invocations, within a workgroup, that has this one.
+    pub fn cluster(&self, lane: usize, size: u32) -> usize {
+        lane - (self.seats[lane].index % size) as usize
+    }
+
+    pub fn describe(&self, lane: usize) -> String {
+        let Seat { group, local, .. } = self.seats[lane];
+        format!("invocation {local:?} of workgroup {:?}", self.ids[group as usize])
+    }
+
+    /// Gives each lane's value of one element of a built-in to `put`.
+    pub fn built_in(&self, built_in: u32, element: u32, put: impl Fn(usize, u32)) {
+        let (axis, size, seats) = (element as usize % 3, self.subgroup_size, &self.seats[..self.lanes()]);
+        let group = |seat: &Seat| self.ids[seat.group as usize][axis];
+        // This word of the mask of the lanes below `count`.
+        let below = |count: u32| mask(count.saturating_sub(element.saturating_mul(32)).min(32)) as u32;
+        macro_rules! each {
+            ($value:expr) => {
+                seats.iter().map($value).enumerate().for_each(|(lane, value)| put(lane, value))
+            };
+        }
+        match built_in {
+            BuiltIn::GlobalInvocationId => {
+                each!(|seat| group(seat).wrapping_mul(self.grid.size[axis]).wrapping_add(seat.local[axis]))
+            }
+            BuiltIn::LocalInvocationId => each!(|seat| seat.local[axis]),
+            BuiltIn::LocalInvocationIndex => each!(|seat| seat.index),
+            BuiltIn::WorkgroupId => each!(group),
+            BuiltIn::NumWorkgroups => each!(|_| self.grid.groups[axis]),
+            BuiltIn::WorkgroupSize => each!(|_| self.grid.size[axis]),
+            BuiltIn::SubgroupSize => each!(|_| size),
+            BuiltIn::NumSubgroups => each!(|_| (self.grid.group_lanes() as u32).div_ceil(size)),
+            BuiltIn::SubgroupId => each!(|seat| seat.index / size),
+            BuiltIn::SubgroupLocalInvocationId => each!(|seat| seat.index % size),
+            BuiltIn::SubgroupEqMask => each!(|seat| below(seat.index % size + 1) ^ below(seat.index % size)),
+            BuiltIn::SubgroupGeMask => each!(|seat| below(size) ^ below(seat.index % size)),
+            BuiltIn::SubgroupGtMask => each!(|seat| below(size) ^ below(seat.index % size + 1)),
+            BuiltIn::SubgroupLeMask => each!(|seat| below(seat.index % size + 1)),
+            BuiltIn::SubgroupLtMask => each!(|seat| below(seat.index % size)),
+            _ => each!(|_| 0),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! The memory that invocations share, and the way from a pointer to its bytes.
+
+use super::grid::Batch;
+use super::races::{Access, Cell, Order};
+use crate::code::address;
+use crate::{Buffer, Descriptor, FaultKind, Handle, Program, Resources, Sampler};
+
+/// The indices of the areas that are not the caller's buffers, which follow.
+pub const WORKGROUP: usize = 0;
+const PUSH_CONSTANTS: usize = 1;
+const FIRST_BUFFER: usize = 2;
+const UNBOUND: usize = usize::MAX;
+
+pub struct Area {
+    pub buffer: Buffer,
+    /// Empty if races here are impossible or not looked for.
+    shadow: Vec<Cell>,
+}
+
+/// Holds the caller's buffers during a run, and gives them back when it is dropped.
+pub struct Memory<'a> {
+    program: &'a Program,
+    resources: &'a mut Resources,
+    pub areas: Vec<Area>,
+    /// The area that each region below the physical ones stands for.
+    regions: Vec<usize>,
+    /// For each lane, where its workgroup's memory starts.
+    workgroup_starts: Vec<usize>,
+    /// The base-2 logarithm of the bytes for each cell of a shadow.
+    grain: u32,
+    pub order: Order,
+}
+
+impl Drop for Memory<'_> {
+    fn drop(&mut self) {
+        self.resources.buffers.extend(self.areas.drain(FIRST_BUFFER..).map(|area| area.buffer));
+    }
+}
+
+impl<'a> Memory<'a> {
+    pub fn new(
+        program: &'a Program,
+        resources: &'a mut Resources,
+        groups: usize,
+        lanes: usize,
+        finds_races: bool,
+    ) -> Memory<'a> {
+        let needs = &program.needs;
+        let mut regions = vec![UNBOUND; address::FIRST_DESCRIPTOR as usize];
+        (regions[address::PUSH_CONSTANTS as usize], regions[address::WORKGROUP as usize]) = (PUSH_CONSTANTS, WORKGROUP);
+        let mut is_written = vec![needs.has_physical_pointers; FIRST_BUFFER + resources.buffers.len()];
+        (is_written[WORKGROUP], is_written[PUSH_CONSTANTS]) = (true, false);
+        for descriptor in &program.interface.descriptors {
+            let handles = resources.bindings.get(&descriptor.binding).into_iter().flatten().take(descriptor.regions());
+            for (region, handle) in
+                (descriptor.region as usize..).zip(handles).filter(|(_, handle)| handle.0 < resources.buffers.len())
+            {
+                regions.resize(regions.len().max(region + 1), UNBOUND);
+                regions[region] = FIRST_BUFFER + handle.0;
+                is_written[FIRST_BUFFER + handle.0] |= descriptor.is_writable;
+            }
+        }
+
+        let grain = needs.narrowest_access.unwrap_or(4);
+        let own = [Buffer::new(vec![0; needs.workgroup_bytes * groups]), Buffer::new(resources.push_constants.clone())];
+        let area = |(buffer, is_written): (Buffer, bool)| {
+            let cells = if finds_races && is_written { buffer.bytes.len().div_ceil(grain) } else { 0 };
+            Area { buffer, shadow: vec![[0; 2]; cells] }
+        };
+        let areas = own.into_iter().chain(resources.buffers.drain(..)).zip(is_written).map(area).collect();
+        let workgroup_starts = (0..lanes).map(|lane| lane / (lanes / groups) * needs.workgroup_bytes).collect();
+        Memory {
+            program,
+            resources,
+            areas,
+            regions,
+            workgroup_starts,
+            grain: grain.ilog2(),
+            order: Order::new(lanes, program.subgroup_size),
+        }
+    }
+
+    pub fn start_batch(&mut self, batch: &Batch) {
+        self.order.start_batch(batch);
+        let (needs, Area { buffer, shadow }) = (&self.program.needs, &mut self.areas[WORKGROUP]);
+        shadow.fill([0; 2]);
+        buffer.bytes.fill(0);
+        buffer.undefined.clear();
+        buffer.undefined.resize(buffer.bytes.len(), true);
+        for group in buffer.undefined.chunks_mut(needs.workgroup_bytes.max(1)) {
+            needs.zeroed.iter().for_each(|range| group[range.clone()].fill(false));
+        }
+    }
+
+    /// The area that a pointer is in, and the offset there.
+    #[inline]
+    pub fn area(&self, pointer: u64) -> Option<(usize, usize)> {
+        let (region, offset) = address::split(pointer);
+        let area = match self.regions.get(region as usize) {
+            Some(&area) => area,
+            None => region.checked_sub(address::FIRST_PHYSICAL)? as usize + FIRST_BUFFER,
+        };
+        (area < self.areas.len()).then_some((area, usize::try_from(offset).ok()?))
+    }
+
+    /// As [`Memory::area`], if `size` bytes are there for this lane.
+    #[inline]
+    pub fn locate(&self, pointer: u64, size: usize, lane: usize) -> Option<(usize, usize)> {
+        match self.area(pointer)? {
+            (WORKGROUP, offset) => (offset + size <= self.program.needs.workgroup_bytes)
+                .then(|| (WORKGROUP, self.workgroup_starts[lane] + offset)),
+            (area, offset) => (offset + size <= self.areas[area].buffer.bytes.len()).then_some((area, offset)),
+        }
+    }
+
+    /// Records an access to bytes that [`Memory::locate`] gave, and gives the earlier one that it races with.
+    #[inline]
+    pub fn watch(
+        &mut self,
+        (area, offset): (usize, usize),
+        size: usize,
+        access: Access,
+        is_atomic: bool,
+        lane: usize,
+    ) -> Option<Access> {
+        let cells = self.areas[area].shadow.get_mut(offset >> self.grain..((offset + size - 1) >> self.grain) + 1)?;
+        let kind = usize::from(area != WORKGROUP);
+        cells.iter_mut().fold(None, |found, cell| self.order.access(cell, access, is_atomic, lane, kind).or(found))
+    }
+
+    /// The caller's buffer that an area is. `None` stands for the push constants.
+    pub fn handle(area: usize) -> Option<Handle> {
+        area.checked_sub(FIRST_BUFFER).map(Handle)
+    }
+
+    /// The variable that a pointer leads into, and which of its descriptors.
+    fn descriptor(&self, pointer: u64) -> Option<(&'a Descriptor, usize)> {
+        let region = address::split(pointer & !address::STRAY).0;
+        self.program.interface.descriptors.iter().find_map(|descriptor| {
+            let element = region.checked_sub(descriptor.region)? as usize;
+            (element < descriptor.regions()).then_some((descriptor, element))
+        })
+    }
+
+    pub fn sampler(&self, pointer: u64) -> Sampler {
+        let bound = |(descriptor, element): (&Descriptor, usize)| {
+            self.resources.samplers.get(&descriptor.binding)?.get(element).copied()
+        };
+        self.descriptor(pointer).and_then(bound).unwrap_or_default()
+    }
+
+    /// What a message calls the memory that a pointer is in.
+    pub fn name(&self, pointer: u64) -> String {
+        match (address::split(pointer & !address::STRAY).0, self.descriptor(pointer)) {
+            (_, Some((descriptor, _))) => descriptor.to_string(),
+            (address::PUSH_CONSTANTS, _) => "the push constants".into(),
+            (address::WORKGROUP, _) => "workgroup memory".into(),
+            _ => format!("the memory at {:#x}", pointer & !address::STRAY),
+        }
+    }
+
+    /// Why a pointer cannot be used: it is out of bounds, or its descriptor is not bound.
+    pub fn failure(&self, pointer: u64) -> FaultKind {
+        let is_unbound = |(descriptor, _): (&Descriptor, usize)| {
+            descriptor.count.is_some() && self.area(pointer & !address::STRAY).is_none()
+        };
+        if self.descriptor(pointer).is_some_and(is_unbound) { FaultKind::Usage } else { FaultKind::OutOfBounds }
+    }
+
+    pub fn explain_failure(&self, pointer: u64) -> String {
+        let name = self.name(pointer);
+        match self.area(pointer) {
+            _ if self.failure(pointer) == FaultKind::Usage => format!("nothing is bound to {name}"),
+            _ if pointer & address::STRAY != 0 => format!("an index into {name} is out of range"),
+            Some((area, offset)) => {
+                format!("byte {offset} of {name}, which has {} bytes", self.areas[area].buffer.bytes.len())
+            }
+            None => format!("{name} does not exist"),
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! The machine: it runs a batch of workgroups in lockstep, one instruction at a time for all active lanes.
+
+mod access;
+mod control;
+mod grid;
+mod lanes;
+mod memory;
+mod races;
+mod sampling;
+mod scalar;
+mod subgroups;
+
+use planish_spec::arith::{Number, sign_extend};
+
+use crate::code::{Instruction, Origin, Row, Term, address};
+use crate::{Checks, Fault, FaultKind, Port, Printed, Program, Report, Resources, Stage};
+use grid::Batch;
+pub use grid::{Grid, is_position};
+pub use lanes::Registers;
+use lanes::{Active, Mask, Rows};
+use memory::Memory;
+pub use scalar::evaluate;
+
+type Result<T = ()> = std::result::Result<T, Box<Fault>>;
+
+/// Small workgroups run together up to this many lanes, over which the cost of decoding is spread.
+const BATCH_LANES: usize = 256;
+/// The most scalars that all the lanes of a batch may hold, of 8 bytes each.
+const MAX_REGISTERS: usize = 1 << 28;
+/// The most calls of `DebugPrintf` that are recorded.
+const MAX_PRINTED: usize = 1 << 20;
+
+struct Machine<'a> {
+    program: &'a Program,
+    checks: &'a Checks,
+    rows: Rows<'a>,
+    active: Active,
+    batch: Batch,
+    memory: Memory<'a>,
+    /// Fragments that were demoted or killed. They write no memory and have no outputs.
+    discarded: Mask,
+    /// That of the instruction that is running.
+    origin: Origin,
+    steps: u64,
+    /// For each instruction and then each block, whether it has been traced. Empty without tracing.
+    is_traced: Vec<bool>,
+    report: Report,
+}
+
+pub fn run(
+    program: &Program,
+    grid: Grid,
+    input: &dyn Fn(&Port, usize) -> u64,
+    resources: &mut Resources,
+    checks: &Checks,
+) -> std::result::Result<Report, Fault> {
+    let (code, count) = (&program.code, grid.group_count());
+    // Workgroups that meet through atomics may wait for earlier ones, which must then have finished.
+    let most = if program.needs.has_atomics { 1 } else { BATCH_LANES / grid.group_lanes() };
+    let most = most.min(MAX_REGISTERS / 16 / code.rows as usize / grid.group_lanes());
+    let groups = count.min(most as u64).max(1) as usize;
+    let lanes = groups * grid.group_lanes();
+    if code.rows as usize > MAX_REGISTERS / lanes {
+        return Err(Fault::usage(format!("a workgroup would hold more than {MAX_REGISTERS} scalars")));
+    }
+    let spare = program.spare_registers.lock().ok().and_then(|mut spare| spare.take());
+    let mut registers = spare.filter(|spare| spare.lanes == lanes).unwrap_or_else(|| Registers::new(code, lanes));
+
+    let mut machine = Machine {
+        program,
+        checks,
+        rows: registers.rows(),
+        active: Active::default(),
+        batch: Batch::new(grid, groups, program.subgroup_size),
+        memory: Memory::new(program, resources, groups, lanes, checks.races),
+        discarded: Mask::default(),
+        origin: code.blocks[0].origin,
+        steps: 0,
+        is_traced: vec![false; if checks.trace { code.instructions.len() + code.blocks.len() } else { 0 }],
+        report: Report {
+            blocks: vec![false; code.blocks.len()],
+            edges: vec![false; code.edges.len()],
+            ..Report::default()
+        },
+    };
+    let batches = count.div_ceil(groups as u64);
+    let outcome = (0..batches).try_for_each(|index| {
+        let first = if machine.reverses() { batches - 1 - index } else { index } * groups as u64;
+        machine.batch.start(first, (count - first).min(groups as u64) as usize);
+        machine.run_batch(input)
+    });
+    let report = std::mem::take(&mut machine.report);
+    drop(machine);
+    if let Ok(mut spare) = program.spare_registers.lock() {
+        *spare = Some(registers);
+    }
+    outcome.map(|()| report).map_err(|fault| *fault)
+}
+
+impl Machine<'_> {
+    /// Whether this variation runs workgroups, and the atomic operations of lanes, from last to first.
+    fn reverses(&self) -> bool {
+        self.program.needs.has_atomics && self.checks.variation % 4 >= 2
+    }
+
+    fn run_batch(&mut self, input: &dyn Fn(&Port, usize) -> u64) -> Result {
+        let (program, rows, lanes) = (self.program, self.rows, self.batch.lanes());
+        self.active.set(Mask::first(lanes));
+        self.memory.start_batch(&self.batch);
+        self.steps = 0;
+        for &(row, built_in, element) in &program.needs.built_ins {
+            let bits = rows.bits(row);
+            self.batch.built_in(built_in, element, |lane, value| bits[lane].set(value.into()));
+            rows.mark(row, &self.active.mask, true);
+        }
+        for port in &program.interface.inputs {
+            (0..lanes).for_each(|lane| {
+                rows.set(port.row, lane, Some(input(port, lane) & planish_spec::arith::mask(port.ty.width())))
+            });
+        }
+        program.code.prologue.clone().try_for_each(|index| self.execute(index))?;
+        self.run_entry_point()?;
+        self.report.steps = self.report.steps.max(self.steps);
+        if program.interface.entry_point.stage != Stage::Compute {
+            let values = |lane| program.interface.outputs.iter().map(|port| rows.get(port.row, lane)).collect();
+            self.report.outputs =
+                (0..lanes).map(|lane| (!self.discarded.contains(lane)).then(|| values(lane))).collect();
+        }
+        Ok(())
+    }
+
+    fn execute(&mut self, index: usize) -> Result {
+        let (code, rows) = (&self.program.code, self.rows);
+        self.origin = code.origins[index];
+        match code.instructions[index] {
+            Instruction::Copy { to, from } => rows.copy(to, from, &self.active),
+            Instruction::Undefine { rows: ref range } => {
+                self.steps += range.len() as u64 / 16;
+                range.clone().for_each(|row| rows.mark(row, &self.active.mask, false));
+            }
+            Instruction::Scalar { op, to, ref operands, slack } => {
+                if let [x, y] = operands[..]
+                    && to.ty == planish_spec::arith::Scalar::Bool
+                    && x.ty != to.ty
+                    && self.traces(index)
+                {
+                    let lane = self.active.list[0];
+                    self.report
+                        .comparisons
+                        .extend(self.number(x, lane).zip(self.number(y, lane)).map(<[Number; 2]>::from));
+                }
+                self.scalar(op, to, operands, slack)?;
+            }
+            Instruction::Select { to, condition, yes, no } => self.select(to, condition, yes, no),
+            Instruction::Index { to, base, index, stride, length } => self.index(to, base, index, stride, length),
+            Instruction::Gather { pointer, ref parts } => self.gather(pointer, parts)?,
+            Instruction::Scatter { pointer, ref parts } => self.scatter(pointer, parts)?,
+            Instruction::Load { pointer, ref parts } => {
+                self.load(pointer, parts)?;
+                if self.traces(index) {
+                    self.trace_load(pointer, parts);
+                }
+            }
+            Instruction::Store { pointer, ref parts } => self.store(pointer, parts)?,
+            Instruction::Remaining { to, pointer } => self.remaining(to, pointer)?,
+            Instruction::Atomic(ref atomic) => self.atomic(atomic)?,
+            Instruction::Fence(fences) => self.memory.order.fence(fences),
+            Instruction::Barrier { is_subgroup } => self.barrier(is_subgroup)?,
+            Instruction::Shuffle { to, from, lane } => self.shuffle(to, from, lane),
+            Instruction::Combine(ref combine) => self.combine(combine),
+            Instruction::Measure { to, image } => self.measure(to, image)?,
+            Instruction::Texel { to, image, position } => self.texel(to, image, position)?,
+            Instruction::Sample(ref sample) => self.sample(sample)?,
+            Instruction::Demote => self.discarded.add(&self.active.mask),
+            Instruction::IsHelper { to } => self.for_each_lane(to, |lane| Some(self.discarded.contains(lane).into())),
+            Instruction::Print { ref format, ref values } => self.print(format, values)?,
+            // The scheduler makes calls.
+            Instruction::Call { .. } => {}
+        }
+        Ok(())
+    }
+
+    fn for_each_lane(&self, to: Row, value: impl Fn(usize) -> Option<u64>) {
+        self.active.list.iter().for_each(|&lane| self.rows.set(to, lane, value(lane)));
+    }
+
+    /// Runs `step` for each active lane, in rising order.
+    #[inline(always)]
+    fn try_each_lane(&mut self, mut step: impl FnMut(&mut Self, usize) -> Result) -> Result {
+        (0..self.active.list.len()).try_for_each(|index| step(self, self.active.list[index]))
+    }
+
+    fn number(&self, term: Term, lane: usize) -> Option<Number> {
+        self.rows.get(term.row, lane).map(|bits| Number { ty: term.ty, bits })
+    }
+
+    fn are_defined(&self, rows: impl IntoIterator<Item = Row>) -> bool {
+        rows.into_iter().all(|row| self.rows.is_defined(row, &self.active.mask))
+    }
+
+    /// Whether this is the first time that a traced run has come here.
+    fn traces(&mut self, place: usize) -> bool {
+        self.is_traced.get_mut(place).is_some_and(|is_traced| !std::mem::replace(is_traced, true))
+    }
+
+    fn index(&self, to: Row, base: Row, index: Term, stride: u64, length: u64) {
+        let width = index.ty.width();
+        let advance = |[base, index]: [u64; 2]| match sign_extend(index, width) as u64 {
+            index if index < length => base.wrapping_add(index.wrapping_mul(stride)),
+            _ => base | address::STRAY,
+        };
+        if self.are_defined([base, index.row]) {
+            self.rows.map(to, [base, index.row], &self.active, advance);
+            self.rows.mark(to, &self.active.mask, true);
+        } else {
+            self.for_each_lane(to, |lane| Some(advance([self.rows.get(base, lane)?, self.rows.get(index.row, lane)?])));
+        }
+    }
+
+    fn print(&mut self, format: &str, values: &[Term]) -> Result {
+        self.steps += (format.len() + values.len()) as u64;
+        self.try_each_lane(|machine, lane| {
+            if machine.report.printed.len() >= MAX_PRINTED {
+                return Err(machine.fault(
+                    FaultKind::StepLimit,
+                    lane,
+                    format!("it prints more than {MAX_PRINTED} lines"),
+                ));
+            }
+            let (invocation, values) =
+                (machine.batch.invocation(lane), values.iter().map(|&term| machine.number(term, lane)).collect());
+            machine.report.printed.push(Printed { invocation, format: format.into(), values });
+            Ok(())
+        })
+    }
+
+    #[cold]
+    fn fault(&self, kind: FaultKind, lane: usize, detail: String) -> Box<Fault> {
+        let Origin { op, offset, file, line } = self.origin;
+        let invocation = match self.program.interface.entry_point.stage {
+            Stage::Compute => self.batch.describe(lane),
+            _ => format!("invocation {lane}"),
+        };
+        let line = self.program.files.get(&file).map(|name| (name.clone(), line));
+        Box::new(Fault { kind, detail, line, context: Some(format!("Op{op} at word {offset}, {invocation}")) })
+    }
+
+    /// Ends the run, unless this kind of fault is tolerated.
+    #[cold]
+    fn complain(&mut self, kind: FaultKind, lane: usize, detail: impl FnOnce(&Self) -> String) -> Result {
+        if self.report.tolerated.iter().any(|fault| fault.kind == kind) {
+            return Ok(());
+        }
+        let fault = self.fault(kind, lane, detail(self));
+        if !self.checks.tolerated.contains(&kind) {
+            return Err(fault);
+        }
+        self.report.tolerated.push(*fault);
+        Ok(())
+    }
+}

@@ -1,0 +1,155 @@
+//! Scalar operations on rows. The arithmetic itself is that of `planish-spec`, which the folder shares.
+
+use planish_spec::Op;
+use planish_spec::arith::{self, Number, Scalar, decode_float, encode_float, int_binary, mask};
+
+use super::{Machine, Result};
+use crate::FaultKind;
+use crate::code::{Row, Slack, Term};
+
+/// One scalar of a result, if it is defined. Instructions with two results give the second here, but
+/// `Frexp` and `Modf`, whose first is their float.
+pub fn evaluate(op: Op, ty: Scalar, operands: &[Number]) -> Option<u64> {
+    let real = |x: Number| decode_float(x.bits, x.ty.width());
+    match (op, operands) {
+        (Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended, &[x, y]) => {
+            Some(arith::int_extended(op, ty.width(), x.bits, y.bits)?[1])
+        }
+        (Op::Modf, &[x]) => Some(encode_float(libm::modf(real(x)).0, ty.width())),
+        (Op::Frexp, &[x]) => {
+            let (fraction, exponent) = libm::frexp(Some(real(x)).filter(|x| x.is_finite())?);
+            Some(if ty.is_float() { encode_float(fraction, ty.width()) } else { exponent as u64 & mask(ty.width()) })
+        }
+        _ => arith::evaluate(op, ty, operands),
+    }
+}
+
+/// The result that one operand fixes, whatever the other is.
+fn absorbed(op: Op, ty: Scalar, known: u64) -> Option<u64> {
+    match op {
+        Op::BitwiseAnd | Op::LogicalAnd | Op::IMul if known == 0 => Some(0),
+        Op::BitwiseOr | Op::LogicalOr if known == mask(ty.width()) => Some(known),
+        _ => None,
+    }
+}
+
+/// Another result that a device might give. It depends only on the value, so equal values stay equal.
+fn vary(bits: u64, width: u32, slack: Slack, variation: u64) -> u64 {
+    let value = decode_float(bits, width);
+    let hash = (bits ^ variation.rotate_right(20) ^ variation << 5).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let hash = (hash ^ hash >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32;
+    let disregards = slack.is_finite_math && variation % 2 == 1;
+    if value.is_nan() {
+        if disregards { 0 } else { bits }
+    } else if value == 0.0 {
+        bits ^ u64::from(disregards) << (width - 1)
+    } else {
+        let error = u64::from(slack.error);
+        let moved = bits.wrapping_add(hash % (2 * error + 1)).wrapping_sub(error) & mask(width);
+        if value.is_finite() && decode_float(moved, width).is_finite() { moved } else { bits }
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn scalar(&mut self, op: Op, to: Term, operands: &[Term], slack: Slack) -> Result {
+        if self.are_defined(operands.iter().map(|term| term.row)) && self.total(op, to, operands) {
+            self.rows.mark(to.row, &self.active.mask, true);
+        } else {
+            self.try_each_lane(|machine, lane| {
+                let value = machine.one(op, to.ty, operands, lane)?;
+                machine.rows.set(to.row, lane, value);
+                Ok(())
+            })?;
+        }
+        if self.checks.variation != 0 && slack != Slack::default() {
+            self.rows
+                .map(to.row, [to.row], &self.active, |[bits]| vary(bits, to.ty.width(), slack, self.checks.variation));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn one(&mut self, op: Op, ty: Scalar, operands: &[Term], lane: usize) -> Result<Option<u64>> {
+        let (mut numbers, mut count) = ([Number { ty, bits: 0 }; 4], 0);
+        for number in operands.iter().filter_map(|&term| self.number(term, lane)) {
+            numbers[count] = number;
+            count += 1;
+        }
+        if count < operands.len() {
+            return Ok(numbers[..count].first().and_then(|known| absorbed(op, ty, known.bits)));
+        }
+        let value = evaluate(op, ty, &numbers[..count]);
+        if value.is_none() && matches!(op, Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::SMod) && numbers[1].bits == 0
+        {
+            self.complain(FaultKind::DivisionByZero, lane, |_| "the divisor of integers is 0".into())?;
+        }
+        Ok(value)
+    }
+
+    /// Runs one of the commonest operations in a loop of its own, if its result is defined in every lane.
+    fn total(&self, op: Op, to: Term, operands: &[Term]) -> bool {
+        let (rows, active) = (self.rows, &self.active);
+        let &[x, y] = operands else {
+            let &[x] = operands else { return false };
+            match (op, x.ty, to.ty) {
+                (Op::UConvert, Scalar::Int(_), Scalar::Int(width)) => {
+                    rows.map(to.row, [x.row], active, |[x]| x & mask(width))
+                }
+                _ => return false,
+            }
+            return true;
+        };
+        let all_below = |limit: u64, shift: u64| {
+            active.list.iter().all(|&lane| rows.bits(y.row)[lane].get().wrapping_sub(shift) < limit)
+        };
+        macro_rules! integers {
+            ($($op:ident)*) => {
+                match (op, x.ty) {
+                    $((Op::$op, Scalar::Int(32)) => rows.map(to.row, [x.row, y.row], active, |[x, y]| int_binary(Op::$op, 32, x, y).unwrap_or(0)),)*
+                    (Op::IAdd, Scalar::Int(64)) => rows.map(to.row, [x.row, y.row], active, |[x, y]| x.wrapping_add(y)),
+                    _ => return false,
+                }
+            };
+        }
+        macro_rules! floats {
+            ($operator:tt) => {
+                rows.map(to.row, [x.row, y.row], active, |operands| {
+                    let [x, y] = operands.map(|bits| f32::from_bits(bits as u32));
+                    encode_float((x $operator y).into(), 32)
+                })
+            };
+        }
+        match op {
+            Op::ShiftLeftLogical | Op::ShiftRightLogical if !all_below(32, 0) => return false,
+            Op::UDiv | Op::UMod if !all_below(u64::MAX, 1) => return false,
+            Op::FAdd if x.ty == Scalar::Float(32) => floats!(+),
+            Op::FSub if x.ty == Scalar::Float(32) => floats!(-),
+            Op::FMul if x.ty == Scalar::Float(32) => floats!(*),
+            _ => integers!(
+                IAdd ISub IMul UDiv UMod ShiftLeftLogical ShiftRightLogical BitwiseAnd BitwiseOr BitwiseXor UMin
+                IEqual INotEqual ULessThan ULessThanEqual UGreaterThan UGreaterThanEqual SLessThan SGreaterThan
+            ),
+        }
+        true
+    }
+
+    pub(super) fn select(&self, to: Row, condition: Row, yes: Row, no: Row) {
+        if self.are_defined([condition, yes, no]) {
+            self.rows.map(
+                to,
+                [condition, yes, no],
+                &self.active,
+                |[condition, yes, no]| if condition != 0 { yes } else { no },
+            );
+            return self.rows.mark(to, &self.active.mask, true);
+        }
+        self.for_each_lane(to, |lane| {
+            let (yes, no) = (self.rows.get(yes, lane), self.rows.get(no, lane));
+            match self.rows.get(condition, lane) {
+                Some(0) => no,
+                Some(_) => yes,
+                None => yes.filter(|_| yes == no),
+            }
+        });
+    }
+}
