@@ -86,7 +86,7 @@ visitor! {
 
 visitor! {
     /// Visits what a statement reads, but not its blocks, nor a loop's `break if`. It is not for the
-    /// statements that [`exotic_feature`](crate::source::exotic_feature) names.
+    /// statements that [`exotic_feature`](crate::import::exotic_feature) names.
     of_statement, of_statement_mut: |statement: Statement, visit: Expr| match statement {
         Statement::If { condition: only, .. }
         | Statement::Switch { selector: only, .. }
@@ -211,4 +211,28 @@ pub fn functions(module: &naga::Module) -> impl Iterator<Item = &naga::Function>
 pub fn functions_mut(module: &mut naga::Module) -> impl Iterator<Item = &mut naga::Function> {
     let entries = module.entry_points.iter_mut().map(|entry| &mut entry.function);
     module.functions.iter_mut().map(|(_, function)| function).chain(entries)
+}
+
+/// Whether a statement is or holds a `continue` of the loop that it stands in.
+pub fn continues(statement: &Statement) -> bool {
+    let mut found = matches!(statement, Statement::Continue);
+    if !matches!(statement, Statement::Loop { .. }) {
+        let mut pending = Vec::new();
+        blocks(statement, |block| pending.push(block));
+        while let Some(block) = pending.pop() {
+            for inner in block.iter().filter(|inner| !matches!(inner, Statement::Loop { .. })) {
+                found |= matches!(inner, Statement::Continue);
+                blocks(inner, |block| pending.push(block));
+            }
+        }
+    }
+    found
+}
+
+/// What a pointer or a handle is a part of.
+pub fn root(arena: &Arena<Expression>, mut at: Expr) -> &Expression {
+    while let Expression::Access { base, .. } | Expression::AccessIndex { base, .. } = arena[at] {
+        at = base;
+    }
+    &arena[at]
 }

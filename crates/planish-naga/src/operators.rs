@@ -174,3 +174,9 @@ pub fn looser_math_op(function: M, kind: ScalarKind) -> Option<Op> {
 pub fn math_function(op: Op) -> Option<(M, Takes)> {
     meaning(MATH, op).or_else(|| meaning(LOOSER_MATH, op))
 }
+
+/// The comparison of integers that is true where this one is false.
+pub fn opposite(operator: B) -> Option<B> {
+    const PAIRS: [(B, B); 3] = [(B::Equal, B::NotEqual), (B::Less, B::GreaterEqual), (B::Greater, B::LessEqual)];
+    PAIRS.iter().find_map(|&(a, b)| (operator == a).then_some(b).or((operator == b).then_some(a)))
+}

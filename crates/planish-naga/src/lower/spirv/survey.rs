@@ -1,0 +1,88 @@
+//! What the code does with each global variable, which naga's types must say and SPIR-V's need not.
+
+use planish_ir::{Module, Op, Shape, Type, Value, View};
+use planish_spec::{Decoration, StorageClass};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The struct members that lead from a variable to a part of it. Arrays count for nothing.
+pub type Path = Vec<u32>;
+
+#[derive(Default)]
+pub struct Survey {
+    pub used: FxHashSet<Value>,
+    /// The variables that a function other than an entry point uses.
+    pub shared: FxHashSet<Value>,
+    pub atomics: FxHashMap<Value, FxHashSet<Path>>,
+    /// The images and samplers of depth comparisons.
+    pub compared: FxHashSet<Value>,
+    /// The outputs that are written, each with its member if that is all.
+    pub written: FxHashSet<(Value, Option<u32>)>,
+    /// The stride of the arrays of each struct.
+    pub strides: FxHashMap<Type, u32>,
+}
+
+impl Survey {
+    pub fn of(ir: &Module, functions: &[usize]) -> Survey {
+        let (mut survey, globals) = (Survey::default(), &ir.globals);
+        let entries: FxHashSet<usize> = ir.entry_points().collect();
+        for &index in functions {
+            let view = ir.view(index);
+            for at in view.body.iter() {
+                let variables = view.values(at).iter().filter(|it| !it.is_local() && globals[**it].op == Op::Variable);
+                survey.used.extend(variables.clone());
+                survey.shared.extend(variables.filter(|_| !entries.contains(&index)));
+                survey.instruction(view, at);
+            }
+        }
+        for array in globals.iter() {
+            if let Shape::Array { element, .. } = globals.shape(Type(array))
+                && let Some(&[stride]) = globals.decoration(array, Decoration::ArrayStride)
+            {
+                survey.strides.entry(element).and_modify(|least| *least = stride.min(*least)).or_insert(stride);
+            }
+        }
+        survey
+    }
+
+    fn instruction(&mut self, view: View, at: Value) {
+        let (op, values) = (view.op(at), view.values(at));
+        if super::is_atomic(op) {
+            let (root, path) = path_of(view, values[0]);
+            self.atomics.entry(root).or_default().insert(path);
+        } else if op.name().is_some_and(|name| super::is_image_operation(op) && name.contains("Dref")) {
+            self.compared.extend(view.values(values[0]).iter().map(|&handle| root_of(view, handle)));
+        } else if !matches!(op, Op::AccessChain | Op::InBoundsAccessChain | Op::Load) {
+            // naga writes the default point size in every vertex shader, and WGSL has no other.
+            let stores_one = op == Op::Store && view.globals.as_bits(values[1]) == Some(1f32.to_bits().into());
+            for &output in values.iter().filter(|&&it| view.globals.storage_class(view.ty(it)) == Some(StorageClass::Output)) {
+                let (root, path) = path_of(view, output);
+                if !stores_one {
+                    self.written.insert((root, path.first().copied()));
+                }
+            }
+        }
+    }
+}
+
+/// The variable or parameter that a handle is loaded from.
+pub fn root_of(view: View, mut handle: Value) -> Value {
+    while matches!(view.op(handle), Op::Load | Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject | Op::Image | Op::SampledImage) {
+        handle = view.values(handle)[0];
+    }
+    handle
+}
+
+pub fn path_of(view: View, mut pointer: Value) -> (Value, Path) {
+    let mut indices: Vec<Value> = Vec::new();
+    while matches!(view.op(pointer), Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject) {
+        indices.extend(view.values(pointer)[1..].iter().rev());
+        pointer = view.values(pointer)[0];
+    }
+    let (globals, mut path) = (view.globals, Path::new());
+    let mut ty = globals.pointee(view.ty(pointer)).unwrap_or(Type::NONE);
+    for index in indices.into_iter().rev().map(|index| globals.as_int(index).unwrap_or(0) as u32) {
+        path.extend((globals.shape(ty) == Shape::Struct).then_some(index));
+        ty = globals.member_type(ty, index).unwrap_or(Type::NONE);
+    }
+    (pointer, path)
+}

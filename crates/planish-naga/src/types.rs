@@ -1,0 +1,25 @@
+//! Questions about naga's types.
+
+use naga::{Binding, Handle, Module, Type, TypeInner, UniqueArena};
+
+/// The built-ins and locations of an entry point's argument or result: its own, or its members'.
+pub fn bindings<'a>(module: &'a Module, ty: Handle<Type>, own: &'a Option<Binding>) -> impl Iterator<Item = &'a Binding> {
+    let members = match &module.types[ty].inner {
+        TypeInner::Struct { members, .. } => &members[..],
+        _ => &[],
+    };
+    own.iter().chain(members.iter().filter_map(|member| member.binding.as_ref()))
+}
+
+/// The type of an array's elements, or of a struct's member.
+pub fn part(types: &UniqueArena<Type>, ty: Handle<Type>, index: u32) -> Option<Handle<Type>> {
+    match types[ty].inner {
+        TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => Some(base),
+        TypeInner::Struct { ref members, .. } => members.get(index as usize).map(|member| member.ty),
+        _ => None,
+    }
+}
+
+pub fn vector_size(len: usize) -> Option<naga::VectorSize> {
+    naga::proc::vector_sizes().find(|&size| size as usize == len)
+}

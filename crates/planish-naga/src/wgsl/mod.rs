@@ -1,0 +1,128 @@
+//! Prints a module of naga's as WGSL that reads like a person's, or as little of it as possible.
+//!
+//! naga's own writer gives every load a `let`, declares every variable at the top, and loses `@size`,
+//! `diagnostic` and workgroup sizes that are overrides. Here `nesting` chooses the `let`s and `scopes` places
+//! the `var`s. Then the text is written with a mark for each name, and `symbols` fills those in.
+
+mod built_ins;
+mod declarations;
+mod expressions;
+mod literals;
+mod loops;
+mod memory;
+mod nesting;
+mod scopes;
+mod statements;
+mod symbols;
+mod types;
+
+use std::collections::BTreeSet;
+
+use naga::valid::{FunctionInfo, ModuleInfo};
+use naga::{Arena, Expression, Function, Module, TypeInner};
+use rustc_hash::FxHashMap;
+
+use crate::error::{Result, lacks};
+use crate::operands::Expr;
+use memory::Purity;
+use nesting::Nesting;
+use scopes::Scopes;
+use symbols::Symbols;
+
+struct Printer<'a> {
+    module: &'a Module,
+    info: &'a ModuleInfo,
+    minify: bool,
+    out: String,
+    indent: usize,
+    symbols: Symbols<'a>,
+    /// The extensions to enable.
+    extensions: BTreeSet<&'static str>,
+    /// The symbols of the declarations that have been mentioned. A struct's members follow its own.
+    structs: Vec<Option<char>>,
+    constants: Vec<Option<char>>,
+    overrides: Vec<Option<char>>,
+    variables: Vec<Option<char>>,
+    functions: Vec<char>,
+    built_in_types: FxHashMap<(naga::Scalar, u8, u8), char>,
+    /// The functions that invert matrices, by their scalar and size.
+    inverses: Vec<(naga::Scalar, u8, char)>,
+    purities: Vec<Purity>,
+    /// The function being printed, unless this is a global expression.
+    body: Option<Body<'a>>,
+}
+
+struct Body<'a> {
+    function: &'a Function,
+    info: &'a FunctionInfo,
+    nesting: Nesting<'a>,
+    scopes: Scopes,
+    /// The symbols of the expressions that have had their `let`, and of the variables and arguments.
+    lets: Vec<Option<char>>,
+    locals: Vec<char>,
+    arguments: Vec<char>,
+}
+
+pub fn print(module: &Module, info: &ModuleInfo, minify: bool) -> Result<String> {
+    if let Some(feature) = crate::import::exotic_feature(module) {
+        return Err(lacks(format!("{feature}, as Planish writes it")));
+    }
+    let mut printer = Printer {
+        module,
+        info,
+        minify,
+        out: String::new(),
+        indent: 0,
+        symbols: Symbols::default(),
+        extensions: BTreeSet::new(),
+        structs: vec![None; module.types.len()],
+        constants: vec![None; module.constants.len()],
+        overrides: vec![None; module.overrides.len()],
+        variables: vec![None; module.global_variables.len()],
+        functions: Vec::new(),
+        built_in_types: FxHashMap::default(),
+        inverses: Vec::new(),
+        purities: Vec::new(),
+        body: None,
+    };
+    let text = printer.module()?;
+    printer.symbols.finish(&text, minify)
+}
+
+impl<'a> Printer<'a> {
+    fn put(&mut self, text: &str) {
+        self.out.push_str(text);
+    }
+
+    fn number(&mut self, number: impl std::fmt::Display) {
+        use std::fmt::Write;
+        // Writing to a string cannot fail.
+        let _ = write!(self.out, "{number}");
+    }
+
+    fn new_line(&mut self) {
+        self.out.push('\n');
+        if !self.minify {
+            self.out.extend(std::iter::repeat_n("    ", self.indent));
+        }
+    }
+
+    /// What `write` prints, kept apart from the rest.
+    fn aside(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<String> {
+        let start = self.out.len();
+        write(self)?;
+        Ok(self.out.split_off(start))
+    }
+
+    fn arena(&self) -> &'a Arena<Expression> {
+        self.body.as_ref().map_or(&self.module.global_expressions, |body| &body.function.expressions)
+    }
+
+    fn resolution(&self, at: Expr) -> &'a naga::proc::TypeResolution {
+        self.body.as_ref().map_or_else(|| &self.info[at], |body| &body.info[at].ty)
+    }
+
+    fn inner(&self, at: Expr) -> &'a TypeInner {
+        self.resolution(at).inner_with(&self.module.types)
+    }
+}

@@ -1,0 +1,273 @@
+//! Names. The printer writes one character for each thing that has a name, and marks where scopes open and
+//! close. Only when the text is complete are names chosen, and spare characters dropped.
+
+use std::borrow::Cow;
+
+use naga::keywords::wgsl::{BUILTIN_IDENTIFIER_SET, RESERVED_SET};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::error::{Result, lacks};
+
+pub const OPEN: char = '\u{1}';
+pub const CLOSE: char = '\u{2}';
+/// All else in the text is ASCII.
+const FIRST_SYMBOL: u32 = 0x1_0000;
+const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// An entry point or an override, which the host program refers to by name.
+    Fixed,
+    /// A member of a struct, whose name has been chosen already.
+    Member,
+    Global,
+    /// The first time that it is written is its declaration.
+    Local,
+    /// A built-in type, which is worth an alias if it is written often.
+    Type,
+}
+
+#[derive(Default)]
+pub struct Symbols<'a> {
+    list: Vec<(Kind, Cow<'a, str>)>,
+}
+
+#[derive(Clone, Copy)]
+enum Event {
+    /// With the position of its `Close`.
+    Open(usize),
+    Close,
+    /// A symbol, and the position of its next mention.
+    Mention(usize, usize),
+}
+
+fn index_of(symbol: char) -> Option<usize> {
+    u32::from(symbol).checked_sub(FIRST_SYMBOL).map(|index| index as usize)
+}
+
+/// `a` to `Z`, then `aa`, and so on.
+fn short_name(number: usize) -> String {
+    let digits = std::iter::successors(Some(number), |rest| (rest / LETTERS.len()).checked_sub(1));
+    digits.map(|digit| char::from(LETTERS[digit % LETTERS.len()])).collect()
+}
+
+/// The short names that are not words of WGSL.
+pub fn short_names() -> impl Iterator<Item = String> {
+    (0..).map(short_name).filter(|name| name.len() == 1 || !(RESERVED_SET.contains(name) || BUILTIN_IDENTIFIER_SET.contains(name)))
+}
+
+/// The nearest thing to `name` that WGSL allows.
+pub fn identifier(name: &str) -> Cow<'_, str> {
+    let starts_well = |name: &str| name.starts_with(unicode_ident::is_xid_start) || (name.starts_with('_') && name != "_" && !name.starts_with("__"));
+    if starts_well(name) && name.chars().all(unicode_ident::is_xid_continue) && !RESERVED_SET.contains(name) {
+        return name.into();
+    }
+    let mut name = name.replace(|it| !unicode_ident::is_xid_continue(it), "_");
+    if !starts_well(&name) {
+        name.insert(0, 'v');
+    }
+    if RESERVED_SET.contains(&name) {
+        name.push('_');
+    }
+    name.into()
+}
+
+impl<'a> Symbols<'a> {
+    pub fn add(&mut self, kind: Kind, name: impl Into<Cow<'a, str>>) -> char {
+        self.list.push((kind, name.into()));
+        char::from_u32(FIRST_SYMBOL + self.list.len() as u32 - 1).unwrap_or(char::MAX)
+    }
+
+    pub fn count(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Whether `text` mentions a local that was not among the first `count` symbols.
+    pub fn mentions_local_since(&self, text: &str, count: usize) -> bool {
+        text.chars().filter_map(index_of).any(|index| index >= count && self.list[index].0 == Kind::Local)
+    }
+
+    pub fn finish(mut self, text: &str, minify: bool) -> Result<String> {
+        if self.list.len() > (u32::from(char::MAX) - FIRST_SYMBOL) as usize {
+            return Err(lacks("more than a million names"));
+        }
+        let (events, first_mentions) = self.events(text);
+        // A name may hide a built-in one, unless that is used.
+        let mut hides: FxHashMap<String, bool> = FxHashMap::default();
+        let types: String = self.list.iter().filter(|it| it.0 == Kind::Type).flat_map(|it| [&it.1, " "]).collect();
+        let mut is_in_use = |name: &str| {
+            let mentions = |text: &str| {
+                let is_apart = |side: Option<char>| side.is_none_or(|it| !it.is_ascii_alphanumeric() && it != '_');
+                text.match_indices(name).any(|(at, _)| is_apart(text[..at].chars().next_back()) && is_apart(text[at + name.len()..].chars().next()))
+            };
+            BUILTIN_IDENTIFIER_SET.contains(name) && *hides.entry(name.into()).or_insert_with(|| mentions(text) || mentions(&types))
+        };
+        let mut taken = FxHashSet::default();
+        for (_, name) in self.list.iter_mut().filter(|it| it.0 == Kind::Fixed) {
+            *name = unique(identifier(name), &mut is_in_use, &taken, &mut FxHashMap::default()).into();
+            taken.insert(name.to_string());
+        }
+        let mut aliases = String::new();
+        match minify {
+            true => aliases = self.shorten(&events, first_mentions, &taken),
+            false => self.keep_names(&events, taken, &mut is_in_use),
+        }
+        Ok(self.spell(text, minify) + &aliases)
+    }
+
+    /// The marks and symbols of the text, and the position of each symbol's first mention.
+    fn events(&self, text: &str) -> (Vec<Event>, Vec<usize>) {
+        let mut events = Vec::with_capacity(text.len() / 8);
+        for mark in text.chars() {
+            match (mark, index_of(mark)) {
+                (OPEN, _) => events.push(Event::Open(0)),
+                (CLOSE, _) => events.push(Event::Close),
+                (_, Some(symbol)) => events.push(Event::Mention(symbol, 0)),
+                _ => {}
+            }
+        }
+        let (mut upcoming, mut closes) = (vec![usize::MAX; self.list.len()], Vec::new());
+        for (position, event) in events.iter_mut().enumerate().rev() {
+            match event {
+                Event::Close => closes.push(position),
+                Event::Open(close) => *close = closes.pop().unwrap_or(usize::MAX),
+                Event::Mention(symbol, next) => *next = std::mem::replace(&mut upcoming[*symbol], position),
+            }
+        }
+        (events, upcoming)
+    }
+
+    /// Each symbol keeps its name, with a number if that is taken where it is declared.
+    fn keep_names(&mut self, events: &[Event], mut taken: FxHashSet<String>, is_in_use: &mut impl FnMut(&str) -> bool) {
+        let mut counters = FxHashMap::default();
+        let mut name = |name: &mut Cow<str>, taken: &mut FxHashSet<String>, counters: &mut _| {
+            let chosen = unique(identifier(name), is_in_use, taken, counters);
+            taken.insert(chosen.clone());
+            *name = chosen.into();
+        };
+        for (_, global) in self.list.iter_mut().filter(|it| it.0 == Kind::Global) {
+            name(global, &mut taken, &mut counters);
+        }
+        let (mut scopes, mut visible) = (Vec::new(), Vec::<usize>::new());
+        for &event in events {
+            match event {
+                Event::Open(_) => scopes.push(visible.len()),
+                Event::Close => {
+                    visible.drain(scopes.pop().unwrap_or(0)..).for_each(|symbol| _ = taken.remove(&*self.list[symbol].1));
+                    if scopes.is_empty() {
+                        counters.clear();
+                    }
+                }
+                Event::Mention(symbol, _) if self.list[symbol].0 == Kind::Local => {
+                    name(&mut self.list[symbol].1, &mut taken, &mut counters);
+                    self.list[symbol].0 = Kind::Fixed;
+                    visible.push(symbol);
+                }
+                Event::Mention(..) => {}
+            }
+        }
+    }
+
+    /// The commonest globals get the shortest names. A local takes the first letter that is free, or that
+    /// belongs to an outer scope and is not mentioned again in this one. Returns the `alias` declarations.
+    fn shorten(&mut self, events: &[Event], mut upcoming: Vec<usize>, fixed: &FxHashSet<String>) -> String {
+        let mut counts = vec![0usize; self.list.len()];
+        events.iter().for_each(|event| if let Event::Mention(symbol, _) = event { counts[*symbol] += 1 });
+        let mut globals: Vec<usize> = (0..self.list.len()).collect();
+        globals.retain(|&symbol| match &self.list[symbol] {
+            (Kind::Type, spelling) => counts[symbol] * (spelling.len() - 1) > spelling.len() + "alias a=;".len(),
+            (kind, _) => *kind == Kind::Global,
+        });
+        globals.sort_by_key(|&symbol| std::cmp::Reverse(counts[symbol]));
+
+        let (mut supply, mut names) = (short_names().filter(|name| !fixed.contains(name)), Vec::<String>::new());
+        let mut name = |number: usize| {
+            names.extend(supply.by_ref().take((number + 1).saturating_sub(names.len())));
+            names[number].clone()
+        };
+        let mut aliases = String::new();
+        // The symbol that has each name, and the depth of its scope.
+        let mut owners: Vec<(usize, usize)> = Vec::new();
+        for (number, symbol) in globals.into_iter().enumerate() {
+            let spelling = std::mem::replace(&mut self.list[symbol].1, name(number).into());
+            if self.list[symbol].0 == Kind::Type {
+                aliases += &format!("alias {}={spelling};", self.list[symbol].1);
+            }
+            owners.push((symbol, 0));
+        }
+        // For each open scope: where it closes, and how long `hidden` and `owners` were.
+        let (mut scopes, mut hidden) = (Vec::new(), Vec::new());
+        for &event in events {
+            match event {
+                Event::Open(close) => scopes.push((close, hidden.len(), owners.len())),
+                Event::Close => {
+                    let (_, hidden_len, owners_len) = scopes.pop().unwrap_or_default();
+                    hidden.drain(hidden_len..).rev().for_each(|(number, owner)| owners[number] = owner);
+                    owners.truncate(owners_len);
+                }
+                Event::Mention(symbol, next) => {
+                    upcoming[symbol] = next;
+                    let Some(&(close, ..)) = scopes.last().filter(|_| self.list[symbol].0 == Kind::Local) else { continue };
+                    let is_spent = |&(owner, depth): &(usize, usize)| depth < scopes.len() && upcoming[owner] > close;
+                    let number = owners.iter().take(LETTERS.len()).position(is_spent).unwrap_or(owners.len());
+                    match owners.get_mut(number) {
+                        Some(owner) => hidden.push((number, std::mem::replace(owner, (symbol, scopes.len())))),
+                        None => owners.push((symbol, scopes.len())),
+                    }
+                    self.list[symbol] = (Kind::Fixed, name(number).into());
+                }
+            }
+        }
+        aliases
+    }
+
+    fn spell(&self, text: &str, minify: bool) -> String {
+        let mut out = String::with_capacity(text.len() * if minify { 1 } else { 2 });
+        // Whether there has been a space, and the last character before that.
+        let (mut gap, mut last) = (false, ';');
+        let is_word = |it: char| it.is_ascii_alphanumeric() || it == '_' || !it.is_ascii();
+        for next in text.chars() {
+            if next == OPEN || next == CLOSE {
+                continue;
+            }
+            if minify {
+                if next == ' ' || next == '\n' {
+                    gap = true;
+                    continue;
+                }
+                let would_fuse = matches!((last, next), ('-', '-') | ('/', '*') | ('&', '&') | ('>', '=' | '>'));
+                if gap && (would_fuse || (is_word(last) && is_word(next))) {
+                    out.push(' ');
+                } else if (last, next) == (',', '}') {
+                    out.pop();
+                }
+                (gap, last) = (false, next);
+            }
+            match index_of(next) {
+                Some(symbol) => out.push_str(&self.list[symbol].1),
+                None => out.push(next),
+            }
+        }
+        out
+    }
+}
+
+/// `name`, or that with the next number that makes it free.
+pub fn unique(
+    name: Cow<str>,
+    is_in_use: &mut impl FnMut(&str) -> bool,
+    taken: &FxHashSet<String>,
+    counters: &mut FxHashMap<String, u32>,
+) -> String {
+    if !taken.contains(&*name) && !is_in_use(&name) {
+        return name.into_owned();
+    }
+    let counter = counters.entry(name.to_string()).or_insert(0);
+    loop {
+        *counter += 1;
+        let numbered = format!("{name}_{counter}");
+        if !taken.contains(&numbered) {
+            return numbered;
+        }
+    }
+}
