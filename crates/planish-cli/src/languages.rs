@@ -1,15 +1,107 @@
-//! Which language a file is in.
+//! Which language an input is in, and which an output is to be in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use planish::shader::naga::ShaderStage;
-use planish::shader::{Language, Shader};
+use planish::shader::{Language, Shader, Text};
+use planish::{Notice, Options, Stage};
 
 use crate::files::input_name;
-use crate::invocation::is_spirv_opt;
+use crate::invocation::{is_spirv_opt, usage_error};
 use crate::messages::guarded;
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Languages")]
+pub struct Languages {
+    /// The inputs' language, and the extension to search folders for [default: by each file's extension]
+    #[arg(long, value_name = "LANGUAGE")]
+    pub from: Option<SourceKind>,
+    /// The output's language [default: by its extension, and otherwise spv]
+    #[arg(long, value_name = "LANGUAGE")]
+    emit: Option<Emit>,
+    /// Write WGSL with short names and no spare characters
+    #[arg(long)]
+    minify: bool,
+    /// The entry point to write as GLSL, which has one in a file
+    #[arg(long, value_name = "NAME")]
+    entry_point: Option<String>,
+    /// Make SPIR-V of WGSL without wgpu's bounds checks and loop counters
+    #[arg(long)]
+    unchecked: bool,
+}
+
+/// The languages of outputs, by their extensions.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Emit {
+    Spv,
+    Wgsl,
+    #[value(alias = "msl")]
+    Metal,
+    Hlsl,
+    Glsl,
+}
+
+impl Languages {
+    fn emit(&self, output: &Path) -> Emit {
+        self.emit.or_else(|| by_extension(output)).unwrap_or(if self.minify { Emit::Wgsl } else { Emit::Spv })
+    }
+
+    /// It is a usage error if an option does not suit the output's language.
+    pub fn check(&self, output: &Path) -> Result<()> {
+        let complaint = match self.emit(output) {
+            emit if self.minify && emit != Emit::Wgsl => "--minify is for WGSL output\n",
+            emit if self.entry_point.is_some() && emit != Emit::Glsl => "--entry-point is for GLSL output\n",
+            _ => return Ok(()),
+        };
+        Err(usage_error(&clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, complaint)))
+    }
+
+    pub fn input_extension(&self) -> String {
+        self.from.map_or("spv".into(), extension)
+    }
+
+    /// The name of an input's output, in a batch. A GLSL file keeps the extension that tells its stage.
+    pub fn output_name(&self, input: PathBuf) -> PathBuf {
+        match (self.emit.or(self.minify.then_some(Emit::Wgsl)), by_extension(&input)) {
+            (emit, Some(SourceKind::Vert | SourceKind::Frag | SourceKind::Comp)) => {
+                let mut name = input.into_os_string();
+                name.extend([".".as_ref(), std::ffi::OsStr::new(&extension(emit.unwrap_or(Emit::Spv)))]);
+                name.into()
+            }
+            (Some(emit), _) => input.with_extension(extension(emit)),
+            (None, _) => input,
+        }
+    }
+
+    /// The contents of `output`.
+    pub fn optimize(
+        &self,
+        shader: Shader,
+        output: &Path,
+        options: &Options,
+        observer: &mut dyn FnMut(Stage<'_>),
+    ) -> Result<(Vec<u8>, Vec<Notice>), planish::Error> {
+        let text = match self.emit(output) {
+            Emit::Spv => {
+                let shader = if self.unchecked { shader.unchecked() } else { shader };
+                let optimized = shader.optimize_to_spirv(options, observer)?;
+                return Ok((planish::bytes_from_words(&optimized.words), optimized.notices));
+            }
+            Emit::Wgsl if self.minify => Text::MinifiedWgsl,
+            Emit::Wgsl => Text::Wgsl,
+            Emit::Metal => Text::Msl,
+            Emit::Hlsl => Text::Hlsl,
+            Emit::Glsl => Text::Glsl { entry_point: self.entry_point.as_deref() },
+        };
+        shader.optimize_to_text(text, options, observer).map(|output| (output.code.into_bytes(), output.notices))
+    }
+}
+
+fn extension(language: impl ValueEnum) -> String {
+    language.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
 
 /// The languages of source files, by their extensions.
 #[derive(Clone, Copy, ValueEnum)]

@@ -5,9 +5,11 @@
 use std::collections::BTreeMap;
 
 use naga::back::{glsl, hlsl, msl};
-use naga::diagnostic_filter::{DiagnosticFilter, DiagnosticFilterNode, FilterableTriggeringRule, Severity, StandardFilterableTriggeringRule};
+use naga::diagnostic_filter::{
+    DiagnosticFilter, DiagnosticFilterNode, FilterableTriggeringRule, Severity, StandardFilterableTriggeringRule,
+};
 use naga::valid::ModuleInfo;
-use naga::{AddressSpace, GlobalVariable, Module, ResourceBinding, ShaderStage, Span, StorageAccess, TypeInner};
+use naga::{AddressSpace, GlobalVariable, Module, ResourceBinding, Span, StorageAccess, TypeInner};
 
 use crate::Source;
 use crate::error::{Error, Result, lacks, with_causes};
@@ -39,18 +41,30 @@ impl Source {
         !unmet.contains(Demands::BARRIER)
     }
 
-    /// Drops every entry point but those of this name. Returns whether there was one.
-    pub fn keep_entry_point(&mut self, name: &str) -> Result<bool> {
+    /// The overrides that can still be set.
+    pub fn override_names(&self) -> Vec<String> {
+        self.module.overrides.iter().filter_map(|(_, it)| it.name.clone()).collect()
+    }
+
+    fn entry_point_names(&self) -> String {
+        self.module.entry_points.iter().map(|entry| &entry.name[..]).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Drops every entry point but those of this name.
+    pub fn keep_entry_point(&mut self, name: &str) -> Result<()> {
         if !self.module.entry_points.iter().any(|entry| entry.name == name) {
-            return Ok(false);
+            return Err(Error::Invalid(format!(
+                "there is no entry point `{name}`; there are: {}",
+                self.entry_point_names()
+            )));
         }
         self.module.entry_points.retain(|entry| entry.name == name);
         self.info = crate::source::validate(&self.module).map_err(|error| refused(error.into_inner()))?;
-        Ok(true)
+        Ok(())
     }
 
     pub fn to_wgsl(&self, minify: bool) -> Result<String> {
-        crate::wgsl::print(&self.module, &self.info, minify)
+        self.verbatim.clone().map_or_else(|| crate::wgsl::print(&self.module, &self.info, minify), Ok)
     }
 
     /// The module with only what its entry points use, and with each override as its default.
@@ -60,7 +74,10 @@ impl Source {
             naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
         }
         if let Some((_, open)) = module.overrides.iter().find(|(_, it)| it.init.is_none()) {
-            return Err(lacks(format!("overrides, and `{}` has no default: give it a value", open.name.as_deref().unwrap_or_default())));
+            return Err(lacks(format!(
+                "overrides, and `{}` has no default: give it a value",
+                open.name.as_deref().unwrap_or_default()
+            )));
         }
         let info = crate::source::validate(&module).map_err(|error| refused(error.into_inner()))?;
         let closed = naga::back::pipeline_constants::process_overrides(&module, &info, None, &Default::default());
@@ -70,11 +87,15 @@ impl Source {
     /// A number for each binding, in a language that has no groups: its own if all are in group 0, and
     /// otherwise its position in the order of group and binding.
     fn slots(&self) -> Result<BTreeMap<ResourceBinding, u8>> {
-        let mut slots: BTreeMap<ResourceBinding, u8> = self.module.global_variables.iter().filter_map(|(_, it)| Some((it.binding?, 0))).collect();
+        let mut slots: BTreeMap<ResourceBinding, u8> =
+            self.module.global_variables.iter().filter_map(|(_, it)| Some((it.binding?, 0))).collect();
         let is_flat = slots.keys().all(|binding| binding.group == 0);
         for (position, (binding, slot)) in (0..).zip(&mut slots) {
             let number = if is_flat { binding.binding } else { position };
-            *slot = u8::try_from(number).ok().filter(|&slot| slot < u8::MAX - 1).ok_or_else(|| lacks(format!("a binding as high as {number}")))?;
+            *slot = u8::try_from(number)
+                .ok()
+                .filter(|&slot| slot < u8::MAX - 1)
+                .ok_or_else(|| lacks(format!("a binding as high as {number}")))?;
         }
         Ok(slots)
     }
@@ -82,10 +103,15 @@ impl Source {
     pub fn to_msl(&self) -> Result<String> {
         let ((module, info), slots) = (self.closed()?, self.slots()?);
         let target = |variable: &GlobalVariable, slot: u8| {
-            let ty = crate::types::part(&module.types, variable.ty, 0).filter(|_| variable.space == AddressSpace::Handle);
+            let ty =
+                crate::types::part(&module.types, variable.ty, 0).filter(|_| variable.space == AddressSpace::Handle);
             match module.types[ty.unwrap_or(variable.ty)].inner {
-                TypeInner::Sampler { .. } => msl::BindTarget { sampler: Some(msl::BindSamplerTarget::Resource(slot)), ..Default::default() },
-                TypeInner::Image { .. } => msl::BindTarget { texture: Some(slot), buffer: Some(slot), mutable: true, ..Default::default() },
+                TypeInner::Sampler { .. } => {
+                    msl::BindTarget { sampler: Some(msl::BindSamplerTarget::Resource(slot)), ..Default::default() }
+                }
+                TypeInner::Image { .. } => {
+                    msl::BindTarget { texture: Some(slot), buffer: Some(slot), mutable: true, ..Default::default() }
+                }
                 _ => {
                     let mutable = variable.space.access().contains(StorageAccess::STORE);
                     msl::BindTarget { buffer: Some(slot), mutable, ..Default::default() }
@@ -95,9 +121,11 @@ impl Source {
         let free = slots.values().max().map_or(0, |last| last + 1);
         let mut options = msl::Options { lang_version: (3, 1), force_loop_bounding: false, ..Default::default() };
         for (index, entry) in module.entry_points.iter().enumerate() {
-            let used = module.global_variables.iter().filter(|&(handle, _)| !info.get_entry_point(index)[handle].is_empty());
+            let used =
+                module.global_variables.iter().filter(|&(handle, _)| !info.get_entry_point(index)[handle].is_empty());
             let resources = used.filter_map(|(_, it)| Some((it.binding?, target(it, slots[&it.binding?])))).collect();
-            let resources = msl::EntryPointResources { resources, sizes_buffer: Some(free), immediates_buffer: Some(free + 1) };
+            let resources =
+                msl::EntryPointResources { resources, sizes_buffer: Some(free), immediates_buffer: Some(free + 1) };
             options.per_entry_point_map.insert(entry.name.clone(), resources);
         }
         Ok(msl::write_string(&module, &info, &options, &Default::default()).map_err(refused)?.0)
@@ -105,7 +133,8 @@ impl Source {
 
     pub fn to_hlsl(&self) -> Result<String> {
         let (module, info) = self.closed()?;
-        let groups = self.module.global_variables.iter().filter_map(|(_, it)| it.binding).map(|it| it.group.saturating_add(1));
+        let groups =
+            self.module.global_variables.iter().filter_map(|(_, it)| it.binding).map(|it| it.group.saturating_add(1));
         let space = u8::try_from(groups.max().unwrap_or(0)).map_err(|_| lacks("a group above 254"))?;
         let options = hlsl::Options {
             shader_model: hlsl::ShaderModel::V6_6,
@@ -115,7 +144,8 @@ impl Source {
             ..Default::default()
         };
         let mut text = String::new();
-        let written = hlsl::Writer::new(&mut text, &options, &Default::default()).write(&module, &info, None).map_err(refused)?;
+        let written =
+            hlsl::Writer::new(&mut text, &options, &Default::default()).write(&module, &info, None).map_err(refused)?;
         written.entry_point_names.into_iter().try_for_each(|name| name.map(drop)).map_err(refused)?;
         Ok(text)
     }
@@ -123,15 +153,21 @@ impl Source {
     pub fn to_glsl(&self) -> Result<String> {
         let (module, info) = self.closed()?;
         let [entry] = &module.entry_points[..] else {
-            let names: Vec<&str> = module.entry_points.iter().map(|entry| &entry.name[..]).collect();
-            return Err(lacks(format!("{} entry points in one file ({}): choose one", names.len(), names.join(", "))));
+            let count = module.entry_points.len();
+            return Err(lacks(format!(
+                "{count} entry points in one file; choose one of: {}",
+                self.entry_point_names()
+            )));
         };
-        let mut options = glsl::Options { version: glsl::Version::Desktop(460), binding_map: self.slots()?, ..Default::default() };
+        let mut options =
+            glsl::Options { version: glsl::Version::Desktop(460), binding_map: self.slots()?, ..Default::default() };
         options.writer_flags.set(glsl::WriterFlags::ADJUST_COORDINATE_SPACE, false);
-        let shader_stage: ShaderStage = entry.stage;
-        let pipeline = glsl::PipelineOptions { shader_stage, entry_point: entry.name.clone(), multiview: None };
+        let pipeline =
+            glsl::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone(), multiview: None };
         let mut text = String::new();
-        glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, Default::default()).and_then(|mut it| it.write()).map_err(refused)?;
+        glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, Default::default())
+            .and_then(|mut it| it.write())
+            .map_err(refused)?;
         Ok(text)
     }
 }

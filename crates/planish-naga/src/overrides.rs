@@ -70,6 +70,7 @@ pub fn literal(scalar: Scalar, bits: u64) -> Literal {
 impl Source {
     /// Makes constants of the overrides with these specialisation ids, given the bits of their values.
     pub fn fix_overrides(&mut self, values: &[(u32, u64)]) -> Result<()> {
+        self.verbatim = None;
         let module = &mut self.module;
         let value = |(handle, it): (Handle<Override>, &Override)| {
             let &(_, bits) = values.iter().rfind(|&&(id, _)| id == self.spec_ids[handle.index()])?;

@@ -22,6 +22,8 @@ pub struct Source {
     pub(crate) info: ModuleInfo,
     /// The specialisation id of each override. Fixing one leaves the others' as they were.
     pub(crate) spec_ids: Vec<u32>,
+    /// Its WGSL, if that uses something that Planish cannot print.
+    pub(crate) verbatim: Option<String>,
 }
 
 impl Source {
@@ -45,12 +47,14 @@ impl Source {
             }
         }
         let info = validate(&module).map_err(|error| invalid(error.emit_to_string_with_path(&text, path)))?;
-        Ok(Source { spec_ids: overrides::spec_ids(&module), module, info })
+        let is_exotic = language == Language::Wgsl && crate::import::exotic_feature(&module).is_some();
+        let verbatim = is_exotic.then(|| text.into_owned());
+        Ok(Source { spec_ids: overrides::spec_ids(&module), module, info, verbatim })
     }
 
     pub fn new(module: Module) -> Result<Source> {
         let info = validate(&module).map_err(|error| Error::Invalid(with_causes(error.as_inner())))?;
-        Ok(Source { spec_ids: overrides::spec_ids(&module), module, info })
+        Ok(Source { spec_ids: overrides::spec_ids(&module), module, info, verbatim: None })
     }
 
     pub fn module(&self) -> &Module {

@@ -3,7 +3,11 @@
 use naga::{Binding, Handle, Module, Type, TypeInner, UniqueArena};
 
 /// The built-ins and locations of an entry point's argument or result: its own, or its members'.
-pub fn bindings<'a>(module: &'a Module, ty: Handle<Type>, own: &'a Option<Binding>) -> impl Iterator<Item = &'a Binding> {
+pub fn bindings<'a>(
+    module: &'a Module,
+    ty: Handle<Type>,
+    own: &'a Option<Binding>,
+) -> impl Iterator<Item = &'a Binding> {
     let members = match &module.types[ty].inner {
         TypeInner::Struct { members, .. } => &members[..],
         _ => &[],

@@ -4,7 +4,10 @@
 //! what it depends on. A demand is unmet if its node can reach the one that stands for all that may differ
 //! between invocations. Pointer arguments are treated more coarsely than there, on the safe side.
 
-use naga::{AddressSpace, Binding, Block, BuiltIn, Expression, Function, ImageClass, Module, SampleLevel, Statement, StorageAccess, TypeInner};
+use naga::{
+    AddressSpace, Binding, Block, BuiltIn, Expression, Function, ImageClass, Module, SampleLevel, Statement,
+    StorageAccess, TypeInner,
+};
 
 use crate::operands::{self, Expr};
 
@@ -33,9 +36,8 @@ impl Demands {
 
 pub fn of_expression(expression: &Expression) -> Demands {
     match expression {
-        Expression::Derivative { .. } | Expression::ImageSample { level: SampleLevel::Auto | SampleLevel::Bias(_), .. } => {
-            Demands::DERIVATIVE
-        }
+        Expression::Derivative { .. }
+        | Expression::ImageSample { level: SampleLevel::Auto | SampleLevel::Bias(_), .. } => Demands::DERIVATIVE,
         _ => Demands::NONE,
     }
 }
@@ -129,7 +131,8 @@ impl Graph<'_> {
         let variables = function.local_variables.iter().map(|_| CALL).chain(2..inputs as Node).collect();
         graph.block(&function.body, &mut State { control: CALL, variables });
 
-        let reached_by = |kind: Demands| graph.reach(graph.demanded.iter().filter(|it| it.1.contains(kind)).map(|it| it.0));
+        let reached_by =
+            |kind: Demands| graph.reach(graph.demanded.iter().filter(|it| it.1.contains(kind)).map(|it| it.0));
         let mut demands = vec![Demands::NONE; inputs];
         for kind in Demands::all() {
             demands.iter_mut().zip(reached_by(kind)).for_each(|(demands, reached)| demands.set(kind, reached));
@@ -143,7 +146,9 @@ impl Graph<'_> {
         while let Some(node) = pending.pop() {
             if !std::mem::replace(&mut reached[node as usize], true) {
                 let edge = |index: u32| self.edges.get(index as usize);
-                pending.extend(std::iter::successors(edge(self.first_edge[node as usize]), |it| edge(it.1)).map(|it| it.0));
+                pending.extend(
+                    std::iter::successors(edge(self.first_edge[node as usize]), |it| edge(it.1)).map(|it| it.0),
+                );
             }
         }
         reached
@@ -195,7 +200,9 @@ impl Graph<'_> {
     /// Whether a pointer or an image is to something that no invocation can write.
     fn is_read_only(&self, at: Expr) -> bool {
         let (ty, space) = match *operands::root(&self.function.expressions, at) {
-            Expression::GlobalVariable(it) => (self.module.global_variables[it].ty, self.module.global_variables[it].space),
+            Expression::GlobalVariable(it) => {
+                (self.module.global_variables[it].ty, self.module.global_variables[it].space)
+            }
             Expression::FunctionArgument(index) => {
                 let ty = self.function.arguments[index as usize].ty;
                 (ty, self.module.types[ty].inner.pointer_space().unwrap_or(AddressSpace::Handle))
@@ -212,11 +219,13 @@ impl Graph<'_> {
         let (expression, mut node) = (&self.function.expressions[at], state.control);
         operands::of_expression(expression, |operand| node = self.both(node, self.values[operand.index()]));
         self.values[at.index()] = match *expression {
-            Expression::Load { pointer: source } | Expression::ImageLoad { image: source, .. } => match self.variable(source) {
-                Some(variable) => self.both(node, state.variables[variable]),
-                None if self.is_read_only(source) => node,
-                None => VARYING,
-            },
+            Expression::Load { pointer: source } | Expression::ImageLoad { image: source, .. } => {
+                match self.variable(source) {
+                    Some(variable) => self.both(node, state.variables[variable]),
+                    None if self.is_read_only(source) => node,
+                    None => VARYING,
+                }
+            }
             _ if of_expression(expression) != Demands::NONE => {
                 self.demanded.push((state.control, Demands::DERIVATIVE));
                 VARYING
@@ -251,12 +260,17 @@ impl Graph<'_> {
         match *statement {
             Statement::Emit(ref run) => run.clone().for_each(|at| self.evaluate(at, state)),
             Statement::Block(ref block) => return self.block(block, state),
-            Statement::If { ref accept, ref reject, .. } => return self.branch(inputs, [accept, reject].into_iter(), false, state),
+            Statement::If { ref accept, ref reject, .. } => {
+                return self.branch(inputs, [accept, reject].into_iter(), false, state);
+            }
             Statement::Switch { ref cases, .. } => {
-                let bodies = cases.iter().filter(|case| !(case.fall_through && case.body.is_empty())).map(|case| &case.body);
+                let bodies =
+                    cases.iter().filter(|case| !(case.fall_through && case.body.is_empty())).map(|case| &case.body);
                 return self.branch(inputs, bodies, true, state);
             }
-            Statement::Loop { ref body, ref continuing, break_if } => return self.repetition(body, continuing, break_if, state),
+            Statement::Loop { ref body, ref continuing, break_if } => {
+                return self.repetition(body, continuing, break_if, state);
+            }
             Statement::Break | Statement::Continue => {
                 let which = usize::from(matches!(statement, Statement::Continue));
                 self.jump(which, state);
@@ -267,7 +281,9 @@ impl Graph<'_> {
                 return Behaviours::RETURN;
             }
             Statement::Store { pointer, .. } => self.assign(pointer, inputs, state),
-            Statement::Call { function, ref arguments, .. } => result = self.call(&self.summaries[function.index()], arguments, state),
+            Statement::Call { function, ref arguments, .. } => {
+                result = self.call(&self.summaries[function.index()], arguments, state)
+            }
             Statement::WorkGroupUniformLoad { .. } => {
                 self.demanded.push((inputs, Demands::BARRIER));
                 result = state.control;
@@ -304,7 +320,13 @@ impl Graph<'_> {
         result
     }
 
-    fn branch<'b>(&mut self, control: Node, arms: impl Iterator<Item = &'b Block>, is_switch: bool, state: &mut State) -> Behaviours {
+    fn branch<'b>(
+        &mut self,
+        control: Node,
+        arms: impl Iterator<Item = &'b Block>,
+        is_switch: bool,
+        state: &mut State,
+    ) -> Behaviours {
         let outer = is_switch.then(|| self.jumps[0].take());
         let (mut behaviours, mut merged, mut after) = (Behaviours::empty(), None, control);
         for arm in arms {
@@ -324,7 +346,13 @@ impl Graph<'_> {
     }
 
     /// Invocations meet again after a statement only if that is the one way out of it.
-    fn rejoin(&mut self, state: &mut State, variables: Option<Vec<Node>>, behaviours: Behaviours, within: Node) -> Behaviours {
+    fn rejoin(
+        &mut self,
+        state: &mut State,
+        variables: Option<Vec<Node>>,
+        behaviours: Behaviours,
+        within: Node,
+    ) -> Behaviours {
         if let Some(variables) = variables {
             state.variables = variables;
         }
@@ -334,9 +362,18 @@ impl Graph<'_> {
         behaviours
     }
 
-    fn repetition(&mut self, body: &Block, continuing: &Block, break_if: Option<Expr>, state: &mut State) -> Behaviours {
+    fn repetition(
+        &mut self,
+        body: &Block,
+        continuing: &Block,
+        break_if: Option<Expr>,
+        state: &mut State,
+    ) -> Behaviours {
         let outer = std::mem::take(&mut self.jumps);
-        let top = State { control: self.node(state.control), variables: state.variables.iter().map(|&it| self.node(it)).collect() };
+        let top = State {
+            control: self.node(state.control),
+            variables: state.variables.iter().map(|&it| self.node(it)).collect(),
+        };
         let mut inner = top.clone();
         let mut behaviours = self.block(body, &mut inner);
         if behaviours.contains(Behaviours::NEXT) {

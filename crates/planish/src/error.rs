@@ -43,7 +43,7 @@ impl Error {
     }
 }
 
-/// Why a module was not optimised.
+/// Why a module was not optimised, or what else the user should know of the result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
@@ -51,6 +51,19 @@ pub enum Notice {
     Unsupported { offset: usize, cause: String },
     /// The optimised module would pass one of SPIR-V's limits.
     OverLimit { cause: String },
+    /// The optimised shader could not be turned back into text, for this feature of it, and the original could.
+    Unprintable { feature: String },
+    /// The WGSL has a barrier that browsers cannot show to be in uniform control flow. wgpu accepts it.
+    NotUniform,
+    /// The output's language has no overrides, so these have their defaults.
+    DefaultOverrides { names: Vec<String> },
+}
+
+impl Notice {
+    /// Whether it says that the code was not optimised.
+    pub fn is_decline(&self) -> bool {
+        !matches!(self, Notice::NotUniform | Notice::DefaultOverrides { .. })
+    }
 }
 
 impl fmt::Display for Notice {
@@ -58,6 +71,13 @@ impl fmt::Display for Notice {
         match self {
             Notice::Unsupported { offset, cause } => write!(f, "word {offset}: {cause}")?,
             Notice::OverLimit { cause } => f.write_str(cause)?,
+            Notice::Unprintable { feature } => write!(f, "Planish cannot optimise {feature} on its way to text")?,
+            Notice::NotUniform => {
+                return f.write_str("browsers will reject a barrier that WGSL's rules do not show to be uniform");
+            }
+            Notice::DefaultOverrides { names } => {
+                return write!(f, "the output's language has no overrides, so these are fixed: {}", names.join(", "));
+            }
         }
         f.write_str("; the code is left unchanged")
     }

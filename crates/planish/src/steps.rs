@@ -81,7 +81,7 @@ pub fn take(
     }
 }
 
-fn take_on_ir(
+pub fn take_on_ir(
     step: &Step,
     module: &mut Module,
     options: &Options,

@@ -10,6 +10,7 @@ use clap::error::ErrorKind;
 use super::job::Settings;
 use crate::files::is_standard_stream;
 use crate::invocation::{VERSION, usage_error};
+use crate::languages::Languages;
 use crate::tuning::{PassList, Tuning, pass_list};
 
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ use crate::tuning::{PassList, Tuning, pass_list};
                       planish opt [-O|-Os] [OPTIONS] --out-dir <DIR> <INPUT>..."
 )]
 pub struct Args {
-    /// A SPIR-V file; - or none is standard input. With --out-dir: files, and folders to search for *.spv
+    /// A SPIR-V, WGSL or GLSL file; - or none is standard input. With --out-dir: files, and folders to search for *.spv
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// Write the one result here, or to standard output for -
@@ -37,6 +38,8 @@ pub struct Args {
 
     #[command(flatten)]
     tuning: Tuning,
+    #[command(flatten)]
+    languages: Languages,
 
     /// Print the IR to standard error after each run of these passes
     #[arg(long, value_name = "NAME,...", value_parser = pass_list, help_heading = "Inspection")]
@@ -69,6 +72,7 @@ impl Args {
     }
 
     pub fn settings(&self) -> Settings {
-        Settings { options: self.tuning.options(), print_after: self.print_after.concat(), stats: self.stats }
+        let (options, print_after) = (self.tuning.options(), self.print_after.concat());
+        Settings { options, print_after, stats: self.stats, languages: self.languages.clone() }
     }
 }

@@ -15,7 +15,7 @@ use super::stats::Stats;
 use crate::messages::{error_line, tell};
 
 pub fn run(inputs: &[PathBuf], out_dir: &Path, threads: Option<NonZeroUsize>, settings: &Settings) -> Result<ExitCode> {
-    let jobs = plan(inputs, out_dir)?;
+    let jobs = plan(inputs, out_dir, &settings.languages)?;
     let total = jobs.len();
     let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
 

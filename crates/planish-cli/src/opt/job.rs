@@ -7,12 +7,14 @@ use planish::{Options, Pass, Stage};
 
 use super::stats::{Stats, Stopwatch};
 use crate::files::{self, Destination, input_name};
+use crate::languages::{Languages, read_shader};
 use crate::messages::{guarded, notice_line};
 
 pub struct Settings {
     pub options: Options,
     pub print_after: Vec<Pass>,
     pub stats: bool,
+    pub languages: Languages,
 }
 
 pub struct Job {
@@ -25,8 +27,9 @@ pub struct Job {
 impl Job {
     /// Gives notices and `--print-after` listings to `tell`, as whole lines.
     pub fn run(&self, settings: &Settings, tell: &dyn Fn(&str)) -> Result<Stats> {
-        let words = files::read_module(&self.input)?;
+        let input = files::read_bytes(&self.input)?;
         let mut stopwatch = settings.stats.then(Stopwatch::start);
+        let shader = read_shader(&self.input, &input, settings.languages.from)?;
         let mut observer = |stage: Stage<'_>| {
             if let Some(stopwatch) = &mut stopwatch {
                 stopwatch.stop_after(stage);
@@ -38,15 +41,16 @@ impl Job {
                 stopwatch.restart();
             }
         };
-        let optimized = guarded(&self.input, || planish::optimize_observed(&words, &settings.options, &mut observer))?;
+        let (bytes, notices) = guarded(&self.input, || {
+            settings.languages.optimize(shader, &self.output, &settings.options, &mut observer)
+        })?;
         let stages = stopwatch.map(Stopwatch::finish).unwrap_or_default();
 
-        let bytes = planish::bytes_from_words(&optimized.words);
         self.destination.write(&bytes).with_context(|| files::cannot_write(&self.output))?;
-        for notice in &optimized.notices {
+        for notice in &notices {
             tell(&notice_line(&self.input, notice));
         }
-        let declined = usize::from(!optimized.notices.is_empty());
-        Ok(Stats { modules: 1, declined, bytes_before: size_of_val(&words[..]), bytes_after: bytes.len(), stages })
+        let declined = usize::from(notices.iter().any(planish::Notice::is_decline));
+        Ok(Stats { modules: 1, declined, bytes_before: input.len(), bytes_after: bytes.len(), stages })
     }
 }

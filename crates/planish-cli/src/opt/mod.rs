@@ -27,6 +27,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 fn optimize_one(input: &Path, output: &Path, settings: &Settings) -> Result<ExitCode> {
+    settings.languages.check(output)?;
     let job = Job { input: input.to_owned(), output: output.to_owned(), destination: Destination::of(output)? };
     let stats = job.run(settings, &tell)?;
     if settings.stats {

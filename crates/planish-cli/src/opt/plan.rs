@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 
 use super::job::Job;
 use crate::files::{Destination, cannot_read, cannot_write, folder_of};
+use crate::languages::Languages;
 
 struct Input {
     path: PathBuf,
@@ -20,10 +21,11 @@ struct Input {
 }
 
 /// A job for each module that `arguments` name, or the reason why there is none.
-pub fn plan(arguments: &[PathBuf], out_dir: &Path) -> Result<Vec<Result<Job>>> {
+pub fn plan(arguments: &[PathBuf], out_dir: &Path, languages: &Languages) -> Result<Vec<Result<Job>>> {
     let mut folders = Folders::default();
     let real_out_dir = folders.create(out_dir).with_context(|| cannot_write(out_dir))?.to_owned();
-    let found: Vec<Result<Input>> = arguments.iter().flat_map(|argument| search(argument, &real_out_dir)).collect();
+    let found: Vec<Result<Input>> =
+        arguments.iter().flat_map(|argument| search(argument, &real_out_dir, languages)).collect();
 
     // Only an output that exists can be an input, so a batch into a fresh folder never pays for this.
     let paths: Vec<PathBuf> = found.iter().flatten().map(|input| input.path.clone()).collect();
@@ -33,7 +35,8 @@ pub fn plan(arguments: &[PathBuf], out_dir: &Path) -> Result<Vec<Result<Job>>> {
 
     let mut writers: HashMap<PathBuf, PathBuf> = HashMap::new();
     let mut assign = |Input { path: input, name }| -> Result<Option<Job>> {
-        let output = out_dir.join(name);
+        let output = out_dir.join(languages.output_name(name));
+        languages.check(&output)?;
         let destination = folders.destination(&output).with_context(|| cannot_write(&output))?;
         if let Destination::NewFile(real) | Destination::ExistingFile(real, _) = &destination {
             let refusal = || format!("{}: not written to {}", input.display(), output.display());
@@ -53,8 +56,9 @@ pub fn plan(arguments: &[PathBuf], out_dir: &Path) -> Result<Vec<Result<Job>>> {
     Ok(found.into_iter().filter_map(|input| input.and_then(&mut assign).transpose()).collect())
 }
 
-/// The file that `argument` names, or the `*.spv` files under it, in order of name.
-fn search(argument: &Path, real_out_dir: &Path) -> Vec<Result<Input>> {
+/// The file that `argument` names, or the files under it that have the extension of the inputs, in order of name.
+fn search(argument: &Path, real_out_dir: &Path, languages: &Languages) -> Vec<Result<Input>> {
+    let extension = languages.input_extension();
     match (fs::metadata(argument), argument.file_name()) {
         (Err(error), _) => return vec![Err(error).context(cannot_read(argument))],
         (Ok(entry), Some(name)) if !entry.is_dir() => {
@@ -70,7 +74,7 @@ fn search(argument: &Path, real_out_dir: &Path) -> Vec<Result<Input>> {
     let mut found = Vec::new();
     for entry in walk {
         match entry {
-            Ok(entry) if entry.file_type().is_dir() || entry.path().extension() != Some("spv".as_ref()) => {}
+            Ok(entry) if entry.file_type().is_dir() || entry.path().extension() != Some(extension.as_ref()) => {}
             Ok(entry) => {
                 let name = entry.path().strip_prefix(argument).map(Path::to_owned);
                 found.push(name.map(|name| Input { path: entry.into_path(), name }).map_err(Into::into));
@@ -84,7 +88,7 @@ fn search(argument: &Path, real_out_dir: &Path) -> Vec<Result<Input>> {
         }
     }
     if found.is_empty() {
-        found.push(Err(anyhow!("{}: there is no *.spv file in this folder", argument.display())));
+        found.push(Err(anyhow!("{}: there is no *.{extension} file in this folder", argument.display())));
     }
     found
 }

@@ -1,6 +1,8 @@
 //! Expressions that have an opcode. The rest are left to `foreign`.
 
-use naga::{BinaryOperator as B, Expression, MathFunction, RelationalFunction, Scalar, ScalarKind, TypeInner, UnaryOperator};
+use naga::{
+    BinaryOperator as B, Expression, MathFunction, RelationalFunction, Scalar, ScalarKind, TypeInner, UnaryOperator,
+};
 use planish_ir::{Op, Shape, Type, Value, Values, View};
 
 use super::body::Body;
@@ -18,7 +20,10 @@ impl Body<'_, '_> {
     }
 
     fn is_address(&self, at: Expr) -> bool {
-        matches!(self.inner(at), TypeInner::Pointer { .. } | TypeInner::ValuePointer { .. } | TypeInner::BindingArray { .. })
+        matches!(
+            self.inner(at),
+            TypeInner::Pointer { .. } | TypeInner::ValuePointer { .. } | TypeInner::BindingArray { .. }
+        )
     }
 
     pub fn view(&self) -> View<'_> {
@@ -62,7 +67,8 @@ impl Body<'_, '_> {
         let (root, globals) = (self.view().shape(operands[0]), &mut self.importer.globals);
         let Shape::Pointer { class, pointee } = root else { return Err(lacks("an access to this kind of value")) };
         let step = |ty, &index: &Value| globals.member_type(ty, globals.as_int(index).unwrap_or(0) as u32);
-        let pointee = operands[1..].iter().try_fold(pointee, step).ok_or_else(|| lacks("an access to this kind of value"))?;
+        let pointee =
+            operands[1..].iter().try_fold(pointee, step).ok_or_else(|| lacks("an access to this kind of value"))?;
         Ok(self.out.compute(Op::AccessChain, globals.pointer_type(class, pointee), &operands, &[]))
     }
 
@@ -136,7 +142,10 @@ impl Body<'_, '_> {
     fn construct(&mut self, ty: Type, parts: &[Value]) -> Value {
         match *parts {
             [only] if self.view().ty(only) == ty => only,
-            _ => self.importer.composite(ty, parts).unwrap_or_else(|| self.out.compute(Op::CompositeConstruct, ty, parts, &[])),
+            _ => self
+                .importer
+                .composite(ty, parts)
+                .unwrap_or_else(|| self.out.compute(Op::CompositeConstruct, ty, parts, &[])),
         }
     }
 
@@ -145,7 +154,13 @@ impl Body<'_, '_> {
         self.construct(ty, &[scalar; 4][..len as usize])
     }
 
-    fn binary(&mut self, operator: B, kind: ScalarKind, ty: Type, operands: [Value; 2]) -> std::result::Result<Value, Op> {
+    fn binary(
+        &mut self,
+        operator: B,
+        kind: ScalarKind,
+        ty: Type,
+        operands: [Value; 2],
+    ) -> std::result::Result<Value, Op> {
         use Shape::{Float, Matrix, Vector};
         let [a, b] = operands;
         let (op, operands) = match (operator, operands.map(|operand| self.view().shape(operand))) {
@@ -168,7 +183,13 @@ impl Body<'_, '_> {
         Ok(self.out.compute(op, ty, &operands, &[]))
     }
 
-    fn math(&self, function: MathFunction, kind: ScalarKind, ty: Type, operands: &[Value]) -> std::result::Result<Op, Op> {
+    fn math(
+        &self,
+        function: MathFunction,
+        kind: ScalarKind,
+        ty: Type,
+        operands: &[Value],
+    ) -> std::result::Result<Op, Op> {
         let op = math_op(function, kind).ok_or_else(|| looser_math_op(function, kind).unwrap_or(Op::Nop))?;
         let (view, first) = (self.view(), self.view().ty(operands[0]));
         let is_mixed = operands.iter().any(|&it| view.ty(it) != first) && !matches!(op, Op::Refract | Op::OuterProduct);

@@ -115,7 +115,9 @@ impl<'a> Importer<'a> {
                 self.types[part.index()].0
             };
             let (op, operands): (Op, Values) = match ty.inner {
-                TypeInner::Struct { ref members, .. } => (Op::TypeStruct, members.iter().map(|it| part(it.ty)).collect()),
+                TypeInner::Struct { ref members, .. } => {
+                    (Op::TypeStruct, members.iter().map(|it| part(it.ty)).collect())
+                }
                 TypeInner::Array { base, size, .. } | TypeInner::BindingArray { base, size } => {
                     self.has_binding_arrays |= matches!(ty.inner, TypeInner::BindingArray { .. });
                     let element = part(base);
@@ -217,9 +219,10 @@ impl<'a> Importer<'a> {
             decorations.push(&[Decoration::Binding, 0]);
         }
         let init = match variable.init {
-            Some(init) => self.constant(init).some().or_else(|| {
-                Some(self.unknown(Inst::new(Op::Nop, pointee), Meaning::Derived(init)))
-            }),
+            Some(init) => self
+                .constant(init)
+                .some()
+                .or_else(|| Some(self.unknown(Inst::new(Op::Nop, pointee), Meaning::Derived(init)))),
             None => (class == StorageClass::Private).then(|| self.globals.null(pointee)),
         };
         let inst = Inst::new(Op::Variable, self.globals.pointer_type(class, pointee));
@@ -242,7 +245,9 @@ impl<'a> Importer<'a> {
             Expression::Literal(literal) => return self.literal(literal),
             Expression::ZeroValue(ty) => return self.globals.null(self.types[ty.index()]),
             Expression::Constant(constant) => return self.constant(source.module.constants[constant].init),
-            Expression::Splat { size, value } => (Values::from_elem(self.constant(value), size as usize), &source.info[at]),
+            Expression::Splat { size, value } => {
+                (Values::from_elem(self.constant(value), size as usize), &source.info[at])
+            }
             Expression::Compose { ref components, .. } => {
                 (components.iter().map(|&part| self.constant(part)).collect(), &source.info[at])
             }

@@ -106,7 +106,8 @@ fn describe_entry(source: &naga::Module, entry: &naga::EntryPoint, info: &Functi
         ..*entry
     };
     let is_resource = |it: &naga::GlobalVariable| it.binding.is_some() || it.space == naga::AddressSpace::Immediate;
-    let used = source.global_variables.iter().filter(|&(handle, it)| is_resource(it) && info[handle] != GlobalUse::empty());
+    let used =
+        source.global_variables.iter().filter(|&(handle, it)| is_resource(it) && info[handle] != GlobalUse::empty());
     Entry { function, shell, resources: used.map(|(handle, _)| handle).collect(), interface: Vec::new() }
 }
 
@@ -121,7 +122,9 @@ fn has_invariant_output(module: &naga::Module) -> bool {
 pub fn exotic_feature(module: &naga::Module) -> Option<&'static str> {
     let of_types = module.types.iter().find_map(|(_, ty)| match ty.inner {
         TypeInner::CooperativeMatrix { .. } => Some("cooperative matrices"),
-        TypeInner::AccelerationStructure { .. } | TypeInner::RayQuery { .. } | TypeInner::HitObject => Some("ray tracing"),
+        TypeInner::AccelerationStructure { .. } | TypeInner::RayQuery { .. } | TypeInner::HitObject => {
+            Some("ray tracing")
+        }
         _ => None,
     });
     let of_stages = module.entry_points.iter().find_map(|entry| match entry.stage {

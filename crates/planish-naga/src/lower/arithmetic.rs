@@ -2,7 +2,9 @@
 //! so operands and results are converted where those differ.
 
 use naga::ScalarKind::{self, Float, Sint, Uint};
-use naga::{BinaryOperator as B, Expression, Literal, MathFunction as M, RelationalFunction, Scalar, Statement, UnaryOperator};
+use naga::{
+    BinaryOperator as B, Expression, Literal, MathFunction as M, RelationalFunction, Scalar, Statement, UnaryOperator,
+};
 use planish_ir::{Op, Shape, Type, Value};
 
 use super::function::Lowering;
@@ -26,12 +28,17 @@ impl Lowering<'_, '_> {
             (Op::Select, &[condition, yes, no]) => self.select(ty, condition, yes, no),
             (Op::Bitcast, &[only]) => self.bitcast(ty, only),
             (Op::ConvertFToU | Op::ConvertUToF | Op::UConvert, &[only]) => self.conversion(ty, only, Uint),
-            (Op::ConvertFToS | Op::ConvertSToF | Op::SConvert | Op::FConvert, &[only]) => self.conversion(ty, only, Sint),
+            (Op::ConvertFToS | Op::ConvertSToF | Op::SConvert | Op::FConvert, &[only]) => {
+                self.conversion(ty, only, Sint)
+            }
             (Op::FNegate, &[only]) => self.value(only).and_then(|it| self.unary(UnaryOperator::Negate, it)),
             (Op::LogicalNot, &[only]) => self.value(only).and_then(|it| self.unary(UnaryOperator::LogicalNot, it)),
             (Op::SNegate | Op::Not, &[only]) => {
-                let (operator, kind) =
-                    if op == Op::Not { (UnaryOperator::BitwiseNot, self.kind(only)?) } else { (UnaryOperator::Negate, Sint) };
+                let (operator, kind) = if op == Op::Not {
+                    (UnaryOperator::BitwiseNot, self.kind(only)?)
+                } else {
+                    (UnaryOperator::Negate, Sint)
+                };
                 let result = self.operand(only, kind).and_then(|it| self.unary(operator, it))?;
                 self.typed(result, kind, ty)
             }
@@ -71,7 +78,8 @@ impl Lowering<'_, '_> {
             return Ok(kind);
         }
         let mut votes = 0;
-        let variable = operands.iter().filter(|&&it| !self.view.globals.is_constant(it)).map(|&it| (self.view.ty(it), 2));
+        let variable =
+            operands.iter().filter(|&&it| !self.view.globals.is_constant(it)).map(|&it| (self.view.ty(it), 2));
         for (ty, weight) in variable.chain([(ty, 1)]) {
             match scalar_of(self.view.globals, ty)?.kind {
                 Sint => votes += weight,
@@ -108,7 +116,11 @@ impl Lowering<'_, '_> {
     /// A result that has the signedness `kind`, as one of the type `ty`.
     pub fn typed(&mut self, expr: Expr, kind: ScalarKind, ty: Type) -> Result<Expr> {
         let target = scalar_of(self.view.globals, ty)?;
-        if matches!((kind, target.kind), (Sint, Uint) | (Uint, Sint)) { self.build(Expression::As { expr, target }) } else { Ok(expr) }
+        if matches!((kind, target.kind), (Sint, Uint) | (Uint, Sint)) {
+            self.build(Expression::As { expr, target })
+        } else {
+            Ok(expr)
+        }
     }
 
     /// An integer of 32 bits, for an index or a coordinate.

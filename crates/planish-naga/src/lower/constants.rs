@@ -34,7 +34,8 @@ impl Lowering<'_, '_> {
         let globals = self.view.globals;
         let is_zero = |it: Value| globals[it].op == Op::ConstantNull || globals.as_splat(it) == Some(0);
         !value.is_local()
-            && (is_zero(value) || (globals[value].op == Op::ConstantComposite && globals.values(value).iter().all(|&it| is_zero(it))))
+            && (is_zero(value)
+                || (globals[value].op == Op::ConstantComposite && globals.values(value).iter().all(|&it| is_zero(it))))
     }
 
     /// A literal vector is written out at each use. Anything else is in scope throughout the function.
@@ -53,7 +54,11 @@ impl Lowering<'_, '_> {
         self.cx.depth += 1;
         // What is computed is computed once, before the body.
         let here = std::mem::take(&mut self.block);
-        let expression = if self.cx.depth > crate::bridge::MOST_DEPTH { Err(super::types::too_deep("constants")) } else { self.new_global(value) };
+        let expression = if self.cx.depth > crate::bridge::MOST_DEPTH {
+            Err(super::types::too_deep("constants"))
+        } else {
+            self.new_global(value)
+        };
         self.prologue.append(&mut std::mem::replace(&mut self.block, here));
         self.cx.depth -= 1;
         self.globals.insert(value, expression.clone()?);

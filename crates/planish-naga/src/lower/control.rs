@@ -3,7 +3,9 @@
 //! A jump first stores its arguments. If `break` or `continue` cannot reach its target, it sets a flag and
 //! breaks, and a test of the flag after the construct that it has left takes the next step.
 
-use naga::{BinaryOperator as B, Block, Expression, Literal, Span, Statement, SwitchCase, SwitchValue, TypeInner, UnaryOperator};
+use naga::{
+    BinaryOperator as B, Block, Expression, Literal, Span, Statement, SwitchCase, SwitchValue, TypeInner, UnaryOperator,
+};
 use planish_ir::{Op, Role, Shape, Value};
 
 use super::exits::Form;
@@ -97,7 +99,8 @@ impl Lowering<'_, '_> {
         for (index, result) in view.body.params(end).enumerate() {
             let class = self.variables.class(result);
             let arguments = self.structure.exits(construct).map(|exit| view.body.arguments(exit)[index]);
-            let mut early: Vec<Value> = arguments.filter(|&it| it.precedes(construct) && !view.globals.is_undef(it)).collect();
+            let mut early: Vec<Value> =
+                arguments.filter(|&it| it.precedes(construct) && !view.globals.is_undef(it)).collect();
             early.sort_unstable();
             let is_ready = early.iter().any(|&it| self.variables.holds(class, it, self.innermost_loop()));
             let commonest = early.chunk_by(PartialEq::eq).max_by_key(|run| run.len()).map(|run| run[0]);
@@ -229,7 +232,11 @@ impl Lowering<'_, '_> {
         }
         let mut rest = if always_leaves(&accept) { std::mem::take(&mut reject) } else { Block::new() };
         if !is_idle(&accept) {
-            self.push(Statement::If { condition, accept, reject: if is_idle(&reject) { Block::new() } else { reject } });
+            self.push(Statement::If {
+                condition,
+                accept,
+                reject: if is_idle(&reject) { Block::new() } else { reject },
+            });
         }
         self.block.append(&mut rest);
     }
@@ -238,7 +245,9 @@ impl Lowering<'_, '_> {
         let is_private = value.is_local() && self.variables.use_count(value) == 1;
         let negation = match self.out.expressions[condition] {
             Expression::Unary { op: UnaryOperator::LogicalNot, expr } if is_private => return expr,
-            Expression::Binary { op, left, right } if is_private && (Op::IEqual..=Op::SLessThanEqual).contains(&self.view.op(value)) => {
+            Expression::Binary { op, left, right }
+                if is_private && (Op::IEqual..=Op::SLessThanEqual).contains(&self.view.op(value)) =>
+            {
                 crate::operators::opposite(op).map(|op: B| Expression::Binary { op, left, right })
             }
             _ => None,

@@ -30,8 +30,11 @@ impl Exits {
     pub fn of(view: View, structure: &Structure, needs_uniformity: impl Fn(Value) -> bool) -> Exits {
         let body = view.body;
         let demands: Vec<Value> = body.iter().filter(|&at| needs_uniformity(at)).collect();
-        let mut exits =
-            Exits { forms: FxHashMap::default(), is_free: vec![false; body.len()], needs_uniformity: !demands.is_empty() };
+        let mut exits = Exits {
+            forms: FxHashMap::default(),
+            is_free: vec![false; body.len()],
+            needs_uniformity: !demands.is_empty(),
+        };
         // For each open construct, the outermost one whose end is reached by running off its own.
         let mut reaches: Vec<Reach> = Vec::new();
         for at in body.iter() {
@@ -42,7 +45,8 @@ impl Exits {
                         exits.forms.insert(at, Form::Ladder);
                     }
                     let next = structure.after(body, at);
-                    let is_idle = body[next].op == Op::Unreachable || (reach.serves(view, next) && body.values(next).len() <= 1);
+                    let is_idle =
+                        body[next].op == Op::Unreachable || (reach.serves(view, next) && body.values(next).len() <= 1);
                     reaches.push(match reach {
                         _ if body[at].op == Op::Loop || exits.form(at) == Form::Ladder => Reach::Nowhere,
                         Reach::Function | Reach::End(_) if is_idle => reach,
@@ -104,7 +108,11 @@ fn is_loop_body(view: View, structure: &Structure, block: Value, demands: &[Valu
     let (tail, next) = (structure.after(body, block), structure.region(construct).terminator);
     let stays = |at: Value| match body.role(at) {
         Role::Jump => body.values(at)[0] >= tail,
-        role => role != Role::Leave && body[at].op != Op::Block && !view.effects(at).hazards.contains(planish_ir::Hazards::ENDS),
+        role => {
+            role != Role::Leave
+                && body[at].op != Op::Block
+                && !view.effects(at).hazards.contains(planish_ir::Hazards::ENDS)
+        }
     };
     body[next].op == Op::Next
         && demands.get(demands.partition_point(|&demand| demand < construct)).is_none_or(|&demand| demand > next)

@@ -1,16 +1,19 @@
 //! The state of one function's lowering, and its signature.
 
-use naga::{Block, Expression, FunctionArgument, FunctionResult, GlobalVariable, Handle, Literal, LocalVariable, Span, Statement};
+use naga::{
+    Block, Expression, FunctionArgument, FunctionResult, GlobalVariable, Handle, Literal, LocalVariable, Span,
+    Statement,
+};
 use planish_ir::{Code, Op, Shape, Structure, Value, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Context, Names};
 use super::control::Frame;
 use super::exits::Exits;
 use super::runtime::Known;
 use super::spirv::Outputs;
 use super::types::{Ty, too_deep};
 use super::variables::Variables;
+use super::{Context, Names};
 use crate::bridge::{Entry, MOST_DEPTH};
 use crate::error::{Result, lacks};
 use crate::operands::{self, Expr};
@@ -52,7 +55,10 @@ impl<'a, 'm> Lowering<'a, 'm> {
         Lowering {
             variables: Variables::of(view, &structure),
             exits: Exits::of(view, &structure, |at| cx.needs_uniformity(view, at)),
-            out: naga::Function { diagnostic_filter_leaf: cx.bridge.module.diagnostic_filter_leaf, ..Default::default() },
+            out: naga::Function {
+                diagnostic_filter_leaf: cx.bridge.module.diagnostic_filter_leaf,
+                ..Default::default()
+            },
             cx,
             view,
             structure,
@@ -71,7 +77,10 @@ impl<'a, 'm> Lowering<'a, 'm> {
     }
 
     /// Gives the function, whether it needs uniform control flow, and the variables that it uses.
-    pub fn function(mut self, entry: Option<&Entry>) -> Result<(naga::Function, bool, FxHashSet<Handle<GlobalVariable>>)> {
+    pub fn function(
+        mut self,
+        entry: Option<&Entry>,
+    ) -> Result<(naga::Function, bool, FxHashSet<Handle<GlobalVariable>>)> {
         if self.structure.depth > MOST_DEPTH {
             return Err(too_deep("control flow"));
         }

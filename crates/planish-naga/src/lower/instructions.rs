@@ -53,7 +53,8 @@ impl Lowering<'_, '_> {
         if globals.storage_class(self.view.ty(values[0])) == Some(StorageClass::PhysicalStorageBuffer) {
             return Err(lacks("physical pointers"));
         }
-        let (mut base, mut ty) = (self.value(values[0])?, globals.pointee(self.view.ty(values[0])).unwrap_or(Type::NONE));
+        let (mut base, mut ty) =
+            (self.value(values[0])?, globals.pointee(self.view.ty(values[0])).unwrap_or(Type::NONE));
         for &index in &values[1..] {
             base = self.element(base, ty, index)?;
             ty = globals.member_type(ty, globals.as_int(index).unwrap_or(0) as u32).unwrap_or(Type::NONE);
@@ -64,7 +65,8 @@ impl Lowering<'_, '_> {
     /// A member of `base`, which is of the type `ty` or points to one.
     pub fn element(&mut self, base: Expr, ty: Type, index: Value) -> Result<Expr> {
         let globals = self.view.globals;
-        let unknown_len = if ty != Type::NONE && globals[ty.0].op == Op::TypeRuntimeArray { i32::MAX as u32 } else { 1 };
+        let unknown_len =
+            if ty != Type::NONE && globals[ty.0].op == Op::TypeRuntimeArray { i32::MAX as u32 } else { 1 };
         let len = globals.member_count(ty).unwrap_or(unknown_len);
         let expression = match globals.as_int(index).filter(|&index| index < len.into()) {
             Some(index) => Expression::AccessIndex { base, index: index as u32 },

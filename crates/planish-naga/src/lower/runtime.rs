@@ -58,11 +58,14 @@ impl Lowering<'_, '_> {
         // Whether the operands at these positions may fail a test. An override may have any value.
         let may_fail = |it: &Self, [a, b]: [usize; 2], test: &dyn Fn(f64, f64) -> bool| {
             let pairs = |a: Lanes, b: Lanes| a.iter().zip(&b).all(|(&a, &b)| test(a, b));
-            are_early[a] && are_early[b] && !it.lanes(operands[a]).zip(it.lanes(operands[b])).is_some_and(|(a, b)| pairs(a, b))
+            are_early[a]
+                && are_early[b]
+                && !it.lanes(operands[a]).zip(it.lanes(operands[b])).is_some_and(|(a, b)| pairs(a, b))
         };
         let checked = match *expression {
             Expression::Binary { op: B::Divide | B::Modulo, right, .. } if are_early[1] => {
-                (self.scalar_in(right)?.kind != ScalarKind::Float && may_fail(self, [1, 1], &|it, _| it != 0.0)).then_some(1)
+                (self.scalar_in(right)?.kind != ScalarKind::Float && may_fail(self, [1, 1], &|it, _| it != 0.0))
+                    .then_some(1)
             }
             Expression::Binary { op: B::ShiftLeft | B::ShiftRight, left, .. } if are_early[1] => {
                 let is_short = !may_fail(self, [1, 1], &|it, _| it < 16.0);
@@ -72,7 +75,8 @@ impl Lowering<'_, '_> {
             Expression::Access { base, .. } if are_early[1] => {
                 let len = self.length_of(base)?;
                 let is_unsigned = self.scalar_in(operands[1])?.kind == ScalarKind::Uint;
-                (!(len == f64::INFINITY && is_unsigned) && may_fail(self, [1, 1], &|it, _| (0.0..len).contains(&it))).then_some(1)
+                (!(len == f64::INFINITY && is_unsigned) && may_fail(self, [1, 1], &|it, _| (0.0..len).contains(&it)))
+                    .then_some(1)
             }
             Expression::Math { fun: M::Clamp, .. } => may_fail(self, [1, 2], &|low, high| low <= high).then_some(2),
             Expression::Math { fun: M::SmoothStep, .. } => may_fail(self, [0, 1], &|low, high| low < high).then_some(1),

@@ -82,7 +82,9 @@ impl Context<'_> {
             Shape::Pointer { class: StorageClass::Private, pointee } => {
                 TypeInner::Pointer { base: self.ty(pointee)?, space: AddressSpace::Private }
             }
-            Shape::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => return Err(lacks("physical pointers")),
+            Shape::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => {
+                return Err(lacks("physical pointers"));
+            }
             Shape::Pointer { .. } => return Err(lacks("a pointer to shared memory as an argument or a variable")),
             Shape::Cooperative => return Err(lacks("cooperative matrices")),
             _ => match globals[ty.0].op {
@@ -160,7 +162,11 @@ impl Context<'_> {
                 let name = member.name.as_ref().map_or(String::new(), |name| format!(" (`{name}`)"));
                 return Err(lacks(format!("a member{name} packed as tightly as at offset {}", member.offset)));
             }
-            end = member.offset.checked_add(layout.size).filter(|&end| end < 1 << 30).ok_or_else(|| lacks("a type of this size"))?;
+            end = member
+                .offset
+                .checked_add(layout.size)
+                .filter(|&end| end < 1 << 30)
+                .ok_or_else(|| lacks("a type of this size"))?;
             alignment = alignment.max(layout.alignment);
         }
         Ok(TypeInner::Struct { members, span: alignment.round_up(end) })
@@ -172,7 +178,9 @@ impl Context<'_> {
             ty = base;
         }
         match types[ty].inner {
-            TypeInner::Matrix { rows, scalar, .. } if naga::proc::Alignment::from(rows) * u32::from(scalar.width) != stride => {
+            TypeInner::Matrix { rows, scalar, .. }
+                if naga::proc::Alignment::from(rows) * u32::from(scalar.width) != stride =>
+            {
                 Err(lacks(format!("a matrix of {} rows with a stride of {stride} bytes", rows as u8)))
             }
             _ => Ok(()),

@@ -68,7 +68,8 @@ impl Variables {
                 first_use[operand + 1] += 1;
             }
         }
-        let empty = Slot { class: Value::NONE, due: Value::NONE, pointer: None, holds: Value::NONE, since: Value::NONE };
+        let empty =
+            Slot { class: Value::NONE, due: Value::NONE, pointer: None, holds: Value::NONE, since: Value::NONE };
         let (slots, members) = (vec![empty; body.len()], Vec::new());
         let mut variables = Variables { slots, first_use, users, members, undo: Vec::new(), changed: Vec::new() };
         variables.share(view, structure);
@@ -77,9 +78,14 @@ impl Variables {
 
     fn share(&mut self, view: View, structure: &Structure) {
         let body = view.body;
-        let mut classes = Classes { leader: body.iter().collect(), markers: vec![SmallVec::new(); body.len()], has: FxHashSet::default() };
+        let mut classes = Classes {
+            leader: body.iter().collect(),
+            markers: vec![SmallVec::new(); body.len()],
+            has: FxHashSet::default(),
+        };
         // The `Param`s of a case are all stored before any is loaded, so they share with nothing.
-        let marker = |at: Value| structure.param_position(at).map(|(marker, _)| marker).filter(|_| body[at].op == Op::Param);
+        let marker =
+            |at: Value| structure.param_position(at).map(|(marker, _)| marker).filter(|_| body[at].op == Op::Param);
         let can_share = |at: Value| is_insertion(body[at].op) || marker(at).is_some_and(|it| body[it].op != Op::Case);
         for at in body.iter().filter(|&at| body[at].op == Op::Param) {
             classes.markers[at.index()].extend(marker(at));
@@ -92,16 +98,21 @@ impl Variables {
                     classes.join(whole, at);
                 }
             }
-            let Some((marker, first)) = structure.destination(body, at).filter(|&(it, _)| body[it].op != Op::Case) else {
+            let Some((marker, first)) = structure.destination(body, at).filter(|&(it, _)| body[it].op != Op::Case)
+            else {
                 continue;
             };
             let construct = structure.construct(marker);
-            for (&argument, param) in body.values(at)[first..].iter().zip(body.params(marker)).filter(|(it, _)| it.is_local()) {
+            for (&argument, param) in
+                body.values(at)[first..].iter().zip(body.params(marker)).filter(|(it, _)| it.is_local())
+            {
                 let is_inside = argument > construct;
                 let after = if body[at].op == Op::Loop { at } else { structure.end(construct) };
                 if !can_share(argument) {
                     let slot = &mut self.slots[argument.index()];
-                    if slot.class == Value::NONE && (is_inside || body[at].op == Op::Loop || body[construct].op != Op::Loop) {
+                    if slot.class == Value::NONE
+                        && (is_inside || body[at].op == Op::Loop || body[construct].op != Op::Loop)
+                    {
                         (slot.class, slot.due) = (param, if is_inside { at } else { construct });
                     }
                 } else if is_inside || (body[at].op != Op::Next && self.is_dead(view, structure, argument, after)) {

@@ -1,7 +1,10 @@
 //! Calls of built-in functions, and of the shader's own.
 
-use naga::common::wgsl::{ToWgsl, TryToWgsl};
-use naga::{AtomicFunction, CollectiveOperation, DerivativeAxis, DerivativeControl, Direction, Expression, GatherMode, ImageQuery, MathFunction as M, RelationalFunction, SampleLevel, Statement, TypeInner};
+use naga::common::wgsl::TryToWgsl;
+use naga::{
+    AtomicFunction, CollectiveOperation, DerivativeAxis, DerivativeControl, Direction, Expression, GatherMode,
+    ImageQuery, MathFunction as M, RelationalFunction, SampleLevel, Statement, TypeInner,
+};
 use smallvec::SmallVec;
 
 use super::Printer;
@@ -11,6 +14,20 @@ use crate::error::{Result, lacks};
 use crate::operands::{self, Expr};
 
 type Operands = SmallVec<[Expr; 8]>;
+
+fn atomic_name(function: AtomicFunction) -> &'static str {
+    match function {
+        AtomicFunction::Add => "Add",
+        AtomicFunction::Subtract => "Sub",
+        AtomicFunction::And => "And",
+        AtomicFunction::InclusiveOr => "Or",
+        AtomicFunction::ExclusiveOr => "Xor",
+        AtomicFunction::Min => "Min",
+        AtomicFunction::Max => "Max",
+        AtomicFunction::Exchange { compare: None } => "Exchange",
+        AtomicFunction::Exchange { compare: Some(_) } => "CompareExchangeWeak",
+    }
+}
 
 impl Printer<'_> {
     /// naga's operands are visited in the order of WGSL's arguments.
@@ -50,12 +67,15 @@ impl Printer<'_> {
             _ => return Err(lacks(format!("{expression:?}"))),
         }
         let anchor = operands[..alike].iter().position(|&it| self.as_literal(it).is_none()).unwrap_or(0);
-        let context = |position: usize| if position < alike && position != anchor { Context::Typed } else { Context::Free };
+        let context =
+            |position: usize| if position < alike && position != anchor { Context::Typed } else { Context::Free };
         self.arguments(operands.into_iter().enumerate().map(|(position, operand)| (operand, context(position))))
     }
 
     fn sample(&mut self, expression: &Expression, operands: Operands) -> Result<()> {
-        let &Expression::ImageSample { image, gather, offset, level, depth_ref, clamp_to_edge, .. } = expression else { return Ok(()) };
+        let &Expression::ImageSample { image, gather, offset, level, depth_ref, clamp_to_edge, .. } = expression else {
+            return Ok(());
+        };
         let is_depth = matches!(self.inner(image), TypeInner::Image { class, .. } if class.is_depth());
         self.put(if gather.is_some() { "textureGather" } else { "textureSample" });
         self.put(if depth_ref.is_some() { "Compare" } else { "" });
@@ -68,7 +88,10 @@ impl Printer<'_> {
             SampleLevel::Gradient { .. } => "Grad",
         });
         self.put("(");
-        gather.filter(|_| !is_depth).into_iter().for_each(|component| self.number(format_args!("{}, ", component as u8)));
+        gather
+            .filter(|_| !is_depth)
+            .into_iter()
+            .for_each(|component| self.number(format_args!("{}, ", component as u8)));
         for (position, &operand) in operands[..operands.len() - usize::from(offset.is_some())].iter().enumerate() {
             self.put(if position > 0 { ", " } else { "" });
             self.expression(operand, Context::Free)?;
@@ -101,12 +124,11 @@ impl Printer<'_> {
                 context = Context::Typed;
                 self.put("atomic");
                 self.put(match statement {
-                    Statement::Atomic { fun: AtomicFunction::Exchange { compare: Some(_) }, .. } => "CompareExchangeWeak",
-                    Statement::Atomic { fun, .. } => fun.to_wgsl(),
+                    Statement::Atomic { fun, .. } => atomic_name(*fun),
                     _ => "Store",
                 });
             }
-            Statement::ImageAtomic { ref fun, .. } => self.number(format_args!("textureAtomic{}", fun.to_wgsl())),
+            Statement::ImageAtomic { fun, .. } => self.number(format_args!("textureAtomic{}", atomic_name(fun))),
             Statement::ImageStore { .. } => self.put("textureStore"),
             Statement::WorkGroupUniformLoad { .. } => self.put("workgroupUniformLoad"),
             Statement::SubgroupBallot { predicate: None, .. } => {
@@ -138,7 +160,11 @@ impl Printer<'_> {
                 self.extensions.insert("wgpu_debug_printf");
                 let format = self.symbols.add(Kind::Member, format!("\"{}\"", format.replace('"', "'")));
                 let rest = self.aside(|it| it.arguments(operands.iter().map(|&operand| (operand, context))))?;
-                self.number(format_args!("debugPrintf({format}{}{}", if operands.is_empty() { "" } else { ", " }, &rest[1..]));
+                self.number(format_args!(
+                    "debugPrintf({format}{}{}",
+                    if operands.is_empty() { "" } else { ", " },
+                    &rest[1..]
+                ));
                 return Ok(());
             }
             _ => return Err(lacks("a search for a bit in a ballot")),
@@ -158,7 +184,8 @@ impl Printer<'_> {
     pub fn inverse_functions(&mut self) {
         use super::symbols::{CLOSE, OPEN};
         for (scalar, size, name) in std::mem::take(&mut self.inverses) {
-            let [m, result, column, row, other] = ["m", "result", "column", "row", "other"].map(|it| self.symbols.add(Kind::Local, it));
+            let [m, result, column, row, other] =
+                ["m", "result", "column", "row", "other"].map(|it| self.symbols.add(Kind::Local, it));
             let [matrix, vector] = [size, 1].map(|columns| {
                 self.numeric_type(scalar, size, columns);
                 self.out.pop().unwrap_or_default()

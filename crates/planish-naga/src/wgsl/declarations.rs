@@ -4,7 +4,10 @@
 use naga::common::wgsl::address_space_str;
 use naga::diagnostic_filter::Severity;
 use naga::valid::FunctionInfo;
-use naga::{AddressSpace, ConservativeDepth, EarlyDepthTest, EntryPoint, Expression, Function, GlobalVariable, Handle, MemoryDecorations, Override, ShaderStage, Statement, TypeInner};
+use naga::{
+    AddressSpace, ConservativeDepth, EarlyDepthTest, EntryPoint, Expression, Function, GlobalVariable, Handle,
+    MemoryDecorations, Override, ShaderStage, Statement, TypeInner,
+};
 
 use super::literals::Context;
 use super::memory::Memory;
@@ -22,7 +25,8 @@ impl<'a> Printer<'a> {
         let mut layouter = naga::proc::Layouter::default();
         layouter.update(module.to_ctx()).map_err(|_| lacks("a type of this size"))?;
         for (handle, it) in module.overrides.iter().filter(|(_, it)| is_named(it)) {
-            self.overrides[handle.index()] = Some(self.symbols.add(Kind::Fixed, it.name.as_deref().unwrap_or("constant")));
+            self.overrides[handle.index()] =
+                Some(self.symbols.add(Kind::Fixed, it.name.as_deref().unwrap_or("constant")));
         }
         let functions = self.aside(Printer::functions)?;
         let variables = self.aside(|it| {
@@ -33,7 +37,9 @@ impl<'a> Printer<'a> {
             }
             Ok(())
         })?;
-        let overrides = self.aside(|it| module.overrides.iter().try_for_each(|(handle, declared)| it.override_declaration(handle, declared)))?;
+        let overrides = self.aside(|it| {
+            module.overrides.iter().try_for_each(|(handle, declared)| it.override_declaration(handle, declared))
+        })?;
         // A declaration mentions only earlier ones, so these go from last to first.
         let mut constants = Vec::new();
         for (handle, constant) in module.constants.iter().rev() {
@@ -117,14 +123,21 @@ impl<'a> Printer<'a> {
         self.out.push(*self.variables[handle.index()].get_or_insert_with(|| self.symbols.add(Kind::Global, name)));
     }
 
-    fn variable_declaration(&mut self, handle: Handle<GlobalVariable>, variable: &GlobalVariable, layouter: &naga::proc::Layouter) -> Result<()> {
+    fn variable_declaration(
+        &mut self,
+        handle: Handle<GlobalVariable>,
+        variable: &GlobalVariable,
+        layouter: &naga::proc::Layouter,
+    ) -> Result<()> {
         if matches!(variable.space, AddressSpace::Uniform | AddressSpace::Storage { .. } | AddressSpace::Immediate) {
             self.check_strides(variable.ty, layouter)?;
         }
         if let Some(naga::ResourceBinding { group, binding }) = variable.binding {
             self.number(format_args!("@group({group}) @binding({binding}) "));
         }
-        for (flag, attribute) in [(MemoryDecorations::COHERENT, "@coherent "), (MemoryDecorations::VOLATILE, "@volatile ")] {
+        for (flag, attribute) in
+            [(MemoryDecorations::COHERENT, "@coherent "), (MemoryDecorations::VOLATILE, "@volatile ")]
+        {
             self.put(if variable.memory_decorations.contains(flag) { attribute } else { "" });
         }
         match address_space_str(variable.space) {
@@ -135,7 +148,9 @@ impl<'a> Printer<'a> {
         self.variable(handle);
         self.put(": ");
         self.ty(variable.ty)?;
-        self.initialiser(variable.init.filter(|&init| !matches!(self.module.global_expressions[init], Expression::ZeroValue(_))))
+        self.initialiser(
+            variable.init.filter(|&init| !matches!(self.module.global_expressions[init], Expression::ZeroValue(_))),
+        )
     }
 
     fn functions(&mut self) -> Result<()> {
@@ -161,9 +176,15 @@ impl<'a> Printer<'a> {
         self.put(match entry.early_depth_test {
             None => "",
             Some(EarlyDepthTest::Force) => "@early_depth_test(force) ",
-            Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::GreaterEqual }) => "@early_depth_test(greater_equal) ",
-            Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::LessEqual }) => "@early_depth_test(less_equal) ",
-            Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::Unchanged }) => "@early_depth_test(unchanged) ",
+            Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::GreaterEqual }) => {
+                "@early_depth_test(greater_equal) "
+            }
+            Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::LessEqual }) => {
+                "@early_depth_test(less_equal) "
+            }
+            Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::Unchanged }) => {
+                "@early_depth_test(unchanged) "
+            }
         });
         if entry.stage != ShaderStage::Compute {
             self.put(if entry.stage == ShaderStage::Vertex { "@vertex\n" } else { "@fragment\n" });
@@ -210,7 +231,11 @@ impl<'a> Printer<'a> {
         self.put("{");
         self.indent = 1;
         // A binding stays in an entry point's layout only if it is mentioned.
-        for &at in function.named_expressions.keys().filter(|&&at| matches!(function.expressions[at], Expression::GlobalVariable(_))) {
+        for &at in function
+            .named_expressions
+            .keys()
+            .filter(|&&at| matches!(function.expressions[at], Expression::GlobalVariable(_)))
+        {
             self.new_line();
             self.put("_ = ");
             self.expression(at, Context::Free)?;

@@ -65,8 +65,11 @@ impl<'a> Printer<'a> {
     pub fn as_operation(&self, at: Expr) -> Option<Operation> {
         let &Expression::Binary { op: mut operator, mut left, mut right } = self.nested(at)? else { return None };
         // Arithmetic takes a scalar beside a vector.
-        let scalar = |at: Expr| if let Some(&Expression::Splat { value, .. }) = self.nested(at) { Some(value) } else { None };
-        if level_of(operator) <= Level::Sum && matches!((self.inner(left), self.inner(right)), (TypeInner::Vector { .. }, TypeInner::Vector { .. })) {
+        let scalar =
+            |at: Expr| if let Some(&Expression::Splat { value, .. }) = self.nested(at) { Some(value) } else { None };
+        if level_of(operator) <= Level::Sum
+            && matches!((self.inner(left), self.inner(right)), (TypeInner::Vector { .. }, TypeInner::Vector { .. }))
+        {
             match (scalar(left), scalar(right)) {
                 (_, Some(value)) => right = value,
                 (Some(value), _) => left = value,
@@ -79,7 +82,8 @@ impl<'a> Printer<'a> {
             _ => None,
         };
         // `&&` and `||` take no vectors, and may skip their second operand, which a derivative must not be.
-        let converges = self.body.as_ref().is_some_and(|body| body.nesting.states[right.index()].reads.contains(&(CONTROL as u32)));
+        let converges =
+            self.body.as_ref().is_some_and(|body| body.nesting.states[right.index()].reads.contains(&(CONTROL as u32)));
         let is_eager = converges || matches!(self.inner(left), TypeInner::Vector { .. });
         operator = match operator {
             _ if negated.is_some() => B::Subtract,
@@ -94,7 +98,9 @@ impl<'a> Printer<'a> {
         match self.nested(at) {
             Some(Expression::Binary { .. }) => self.as_operation(at).map_or(Level::Postfix, |it| level_of(it.operator)),
             Some(Expression::Unary { .. }) => Level::Unary,
-            Some(&Expression::Load { pointer }) if matches!(self.arena()[pointer], Expression::FunctionArgument(_)) => Level::Unary,
+            Some(&Expression::Load { pointer }) if matches!(self.arena()[pointer], Expression::FunctionArgument(_)) => {
+                Level::Unary
+            }
             _ if self.as_literal(at).is_some_and(is_negative) => Level::Unary,
             _ => Level::Postfix,
         }
@@ -161,9 +167,15 @@ impl<'a> Printer<'a> {
 
     /// The opposite of a condition.
     pub fn negation(&mut self, at: Expr) -> Result<()> {
-        let of_integers = self.as_operation(at).filter(|it| self.inner(it.left).scalar_kind() != Some(ScalarKind::Float));
-        match (self.nested(at), of_integers.and_then(|it| Some(Operation { operator: crate::operators::opposite(it.operator)?, ..it }))) {
-            (Some(&Expression::Unary { op: UnaryOperator::LogicalNot, expr }), _) => self.expression(expr, Context::Free),
+        let of_integers =
+            self.as_operation(at).filter(|it| self.inner(it.left).scalar_kind() != Some(ScalarKind::Float));
+        match (
+            self.nested(at),
+            of_integers.and_then(|it| Some(Operation { operator: crate::operators::opposite(it.operator)?, ..it })),
+        ) {
+            (Some(&Expression::Unary { op: UnaryOperator::LogicalNot, expr }), _) => {
+                self.expression(expr, Context::Free)
+            }
             (_, Some(opposite)) => self.operation(opposite),
             _ => {
                 self.put("!");
@@ -185,8 +197,13 @@ impl<'a> Printer<'a> {
             return self.literal(literal, context);
         }
         match *expression {
-            Expression::FunctionArgument(index) => self.out.extend(self.body.as_ref().map(|body| body.arguments[index as usize])),
-            Expression::LocalVariable(_) | Expression::GlobalVariable(_) | Expression::Access { .. } | Expression::AccessIndex { .. } => {
+            Expression::FunctionArgument(index) => {
+                self.out.extend(self.body.as_ref().map(|body| body.arguments[index as usize]))
+            }
+            Expression::LocalVariable(_)
+            | Expression::GlobalVariable(_)
+            | Expression::Access { .. }
+            | Expression::AccessIndex { .. } => {
                 self.put(if self.inner(at).pointer_space().is_some() { "&" } else { "" });
                 self.place(at)?;
             }
@@ -197,10 +214,16 @@ impl<'a> Printer<'a> {
             Expression::Load { pointer } => self.place(pointer)?,
             Expression::Constant(it) => {
                 let name = self.module.constants[it].name.as_deref().unwrap_or("TABLE");
-                self.out.push(*self.constants[it.index()].get_or_insert_with(|| self.symbols.add(super::symbols::Kind::Global, name)));
+                self.out.push(
+                    *self.constants[it.index()]
+                        .get_or_insert_with(|| self.symbols.add(super::symbols::Kind::Global, name)),
+                );
             }
             Expression::Override(it) => self.override_value(it)?,
-            Expression::ZeroValue(_) | Expression::Compose { .. } | Expression::Splat { .. } | Expression::As { .. } => {
+            Expression::ZeroValue(_)
+            | Expression::Compose { .. }
+            | Expression::Splat { .. }
+            | Expression::As { .. } => {
                 self.resolved_type(self.resolution(at))?;
                 let mut parts = smallvec::SmallVec::<[Expr; 4]>::new();
                 crate::operands::of_expression(expression, |&part| parts.push(part));
@@ -254,12 +277,16 @@ impl<'a> Printer<'a> {
         };
         let pointee = self.inner(base).pointer_base_type();
         match pointee {
-            Some(_) => self.parenthesised(matches!(self.arena()[base], Expression::FunctionArgument(_)), |it| it.place(base))?,
+            Some(_) => {
+                self.parenthesised(matches!(self.arena()[base], Expression::FunctionArgument(_)), |it| it.place(base))?
+            }
             None => self.within(base, Level::Postfix, Context::Free)?,
         }
         let whole = pointee.as_ref().unwrap_or(self.resolution(base));
         match (&self.arena()[at], whole.inner_with(&self.module.types), whole.handle()) {
-            (&Expression::AccessIndex { index, .. }, TypeInner::Vector { .. }, _) => self.out.extend(['.', naga::back::COMPONENTS[index as usize]]),
+            (&Expression::AccessIndex { index, .. }, TypeInner::Vector { .. }, _) => {
+                self.out.extend(['.', naga::back::COMPONENTS[index as usize]])
+            }
             (&Expression::AccessIndex { index, .. }, TypeInner::Struct { .. }, Some(ty)) => {
                 self.put(".");
                 self.member(ty, index);

@@ -29,8 +29,13 @@ impl Printer<'_> {
             Literal::Bool(value) => self.number(value),
             Literal::U32(value) => {
                 // A mask reads best in hexadecimal.
-                let is_mask = value > 1024 && (value.count_ones() > 20 || (value >> value.trailing_zeros()).wrapping_add(1).is_power_of_two());
-                if is_mask && !self.minify { self.number(format_args!("{value:#x}")) } else { self.number(value) }
+                let is_mask = value > 1024
+                    && (value.count_ones() > 20 || (value >> value.trailing_zeros()).wrapping_add(1).is_power_of_two());
+                if is_mask && !self.minify {
+                    self.number(format_args!("{value:#x}"))
+                } else {
+                    self.number(value)
+                }
                 self.put(if is_bare { "" } else { "u" });
             }
             Literal::I32(i32::MIN) => self.put("i32(-2147483648)"),
@@ -54,7 +59,8 @@ impl Printer<'_> {
         if text.parse::<f64>().is_ok_and(|wide| wide as f32 != value || wide.abs() > f32::MAX.into()) {
             text = format!("{:?}", f64::from(value));
         } else if self.minify {
-            let is_integer = text.ends_with(".0") && is_bare && value.abs() < 1e7 && value.to_bits() != (-0f32).to_bits();
+            let is_integer =
+                text.ends_with(".0") && is_bare && value.abs() < 1e7 && value.to_bits() != (-0f32).to_bits();
             if text.ends_with(".0") {
                 text.truncate(text.len() - 1 - usize::from(is_integer));
             } else if value.abs() < 1.0 {

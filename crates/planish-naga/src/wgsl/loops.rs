@@ -49,9 +49,11 @@ impl<'a> Printer<'a> {
             last.assigns = None;
         }
         // The last assignment can go in the header, if it needs nothing from the body.
-        let stepped = last.assigns.filter(|_| !self.symbols.mentions_local_since(&self.out[last.start..], outer_symbols));
+        let stepped =
+            last.assigns.filter(|_| !self.symbols.mentions_local_since(&self.out[last.start..], outer_symbols));
         let is_own = |variable: Handle<LocalVariable>| {
-            before.assigns == Some((variable, true)) && self.body.as_ref().is_some_and(|it| it.scopes.ends_with(variable, statement))
+            before.assigns == Some((variable, true))
+                && self.body.as_ref().is_some_and(|it| it.scopes.ends_with(variable, statement))
         };
         let declares = stepped.is_some_and(|(variable, _)| is_own(variable));
         let step = (stepped.is_some() && (declares || has_continuing)).then(|| self.take_line(last.start));
@@ -85,7 +87,10 @@ impl<'a> Printer<'a> {
         self.new_line();
         match (step, condition.filter(|_| !is_plain)) {
             (Some(step), condition) => {
-                self.number(format_args!("{OPEN}for ({init}; {}; {step}) {rest}{CLOSE}", condition.unwrap_or_default()));
+                self.number(format_args!(
+                    "{OPEN}for ({init}; {}; {step}) {rest}{CLOSE}",
+                    condition.unwrap_or_default()
+                ));
             }
             (None, Some(condition)) => self.number(format_args!("while {condition} {rest}")),
             (None, None) => self.number(format_args!("loop {rest}")),

@@ -1,7 +1,9 @@
 //! What expressions read and statements write, as far as it matters to where an expression is printed.
 
-use naga::{AddressSpace, Expression, Function, ImageClass, MemoryDecorations, Module, Statement, StorageAccess, TypeInner};
 use naga::valid::FunctionInfo;
+use naga::{
+    AddressSpace, Expression, Function, ImageClass, MemoryDecorations, Module, Statement, StorageAccess, TypeInner,
+};
 
 use crate::operands::{self, Expr};
 use crate::uniformity::{self, Demands};
@@ -54,7 +56,9 @@ impl Memory<'_> {
             _ => return Some((PRIVATE, false)),
         };
         match self.module.global_variables[variable].space {
-            AddressSpace::WorkGroup => Some((FIRST_VARIABLE + self.function.local_variables.len() + variable.index(), true)),
+            AddressSpace::WorkGroup => {
+                Some((FIRST_VARIABLE + self.function.local_variables.len() + variable.index(), true))
+            }
             AddressSpace::Storage { access } if access != StorageAccess::LOAD => Some((STORAGE, true)),
             AddressSpace::Private => Some((PRIVATE, false)),
             _ => None,
@@ -64,7 +68,9 @@ impl Memory<'_> {
     /// Whether this is an atomic or volatile load, which must be made once and where it stands.
     pub fn is_ordered(self, at: Expr) -> bool {
         let Expression::Load { pointer } = self.function.expressions[at] else { return false };
-        let is_volatile = |variable| self.module.global_variables[variable].memory_decorations != MemoryDecorations::empty();
+        let is_volatile = |it: naga::Handle<naga::GlobalVariable>| {
+            self.module.global_variables[it].memory_decorations != MemoryDecorations::empty()
+        };
         self.inner(pointer).is_atomic_pointer(&self.module.types)
             || matches!(*operands::root(&self.function.expressions, pointer), Expression::GlobalVariable(it) if is_volatile(it))
     }
@@ -75,7 +81,8 @@ impl Memory<'_> {
         let location = match *expression {
             Expression::Load { pointer } => self.location(pointer),
             Expression::ImageLoad { image, .. } => {
-                matches!(self.inner(image), TypeInner::Image { class: ImageClass::Storage { .. }, .. }).then_some((STORAGE, true))
+                matches!(self.inner(image), TypeInner::Image { class: ImageClass::Storage { .. }, .. })
+                    .then_some((STORAGE, true))
             }
             Expression::CallResult(callee) if self.purities[callee.index()] == Purity::Reads => {
                 return [PRIVATE, STORAGE, WORKGROUP, FENCE].into_iter().for_each(visit);
@@ -96,7 +103,9 @@ impl Memory<'_> {
             (is_shared && location != STORAGE).then(|| visit(WORKGROUP));
         };
         match *statement {
-            Statement::Store { pointer, .. } if !self.inner(pointer).is_atomic_pointer(&self.module.types) => through(pointer, &mut visit),
+            Statement::Store { pointer, .. } if !self.inner(pointer).is_atomic_pointer(&self.module.types) => {
+                through(pointer, &mut visit)
+            }
             Statement::ImageStore { .. } => visit(STORAGE),
             Statement::Call { function, .. } if self.purities[function.index()] != Purity::Impure => {}
             Statement::Call { ref arguments, .. } => {
@@ -105,22 +114,31 @@ impl Memory<'_> {
                 [PRIVATE, FENCE, CONTROL].into_iter().for_each(visit);
             }
             Statement::If { .. } | Statement::Switch { .. } | Statement::Loop { .. } => visit(CONTROL),
-            Statement::Emit(_) | Statement::Block(_) | Statement::Break | Statement::Continue | Statement::Return { .. } => {}
+            Statement::Emit(_)
+            | Statement::Block(_)
+            | Statement::Break
+            | Statement::Continue
+            | Statement::Return { .. } => {}
             _ => [FENCE, CONTROL].into_iter().for_each(visit),
         }
     }
 
     /// How freely a call of this function can move.
     pub fn purity(self) -> Purity {
-        let is_local = |location: Location| (FIRST_VARIABLE..FIRST_VARIABLE + self.function.local_variables.len()).contains(&location);
-        let mut is_impure = self.function.arguments.iter().any(|it| self.module.types[it.ty].inner.pointer_space().is_some());
+        let is_local = |location: Location| {
+            (FIRST_VARIABLE..FIRST_VARIABLE + self.function.local_variables.len()).contains(&location)
+        };
+        let mut is_impure =
+            self.function.arguments.iter().any(|it| self.module.types[it.ty].inner.pointer_space().is_some());
         operands::each_statement(&self.function.body, |statement| {
             self.writes(statement, |location| is_impure |= location != CONTROL && !is_local(location));
         });
         let mut reads = false;
         for (at, _) in self.function.expressions.iter() {
             is_impure |= self.is_ordered(at);
-            self.reads(at, |location| (is_impure, reads) = (is_impure || location == CONTROL, reads || !is_local(location)));
+            self.reads(at, |location| {
+                (is_impure, reads) = (is_impure || location == CONTROL, reads || !is_local(location))
+            });
         }
         match (is_impure, reads) {
             (true, _) => Purity::Impure,

@@ -85,13 +85,19 @@ fn count_uses(memory: Memory, minify: bool) -> Vec<State> {
         }
         let is_brief = || if minify { state.count <= 4 } else { !memory.function.named_expressions.contains_key(&at) };
         let is_address = |base: Expr| {
-            matches!(memory.inner(base), TypeInner::Pointer { .. } | TypeInner::ValuePointer { .. } | TypeInner::BindingArray { .. })
+            matches!(
+                memory.inner(base),
+                TypeInner::Pointer { .. } | TypeInner::ValuePointer { .. } | TypeInner::BindingArray { .. }
+            )
         };
         (state.is_address, state.is_cheap) = match *expression {
             Expression::Access { base, .. } | Expression::AccessIndex { base, .. } if is_address(base) => (true, true),
-            Expression::AccessIndex { base, .. } => (false, (is_name(base) || memory.info[base].ref_count > 1) && is_brief()),
+            Expression::AccessIndex { base, .. } => {
+                (false, (is_name(base) || memory.info[base].ref_count > 1) && is_brief())
+            }
             Expression::Load { pointer } => {
-                let is_setting = minify && matches!(arena[pointer], Expression::AccessIndex { base, .. } if is_uniform(base));
+                let is_setting =
+                    minify && matches!(arena[pointer], Expression::AccessIndex { base, .. } if is_uniform(base));
                 (false, is_name(at) || (is_setting && is_brief()))
             }
             _ => (false, false),
@@ -190,7 +196,9 @@ impl<'a> Walk<'a, '_> {
     fn result(&mut self, result: Expr, statement: &'a Statement, next: Option<&Statement>, own: State) {
         let is_pure = matches!(statement, Statement::Call { function, .. } if self.memory.purities[function.index()] != Purity::Impure);
         let is_taken_at_once = match next {
-            Some(&Statement::Store { pointer, value }) => value == result && self.memory.function.expressions[pointer].needs_pre_emit(),
+            Some(&Statement::Store { pointer, value }) => {
+                value == result && self.memory.function.expressions[pointer].needs_pre_emit()
+            }
             Some(&Statement::Return { value }) => value == Some(result),
             _ => false,
         };
@@ -208,7 +216,8 @@ impl<'a> Walk<'a, '_> {
             self.block(arm, in_switch);
             let mut resumes = !matches!(arm.last(), Some(Statement::Return { .. } | Statement::Break));
             if !resumes {
-                let stays = |it: &Statement| matches!(it, Statement::Continue) || (in_switch && matches!(it, Statement::Break));
+                let stays =
+                    |it: &Statement| matches!(it, Statement::Continue) || (in_switch && matches!(it, Statement::Break));
                 operands::each_statement(arm, |inner| resumes |= stays(inner));
             }
             for (location, time) in self.undo.drain(checkpoint..).rev() {

@@ -41,15 +41,30 @@ struct Walk<'a> {
 impl Scopes {
     pub fn of(function: &Function, nesting: &Nesting) -> Scopes {
         let extents = vec![None; function.local_variables.len()];
-        let mut walk = Walk { function, nesting, extents, statements: Vec::new(), blocks: Vec::new(), outermost_loop: None, now: 0 };
+        let mut walk = Walk {
+            function,
+            nesting,
+            extents,
+            statements: Vec::new(),
+            blocks: Vec::new(),
+            outermost_loop: None,
+            now: 0,
+        };
         if !function.local_variables.is_empty() {
             walk.block(&function.body);
         }
-        let mut scopes = Scopes { declarations: FxHashMap::default(), last: vec![std::ptr::null(); walk.extents.len()] };
+        let mut scopes =
+            Scopes { declarations: FxHashMap::default(), last: vec![std::ptr::null(); walk.extents.len()] };
         for ((variable, declared), extent) in function.local_variables.iter().zip(walk.extents) {
-            let Some(Extent { first, last, outermost_loop, .. }) = extent.filter(|_| declared.init.is_none()) else { continue };
+            let Some(Extent { first, last, outermost_loop, .. }) = extent.filter(|_| declared.init.is_none()) else {
+                continue;
+            };
             let is_assigned = assigned(function, first) == Some(variable);
-            scopes.declarations.entry(outermost_loop.filter(|_| !is_assigned).unwrap_or(first)).or_default().push(variable);
+            scopes
+                .declarations
+                .entry(outermost_loop.filter(|_| !is_assigned).unwrap_or(first))
+                .or_default()
+                .push(variable);
             scopes.last[variable.index()] = last;
         }
         scopes

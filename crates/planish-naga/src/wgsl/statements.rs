@@ -1,6 +1,9 @@
 //! Statements.
 
-use naga::{Barrier, BinaryOperator as B, Expression, Handle, Literal, LocalVariable, ScalarKind, Statement, SwitchCase, SwitchValue, TypeInner};
+use naga::{
+    Barrier, BinaryOperator as B, Expression, Handle, Literal, LocalVariable, ScalarKind, Statement, SwitchCase,
+    SwitchValue, TypeInner,
+};
 
 use super::Printer;
 use super::expressions::Operation;
@@ -36,7 +39,9 @@ impl<'a> Printer<'a> {
             let after_declarations = self.out.len();
             let is_declaration = target.is_some_and(|it| declared.contains(&it));
             match (statement, target) {
-                (&Statement::Store { value, .. }, Some(variable)) if is_declaration => self.declare(variable, Some(value))?,
+                (&Statement::Store { value, .. }, Some(variable)) if is_declaration => {
+                    self.declare(variable, Some(value))?
+                }
                 (Statement::Loop { .. }, _) => self.repetition(statement, latest)?,
                 (Statement::MemoryBarrier(barrier), _) => self.memory_barrier(*barrier, block, position)?,
                 _ => self.statement(statement)?,
@@ -51,13 +56,18 @@ impl<'a> Printer<'a> {
     /// Whether nothing is printed for a statement.
     pub fn is_silent(&self, statement: &Statement) -> bool {
         let (Statement::Emit(run), Some(body)) = (statement, &self.body) else { return false };
-        body.scopes.declared_before(statement).is_empty() && !run.clone().any(|at| body.nesting.states[at.index()].is_let)
+        body.scopes.declared_before(statement).is_empty()
+            && !run.clone().any(|at| body.nesting.states[at.index()].is_let)
     }
 
     pub fn open_block(&mut self) -> Result<()> {
         self.out.extend(['{', OPEN]);
         self.indent += 1;
-        if self.indent > MOST_BRACES { Err(lacks(format!("statements nested over {MOST_BRACES} deep"))) } else { Ok(()) }
+        if self.indent > MOST_BRACES {
+            Err(lacks(format!("statements nested over {MOST_BRACES} deep")))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn close_block(&mut self) {
@@ -103,7 +113,9 @@ impl<'a> Printer<'a> {
 
     /// Gives an expression its `let`, if it is to have one.
     fn bind(&mut self, at: Expr) -> Result<()> {
-        let Some(body) = self.body.as_ref().filter(|body| body.nesting.states[at.index()].is_let) else { return Ok(()) };
+        let Some(body) = self.body.as_ref().filter(|body| body.nesting.states[at.index()].is_let) else {
+            return Ok(());
+        };
         let name = if self.minify { None } else { body.function.named_expressions.get(&at) };
         let symbol = self.symbols.add(Kind::Local, name.map_or("t", |name| name));
         self.new_line();
@@ -150,7 +162,8 @@ impl<'a> Printer<'a> {
             }
             _ => {
                 // Some built-in functions object to their result being dropped.
-                let must_use = operands::result_of(statement).is_some() && !matches!(statement, Statement::Call { .. } | Statement::Atomic { .. });
+                let must_use = operands::result_of(statement).is_some()
+                    && !matches!(statement, Statement::Call { .. } | Statement::Atomic { .. });
                 self.line(if must_use { "_ = " } else { "" });
                 self.call(statement)?;
                 self.put(";");
@@ -172,7 +185,8 @@ impl<'a> Printer<'a> {
         match self.update(value, target)? {
             Some(Operation { operator, right, negated, .. }) => {
                 let literal = negated.or(self.as_literal(right));
-                let is_step = matches!(literal, Some(Literal::U32(1) | Literal::I32(1))) && matches!(self.inner(value), TypeInner::Scalar(_));
+                let is_step = matches!(literal, Some(Literal::U32(1) | Literal::I32(1)))
+                    && matches!(self.inner(value), TypeInner::Scalar(_));
                 match operator {
                     B::Add if is_step => self.put("++"),
                     B::Subtract if is_step => self.put("--"),
@@ -199,7 +213,9 @@ impl<'a> Printer<'a> {
         let Some(operation) = self.as_operation(value) else { return Ok(None) };
         let commutes = match operation.operator {
             B::Add | B::And | B::InclusiveOr | B::ExclusiveOr => true,
-            B::Multiply => ![operation.left, operation.right].iter().any(|&it| matches!(self.inner(it), TypeInner::Matrix { .. })),
+            B::Multiply => {
+                ![operation.left, operation.right].iter().any(|&it| matches!(self.inner(it), TypeInner::Matrix { .. }))
+            }
             B::Subtract | B::Divide | B::Modulo | B::ShiftLeft | B::ShiftRight => false,
             _ => return Ok(None),
         };
@@ -214,7 +230,10 @@ impl<'a> Printer<'a> {
 
     /// Equal text has an equal value, as all of a statement is evaluated at once.
     fn is_written_at(&mut self, at: Expr, text: std::ops::Range<usize>) -> Result<bool> {
-        if !matches!(self.nested(at), Some(Expression::Load { .. } | Expression::Access { .. } | Expression::AccessIndex { .. })) {
+        if !matches!(
+            self.nested(at),
+            Some(Expression::Load { .. } | Expression::Access { .. } | Expression::AccessIndex { .. })
+        ) {
             return Ok(false);
         }
         self.expression(at, Context::Free)?;
@@ -230,7 +249,8 @@ impl<'a> Printer<'a> {
             self.put(" ");
             self.block(accept)?;
             let mut spoken = reject.iter().filter(|it| !self.is_silent(it));
-            let declares = |it: &Statement| self.body.as_ref().is_some_and(|body| !body.scopes.declared_before(it).is_empty());
+            let declares =
+                |it: &Statement| self.body.as_ref().is_some_and(|body| !body.scopes.declared_before(it).is_empty());
             match (spoken.next(), spoken.next()) {
                 (None, _) => break,
                 (Some(only @ Statement::If { .. }), None) if !declares(only) => {
@@ -273,7 +293,12 @@ impl<'a> Printer<'a> {
     }
 
     fn barrier(&mut self, barrier: Barrier) {
-        let names = [(Barrier::STORAGE, "storage"), (Barrier::WORK_GROUP, "workgroup"), (Barrier::SUB_GROUP, "subgroup"), (Barrier::TEXTURE, "texture")];
+        let names = [
+            (Barrier::STORAGE, "storage"),
+            (Barrier::WORK_GROUP, "workgroup"),
+            (Barrier::SUB_GROUP, "subgroup"),
+            (Barrier::TEXTURE, "texture"),
+        ];
         for (_, name) in names.into_iter().filter(|&(flag, _)| barrier.contains(flag)) {
             self.line(name);
             self.put("Barrier();");
@@ -283,8 +308,13 @@ impl<'a> Printer<'a> {
     /// Every barrier in WGSL waits for the whole workgroup, so one must stand here already.
     fn memory_barrier(&mut self, barrier: Barrier, block: &[Statement], position: usize) -> Result<()> {
         let is_barrier = |it: &&Statement| matches!(it, Statement::ControlBarrier(_) | Statement::MemoryBarrier(_));
-        let neighbours = block[..position].iter().rev().take_while(is_barrier).chain(block[position..].iter().take_while(is_barrier));
-        let waits = neighbours.filter_map(|it| if let Statement::ControlBarrier(flags) = it { Some(*flags) } else { None });
+        let neighbours = block[..position]
+            .iter()
+            .rev()
+            .take_while(is_barrier)
+            .chain(block[position..].iter().take_while(is_barrier));
+        let waits =
+            neighbours.filter_map(|it| if let Statement::ControlBarrier(flags) = it { Some(*flags) } else { None });
         let covered = waits.collect::<Barrier>() - Barrier::SUB_GROUP;
         if covered.is_empty() {
             return Err(lacks("a memory barrier that is not beside a control barrier"));

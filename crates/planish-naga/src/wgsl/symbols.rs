@@ -53,12 +53,17 @@ fn short_name(number: usize) -> String {
 
 /// The short names that are not words of WGSL.
 pub fn short_names() -> impl Iterator<Item = String> {
-    (0..).map(short_name).filter(|name| name.len() == 1 || !(RESERVED_SET.contains(name) || BUILTIN_IDENTIFIER_SET.contains(name)))
+    (0..)
+        .map(short_name)
+        .filter(|name| name.len() == 1 || !(RESERVED_SET.contains(name) || BUILTIN_IDENTIFIER_SET.contains(name)))
 }
 
 /// The nearest thing to `name` that WGSL allows.
 pub fn identifier(name: &str) -> Cow<'_, str> {
-    let starts_well = |name: &str| name.starts_with(unicode_ident::is_xid_start) || (name.starts_with('_') && name != "_" && !name.starts_with("__"));
+    let starts_well = |name: &str| {
+        name.starts_with(unicode_ident::is_xid_start)
+            || (name.starts_with('_') && name != "_" && !name.starts_with("__"))
+    };
     if starts_well(name) && name.chars().all(unicode_ident::is_xid_continue) && !RESERVED_SET.contains(name) {
         return name.into();
     }
@@ -98,9 +103,12 @@ impl<'a> Symbols<'a> {
         let mut is_in_use = |name: &str| {
             let mentions = |text: &str| {
                 let is_apart = |side: Option<char>| side.is_none_or(|it| !it.is_ascii_alphanumeric() && it != '_');
-                text.match_indices(name).any(|(at, _)| is_apart(text[..at].chars().next_back()) && is_apart(text[at + name.len()..].chars().next()))
+                text.match_indices(name).any(|(at, _)| {
+                    is_apart(text[..at].chars().next_back()) && is_apart(text[at + name.len()..].chars().next())
+                })
             };
-            BUILTIN_IDENTIFIER_SET.contains(name) && *hides.entry(name.into()).or_insert_with(|| mentions(text) || mentions(&types))
+            BUILTIN_IDENTIFIER_SET.contains(name)
+                && *hides.entry(name.into()).or_insert_with(|| mentions(text) || mentions(&types))
         };
         let mut taken = FxHashSet::default();
         for (_, name) in self.list.iter_mut().filter(|it| it.0 == Kind::Fixed) {
@@ -153,7 +161,9 @@ impl<'a> Symbols<'a> {
             match event {
                 Event::Open(_) => scopes.push(visible.len()),
                 Event::Close => {
-                    visible.drain(scopes.pop().unwrap_or(0)..).for_each(|symbol| _ = taken.remove(&*self.list[symbol].1));
+                    visible
+                        .drain(scopes.pop().unwrap_or(0)..)
+                        .for_each(|symbol| _ = taken.remove(&*self.list[symbol].1));
                     if scopes.is_empty() {
                         counters.clear();
                     }
@@ -172,7 +182,11 @@ impl<'a> Symbols<'a> {
     /// belongs to an outer scope and is not mentioned again in this one. Returns the `alias` declarations.
     fn shorten(&mut self, events: &[Event], mut upcoming: Vec<usize>, fixed: &FxHashSet<String>) -> String {
         let mut counts = vec![0usize; self.list.len()];
-        events.iter().for_each(|event| if let Event::Mention(symbol, _) = event { counts[*symbol] += 1 });
+        events.iter().for_each(|event| {
+            if let Event::Mention(symbol, _) = event {
+                counts[*symbol] += 1
+            }
+        });
         let mut globals: Vec<usize> = (0..self.list.len()).collect();
         globals.retain(|&symbol| match &self.list[symbol] {
             (Kind::Type, spelling) => counts[symbol] * (spelling.len() - 1) > spelling.len() + "alias a=;".len(),
@@ -207,7 +221,9 @@ impl<'a> Symbols<'a> {
                 }
                 Event::Mention(symbol, next) => {
                     upcoming[symbol] = next;
-                    let Some(&(close, ..)) = scopes.last().filter(|_| self.list[symbol].0 == Kind::Local) else { continue };
+                    let Some(&(close, ..)) = scopes.last().filter(|_| self.list[symbol].0 == Kind::Local) else {
+                        continue;
+                    };
                     let is_spent = |&(owner, depth): &(usize, usize)| depth < scopes.len() && upcoming[owner] > close;
                     let number = owners.iter().take(LETTERS.len()).position(is_spent).unwrap_or(owners.len());
                     match owners.get_mut(number) {

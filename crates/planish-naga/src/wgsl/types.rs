@@ -108,7 +108,9 @@ impl Printer<'_> {
         let (mut taken, mut counters, mut short) = (FxHashSet::default(), FxHashMap::default(), short_names());
         let is_minified = self.minify && !self.is_predeclared(ty);
         for member in members {
-            let own = || unique(identifier(member.name.as_deref().unwrap_or("member")), &mut |_| false, &taken, &mut counters);
+            let own = || {
+                unique(identifier(member.name.as_deref().unwrap_or("member")), &mut |_| false, &taken, &mut counters)
+            };
             let name = is_minified.then(|| short.next()).flatten().unwrap_or_else(own);
             taken.extend((!is_minified).then(|| name.clone()));
             self.symbols.add(Kind::Member, name);
@@ -122,13 +124,21 @@ impl Printer<'_> {
     }
 
     /// Where a member starts later than it need, the one before it gets a `@size`.
-    pub fn struct_declaration(&mut self, ty: Handle<Type>, members: &[StructMember], span: u32, layouter: &Layouter) -> Result<()> {
+    pub fn struct_declaration(
+        &mut self,
+        ty: Handle<Type>,
+        members: &[StructMember],
+        span: u32,
+        layouter: &Layouter,
+    ) -> Result<()> {
         self.put("struct ");
         self.ty(ty)?;
         self.put(" {");
         for (index, member) in members.iter().enumerate() {
             self.put("\n    ");
-            let (next, alignment) = members.get(index + 1).map_or((span, layouter[ty].alignment), |it| (it.offset, layouter[it.ty].alignment));
+            let (next, alignment) = members
+                .get(index + 1)
+                .map_or((span, layouter[ty].alignment), |it| (it.offset, layouter[it.ty].alignment));
             let is_sized = !self.module.types[member.ty].inner.is_dynamically_sized(&self.module.types);
             if is_sized && alignment.round_up(member.offset + layouter[member.ty].size) != next {
                 self.number(format_args!("@size({}) ", next - member.offset));
@@ -150,7 +160,10 @@ impl Printer<'_> {
             match self.module.types[ty].inner {
                 _ if !seen.insert(ty) => {}
                 TypeInner::Array { base, stride, .. } if stride != layouter[base].to_stride() => {
-                    return Err(lacks(format!("an array of {}-byte elements with a stride of {stride}", layouter[base].size)));
+                    return Err(lacks(format!(
+                        "an array of {}-byte elements with a stride of {stride}",
+                        layouter[base].size
+                    )));
                 }
                 TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => pending.push(base),
                 TypeInner::Struct { ref members, .. } => pending.extend(members.iter().map(|member| member.ty)),
@@ -165,7 +178,10 @@ impl Printer<'_> {
             None => {}
             Some(&Binding::BuiltIn(built_in)) => {
                 let name = built_in.try_to_wgsl().ok_or_else(|| lacks(format!("the built-in {built_in:?}")))?;
-                self.extensions.extend(matches!(built_in, BuiltIn::ClipDistances | BuiltIn::PrimitiveIndex | BuiltIn::DrawIndex).then_some(name));
+                self.extensions.extend(
+                    matches!(built_in, BuiltIn::ClipDistances | BuiltIn::PrimitiveIndex | BuiltIn::DrawIndex)
+                        .then_some(name),
+                );
                 self.number(format_args!("@builtin({name}) "));
                 self.put(if built_in == (BuiltIn::Position { invariant: true }) { "@invariant " } else { "" });
             }
@@ -176,10 +192,15 @@ impl Printer<'_> {
                     self.number(format_args!("@blend_src({source}) "));
                 }
                 self.extensions.extend((interpolation == Some(Interpolation::PerVertex)).then_some("wgpu_per_vertex"));
-                match (interpolation.unwrap_or(Interpolation::Perspective), sampling.filter(|&it| it != Sampling::Center)) {
+                match (
+                    interpolation.unwrap_or(Interpolation::Perspective),
+                    sampling.filter(|&it| it != Sampling::Center),
+                ) {
                     (Interpolation::Perspective, None) => {}
                     (kind, None) => self.number(format_args!("@interpolate({}) ", kind.to_wgsl())),
-                    (kind, Some(at)) => self.number(format_args!("@interpolate({}, {}) ", kind.to_wgsl(), at.to_wgsl())),
+                    (kind, Some(at)) => {
+                        self.number(format_args!("@interpolate({}, {}) ", kind.to_wgsl(), at.to_wgsl()))
+                    }
                 }
             }
         }

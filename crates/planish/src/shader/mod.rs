@@ -1,9 +1,73 @@
-//! Shaders in other languages than SPIR-V, through [`naga`].
+//! WGSL, GLSL and [`naga`]'s modules in; those, MSL and HLSL out. It needs the feature `naga`.
+//!
+//! ```
+//! # fn main() -> Result<(), planish::Error> {
+//! let wgsl = "
+//!     @group(0) @binding(0) var<storage, read_write> data: array<u32>;
+//!     fn twice(x: u32) -> u32 { return x * 2u; }
+//!     @compute @workgroup_size(64)
+//!     fn main(@builtin(local_invocation_index) i: u32) { data[i] = twice(21u); }";
+//!
+//! let optimized = planish::shader::optimize_wgsl(wgsl, &planish::Options::default())?;
+//! assert!(optimized.code.contains("data[i] = 42u;"));
+//! # Ok(())
+//! # }
+//! ```
 
-use planish_naga::Source;
+mod lowering;
+
+use std::borrow::Cow;
+
 pub use planish_naga::{Language, naga};
+use planish_naga::{Names, Source};
 
-use crate::Error;
+use crate::{Error, Notice, Optimized, Options, SpecConstants, Stage};
+use lowering::Destination;
+
+/// Optimises WGSL text. Use a [`Shader`] for other languages, or to minify.
+///
+/// # Errors
+/// As for [`Shader::parse`] and [`Shader::optimize_to_text`].
+pub fn optimize_wgsl(text: &str, options: &Options) -> Result<Output<String>, Error> {
+    Shader::parse(text, Language::Wgsl, "wgsl")?.optimize_to_text(Text::Wgsl, options, &mut |_| {})
+}
+
+/// Optimises one of naga's modules, such as wgpu takes in `ShaderSource::Naga`.
+///
+/// # Errors
+/// As for [`Shader::from_naga`] and [`Shader::optimize_to_naga`].
+pub fn optimize_naga(module: naga::Module, options: &Options) -> Result<Output<naga::Module>, Error> {
+    Shader::from_naga(module)?.optimize_to_naga(options, &mut |_| {})
+}
+
+/// An optimised shader.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output<T> {
+    /// The text or the module.
+    pub code: T,
+    /// What the user should be told. It is empty when all went as asked.
+    pub notices: Vec<Notice>,
+}
+
+/// A language to write. None of them gains bounds checks or loop counters: those are its consumer's to add.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Text<'a> {
+    /// WGSL, with the names that the input had.
+    Wgsl,
+    /// WGSL with short names and no spare characters. Entry points and overrides keep their names.
+    MinifiedWgsl,
+    /// Metal Shading Language 3.1.
+    Msl,
+    /// HLSL, for shader models up to 6.6.
+    Hlsl,
+    /// GLSL 4.60, for OpenGL.
+    Glsl {
+        /// The entry point to write. It is needed if there are several.
+        entry_point: Option<&'a str>,
+    },
+}
 
 /// A shader in any language that Planish reads.
 #[derive(Clone, Debug)]
@@ -29,9 +93,23 @@ impl Shader {
         Ok(Shader { form: Form::Naga(source.into()), checks: language == Language::Wgsl })
     }
 
+    /// Takes one of naga's modules, which has WGSL's meaning.
+    ///
+    /// # Errors
+    /// [`Error::Source`] if it is not valid.
+    pub fn from_naga(module: naga::Module) -> Result<Shader, Error> {
+        Ok(Shader { form: Form::Naga(Source::new(module).map_err(failed("naga"))?.into()), checks: true })
+    }
+
     /// Takes SPIR-V, in either byte order.
     pub fn from_spirv(words: Vec<u32>) -> Shader {
         Shader { form: Form::Spirv(words), checks: false }
+    }
+
+    /// Leaves wgpu's bounds checks and loop counters out of any SPIR-V that is made from this.
+    #[must_use]
+    pub fn unchecked(self) -> Shader {
+        Shader { checks: false, ..self }
     }
 
     /// The shader as SPIR-V, unoptimised. Overrides become specialisation constants.
@@ -42,6 +120,76 @@ impl Shader {
         match self.form {
             Form::Spirv(words) => Ok(words),
             Form::Naga(source) => source.to_spirv(self.checks).map_err(failed("SPIR-V")),
+        }
+    }
+
+    /// As [`optimize_observed`](crate::optimize_observed), on the shader's SPIR-V.
+    ///
+    /// # Errors
+    /// As for that and for [`into_spirv`](Shader::into_spirv).
+    pub fn optimize_to_spirv(
+        mut self,
+        options: &Options,
+        observer: &mut dyn FnMut(Stage<'_>),
+    ) -> Result<Optimized, Error> {
+        let options = self.fix_overrides(options)?;
+        crate::optimize_observed(&self.into_spirv()?, &options, observer)
+    }
+
+    /// Optimises the shader and writes it as text. `observer` is as for [`optimize_observed`](crate::optimize_observed).
+    ///
+    /// Source that Planish cannot optimise comes out unoptimised, with a [`Notice`].
+    ///
+    /// # Errors
+    /// [`Error::Inexpressible`] if the language lacks something that the shader uses, [`Error::Spec`] if
+    /// [`Options::specs`] do not suit it, and [`Error::Change`] for a change that only SPIR-V can have.
+    pub fn optimize_to_text(
+        self,
+        text: Text,
+        options: &Options,
+        observer: &mut dyn FnMut(Stage<'_>),
+    ) -> Result<Output<String>, Error> {
+        let (language, names) = match text {
+            Text::Wgsl => ("WGSL", Names::All),
+            Text::MinifiedWgsl => ("WGSL", Names::None),
+            Text::Msl => ("MSL", Names::Shared),
+            Text::Hlsl => ("HLSL", Names::Shared),
+            Text::Glsl { .. } => ("GLSL", Names::Shared),
+        };
+        let destination = Destination { language, names, is_wgsl: language == "WGSL" };
+        self.lower(destination, options, observer, |mut source| match text {
+            Text::Wgsl | Text::MinifiedWgsl => source.to_wgsl(text == Text::MinifiedWgsl),
+            Text::Msl => source.to_msl(),
+            Text::Hlsl => source.to_hlsl(),
+            Text::Glsl { entry_point } => {
+                entry_point.into_iter().try_for_each(|name| source.keep_entry_point(name))?;
+                source.to_glsl()
+            }
+        })
+    }
+
+    /// As [`optimize_to_text`](Shader::optimize_to_text), but gives a valid module of naga's.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn optimize_to_naga(
+        self,
+        options: &Options,
+        observer: &mut dyn FnMut(Stage<'_>),
+    ) -> Result<Output<naga::Module>, Error> {
+        let destination = Destination { language: "naga", names: Names::Shared, is_wgsl: true };
+        self.lower(destination, options, observer, |source| Ok(source.into_module()))
+    }
+
+    /// Gives a source's overrides the values in `options`, and returns what is left to do.
+    fn fix_overrides<'a>(&mut self, options: &'a Options) -> Result<Cow<'a, Options>, Error> {
+        match &mut self.form {
+            Form::Naga(source) if !options.specs.is_empty() => {
+                let values = SpecConstants::of(&source.overrides()).resolve(&options.specs)?;
+                source.fix_overrides(&values).map_err(failed("naga"))?;
+                Ok(Cow::Owned(Options { specs: Vec::new(), ..options.clone() }))
+            }
+            _ => Ok(Cow::Borrowed(options)),
         }
     }
 }

@@ -1,7 +1,10 @@
 //! Atomics. In naga they are a type, so each part of a variable that an atomic instruction reaches is given
 //! that type, and a composite that holds one is loaded and stored member by member.
 
-use naga::{AtomicFunction as F, BinaryOperator as B, Block, Expression, Literal, Scalar, ScalarKind, Span, Statement, TypeInner};
+use naga::{
+    AtomicFunction as F, BinaryOperator as B, Block, Expression, Literal, Scalar, ScalarKind, Span, Statement,
+    TypeInner,
+};
 use planish_ir::{Op, Type, Value};
 use planish_spec::MemorySemantics;
 
@@ -27,7 +30,9 @@ impl Context<'_> {
         let mut copy = self.bridge.module.types[ty].clone();
         match &mut copy.inner {
             &mut TypeInner::Scalar(scalar) => copy.inner = TypeInner::Atomic(scalar),
-            TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => *base = self.with_atomics(*base, paths)?,
+            TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => {
+                *base = self.with_atomics(*base, paths)?
+            }
             TypeInner::Struct { members, .. } => {
                 for (index, member) in (0..).zip(members) {
                     member.ty = self.with_atomics(member.ty, within(&paths, index))?;
@@ -132,7 +137,10 @@ impl Lowering<'_, '_> {
         if path_of(self.view, target).0.is_local() {
             return Err(lacks("an atomic operation on an image, or through a pointer that is not a variable's"));
         }
-        let orders = MemorySemantics::Acquire | MemorySemantics::Release | MemorySemantics::AcquireRelease | MemorySemantics::SequentiallyConsistent;
+        let orders = MemorySemantics::Acquire
+            | MemorySemantics::Release
+            | MemorySemantics::AcquireRelease
+            | MemorySemantics::SequentiallyConsistent;
         if globals.as_int(semantics).is_none_or(|bits| bits as u32 & orders != 0) {
             return Err(lacks("an atomic operation that acquires or releases"));
         }
@@ -140,7 +148,9 @@ impl Lowering<'_, '_> {
         let scalar = scalar_of(globals, ty)?;
         let fun = match (op, rest, scalar.kind) {
             (Op::AtomicLoad, ..) => return Ok(Some(self.load(pointer))),
-            (Op::AtomicStore, &[value], _) => return self.value(value).map(|value| self.store(pointer, value)).map(|()| None),
+            (Op::AtomicStore, &[value], _) => {
+                return self.value(value).map(|value| self.store(pointer, value)).map(|()| None);
+            }
             (Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak, &[_, value, compare], _) => {
                 let (value, compare) = (self.value(value)?, self.value(compare)?);
                 return self.compare_exchange(pointer, value, compare, scalar).map(Some);
@@ -165,12 +175,21 @@ impl Lowering<'_, '_> {
 
     /// WGSL's exchange may fail for no reason, so it is tried until it succeeds or finds another value.
     fn compare_exchange(&mut self, pointer: Expr, value: Expr, compare: Expr, scalar: Scalar) -> Result<Expr> {
-        let ty = self.cx.bridge.module.generate_predeclared_type(naga::PredeclaredType::AtomicCompareExchangeWeakResult(scalar));
+        let ty = self
+            .cx
+            .bridge
+            .module
+            .generate_predeclared_type(naga::PredeclaredType::AtomicCompareExchangeWeakResult(scalar));
         let found_type = self.cx.insert_type(TypeInner::Scalar(scalar));
         let found = self.variable(Some("found".into()), found_type);
         self.repeat(|it| {
             let result = it.result(Expression::AtomicResult { ty, comparison: true });
-            it.push(Statement::Atomic { pointer, fun: F::Exchange { compare: Some(compare) }, value, result: Some(result) });
+            it.push(Statement::Atomic {
+                pointer,
+                fun: F::Exchange { compare: Some(compare) },
+                value,
+                result: Some(result),
+            });
             let (old, exchanged) = (it.extract(result, &[0])?, it.extract(result, &[1])?);
             it.store(found, old);
             let differs = it.binary(B::NotEqual, old, compare)?;

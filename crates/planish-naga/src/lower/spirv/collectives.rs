@@ -1,6 +1,9 @@
 //! Barriers, derivatives and subgroup operations.
 
-use naga::{Barrier, CollectiveOperation, DerivativeAxis, DerivativeControl, Direction, Expression, GatherMode, ScalarKind, Statement, SubgroupOperation as S};
+use naga::{
+    Barrier, CollectiveOperation, DerivativeAxis, DerivativeControl, Direction, Expression, GatherMode, ScalarKind,
+    Statement, SubgroupOperation as S,
+};
 use planish_ir::{Op, Value};
 use planish_spec::{GroupOperation, MemorySemantics, Scope, StorageClass};
 
@@ -39,8 +42,10 @@ impl Lowering<'_, '_> {
             && is_barrier(Some(load.next()))
             && is_barrier(Value::local(0).until(load).rfind(|&at| view.op(at) != Op::AccessChain))
             && view.globals.storage_class(view.ty(source)) == Some(StorageClass::Workgroup)
-            && (!source.is_local() || (view.op(source) == Op::AccessChain && !view.values(source).iter().any(|it| it.is_local())));
-        let previous = is_uniform.then(|| self.block.iter().rposition(|it| !matches!(it, Statement::Emit(_)))).flatten();
+            && (!source.is_local()
+                || (view.op(source) == Op::AccessChain && !view.values(source).iter().any(|it| it.is_local())));
+        let previous =
+            is_uniform.then(|| self.block.iter().rposition(|it| !matches!(it, Statement::Emit(_)))).flatten();
         let is_plain = |at: &usize| matches!(self.block[*at], Statement::ControlBarrier(Barrier::WORK_GROUP));
         let Some(barrier) = previous.filter(is_plain) else { return Ok(None) };
         self.block.cull(barrier..=barrier);
@@ -74,11 +79,13 @@ impl Lowering<'_, '_> {
             Op::GroupNonUniformShuffleUp => GatherMode::ShuffleUp(lane()?),
             Op::GroupNonUniformShuffleDown => GatherMode::ShuffleDown(lane()?),
             Op::GroupNonUniformQuadBroadcast => GatherMode::QuadBroadcast(lane()?),
-            Op::GroupNonUniformQuadSwap => GatherMode::QuadSwap(match rest.first().and_then(|&it| self.view.globals.as_int(it)) {
-                Some(0) => Direction::X,
-                Some(1) => Direction::Y,
-                _ => Direction::Diagonal,
-            }),
+            Op::GroupNonUniformQuadSwap => {
+                GatherMode::QuadSwap(match rest.first().and_then(|&it| self.view.globals.as_int(it)) {
+                    Some(0) => Direction::X,
+                    Some(1) => Direction::Y,
+                    _ => Direction::Diagonal,
+                })
+            }
             _ => return self.reduction(at, operand),
         };
         let (argument, ty) = (self.value(operand)?, self.cx.ty(ty)?);

@@ -3,6 +3,7 @@
 use naga::{AddressSpace, Expression, Handle, MemoryDecorations, ShaderStage, Span, StorageAccess, TypeInner};
 use planish_ir::{Op, Shape, Type, Value};
 use planish_spec::binary::decode_string;
+use planish_spec::grammar::{Enumeration, Kind, Operand};
 use planish_spec::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass};
 use rustc_hash::FxHashMap;
 
@@ -14,10 +15,27 @@ use crate::lower::constants::default_bits;
 use crate::lower::types::{Ty, scalar_of};
 use crate::overrides::literal;
 
-/// The name of a case of one of SPIR-V's enumerations.
-pub fn case_name(enumeration: &str, value: u32) -> String {
-    let case = planish_spec::grammar::Enumeration::named(enumeration).and_then(|it| it.case(value));
+/// The name of a case of the first enumeration among these operands.
+fn name_among(operands: &[Operand], value: u32) -> String {
+    let case = enumeration_among(operands).and_then(|enumeration| enumeration.case(value));
     case.map_or_else(|| value.to_string(), |case| case.name.into())
+}
+
+fn enumeration_among(operands: &[Operand]) -> Option<&'static Enumeration> {
+    operands.iter().find_map(|operand| match *operand {
+        Operand::One(Kind::Enum(index)) | Operand::Optional(Kind::Enum(index)) => Some(Enumeration::get(index)),
+        _ => None,
+    })
+}
+
+/// The name of a case of the first enumeration that `op` takes.
+pub fn case_name(op: Op, value: u32) -> String {
+    name_among(op.info().map_or(&[], |info| info.operands), value)
+}
+
+pub fn built_in_name(value: u32) -> String {
+    let decoration = Op::Decorate.info().and_then(|info| enumeration_among(info.operands)?.case(Decoration::BuiltIn));
+    name_among(decoration.map_or(&[], |case| case.parameters), value)
 }
 
 impl Context<'_> {
@@ -75,7 +93,8 @@ impl Context<'_> {
         let inner = if let Shape::Array { element, .. } = globals.shape(pointee) { element } else { pointee };
         let members_with = |decoration| globals.notes.on_members(globals[inner.0].decorations, decoration).count();
         let has = |decoration| globals.decoration(global, decoration).is_some();
-        let is_read_only = has(Decoration::NonWritable) || members_with(Decoration::NonWritable) == globals.values(inner.0).len();
+        let is_read_only =
+            has(Decoration::NonWritable) || members_with(Decoration::NonWritable) == globals.values(inner.0).len();
         let access = if is_read_only { StorageAccess::LOAD } else { StorageAccess::LOAD | StorageAccess::STORE };
         let space = match globals.literals(global)[0] {
             StorageClass::Private | StorageClass::Input | StorageClass::Output => AddressSpace::Private,
@@ -87,10 +106,12 @@ impl Context<'_> {
             StorageClass::Uniform | StorageClass::StorageBuffer => AddressSpace::Storage { access },
             StorageClass::UniformConstant => AddressSpace::Handle,
             StorageClass::PushConstant => AddressSpace::Immediate,
-            class => return Err(lacks(format!("the storage class {}", case_name("StorageClass", class)))),
+            class => return Err(lacks(format!("the storage class {}", case_name(Op::Variable, class)))),
         };
         let mut memory_decorations = MemoryDecorations::empty();
-        for (decoration, flag) in [(Decoration::Coherent, MemoryDecorations::COHERENT), (Decoration::Volatile, MemoryDecorations::VOLATILE)] {
+        for (decoration, flag) in
+            [(Decoration::Coherent, MemoryDecorations::COHERENT), (Decoration::Volatile, MemoryDecorations::VOLATILE)]
+        {
             let is_marked = has(decoration) || members_with(decoration) > 0;
             memory_decorations.set(flag, is_marked && matches!(space, AddressSpace::Storage { .. }));
         }
@@ -136,7 +157,7 @@ impl Context<'_> {
             ExecutionModel::Vertex => ShaderStage::Vertex,
             ExecutionModel::Fragment => ShaderStage::Fragment,
             ExecutionModel::GLCompute => ShaderStage::Compute,
-            model => return Err(lacks(format!("the stage {}", case_name("ExecutionModel", model)))),
+            model => return Err(lacks(format!("the stage {}", case_name(Op::EntryPoint, model)))),
         };
         let name = decode_string(&literals[1..]);
         let shell = naga::EntryPoint {
@@ -167,7 +188,7 @@ impl Context<'_> {
                 [ExecutionMode::EarlyFragmentTests] => shell.early_depth_test = Some(naga::EarlyDepthTest::Force),
                 // These are so already, or are only hints.
                 [ExecutionMode::OriginUpperLeft | ExecutionMode::DepthReplacing..=ExecutionMode::DepthUnchanged] => {}
-                [mode, ..] => return Err(lacks(format!("the execution mode {}", case_name("ExecutionMode", mode)))),
+                [mode, ..] => return Err(lacks(format!("the execution mode {}", case_name(Op::ExecutionMode, mode)))),
                 [] => {}
             }
         }

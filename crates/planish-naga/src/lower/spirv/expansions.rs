@@ -72,7 +72,9 @@ impl Lowering<'_, '_> {
                 self.math(function, &arguments).and_then(|it| self.typed(it, kind, ty))
             }
             (Op::PackDouble2x32 | Op::UnpackDouble2x32, _) => self.operation(Op::Bitcast, ty, values, &[]),
-            (Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended, &[a, b]) => self.extended(op, ty, a, b),
+            (Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended, &[a, b]) => {
+                self.extended(op, ty, a, b)
+            }
             _ => Err(lacks(format!("Op{op}"))),
         }
     }
@@ -88,8 +90,11 @@ impl Lowering<'_, '_> {
         if width == 2 {
             expr = self.build(Expression::As { expr, target: Scalar::F32 })?;
         }
-        let (scalar, infinity) =
-            if width == 8 { (Scalar::U64, f64::INFINITY.to_bits()) } else { (Scalar::U32, f32::INFINITY.to_bits().into()) };
+        let (scalar, infinity) = if width == 8 {
+            (Scalar::U64, f64::INFINITY.to_bits())
+        } else {
+            (Scalar::U32, f32::INFINITY.to_bits().into())
+        };
         let bits = self.cx.numeric_type(ty, scalar);
         let bits = self.build(Expression::Bitcast { expr, ty: bits })?;
         let [mask, infinity] = [infinity | (infinity - 1), infinity].map(|bits| self.splat(ty, literal(scalar, bits)));
@@ -109,7 +114,8 @@ impl Lowering<'_, '_> {
         let (x, y, zero) = (self.operand(x, Sint)?, self.operand(y, Sint)?, self.splat(ty, literal(scalar, 0)));
         let remainder = self.binary(B::Modulo, x, y)?;
         let signs_differ = self.binary(B::ExclusiveOr, remainder, y).and_then(|it| self.binary(B::Less, it, zero))?;
-        let condition = self.binary(B::NotEqual, remainder, zero).and_then(|it| self.binary(B::And, it, signs_differ))?;
+        let condition =
+            self.binary(B::NotEqual, remainder, zero).and_then(|it| self.binary(B::And, it, signs_differ))?;
         let accept = self.binary(B::Add, remainder, y)?;
         self.build(Expression::Select { condition, accept, reject: remainder }).and_then(|it| self.typed(it, Sint, ty))
     }
@@ -117,7 +123,8 @@ impl Lowering<'_, '_> {
     /// A float's fraction, and its whole part or its exponent, which has the type `rest`.
     pub fn split(&mut self, is_modf: bool, value: Value, rest: Type) -> Result<[Expr; 2]> {
         let (globals, ty) = (self.view.globals, self.view.ty(value));
-        let (size, scalar) = (globals.member_count(ty).and_then(|len| vector_size(len as usize)), scalar_of(globals, ty)?);
+        let (size, scalar) =
+            (globals.member_count(ty).and_then(|len| vector_size(len as usize)), scalar_of(globals, ty)?);
         let (function, result) = match is_modf {
             true => (M::Modf, PredeclaredType::ModfResult { size, scalar }),
             false => (M::Frexp, PredeclaredType::FrexpResult { size, scalar }),
@@ -149,7 +156,8 @@ impl Lowering<'_, '_> {
         // Read as unsigned, a negative factor is 2^32 too large.
         for (factor, other) in [(a, b), (b, a)].into_iter().filter(|_| op == Op::SMulExtended) {
             let top = self.splat(half, naga::Literal::U32(31));
-            let excess = self.binary(B::ShiftRight, factor, top).and_then(|sign| self.binary(B::Multiply, sign, other))?;
+            let excess =
+                self.binary(B::ShiftRight, factor, top).and_then(|sign| self.binary(B::Multiply, sign, other))?;
             high = self.binary(B::Subtract, high, excess)?;
         }
         let halves = vec![self.typed(low, Uint, half)?, self.typed(high, Uint, half)?];
@@ -160,7 +168,8 @@ impl Lowering<'_, '_> {
     fn high_product(&mut self, ty: Type, a: Expr, b: Expr) -> Result<Expr> {
         let [mask, shift] = [0xFFFF, 16].map(|it| self.splat(ty, naga::Literal::U32(it)));
         let digits = |it: &mut Self, x: Expr| Ok([it.binary(B::And, x, mask)?, it.binary(B::ShiftRight, x, shift)?]);
-        let multiply_add = |it: &mut Self, x, y, z| it.binary(B::Multiply, x, y).and_then(|xy| it.binary(B::Add, xy, z));
+        let multiply_add =
+            |it: &mut Self, x, y, z| it.binary(B::Multiply, x, y).and_then(|xy| it.binary(B::Add, xy, z));
         let ([a0, a1], [b0, b1]) = (digits(self, a)?, digits(self, b)?);
         let carry = self.binary(B::Multiply, a0, b0).and_then(|it| self.binary(B::ShiftRight, it, shift))?;
         let [middle, carry] = multiply_add(self, a1, b0, carry).and_then(|it| digits(self, it))?;

@@ -1,6 +1,9 @@
 //! Image types, and sampling, loading, storing and querying.
 
-use naga::{BinaryOperator as B, Expression, ImageClass, ImageDimension as D, ImageQuery, Literal, MathFunction, SampleLevel, Scalar, ScalarKind, Statement, StorageAccess, StorageFormat as F, SwizzleComponent, TypeInner};
+use naga::{
+    BinaryOperator as B, Expression, ImageClass, ImageDimension as D, ImageQuery, Literal, MathFunction, SampleLevel,
+    Scalar, ScalarKind, Statement, StorageAccess, StorageFormat as F, SwizzleComponent, TypeInner,
+};
 use planish_ir::{Op, Type, Value};
 use planish_spec::{Decoration, Dim, ImageOperands};
 
@@ -27,7 +30,9 @@ impl Context<'_> {
     pub fn image_type(&self, ty: Type, variable: Option<Value>) -> Result<TypeInner> {
         const STORAGE: u32 = 2;
         let globals = &self.ir.globals;
-        let (&[texel], &[dim, depth, arrayed, multi, sampled, format, ..]) = (globals.values(ty.0), globals.literals(ty.0)) else {
+        let (&[texel], &[dim, depth, arrayed, multi, sampled, format, ..]) =
+            (globals.values(ty.0), globals.literals(ty.0))
+        else {
             return Err(lacks("a combined image and sampler"));
         };
         let dim = match dim {
@@ -35,7 +40,7 @@ impl Context<'_> {
             Dim::_2D => D::D2,
             Dim::_3D => D::D3,
             Dim::Cube => D::Cube,
-            _ => return Err(lacks(format!("an image of the kind {}", case_name("Dim", dim)))),
+            _ => return Err(lacks(format!("an image of the kind {}", case_name(Op::TypeImage, dim)))),
         };
         let allows = |denial| variable.is_none_or(|variable| globals.decoration(variable, denial).is_none());
         let class = if sampled == STORAGE {
@@ -43,7 +48,10 @@ impl Context<'_> {
             let mut access = StorageAccess::empty();
             access.set(StorageAccess::STORE, allows(Decoration::NonWritable));
             access.set(StorageAccess::LOAD, allows(Decoration::NonReadable) || access.is_empty());
-            ImageClass::Storage { format: *format.ok_or_else(|| lacks("a storage image with no format, or with samples"))?, access }
+            ImageClass::Storage {
+                format: *format.ok_or_else(|| lacks("a storage image with no format, or with samples"))?,
+                access,
+            }
         } else if depth == 1 || variable.is_some_and(|variable| self.survey.compared.contains(&variable)) {
             ImageClass::Depth { multi: multi != 0 }
         } else {
@@ -75,7 +83,8 @@ struct Extras {
 
 impl Extras {
     fn of(mask: &[u32], operands: &[Value]) -> Result<Extras> {
-        let (mask, mut operands, mut extras) = (mask.first().copied().unwrap_or(0), operands.iter().copied(), Extras::default());
+        let (mask, mut operands, mut extras) =
+            (mask.first().copied().unwrap_or(0), operands.iter().copied(), Extras::default());
         for bit in (0..32).map(|bit| mask & 1 << bit) {
             match bit {
                 0 | ImageOperands::SignExtend | ImageOperands::ZeroExtend | ImageOperands::Nontemporal => {}
@@ -84,7 +93,7 @@ impl Extras {
                 ImageOperands::Grad => extras.gradients = operands.next().zip(operands.next()).map(Into::into),
                 ImageOperands::ConstOffset => extras.offset = operands.next(),
                 ImageOperands::Sample => extras.sample = operands.next(),
-                _ => return Err(lacks(format!("the image operand {}", case_name("ImageOperands", bit)))),
+                _ => return Err(lacks(format!("the image operand {}", case_name(Op::ImageFetch, bit)))),
             }
         }
         Ok(extras)
@@ -150,7 +159,8 @@ impl Lowering<'_, '_> {
         if image.is_cube {
             return Err(lacks("a load from or a store to a cube image"));
         }
-        let (coordinate, layer) = self.operand(value, ScalarKind::Sint).and_then(|whole| self.coordinates(image, value, whole))?;
+        let (coordinate, layer) =
+            self.operand(value, ScalarKind::Sint).and_then(|whole| self.coordinates(image, value, whole))?;
         Ok((coordinate, layer.filter(|_| image.arrayed)))
     }
 
@@ -180,9 +190,11 @@ impl Lowering<'_, '_> {
 
     fn write_texel(&mut self, image: Image, address: Value, texel: Value) -> Result<()> {
         let ((coordinate, array_index), mut value) = (self.texel_address(image, address)?, self.value(texel)?);
-        let (scalar, len) = (scalar_of(self.view.globals, self.view.ty(texel))?, self.view.globals.leaves(self.view.ty(texel)));
+        let (scalar, len) =
+            (scalar_of(self.view.globals, self.view.ty(texel))?, self.view.globals.leaves(self.view.ty(texel)));
         if len < 4 {
-            let (ty, zero) = (self.cx.insert_type(scalar.to_inner_vector(naga::VectorSize::Quad)), self.scalar(scalar, 0)?);
+            let (ty, zero) =
+                (self.cx.insert_type(scalar.to_inner_vector(naga::VectorSize::Quad)), self.scalar(scalar, 0)?);
             let components = [value].into_iter().chain((len..4).map(|_| zero)).collect();
             value = self.emit(Expression::Compose { ty, components });
         }
@@ -192,7 +204,8 @@ impl Lowering<'_, '_> {
 
     fn sample(&mut self, at: Value, image: Image) -> Result<Expr> {
         let (globals, op, values) = (self.view.globals, self.view.op(at), self.view.values(at));
-        let [compares, projects, gathers] = ["Dref", "Proj", "Gather"].map(|word| op.name().is_some_and(|it| it.contains(word)));
+        let [compares, projects, gathers] =
+            ["Dref", "Proj", "Gather"].map(|word| op.name().is_some_and(|it| it.contains(word)));
         let (Op::SampledImage, &[_, sampler]) = (self.view.op(values[0]), self.view.values(values[0])) else {
             return Err(lacks("a combined image and sampler"));
         };
@@ -203,7 +216,8 @@ impl Lowering<'_, '_> {
         let mut depth_ref = third.filter(|_| compares).map(|it| self.value(it)).transpose()?;
         let mut array_index = None;
         if let Some(last) = last.filter(|_| projects) {
-            let divisor = crate::types::vector_size(image.axes as usize).map_or(last, |size| self.emit(Expression::Splat { size, value: last }));
+            let divisor = crate::types::vector_size(image.axes as usize)
+                .map_or(last, |size| self.emit(Expression::Splat { size, value: last }));
             coordinate = self.binary(B::Divide, coordinate, divisor)?;
             depth_ref = depth_ref.map(|it| self.binary(B::Divide, it, last)).transpose()?;
         } else if let Some(last) = last.filter(|_| image.arrayed) {
@@ -212,11 +226,19 @@ impl Lowering<'_, '_> {
         }
         let level = match extras {
             Extras { level: Some(level), .. } if globals.as_bits(level) == Some(0) => SampleLevel::Zero,
-            Extras { level: None, bias: None, gradients: None, .. } => if gathers { SampleLevel::Zero } else { SampleLevel::Auto },
-            _ if compares || gathers => return Err(lacks("a depth comparison or a gather with a level, a bias or gradients")),
-            Extras { level: Some(level), .. } if image.class.is_depth() => {
-                SampleLevel::Exact(self.value(level).and_then(|expr| self.build(Expression::As { expr, target: Scalar::I32 }))?)
+            Extras { level: None, bias: None, gradients: None, .. } => {
+                if gathers {
+                    SampleLevel::Zero
+                } else {
+                    SampleLevel::Auto
+                }
             }
+            _ if compares || gathers => {
+                return Err(lacks("a depth comparison or a gather with a level, a bias or gradients"));
+            }
+            Extras { level: Some(level), .. } if image.class.is_depth() => SampleLevel::Exact(
+                self.value(level).and_then(|expr| self.build(Expression::As { expr, target: Scalar::I32 }))?,
+            ),
             Extras { level: Some(level), .. } => SampleLevel::Exact(self.value(level)?),
             Extras { bias: Some(bias), .. } => SampleLevel::Bias(self.value(bias)?),
             Extras { gradients: Some([x, y]), .. } => SampleLevel::Gradient { x: self.value(x)?, y: self.value(y)? },
@@ -225,7 +247,17 @@ impl Lowering<'_, '_> {
         let gather = gathers.then(|| SwizzleComponent::from_index(component as u32));
         let (sampler, offset) = (self.value(sampler)?, extras.offset.map(|it| self.value(it)).transpose()?);
         let (image, is_scalar, clamp_to_edge) = (image.handle, image.class.is_depth() && !gathers, false);
-        let texel = self.emit(Expression::ImageSample { image, sampler, gather, coordinate, array_index, offset, level, depth_ref, clamp_to_edge });
+        let texel = self.emit(Expression::ImageSample {
+            image,
+            sampler,
+            gather,
+            coordinate,
+            array_index,
+            offset,
+            level,
+            depth_ref,
+            clamp_to_edge,
+        });
         self.texel(texel, is_scalar, self.view.ty(at))
     }
 }

@@ -2,11 +2,14 @@
 //! scalar or a vector. An input is put together from its arguments at the start, and an output is a
 //! variable that is taken apart at each return.
 
-use naga::{Binding, BuiltIn as N, Expression, FunctionArgument, FunctionResult, Interpolation, Sampling, Scalar, ScalarKind, ShaderStage, Span, StructMember};
+use naga::{
+    Binding, BuiltIn as N, Expression, FunctionArgument, FunctionResult, Interpolation, Sampling, Scalar, ScalarKind,
+    ShaderStage, Span, StructMember,
+};
 use planish_ir::{Op, Shape, Type, Value};
 use planish_spec::{BuiltIn, Decoration, StorageClass};
 
-use super::declarations::case_name;
+use super::declarations::{built_in_name, case_name};
 use crate::bridge::{Entry, Meaning};
 use crate::error::{Result, lacks};
 use crate::lower::function::Lowering;
@@ -51,8 +54,14 @@ impl Slot {
             [Decoration::Sample] => self.sampling = Some(Sampling::Sample),
             [Decoration::Invariant] => self.invariant = true,
             [Decoration::Component, 0] => {}
-            [it @ (Decoration::Component | Decoration::PerVertexKHR | Decoration::PerPrimitiveEXT | Decoration::XfbBuffer), ..] => {
-                return Err(lacks(format!("the decoration {} (`{}`)", case_name("Decoration", it), self.name)));
+            [
+                it @ (Decoration::Component
+                | Decoration::PerVertexKHR
+                | Decoration::PerPrimitiveEXT
+                | Decoration::XfbBuffer),
+                ..,
+            ] => {
+                return Err(lacks(format!("the decoration {} (`{}`)", case_name(Op::Decorate, it), self.name)));
             }
             _ => {}
         }
@@ -63,7 +72,8 @@ impl Slot {
         if let Some(built_in) = self.built_in {
             return built_in_of(built_in, self.invariant).map(Binding::BuiltIn);
         }
-        let location = self.location.ok_or_else(|| lacks(format!("an input or output with no location (`{}`)", self.name)))?;
+        let location =
+            self.location.ok_or_else(|| lacks(format!("an input or output with no location (`{}`)", self.name)))?;
         self.location = location.checked_add(1);
         let interpolation = if is_float { self.interpolation } else { Interpolation::Flat };
         Ok(Binding::Location {
@@ -103,7 +113,7 @@ fn built_in_of(built_in: u32, invariant: bool) -> Result<N> {
         BuiltIn::SubgroupId => N::SubgroupId,
         BuiltIn::SubgroupSize => N::SubgroupSize,
         BuiltIn::SubgroupLocalInvocationId => N::SubgroupInvocationId,
-        _ => return Err(lacks(format!("the built-in {}", case_name("BuiltIn", built_in)))),
+        _ => return Err(lacks(format!("the built-in {}", built_in_name(built_in)))),
     })
 }
 
@@ -155,8 +165,16 @@ impl Lowering<'_, '_> {
             return Err(lacks(format!("so large an input or output (`{name}`)")));
         }
         let interpolation = Interpolation::Perspective;
-        let mut slot =
-            Slot { name, built_in: None, location: None, index: None, interpolation, sampling: None, invariant: false, is_varying };
+        let mut slot = Slot {
+            name,
+            built_in: None,
+            location: None,
+            index: None,
+            interpolation,
+            sampling: None,
+            invariant: false,
+            is_varying,
+        };
         for note in globals.notes.members(inst.decorations) {
             slot.decorate(globals.notes.get(note).2)?;
         }
@@ -175,7 +193,12 @@ impl Lowering<'_, '_> {
     }
 
     /// The part of an input that is at `path`.
-    fn input(&mut self, ty: Type, path: &mut Vec<u32>, leaves: &mut std::iter::Peekable<std::vec::IntoIter<Leaf>>) -> Result<Expr> {
+    fn input(
+        &mut self,
+        ty: Type,
+        path: &mut Vec<u32>,
+        leaves: &mut std::iter::Peekable<std::vec::IntoIter<Leaf>>,
+    ) -> Result<Expr> {
         if let Some(leaf) = leaves.next_if(|leaf| leaf.path == *path) {
             let (own, converted) = self.leaf_type(&leaf)?;
             let argument = self.emit(Expression::FunctionArgument(self.out.arguments.len() as u32));
@@ -205,9 +228,12 @@ impl Lowering<'_, '_> {
         };
         self.globals.insert(variable, pointer);
         for leaf in self.leaves(variable, ty, is_varying)? {
-            let is_written = [None, leaf.path.first().copied()].iter().any(|&it| self.cx.survey.written.contains(&(variable, it)));
+            let is_written =
+                [None, leaf.path.first().copied()].iter().any(|&it| self.cx.survey.written.contains(&(variable, it)));
             // glslang declares these whether or not they are used.
-            if is_written || !matches!(leaf.binding, Binding::BuiltIn(N::PointSize | N::ClipDistances | N::CullDistance)) {
+            if is_written
+                || !matches!(leaf.binding, Binding::BuiltIn(N::PointSize | N::ClipDistances | N::CullDistance))
+            {
                 let (ty, converted) = self.leaf_type(&leaf)?;
                 members.push(StructMember { name: Some(leaf.name), ty, binding: Some(leaf.binding), offset: u32::MAX });
                 self.outputs.0.push((pointer, leaf.path, converted));
@@ -227,7 +253,13 @@ impl Lowering<'_, '_> {
     }
 }
 
-fn flatten(cx: &mut crate::lower::Context, ty: Type, slot: &mut Slot, path: &mut Vec<u32>, leaves: &mut Vec<Leaf>) -> Result<()> {
+fn flatten(
+    cx: &mut crate::lower::Context,
+    ty: Type,
+    slot: &mut Slot,
+    path: &mut Vec<u32>,
+    leaves: &mut Vec<Leaf>,
+) -> Result<()> {
     let globals = &cx.ir.globals;
     let is_whole = slot.built_in.is_some_and(|built_in| built_in != BuiltIn::SampleMask);
     if is_whole || !matches!(globals.shape(ty), Shape::Array { .. } | Shape::Matrix { .. } | Shape::Struct) {
@@ -239,7 +271,9 @@ fn flatten(cx: &mut crate::lower::Context, ty: Type, slot: &mut Slot, path: &mut
         let mut part = Slot { name: format!("{}_{index}", slot.name), ..slot.clone() };
         for note in globals.notes.members(globals[ty.0].decorations) {
             match globals.notes.get(note) {
-                (Op::MemberName, _, [member, name @ ..]) if *member == index => part.name = planish_spec::binary::decode_string(name),
+                (Op::MemberName, _, [member, name @ ..]) if *member == index => {
+                    part.name = planish_spec::binary::decode_string(name)
+                }
                 (Op::MemberDecorate, _, [member, decoration @ ..]) if *member == index => part.decorate(decoration)?,
                 _ => {}
             }

@@ -54,7 +54,9 @@ impl Survey {
         } else if !matches!(op, Op::AccessChain | Op::InBoundsAccessChain | Op::Load) {
             // naga writes the default point size in every vertex shader, and WGSL has no other.
             let stores_one = op == Op::Store && view.globals.as_bits(values[1]) == Some(1f32.to_bits().into());
-            for &output in values.iter().filter(|&&it| view.globals.storage_class(view.ty(it)) == Some(StorageClass::Output)) {
+            for &output in
+                values.iter().filter(|&&it| view.globals.storage_class(view.ty(it)) == Some(StorageClass::Output))
+            {
                 let (root, path) = path_of(view, output);
                 if !stores_one {
                     self.written.insert((root, path.first().copied()));
@@ -66,7 +68,10 @@ impl Survey {
 
 /// The variable or parameter that a handle is loaded from.
 pub fn root_of(view: View, mut handle: Value) -> Value {
-    while matches!(view.op(handle), Op::Load | Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject | Op::Image | Op::SampledImage) {
+    while matches!(
+        view.op(handle),
+        Op::Load | Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject | Op::Image | Op::SampledImage
+    ) {
         handle = view.values(handle)[0];
     }
     handle
