@@ -51,7 +51,7 @@ impl Lowering<'_, '_> {
             }
         }
         // Whatever ran off the end of the body returns here.
-        if !always_leaves(&self.block) {
+        if !always_returns(&self.block) {
             self.return_nothing()?;
         }
         Ok(())
@@ -350,4 +350,16 @@ impl Lowering<'_, '_> {
 fn always_leaves(block: &Block) -> bool {
     let last = block.iter().rfind(|it| !matches!(it, Statement::Emit(_)));
     matches!(last, Some(Statement::Break | Statement::Continue | Statement::Return { .. }))
+}
+
+fn always_returns(block: &Block) -> bool {
+    let returns = |case: &SwitchCase| {
+        let mut breaks = false;
+        crate::operands::each_statement(&case.body, |inner| breaks |= matches!(inner, Statement::Break));
+        case.fall_through || (!breaks && always_returns(&case.body))
+    };
+    match block.last() {
+        Some(Statement::Switch { cases, .. }) => cases.iter().all(returns),
+        last => matches!(last, Some(Statement::Return { .. })),
+    }
 }

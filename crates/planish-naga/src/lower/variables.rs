@@ -84,8 +84,7 @@ impl Variables {
             has: FxHashSet::default(),
         };
         // The `Param`s of a case are all stored before any is loaded, so they share with nothing.
-        let marker =
-            |at: Value| structure.param_position(at).map(|(marker, _)| marker).filter(|_| body[at].op == Op::Param);
+        let marker = |at: Value| Some((body[at].op == Op::Param).then(|| structure.param_position(at))??.0);
         let can_share = |at: Value| is_insertion(body[at].op) || marker(at).is_some_and(|it| body[it].op != Op::Case);
         for at in body.iter().filter(|&at| body[at].op == Op::Param) {
             classes.markers[at.index()].extend(marker(at));

@@ -25,6 +25,8 @@ pub struct State {
     /// It is a pointer or a handle, and so is always printed where it is used.
     is_address: bool,
     is_cheap: bool,
+    /// An atomic load is nested in it.
+    is_ordered: bool,
     /// When it was evaluated, and in how many loops.
     time: u32,
     loops: u32,
@@ -120,7 +122,12 @@ impl<'a> Walk<'a, '_> {
     fn use_in(&mut self, at: Expr, user: &mut State) {
         let (expression, state) = (&self.memory.function.expressions[at], &mut self.nesting.states[at.index()]);
         if state.is_address {
-            return operands::of_expression(expression, |&operand| self.use_in(operand, user));
+            return operands::of_expression(expression, |&operand| {
+                // An address may be printed twice after all.
+                let index = &mut self.nesting.states[operand.index()];
+                index.is_let |= index.is_ordered;
+                self.use_in(operand, user);
+            });
         }
         if expression.needs_pre_emit() {
             return;
@@ -129,6 +136,7 @@ impl<'a> Walk<'a, '_> {
             || (state.loops < self.loops && !state.is_cheap);
         if !state.is_let {
             user.size += state.size;
+            user.is_ordered |= state.is_ordered;
             for &location in &state.reads {
                 if !user.reads.contains(&location) {
                     user.reads.push(location);
@@ -141,6 +149,7 @@ impl<'a> Walk<'a, '_> {
     fn define(&mut self, at: Expr, mut own: State) {
         let state = &mut self.nesting.states[at.index()];
         self.memory.reads(at, |location| own.reads.push(location as u32));
+        state.is_ordered = own.is_ordered;
         state.is_let |= (state.count > 1 && !state.is_cheap) || own.size >= self.most_size;
         (state.time, state.loops, state.size, state.reads) = (self.now, self.loops, own.size + 1, own.reads);
     }
@@ -152,11 +161,11 @@ impl<'a> Walk<'a, '_> {
         }
         let mut own = State::default();
         operands::of_expression(&self.memory.function.expressions[at], |&operand| self.use_in(operand, &mut own));
-        self.define(at, own);
         if self.memory.is_ordered(at) {
-            self.nesting.states[at.index()].is_let = true;
+            own.is_ordered = true;
             self.write(FENCE);
         }
+        self.define(at, own);
     }
 
     fn block(&mut self, block: &'a Block, in_switch: bool) {

@@ -59,13 +59,9 @@ impl Scopes {
             let Some(Extent { first, last, outermost_loop, .. }) = extent.filter(|_| declared.init.is_none()) else {
                 continue;
             };
-            let is_assigned = assigned(function, first) == Some(variable);
-            scopes
-                .declarations
-                .entry(outermost_loop.filter(|_| !is_assigned).unwrap_or(first))
-                .or_default()
-                .push(variable);
-            scopes.last[variable.index()] = last;
+            let hoisted = outermost_loop.filter(|_| assigned(function, first) != Some(variable));
+            scopes.declarations.entry(hoisted.unwrap_or(first)).or_default().push(variable);
+            scopes.last[variable.index()] = hoisted.unwrap_or(last);
         }
         scopes
     }
