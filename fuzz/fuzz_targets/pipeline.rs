@@ -1,3 +1,3 @@
 #![no_main]
 
-planish_fuzz_targets::fuzzer!(pipeline, mutate_spirv);
+planish_fuzz_targets::fuzzer!(pipeline, mutate_spirv, heap_mib = 32);

@@ -1,12 +1,14 @@
 //! What the fuzzers check, how they mutate, and where they start. `fuzz/` binds this to libFuzzer,
 //! and this crate's tests run the same checks without it. `docs/limits.md` says how to run them.
 
+mod interpreter;
 mod mutate;
 mod recipe;
 #[cfg(feature = "seeds")]
 mod seeds;
 mod targets;
 
+pub use interpreter::interpreter;
 pub use mutate::{mutate_spirv, mutate_text};
 #[cfg(feature = "seeds")]
 pub use seeds::Seeds;

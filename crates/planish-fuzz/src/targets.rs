@@ -1,4 +1,4 @@
-//! The three targets. Each takes any bytes, and panics only if it has found a fault.
+//! The targets for the compiler. Each takes any bytes, and panics only if it has found a fault.
 
 use planish_ir::text::{parse, print};
 use planish_ir::{Module, verify};

@@ -30,11 +30,12 @@ fn module([annotations, declarations, code]: [&str; 3]) -> Vec<u32> {
     assemble(&text).unwrap()
 }
 
-/// Runs both targets, and gives the reader's complaint, if any.
+/// Runs the targets, and gives the reader's complaint, if any.
 fn run(parts: [&str; 3]) -> Option<String> {
     let words = module(parts);
     planish_fuzz::reader(&to_bytes(&words));
     planish_fuzz::pipeline(&to_bytes(&words));
+    planish_fuzz::interpreter(&to_bytes(&words));
     planish_spirv::read(&words).err().map(|error| error.to_string())
 }
 
@@ -96,6 +97,13 @@ fn an_unreached_call_to_a_function_that_loses_a_parameter() {
 #[test]
 fn a_line_in_a_file_that_is_not_a_string() {
     assert_refused(["", "OpLine %glsl 1 1\n %two = OpConstant %uint 2", "OpStore %out %two"], "not a string");
+}
+
+#[test]
+fn an_extended_instruction_before_its_set() {
+    let declarations =
+        "%s = OpTypeSampler\n !0x6000C %uint %early %late !38 %one\n %late = OpExtInstImport \"GLSL.std.450\"";
+    assert_refused(["", declarations, "OpStore %out %early"], "is not imported before");
 }
 
 #[test]

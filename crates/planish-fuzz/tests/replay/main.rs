@@ -5,7 +5,7 @@ mod faults;
 
 use std::path::Path;
 
-use planish_fuzz::{MOST_BYTES, Seeds, mutate_spirv, mutate_text, pipeline, reader, text};
+use planish_fuzz::{MOST_BYTES, Seeds, interpreter, mutate_spirv, mutate_text, pipeline, reader, text};
 
 type Mutator = fn(&mut [u8], usize, usize, u32) -> Option<usize>;
 
@@ -36,6 +36,7 @@ fn seeds_and_their_mutations_pass() -> anyhow::Result<()> {
     replay(&seeds.modules, mutate_spirv, |input| {
         reader(input);
         pipeline(input);
+        interpreter(input);
     });
     replay(&seeds.texts, mutate_text, text);
     Ok(())

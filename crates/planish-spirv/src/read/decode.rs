@@ -95,10 +95,16 @@ impl<'a> Decoder<'a> {
     /// Fills `values` and `literals`, and returns the result type.
     #[inline]
     pub fn decode(&mut self, raw: &Raw) -> Result<Type> {
-        if let (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, [set, number, ..]) = (raw.op, raw.operands)
-            && self.sets.get(set).is_some_and(|&set| set != ExtSet::ShaderDebugInfo)
-        {
-            return Err(unsupported(raw.offset, format_args!("extended instruction {number} is not in the grammar")));
+        if let (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, [set, number, ..]) = (raw.op, raw.operands) {
+            if !self.ids.definition(*set).is_some_and(|at| at < raw.offset && self.raw(at).op == Op::ExtInstImport) {
+                return Err(raw.error(format_args!("id {set} is not imported before this use")));
+            }
+            if self.sets.get(set).is_some_and(|&set| set != ExtSet::ShaderDebugInfo) {
+                return Err(unsupported(
+                    raw.offset,
+                    format_args!("extended instruction {number} is not in the grammar"),
+                ));
+            }
         }
         self.split_after(raw, 0)?;
         self.result_type(raw)
