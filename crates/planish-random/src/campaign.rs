@@ -2,68 +2,11 @@
 
 use std::fmt;
 
-use anyhow::{Result, ensure};
-use fastrand::Rng;
-use planish::{Goal, Options, Pass};
+use anyhow::Result;
+use planish::Pass;
 use planish_testkit::{Device, spirv_opt};
 
-use crate::{Case, Failure, FailureKind, Features, Trial};
-
-/// What a program is given to.
-#[derive(Clone, Debug)]
-pub enum Subject {
-    /// These passes in order. With none, the module is only read and written.
-    Passes(Vec<Pass>),
-    /// A pipeline, without some passes.
-    Pipeline(Goal, Vec<Pass>),
-    /// Lavapipe, which should agree with the interpreter.
-    Lavapipe,
-}
-
-impl Subject {
-    /// Each pass alone, both pipelines, and passes in a random order, which meet input that no pipeline gives them.
-    fn all(seed: u64) -> impl Iterator<Item = Subject> {
-        let (mut rng, passes) = (Rng::with_seed(seed), Vec::from_iter(Pass::all()));
-        let openers = passes.iter().filter(|pass| ["inline", "promote"].contains(&pass.name()) && rng.u32(..4) > 0);
-        let mut shuffled: Vec<Pass> = openers.copied().collect();
-        shuffled.extend((0..rng.u32(2..=6)).filter_map(|_| rng.choice(&passes)));
-        let sequences = [Vec::new()].into_iter().chain(Pass::all().map(|pass| vec![pass])).chain([shuffled]);
-        sequences.map(Subject::Passes).chain([Goal::Speed, Goal::Size].map(|goal| Subject::Pipeline(goal, Vec::new())))
-    }
-
-    fn without(&self, pass: Pass) -> Subject {
-        match self {
-            Subject::Passes(passes) => Subject::Passes(passes.iter().copied().filter(|&other| other != pass).collect()),
-            Subject::Pipeline(goal, skipped) => Subject::Pipeline(*goal, [skipped, &[pass][..]].concat()),
-            Subject::Lavapipe => Subject::Lavapipe,
-        }
-    }
-
-    fn optimize(&self, words: &[u32]) -> Result<Vec<u32>> {
-        let mut options = Options::default();
-        match self {
-            Subject::Passes(passes) => options.passes = Some(passes.clone()),
-            Subject::Pipeline(goal, skipped) => (options.goal, options.skip) = (*goal, skipped.clone()),
-            Subject::Lavapipe => {}
-        }
-        let optimized = planish::optimize(words, &options)?;
-        ensure!(optimized.notices.is_empty(), "declined: {}", optimized.notices[0]);
-        Ok(optimized.words)
-    }
-}
-
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Subject::Passes(passes) => {
-                write!(f, "--passes '{}'", Vec::from_iter(passes.iter().map(|pass| pass.name())).join(","))
-            }
-            Subject::Pipeline(Goal::Size, _) => f.write_str("-Os"),
-            Subject::Pipeline(..) => f.write_str("-O"),
-            Subject::Lavapipe => f.write_str("lavapipe"),
-        }
-    }
-}
+use crate::{Case, Failure, FailureKind, Features, Subject, Trial};
 
 pub struct Finding {
     pub seed: u64,
@@ -109,8 +52,8 @@ impl Campaign {
     fn try_passes(&mut self, seed: u64, case: &Case) -> Result<(), (Subject, Failure)> {
         let mut trial = Trial::new(case).map_err(|failure| (Subject::Passes(Vec::new()), failure))?;
         let mut untouched = Vec::new();
-        for subject in Subject::all(seed) {
-            let output = trial.judge(|words| subject.optimize(words)).map_err(|failure| (subject.clone(), failure))?;
+        for subject in Subject::all(seed, case) {
+            let output = trial.judge(|_| subject.optimize(case)).map_err(|failure| (subject.clone(), failure))?;
             match subject {
                 Subject::Passes(passes) if passes.is_empty() => untouched = output,
                 Subject::Passes(passes) if output != untouched => {
@@ -144,7 +87,7 @@ impl Campaign {
     fn retry(&mut self, case: &Case, subject: &Subject) -> Option<Failure> {
         match subject {
             Subject::Lavapipe => self.try_lavapipe(case).err(),
-            _ => Trial::new(case).and_then(|mut trial| trial.judge(|words| subject.optimize(words))).err(),
+            _ => Trial::new(case).and_then(|mut trial| trial.judge(|_| subject.optimize(case))).err(),
         }
     }
 
@@ -164,6 +107,7 @@ impl Campaign {
             (_, FailureKind::BadProgram) => "the generator or the interpreter".into(),
             (Subject::Lavapipe, _) => "the interpreter or lavapipe".into(),
             (Subject::Passes(passes), _) if passes.is_empty() => "the reader or the writer".into(),
+            (Subject::Specialized { .. }, _) => "specialisation, or a pass after it".into(),
             (subject, _) => {
                 let needed = Pass::all().filter(|&pass| self.retry(&finding.case, &subject.without(pass)).is_none());
                 let names = Vec::from_iter(needed.map(Pass::name));

@@ -1,7 +1,8 @@
 //! A program with its inputs.
 
 use anyhow::{Result, bail};
-use planish_testkit::{BINDINGS, Device, Memory};
+use planish_interp::{Binding, Buffer, Checks, Resources, Setup};
+use planish_testkit::{BINDINGS, Device, Memory, to_bytes, to_words};
 
 use crate::Features;
 use crate::choices::{Choices, Script};
@@ -29,11 +30,7 @@ impl Outcome {
     pub fn must_equal(&self, expected: &Outcome) -> Result<()> {
         let Some(at) = self.0.iter().zip(&expected.0).position(|(a, b)| a != b) else { return Ok(()) };
         let (word, binding, dispatch) = (at % BUFFER_WORDS, at / BUFFER_WORDS % BINDINGS, at / BUFFER_WORDS / BINDINGS);
-        bail!(
-            "word {word} of binding {binding} is {:#x} and not {:#x}, in dispatch {dispatch}",
-            self.0[at],
-            expected.0[at]
-        )
+        bail!("word {word} of binding {binding} is {:#x} and not {:#x}, in dispatch {dispatch}", self.0[at], expected.0[at])
     }
 }
 
@@ -53,10 +50,24 @@ impl Case {
         (0..).zip(self.inputs.constants)
     }
 
-    /// Runs `words`, which is this program or some form of it, on this case's inputs.
+    /// Interprets `words`, which is this program or some form of it, on this case's inputs.
     pub fn run(&self, words: &[u32]) -> Result<Outcome> {
-        anyhow::ensure!(!self.overlaps, "a device cannot bind one buffer twice");
-        self.run_on(&mut Device::open()?, words)
+        let constants = self.constants().map(|(id, bits)| (id, bits.into())).collect();
+        let setup = Setup { constants, subgroup_size: self.inputs.subgroup_size, ..Setup::default() };
+        let program = planish_interp::Program::new(words, &setup)?;
+        let mut outcome = Vec::new();
+        for (buffers, push_constants) in &self.inputs.dispatches {
+            let mut resources = Resources::default();
+            resources.push_constants = to_bytes(push_constants);
+            let mut handles = buffers.each_ref().map(|words| resources.add_buffer(Buffer::from_words(words)));
+            if self.overlaps {
+                handles[1] = handles[0];
+            }
+            (0..).zip(handles).for_each(|(binding, handle)| resources.bind(Binding { set: 0, binding }, handle));
+            program.dispatch([1; 3], &mut resources, &Checks::default())?;
+            outcome.extend(handles.into_iter().flat_map(|handle| to_words(resources.buffer(handle).bytes())));
+        }
+        Ok(Outcome(outcome))
     }
 
     /// The same case, for subgroups of another size.
@@ -70,10 +81,7 @@ impl Case {
         const LENGTH: usize = planish_testkit::BUFFER_WORDS;
         let padded = |words: &[u32; BUFFER_WORDS]| [words, &[0; LENGTH - BUFFER_WORDS][..]].concat();
         let inputs: Vec<Memory> = (self.inputs.dispatches.iter())
-            .map(|&(ref buffers, push_constants)| Memory {
-                buffers: buffers.iter().flat_map(padded).collect(),
-                push_constants,
-            })
+            .map(|&(ref buffers, push_constants)| Memory { buffers: buffers.iter().flat_map(padded).collect(), push_constants })
             .collect();
         let outputs = device.run(words, &self.inputs.constants, &inputs)?;
         let buffers = outputs.iter().flat_map(|memory| memory.buffers.chunks(LENGTH));

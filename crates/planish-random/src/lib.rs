@@ -3,7 +3,7 @@
 //! ```
 //! use planish_random::{Case, Features};
 //!
-//! let case = Case::generate(7, Features::WGSL);
+//! let case = Case::generate(7, Features::all());
 //! let optimized = planish::optimize(&case.words, &planish::Options::default())?;
 //! case.run(&optimized.words)?.must_equal(&case.run(&case.words)?)?;
 //! # Ok::<(), anyhow::Error>(())
@@ -19,11 +19,13 @@ mod features;
 mod generate;
 mod inputs;
 mod shrink;
+mod subject;
 mod trial;
 mod validator;
 
-pub use campaign::{Campaign, Finding, Subject};
+pub use campaign::{Campaign, Finding};
 pub use case::{Case, Outcome};
 pub use features::Features;
+pub use subject::Subject;
 pub use trial::{Failure, FailureKind, Trial};
 pub use validator::validate;

@@ -1,0 +1,38 @@
+//! A quick seeded run. `cargo xtask random` takes more seeds.
+
+mod detection;
+
+use anyhow::Result;
+use planish_random::{Campaign, Finding};
+
+/// Fails with the first of the findings, shrunk and blamed.
+fn expect_none(campaign: &mut Campaign, findings: Vec<Finding>) {
+    let count = findings.len();
+    if let Some(first) = findings.into_iter().next() {
+        let small = campaign.shrink(first);
+        let text = planish_testkit::disassemble(&small.case.words).unwrap_or_default();
+        panic!("{count} seeds failed\n{small}\nat fault: {}\n{text}", campaign.blame(&small));
+    }
+}
+
+#[test]
+fn every_pass_fires_and_keeps_the_results() -> Result<()> {
+    const SEEDS: u64 = 1000;
+    let mut campaign = Campaign::new()?;
+    let findings = (0..SEEDS).filter_map(|seed| campaign.check_passes(seed)).collect();
+    expect_none(&mut campaign, findings);
+    for (pass, count) in &campaign.fired {
+        assert!(*count >= SEEDS / 25, "{pass} changes too few programs for them to test it\n{campaign}");
+    }
+    Ok(())
+}
+
+#[test]
+fn the_interpreter_agrees_with_lavapipe() -> Result<()> {
+    const SEEDS: u64 = 100;
+    let mut campaign = Campaign::new()?;
+    let findings = (0..SEEDS).filter_map(|seed| campaign.check_interpreter(seed)).collect();
+    expect_none(&mut campaign, findings);
+    assert!(campaign.driver_faults <= SEEDS / 20, "{campaign}");
+    Ok(())
+}
