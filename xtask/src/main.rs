@@ -16,7 +16,7 @@ enum Task {
         /// The `include/spirv/unified1` folder of SPIRV-Headers.
         headers: PathBuf,
     },
-    /// Runs random shaders on lavapipe before and after optimising them. Failures go to target/random.
+    /// Runs random programs before and after each pass and both pipelines. Failures go to target/random.
     #[cfg(feature = "random")]
     Random(random::Args),
     /// Takes legality checks out of a copy of the optimiser, one at a time, and expects a test to fail.

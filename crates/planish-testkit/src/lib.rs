@@ -1,11 +1,10 @@
-//! What Planish's tests share: the Khronos tools, a Vulkan device that runs on the CPU, and random
-//! shaders. It does not depend on the optimiser, so any crate's tests can use it.
+//! What Planish's tests share: the Khronos tools, and a Vulkan device that runs on the CPU. It does not
+//! depend on the optimiser, so any crate's tests can use it.
 //!
 //! A tool that is missing is an error which says how to install it, never a reason to skip a test.
 
 mod baseline;
 mod device;
-pub mod random;
 mod tools;
 mod words;
 

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use planish::{Goal, Options, Pass};
-use planish_testkit::random::{Trial, generate};
 use planish_testkit::{Baseline, Device, build};
 
 fn optimize(words: &[u32], options: &Options) -> Result<Vec<u32>> {
@@ -61,28 +60,5 @@ fn written_shaders_keep_their_results() -> Result<()> {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    Ok(())
-}
-
-/// `cargo xtask random` runs more seeds, and shrinks a shader that fails.
-#[test]
-fn random_shaders_keep_their_results() -> Result<()> {
-    const SEEDS: u64 = 48;
-    let device = &mut Device::open()?;
-    let (mut faults, mut unusable) = (Vec::new(), Vec::new());
-    for seed in 0..SEEDS {
-        let (source, form) = generate(seed);
-        match form.build(&source.to_string()).and_then(|input| Trial::new(device, input)) {
-            Err(error) => unusable.push(format!("seed {seed}: {error:#}")),
-            Ok(mut trial) => {
-                for (flag, options) in goals() {
-                    let verdict = trial.judge(device, |input| optimize(input, &options));
-                    faults.extend(verdict.fault().map(|fault| format!("seed {seed} with {flag}: {fault}")));
-                }
-            }
-        }
-    }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
-    assert!(unusable.len() as u64 <= SEEDS / 8, "too many shaders could not be built:\n{}", unusable.join("\n"));
     Ok(())
 }

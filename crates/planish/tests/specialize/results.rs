@@ -3,9 +3,8 @@
 use anyhow::{Context, Result};
 use planish::{Prepared, Spec, SpecValue};
 use planish_spec::Op;
-use planish_testkit::random::generate;
 use planish_testkit::{
-    Baseline, Device, SPECIALISED, compile_glsl, compile_glsl_with, disassemble, spirv_opt, validate,
+    Baseline, Device, compile_glsl, compile_glsl_with, disassemble, spirv_opt, validate,
 };
 
 use crate::{compile, count, open_ids, shader, specs, variants};
@@ -193,28 +192,5 @@ fn a_variant_is_no_larger_than_spirv_opts() -> Result<()> {
     let variant = Prepared::new(&module)?.specialize(&specs(&values))?;
     assert!(variant.len() <= spirv_opt(&with_defaults(&module, values.trim())?, &["-O"])?.len());
     assert_eq!([count(&variant, Op::Label), count(&variant, Op::IMul)], [1, 8]);
-    Ok(())
-}
-
-#[test]
-fn random_shaders_keep_their_results() -> Result<()> {
-    let device = &mut Device::open()?;
-    let shaders = (0..).map(generate).map(|(source, form)| (source.to_string(), form));
-    let shaders = shaders.filter(|(source, _)| source.contains("constant_id"));
-    let modules =
-        shaders.filter_map(|(source, form)| form.build(&source).ok().filter(|module| validate(module).is_ok()));
-    for (number, module) in modules.take(8).enumerate() {
-        let value = |id: u32| SpecValue::Raw { bits: SPECIALISED[id as usize].into(), size: 4 };
-        let specs: Vec<Spec> = open_ids(&module).into_iter().map(|id| Spec::new(id, value(id))).collect();
-        let inputs = planish_testkit::inputs();
-        let expected = device.run(&module, &SPECIALISED, &inputs)?;
-        // With half of the values, the driver is given the rest.
-        for given in [&specs[..], &specs[..specs.len() / 2]] {
-            for variant in variants(&module, given)? {
-                let rest = if given.len() == specs.len() { &[][..] } else { &SPECIALISED };
-                assert!(device.run(&variant, rest, &inputs)? == expected, "shader {number}, with {given:?}");
-            }
-        }
-    }
     Ok(())
 }
