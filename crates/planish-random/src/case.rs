@@ -30,7 +30,11 @@ impl Outcome {
     pub fn must_equal(&self, expected: &Outcome) -> Result<()> {
         let Some(at) = self.0.iter().zip(&expected.0).position(|(a, b)| a != b) else { return Ok(()) };
         let (word, binding, dispatch) = (at % BUFFER_WORDS, at / BUFFER_WORDS % BINDINGS, at / BUFFER_WORDS / BINDINGS);
-        bail!("word {word} of binding {binding} is {:#x} and not {:#x}, in dispatch {dispatch}", self.0[at], expected.0[at])
+        bail!(
+            "word {word} of binding {binding} is {:#x} and not {:#x}, in dispatch {dispatch}",
+            self.0[at],
+            expected.0[at]
+        )
     }
 }
 
@@ -81,7 +85,10 @@ impl Case {
         const LENGTH: usize = planish_testkit::BUFFER_WORDS;
         let padded = |words: &[u32; BUFFER_WORDS]| [words, &[0; LENGTH - BUFFER_WORDS][..]].concat();
         let inputs: Vec<Memory> = (self.inputs.dispatches.iter())
-            .map(|&(ref buffers, push_constants)| Memory { buffers: buffers.iter().flat_map(padded).collect(), push_constants })
+            .map(|&(ref buffers, push_constants)| Memory {
+                buffers: buffers.iter().flat_map(padded).collect(),
+                push_constants,
+            })
             .collect();
         let outputs = device.run(words, &self.inputs.constants, &inputs)?;
         let buffers = outputs.iter().flat_map(|memory| memory.buffers.chunks(LENGTH));

@@ -197,7 +197,7 @@ impl Generator {
         }
         self.span(|this| {
             this.set_flag();
-            if !this.chance(percent) {
+            if !this.chance(percent) || this.context.is_continuing {
                 return;
             }
             let targets = this.exit_targets();

@@ -25,11 +25,9 @@ impl Generator {
         (self.context.is_uniform && !self.function.is_pure).then_some(())?;
         let phase = |tile| Context { tile, ..self.context.nested(false) };
         let (writing, reading) = (phase(Tile::UseOwnElement), phase(Tile::ReadAll));
-        self.within(writing, |this| {
-            let (own, value) = (this.own_tile_element(), this.value(UINT));
-            this.store(&own, value);
-            this.statements(|_, _| 35);
-        });
+        let (own, value) = (self.own_tile_element(), self.within(self.context.nested(false), |this| this.value(UINT)));
+        self.store(&own, value);
+        self.within(writing, |this| this.statements(|_, _| 35));
         self.barrier();
         if self.chance(60) && self.has(Features::ATOMICS) {
             let (element, op) = (self.any_tile_element(), self.pick(&COMMUTING));

@@ -53,6 +53,8 @@ pub struct Context {
     pub is_tangled: bool,
     /// The code must stay in one block.
     pub is_straight: bool,
+    /// It is in a continue construct, where no merge block may be unreachable.
+    pub is_continuing: bool,
     pub tile: Tile,
     /// The name of a variable that is set to a constant on the ways out of constructs.
     pub flag: Option<usize>,

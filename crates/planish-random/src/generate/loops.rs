@@ -156,7 +156,7 @@ impl Generator {
         let odds = if the_loop.is_short { [30, 67, 3] } else { [60, 33, 7] };
         let hint = [LoopControl::None, LoopControl::Unroll, LoopControl::DontUnroll][self.weighted(&odds)];
         let declaration = [self.label(merge), self.label(continuing), hint];
-        let closed = Context { exits: Exits::default(), ..self.context };
+        let closed = Context { exits: Exits::default(), is_continuing: true, ..self.context };
         let straight = Context { is_straight: true, ..closed };
         if shape == Shape::OneBlock {
             self.within(straight, |this| {

@@ -19,7 +19,9 @@ fn verdict(case: &Case, optimize: impl FnOnce(&[u32]) -> Result<Vec<u32>>) -> Op
 }
 
 fn cases_with(op: Op) -> impl Iterator<Item = Case> {
-    (0..5000).map(|seed| Case::generate(seed, Features::all())).filter(move |case| !offsets_of(&case.words, op).is_empty())
+    (0..5000)
+        .map(|seed| Case::generate(seed, Features::all()))
+        .filter(move |case| !offsets_of(&case.words, op).is_empty())
 }
 
 #[test]
