@@ -9,6 +9,9 @@ use indicatif::ProgressBar;
 use planish_random::{Campaign, Finding};
 use planish_testkit::to_bytes;
 
+/// One seed in this many also makes a program as a compiler of HLSL would.
+const LOOSE_HANDLES_EVERY: u64 = 10;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The seeds, from A up to but without B.
@@ -34,8 +37,12 @@ pub fn run(args: &Args) -> Result<()> {
     let bar = ProgressBar::new(args.seeds.end - args.seeds.start);
     let mut failures = 0;
     for seed in bar.wrap_iter(args.seeds.clone()) {
-        let is_sampled = seed.checked_rem(args.lavapipe_every) == Some(0);
-        let findings = [campaign.check_passes(seed), is_sampled.then(|| campaign.check_interpreter(seed)).flatten()];
+        let sampled = |every: u64| (seed.checked_rem(every) == Some(0)).then_some(seed);
+        let findings = [
+            campaign.check_passes(seed),
+            sampled(LOOSE_HANDLES_EVERY).and_then(|seed| campaign.check_legalization(seed)),
+            sampled(args.lavapipe_every).and_then(|seed| campaign.check_interpreter(seed)),
+        ];
         for finding in findings.into_iter().flatten() {
             failures += 1;
             bar.suspend(|| println!("{finding}"));
@@ -44,7 +51,7 @@ pub fn run(args: &Args) -> Result<()> {
         }
     }
     bar.finish_and_clear();
-    println!("{campaign}\nseeds {:?}: {failures} failed", args.seeds);
+    println!("{}\nseeds {:?}: {failures} failed", campaign.counts, args.seeds);
     ensure!(failures == 0, "there are faults");
     Ok(())
 }

@@ -21,11 +21,17 @@ impl fmt::Display for Finding {
     }
 }
 
-/// Checks seeds, and counts what it has done. `to_string` gives the counts.
+/// Checks seeds, and counts what it has done.
 pub struct Campaign {
     device: Device,
+    pub counts: Counts,
+}
+
+#[derive(Default)]
+pub struct Counts {
     programs: u64,
     words: u64,
+    with_loose_handles: u64,
     outputs: u64,
     /// How many programs each pass changed when it ran alone.
     pub fired: Vec<(Pass, u64)>,
@@ -36,42 +42,49 @@ pub struct Campaign {
 
 impl Campaign {
     pub fn new() -> Result<Campaign> {
-        let (device, fired) = (Device::open()?, Pass::all().map(|pass| (pass, 0)).collect());
-        Ok(Campaign { device, programs: 0, words: 0, outputs: 0, fired, on_lavapipe: 0, driver_faults: 0 })
+        let counts = Counts { fired: Pass::all().map(|pass| (pass, 0)).collect(), ..Counts::default() };
+        Ok(Campaign { device: Device::open()?, counts })
     }
 
     /// Validates and interprets a program before and after each pass alone, and both pipelines.
     pub fn check_passes(&mut self, seed: u64) -> Option<Finding> {
-        let case = Case::generate(seed, Features::all());
-        self.programs += 1;
-        self.words += case.words.len() as u64;
-        let (subject, failure) = self.try_passes(seed, &case).err()?;
+        let case = Case::generate(seed, Features::VULKAN);
+        self.counts.programs += 1;
+        self.counts.words += case.words.len() as u64;
+        let (subject, failure) = self.try_subjects(&case, Subject::all(seed, &case)).err()?;
         Some(Finding { seed, case, subject, failure })
     }
 
-    fn try_passes(&mut self, seed: u64, case: &Case) -> Result<(), (Subject, Failure)> {
-        let mut trial = Trial::new(case).map_err(|failure| (Subject::Passes(Vec::new()), failure))?;
-        let mut untouched = Vec::new();
-        for subject in Subject::all(seed, case) {
+    /// The same for a program that keeps its buffers in variables, and for what must take them out.
+    pub fn check_legalization(&mut self, seed: u64) -> Option<Finding> {
+        let case = Case::generate(seed, Features::all());
+        self.counts.with_loose_handles += 1;
+        let (subject, failure) = self.try_subjects(&case, Subject::legalizing()).err()?;
+        Some(Finding { seed, case, subject, failure })
+    }
+
+    fn try_subjects(&mut self, case: &Case, subjects: Vec<Subject>) -> Result<(), (Subject, Failure)> {
+        let mut trial = Trial::new(case).map_err(|failure| (Subject::NO_PASS, failure))?;
+        let untouched = FailureKind::NoOutput.unless(|| Subject::NO_PASS.optimize(case));
+        let untouched = untouched.map_err(|failure| (Subject::NO_PASS, failure))?;
+        for subject in subjects {
             let output = trial.judge(|_| subject.optimize(case)).map_err(|failure| (subject.clone(), failure))?;
-            match subject {
-                Subject::Passes(passes) if passes.is_empty() => untouched = output,
-                Subject::Passes(passes) if output != untouched => {
-                    self.fired.iter_mut().filter(|(pass, _)| passes == [*pass]).for_each(|(_, count)| *count += 1);
-                }
-                _ => {}
+            if let Subject::Passes(passes) = subject
+                && output != untouched
+            {
+                self.counts.fired.iter_mut().filter(|(pass, _)| passes == [*pass]).for_each(|(_, count)| *count += 1);
             }
         }
-        self.outputs += trial.outputs() as u64;
+        self.counts.outputs += trial.outputs() as u64;
         Ok(())
     }
 
     /// Runs a program on both lavapipe and the interpreter.
     pub fn check_interpreter(&mut self, seed: u64) -> Option<Finding> {
         let case = Case::generate(seed, Features::LAVAPIPE).with_subgroup_size(self.device.subgroup_size());
-        self.on_lavapipe += 1;
+        self.counts.on_lavapipe += 1;
         let verdict = self.try_lavapipe(&case);
-        self.driver_faults += u64::from(matches!(verdict, Ok(false)));
+        self.counts.driver_faults += u64::from(matches!(verdict, Ok(false)));
         Some(Finding { seed, failure: verdict.err()?, case, subject: Subject::Lavapipe })
     }
 
@@ -107,6 +120,7 @@ impl Campaign {
             (_, FailureKind::BadProgram) => "the generator or the interpreter".into(),
             (Subject::Lavapipe, _) => "the interpreter or lavapipe".into(),
             (Subject::Passes(passes), _) if passes.is_empty() => "the reader or the writer".into(),
+            (Subject::LegalizeHlsl, _) => "legalisation".into(),
             (Subject::Specialized { .. }, _) => "specialisation, or a pass after it".into(),
             (subject, _) => {
                 let needed = Pass::all().filter(|&pass| self.retry(&finding.case, &subject.without(pass)).is_none());
@@ -117,12 +131,13 @@ impl Campaign {
     }
 }
 
-impl fmt::Display for Campaign {
+impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Campaign { programs, outputs, on_lavapipe, driver_faults, .. } = self;
-        let size = self.words / programs.max(&1);
-        writeln!(f, "{programs} programs of {size} words on average gave {outputs} different outputs")?;
-        writeln!(f, "{on_lavapipe} programs ran on lavapipe, which contradicted itself on {driver_faults}")?;
+        let Counts { programs, with_loose_handles, outputs, on_lavapipe, driver_faults, .. } = self;
+        writeln!(f, "{programs} programs of {} words on average", self.words / programs.max(&1))?;
+        writeln!(f, "{with_loose_handles} more with loose handles")?;
+        writeln!(f, "{on_lavapipe} more on lavapipe, which contradicted itself on {driver_faults}")?;
+        writeln!(f, "{outputs} different outputs")?;
         let fired = self.fired.iter().map(|(pass, count)| format!("{pass} {count}"));
         write!(f, "programs that each pass changed: {}", Vec::from_iter(fired).join(", "))
     }

@@ -12,10 +12,10 @@ use crate::shrink::shrink;
 
 #[derive(Clone)]
 pub struct Case {
-    /// A module that is valid for Vulkan, with one compute shader called `main`.
+    /// A module with one compute shader, called `main`.
     pub words: Vec<u32>,
     seed: u64,
-    features: Features,
+    pub(crate) features: Features,
     script: Script,
     overlaps: bool,
     inputs: Inputs,

@@ -30,15 +30,20 @@ bitflags::bitflags! {
         const SUBGROUPS = 1 << 13;
         /// SPIR-V 1.0, where a storage buffer is `Uniform` and a `BufferBlock`.
         const BUFFER_BLOCKS = 1 << 14;
+        /// Buffers that are kept in variables, as in HLSL before it is made legal. Every program takes this if it may.
+        const LOOSE_HANDLES = 1 << 15;
     }
 }
 
 impl Features {
+    /// All that is valid for Vulkan.
+    pub const VULKAN: Features = Features::all().difference(Features::LOOSE_HANDLES);
+
     /// What naga can read and WGSL can express.
     pub const WGSL: Features = Features::SHARED_MEMORY;
 
     /// What [`Case::run_on`](crate::Case::run_on) can run. A `Device` gives each binding a buffer of its own, and
     /// lavapipe miscounts a loop whose counter wraps through zero.
     pub const LAVAPIPE: Features =
-        Features::all().difference(Features::OVERLAPPING_BINDINGS).difference(Features::WRAPPING_LOOPS);
+        Features::VULKAN.difference(Features::OVERLAPPING_BINDINGS).difference(Features::WRAPPING_LOOPS);
 }

@@ -3,7 +3,7 @@
 //! ```
 //! use planish_random::{Case, Features};
 //!
-//! let case = Case::generate(7, Features::all());
+//! let case = Case::generate(7, Features::VULKAN);
 //! let optimized = planish::optimize(&case.words, &planish::Options::default())?;
 //! case.run(&optimized.words)?.must_equal(&case.run(&case.words)?)?;
 //! # Ok::<(), anyhow::Error>(())
@@ -23,7 +23,7 @@ mod subject;
 mod trial;
 mod validator;
 
-pub use campaign::{Campaign, Finding};
+pub use campaign::{Campaign, Counts, Finding};
 pub use case::{Case, Outcome};
 pub use features::Features;
 pub use subject::Subject;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use planish::{Goal, Options, Pass, Prepared, Spec, SpecValue};
+use planish::{Change, Goal, Options, Pass, Prepared, Spec, SpecValue, Step};
 use planish_spec::{Decoration, Op};
 use planish_testkit::offsets_of;
 
@@ -18,6 +18,7 @@ pub enum Subject {
     Pipeline(Goal, Vec<Pass>),
     /// `-O` with the case's values for the specialisation constants, except any whose id is `left_open`.
     Specialized { left_open: u32, is_prepared: bool },
+    LegalizeHlsl,
     /// Lavapipe, which should agree with the interpreter.
     Lavapipe,
 }
@@ -28,6 +29,8 @@ fn spec_ids(module: &[u32]) -> Vec<u32> {
 }
 
 impl Subject {
+    pub(crate) const NO_PASS: Subject = Subject::Passes(Vec::new());
+
     /// No pass, each pass alone, and both pipelines. Also passes in a random order, which meet input that no
     /// pipeline gives them, and both ways to specialise.
     pub(crate) fn all(seed: u64, case: &Case) -> Vec<Subject> {
@@ -36,15 +39,25 @@ impl Subject {
         let mut shuffled: Vec<Pass> = openers.copied().collect();
         shuffled.extend((0..rng.u32(2..=6)).filter_map(|_| rng.choice(&passes)));
 
-        let mut subjects = vec![Subject::Passes(Vec::new())];
+        let mut subjects = vec![Subject::NO_PASS];
         subjects.extend(passes.iter().map(|&pass| Subject::Passes(vec![pass])));
-        subjects.extend([Goal::Speed, Goal::Size].map(|goal| Subject::Pipeline(goal, Vec::new())));
+        subjects.extend(Subject::pipelines());
         subjects.push(Subject::Passes(shuffled));
         if !spec_ids(&case.words).is_empty() {
             let left_open = rng.u32(..12);
             subjects.extend([false, true].map(|is_prepared| Subject::Specialized { left_open, is_prepared }));
         }
         subjects
+    }
+
+    /// Those that must make a program with loose handles valid.
+    pub(crate) fn legalizing() -> Vec<Subject> {
+        let alone = Pass::all().filter(|pass| pass.name() == "promote-handles").map(|pass| Subject::Passes(vec![pass]));
+        alone.chain(Subject::pipelines()).chain([Subject::LegalizeHlsl]).collect()
+    }
+
+    fn pipelines() -> [Subject; 2] {
+        [Goal::Speed, Goal::Size].map(|goal| Subject::Pipeline(goal, Vec::new()))
     }
 
     pub(crate) fn without(&self, pass: Pass) -> Subject {
@@ -70,6 +83,7 @@ impl Subject {
                     return Ok(Prepared::new(&case.words)?.specialize(&options.specs)?);
                 }
             }
+            Subject::LegalizeHlsl => options.steps = vec![Step::Change(Change::LegalizeHlsl)],
             Subject::Lavapipe => return Ok(case.words.clone()),
         }
         let optimized = planish::optimize(&case.words, &options)?;
@@ -90,6 +104,7 @@ impl fmt::Display for Subject {
                 let way = if *is_prepared { "`Prepared`" } else { "--spec" };
                 write!(f, "{way} for every constant but {left_open}")
             }
+            Subject::LegalizeHlsl => f.write_str("--legalize-hlsl"),
             Subject::Lavapipe => f.write_str("lavapipe"),
         }
     }

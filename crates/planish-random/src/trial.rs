@@ -6,7 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use anyhow::{Result, anyhow};
 use rustc_hash::FxHashSet;
 
-use crate::{Case, Outcome, validate};
+use crate::validator::{validate, validate_with};
+use crate::{Case, Features, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FailureKind {
@@ -62,7 +63,9 @@ pub struct Trial<'a> {
 
 impl Trial<'_> {
     pub fn new(case: &Case) -> Result<Trial<'_>, Failure> {
-        let expected = FailureKind::BadProgram.unless(|| validate(&case.words).and_then(|()| case.run(&case.words)))?;
+        FailureKind::BadProgram
+            .unless(|| validate_with(&case.words, case.features.contains(Features::LOOSE_HANDLES)))?;
+        let expected = FailureKind::BadProgram.unless(|| case.run(&case.words))?;
         Ok(Trial { case, expected, passed: FxHashSet::default() })
     }
 

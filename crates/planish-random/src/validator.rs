@@ -30,6 +30,7 @@ unsafe extern "C" {
     fn spvContextDestroy(context: *mut c_void);
     fn spvValidatorOptionsCreate() -> *mut c_void;
     fn spvValidatorOptionsSetFriendlyNames(options: *mut c_void, value: bool);
+    fn spvValidatorOptionsSetBeforeHlslLegalization(options: *mut c_void, value: bool);
     fn spvValidatorOptionsDestroy(options: *mut c_void);
     fn spvValidateWithOptions(
         context: *mut c_void,
@@ -42,6 +43,10 @@ unsafe extern "C" {
 
 /// Fails with the validator's complaint unless the module is valid for Vulkan 1.3.
 pub fn validate(module: &[u32]) -> Result<()> {
+    validate_with(module, false)
+}
+
+pub(crate) fn validate_with(module: &[u32], allows_loose_handles: bool) -> Result<()> {
     let binary = Binary { words: module.as_ptr(), count: module.len() };
     let mut diagnostic = null_mut();
     // SAFETY: the declarations are those of libspirv.h, and each object is destroyed once, after its last use.
@@ -49,6 +54,7 @@ pub fn validate(module: &[u32]) -> Result<()> {
         let (context, options) = (spvContextCreate(SPV_ENV_VULKAN_1_3), spvValidatorOptionsCreate());
         // Finding names for the ids is a large part of the time.
         spvValidatorOptionsSetFriendlyNames(options, false);
+        spvValidatorOptionsSetBeforeHlslLegalization(options, allows_loose_handles);
         let status = spvValidateWithOptions(context, options, &binary, &mut diagnostic);
         let complaint = diagnostic.as_ref().map(|found| CStr::from_ptr(found.message).to_string_lossy().into_owned());
         spvDiagnosticDestroy(diagnostic);

@@ -4,6 +4,7 @@ use planish_spec::{Decoration, FunctionControl, Op, StorageClass};
 
 use super::Generator;
 use super::flow::{Context, Exits, Join};
+use super::handles::Holder;
 use super::module::{Id, Value, append};
 use super::names::{Access, Home, Name, Origin, Pointer};
 use super::types::{BOOL, Type, UINT};
@@ -27,6 +28,7 @@ pub struct Function {
     /// The choices that made its operations, to make them again.
     pub operations: Vec<(Type, Script)>,
     pub invocation: Option<Id>,
+    pub holders: Vec<Holder>,
     /// The name of a variable that gathers what is observed, until the function returns.
     pub checksum: usize,
     /// The most instructions that it can have run.
@@ -94,7 +96,11 @@ impl Generator {
         let Context { repeats, is_uniform, is_tangled, depth, .. } = self.context;
         let context = Context { repeats, is_uniform, is_tangled, depth: depth.min(1), ..Context::default() };
         let controls = [FunctionControl::None, FunctionControl::DontInline, FunctionControl::Inline];
-        let control = controls[self.weighted(&[52, 40, 8])];
+        let mut control = controls[self.weighted(&[52, 40, 8])];
+        if self.has(Features::LOOSE_HANDLES) {
+            // A handle that crosses a call can be resolved only by inlining.
+            control &= !FunctionControl::DontInline;
+        }
         self.define(function, context, parameters, control)
     }
 
@@ -122,7 +128,10 @@ impl Generator {
         self.function.block = Some(entry);
         self.within(Context { exits: Exits { may_return: true, ..Exits::default() }, ..context }, Generator::body);
 
-        let function = std::mem::replace(&mut self.function, caller);
+        let mut function = std::mem::replace(&mut self.function, caller);
+        if function.is_entry_point {
+            function.prologue.append(&mut self.private_holders.stores);
+        }
         let function_type = self.module.intern(Op::TypeFunction, None, &signature);
         append(&mut self.module.functions, Op::Function, &[&[signature[0], id, control, function_type]]);
         self.module.functions.extend([head, function.variables, function.prologue, function.code].concat());

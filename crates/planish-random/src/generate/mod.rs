@@ -13,6 +13,7 @@ mod expand;
 mod expressions;
 mod flow;
 mod functions;
+mod handles;
 mod loops;
 mod module;
 mod names;
@@ -28,6 +29,7 @@ use planish_spec::{Capability, ExecutionMode};
 
 use self::flow::Context;
 use self::functions::{Callee, Function};
+use self::handles::PrivateHolders;
 use self::module::Module;
 pub use self::module::{LARGEST_COUNT, TUNABLE_DEFAULTS};
 use self::names::Name;
@@ -57,6 +59,7 @@ struct Generator {
     style: Style,
     resources: Resources,
     privates: Vec<Name>,
+    private_holders: PrivateHolders,
     /// A function is `None` while it is being written, so there is no recursion.
     callees: Vec<Option<Callee>>,
     function: Function,
@@ -114,6 +117,7 @@ pub fn generate(choices: Choices, allowed: Features) -> Program {
         },
         resources: Resources::default(),
         privates: Vec::new(),
+        private_holders: PrivateHolders::default(),
         callees: Vec::new(),
         function: Function::default(),
         context: Context::default(),

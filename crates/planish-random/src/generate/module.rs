@@ -209,6 +209,11 @@ impl Module {
 
     pub fn variable(&mut self, class: u32, ty: Type, initial: Option<Id>) -> Id {
         let pointer = self.pointer(class, ty);
+        self.variable_of(class, pointer, initial)
+    }
+
+    /// A global variable with the type `pointer`.
+    pub fn variable_of(&mut self, class: u32, pointer: Id, initial: Option<Id>) -> Id {
         let id = self.declare(Op::Variable, Some(pointer), &[&[class], initial.as_slice()].concat());
         self.variables.push((id, class));
         id

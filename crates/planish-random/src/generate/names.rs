@@ -65,10 +65,19 @@ impl Generator {
     }
 
     pub fn local_variable(&mut self, ty: Type, initial: Option<Id>) -> Pointer {
-        let (class, id) = (StorageClass::Function, self.module.id());
-        let head = [self.module.pointer(class, ty), id, class];
-        append(&mut self.function.variables, Op::Variable, &[&head, initial.as_slice()]);
-        Pointer { id, class, origin: Origin::Variable }
+        let pointer = self.module.pointer(StorageClass::Function, ty);
+        Pointer { id: self.local_of(pointer, initial), class: StorageClass::Function, origin: Origin::Variable }
+    }
+
+    /// A variable of the function with the type `pointer`.
+    pub fn local_of(&mut self, pointer: Id, initial: Option<Id>) -> Id {
+        let id = self.module.id();
+        append(
+            &mut self.function.variables,
+            Op::Variable,
+            &[&[pointer, id, StorageClass::Function], initial.as_slice()],
+        );
+        id
     }
 
     pub fn declare_unset(&mut self, ty: Type) -> usize {

@@ -46,12 +46,8 @@ impl Place {
         Place { fixed: self.path.len(), ..self }
     }
 
-    /// The variable that a place in memory is part of.
-    pub fn variable(&self) -> Id {
-        self.pointer().id
-    }
-
-    fn pointer(&self) -> Pointer {
+    /// What a place in memory is part of.
+    pub fn pointer(&self) -> Pointer {
         let Root::Memory(pointer) = self.root else { unreachable!("a register has no address") };
         pointer
     }

@@ -138,7 +138,7 @@ impl Generator {
     /// This invocation's index, which a function loads as it starts.
     pub fn invocation(&mut self) -> Id {
         self.function.invocation.unwrap_or_else(|| {
-            let variable = self.global(Global::Invocation).variable();
+            let variable = self.global(Global::Invocation).pointer().id;
             let (ty, id) = (self.module.ty(UINT), self.module.id());
             append(&mut self.function.prologue, Op::Load, &[&[ty, id, variable]]);
             *self.function.invocation.insert(id)
@@ -151,8 +151,11 @@ impl Generator {
     }
 
     fn own_record(&mut self, buffer: Global) -> Place {
-        let records = self.global(buffer).member(Index::Constant(0));
-        self.own_element(records)
+        let mut block = self.global(buffer);
+        if self.has(Features::LOOSE_HANDLES) && self.chance(75) {
+            block = Place::at(self.through_variables(block.pointer(), block.ty), block.ty);
+        }
+        self.own_element(block.member(Index::Constant(0)))
     }
 
     pub fn tile(&mut self) -> Place {

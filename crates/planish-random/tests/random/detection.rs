@@ -20,20 +20,20 @@ fn verdict(case: &Case, optimize: impl FnOnce(&[u32]) -> Result<Vec<u32>>) -> Op
 
 fn cases_with(op: Op) -> impl Iterator<Item = Case> {
     (0..5000)
-        .map(|seed| Case::generate(seed, Features::all()))
+        .map(|seed| Case::generate(seed, Features::VULKAN))
         .filter(move |case| !offsets_of(&case.words, op).is_empty())
 }
 
 #[test]
 fn a_seed_always_gives_the_same_program() {
-    let words = |seed| Case::generate(seed, Features::all()).words;
+    let words = |seed| Case::generate(seed, Features::VULKAN).words;
     assert_eq!(words(7), words(7));
     assert_ne!(words(7), words(8));
 }
 
 #[test]
 fn each_kind_of_failure_is_told_apart() {
-    let case = Case::generate(0, Features::all());
+    let case = Case::generate(0, Features::VULKAN);
     assert_eq!(verdict(&case, |words| Ok(words.to_vec())), None);
     assert_eq!(verdict(&case, |_| bail!("no")), Some(FailureKind::NoOutput));
     assert_eq!(verdict(&case, |_| panic!("planted")), Some(FailureKind::NoOutput));

@@ -19,10 +19,11 @@ fn expect_none(campaign: &mut Campaign, findings: Vec<Finding>) {
 fn every_pass_fires_and_keeps_the_results() -> Result<()> {
     const SEEDS: u64 = 1000;
     let mut campaign = Campaign::new()?;
-    let findings = (0..SEEDS).filter_map(|seed| campaign.check_passes(seed)).collect();
+    let mut findings: Vec<Finding> = (0..SEEDS).filter_map(|seed| campaign.check_passes(seed)).collect();
+    findings.extend((0..SEEDS / 10).filter_map(|seed| campaign.check_legalization(seed)));
     expect_none(&mut campaign, findings);
-    for (pass, count) in &campaign.fired {
-        assert!(*count >= SEEDS / 25, "{pass} changes too few programs for them to test it\n{campaign}");
+    for (pass, count) in &campaign.counts.fired {
+        assert!(*count >= SEEDS / 25, "{pass} changes too few programs for them to test it\n{}", campaign.counts);
     }
     Ok(())
 }
@@ -33,6 +34,6 @@ fn the_interpreter_agrees_with_lavapipe() -> Result<()> {
     let mut campaign = Campaign::new()?;
     let findings = (0..SEEDS).filter_map(|seed| campaign.check_interpreter(seed)).collect();
     expect_none(&mut campaign, findings);
-    assert!(campaign.driver_faults <= SEEDS / 20, "{campaign}");
+    assert!(campaign.counts.driver_faults <= SEEDS / 20, "{}", campaign.counts);
     Ok(())
 }
