@@ -17,7 +17,10 @@ pub enum Subject {
     /// A pipeline, without some passes.
     Pipeline(Goal, Vec<Pass>),
     /// `-O` with the case's values for the specialisation constants, except any whose id is `left_open`.
-    Specialized { left_open: u32, is_prepared: bool },
+    Specialized {
+        left_open: u32,
+        is_prepared: bool,
+    },
     LegalizeHlsl,
     /// Lavapipe, which should agree with the interpreter.
     Lavapipe,

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use planish::{Prepared, Spec, SpecValue};
 use planish_spec::Op;
-use planish_testkit::{Baseline, Device, compile_glsl, compile_glsl_with, disassemble, spirv_opt, validate};
+use planish_testkit::{Baseline, Device, compile_glsl, compile_glsl_with, disassemble, spirv_opt};
 
 use crate::{compile, count, open_ids, shader, specs, variants};
 
