@@ -31,11 +31,13 @@ impl Default for Checks {
 pub struct Report {
     /// The first fault of each tolerated kind.
     pub tolerated: Vec<Fault>,
+    /// Whether a write raced with an earlier read. That read's value counted as defined, though a device may give another.
+    pub has_overtaken_read: bool,
     /// For each invocation of a vertex or fragment shader, what it gave.
     pub outputs: Vec<Outputs>,
     /// The calls of `DebugPrintf`, each invocation's in order.
     pub printed: Vec<Printed>,
-    /// For each of [`Program::block_sizes`](crate::Program::block_sizes), whether it ran.
+    /// For each of [`Program::blocks`](crate::Program::blocks), whether it ran.
     pub blocks: Vec<bool>,
     /// For each edge between blocks, whether it was taken.
     pub edges: Vec<bool>,

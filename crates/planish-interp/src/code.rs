@@ -6,7 +6,7 @@ use std::ops::Range;
 use planish_spec::Op;
 use planish_spec::arith::Scalar;
 
-use crate::ImageType;
+use crate::{BlockSpan, ImageType};
 
 pub type Row = u32;
 
@@ -244,8 +244,8 @@ pub struct Code {
     /// Each function's are in structured order: a construct's blocks come before its continue target,
     /// and that before its merge. To run the earliest block that lanes wait at is to reconverge maximally.
     pub blocks: Vec<Block>,
-    /// How many SPIR-V instructions each block has.
-    pub block_sizes: Vec<u32>,
+    /// For each block.
+    pub spans: Vec<BlockSpan>,
     pub edges: Vec<Edge>,
     /// The first block of each function. Function 0 is the entry point.
     pub functions: Vec<usize>,

@@ -36,6 +36,6 @@ pub use checks::{Checks, Outputs, Printed, Read, Report};
 pub use error::{Fault, FaultKind, LoadError};
 pub use interface::{Descriptor, DescriptorKind, EntryPoint, Interface, Outline, Port, Slot, SpecConstant, Stage};
 pub use planish_spec::arith::{Number, Scalar};
-pub use program::{MAX_INVOCATIONS, Program, Setup};
+pub use program::{BlockSpan, MAX_INVOCATIONS, Program, Setup};
 pub use resources::{Binding, Buffer, Extent, Handle, Resources, Sampler, Wrap};
 pub use types::{Field, ImageType, TypeId, Types};

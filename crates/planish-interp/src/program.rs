@@ -29,6 +29,15 @@ impl Default for Setup {
     }
 }
 
+/// A block of the module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BlockSpan {
+    /// The offsets at which its instructions start lie in this range.
+    pub words: Range<usize>,
+    /// Without its label and its debug information.
+    pub instructions: u32,
+}
+
 /// One entry point of a module, ready to run.
 #[derive(Debug)]
 pub struct Program {
@@ -69,9 +78,14 @@ impl Program {
         &self.interface
     }
 
-    /// The number of instructions in each block that control can reach.
-    pub fn block_sizes(&self) -> &[u32] {
-        &self.code.block_sizes
+    /// Whether it may reach a buffer by its [address](crate::Handle::address).
+    pub fn has_physical_pointers(&self) -> bool {
+        self.needs.has_physical_pointers
+    }
+
+    /// The blocks that control can reach, which do not depend on the [`Setup`]'s constants.
+    pub fn blocks(&self) -> &[BlockSpan] {
+        &self.code.spans
     }
 
     /// Runs a compute shader on a grid of workgroups.

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::order::{Links, structured_order};
 use super::{Inst, Loader, Result};
+use crate::BlockSpan;
 use crate::code::{Block, Edge, Exit, Instruction, Term};
 use crate::error::{malformed, unsupported};
 
@@ -144,7 +145,7 @@ impl<'a> Loader<'a> {
             if let Some(exit) = self.step(inst, label, body).map_err(|error| inst.blame(error))? {
                 let code = &mut self.emit.code;
                 code.blocks.push(Block { body: start..code.instructions.len(), exit, origin: self.emit.origin });
-                code.block_sizes.push(size);
+                code.spans.push(BlockSpan { words: insts[0].offset..inst.offset + 1, instructions: size });
                 return Ok(());
             }
         }

@@ -111,7 +111,7 @@ impl Emitter {
     fn cofactor(&mut self, matrix: &[Term], size: usize, column: usize, row: usize) -> Term {
         let kept = (0..matrix.len()).filter(|at| at / size != column && at % size != row);
         let minor = self.determinant(&kept.map(|at| matrix[at]).collect::<Vec<Term>>(), size - 1);
-        if (column + row) % 2 == 0 { minor } else { self.unary(Op::FNegate, minor) }
+        if (column + row).is_multiple_of(2) { minor } else { self.unary(Op::FNegate, minor) }
     }
 
     fn refract(&mut self, incident: &[Term], normal: &[Term], ratio: Term) -> Vec<Term> {

@@ -71,6 +71,7 @@ impl Machine<'_> {
             let (offset, name) = (address::split(pointer).1, machine.memory.name(pointer));
             format!("no barrier orders this {now} of byte {offset} of {name} after another invocation's {before}")
         })?;
+        self.report.has_overtaken_read |= earlier == Access::Read;
         Ok(earlier != Access::Read)
     }
 

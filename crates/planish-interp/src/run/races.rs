@@ -12,9 +12,11 @@ use crate::code::Fences;
 type Stamp = u64;
 const WHO: Stamp = u32::MAX as Stamp;
 const ATOMIC: Stamp = 1 << 32;
-/// For reads: there were others, which this does not follow, in its subgroup, its workgroup or beyond.
+/// There were others of its kind, which this does not follow, in its subgroup, its workgroup or beyond.
 const SHARED: [Stamp; 3] = [1 << 33, 2 << 33, 3 << 33];
-const CLOCK_SHIFT: u32 = 35;
+/// For writes: all of them wrote the same value.
+const AGREED: Stamp = 1 << 35;
+const CLOCK_SHIFT: u32 = 36;
 const LAST_TICK: u32 = (1 << (64 - CLOCK_SHIFT)) - 1;
 
 /// The last write and the last reads of a few bytes.
@@ -96,27 +98,31 @@ impl Order {
         }
     }
 
+    /// A stamp for an access by a lane that also stands for earlier ones, if the lane does not follow them.
+    #[inline]
+    fn joined(&self, stamp: Stamp, earlier: Stamp, lane: usize, kind: usize) -> Stamp {
+        self.distance(earlier, lane, kind).checked_sub(1).map_or(stamp, |index| stamp | SHARED[index] | earlier & ATOMIC)
+    }
+
     /// Records an access, and gives the earlier one that it races with.
     #[inline]
     pub fn access(&self, cell: &mut Cell, access: Access, is_atomic: bool, lane: usize, kind: usize) -> Option<Access> {
         let [write, read] = *cell;
-        let mut stamp =
+        let stamp =
             Stamp::from(self.clock) << CLOCK_SHIFT | if is_atomic { ATOMIC } else { 0 } | Stamp::from(self.names[lane]);
         let conflicts =
             |earlier: Stamp| earlier != 0 && earlier & stamp & ATOMIC == 0 && self.distance(earlier, lane, kind) != 0;
         let follows_write = !conflicts(write);
         match access {
             Access::Read => {
-                if read != 0
-                    && let Some(index) = self.distance(read, lane, kind).checked_sub(1)
-                {
-                    stamp |= SHARED[index] | read & ATOMIC;
+                cell[1] = if read == 0 { stamp } else { self.joined(stamp, read, lane, kind) };
+                if write & AGREED != 0 {
+                    return None;
                 }
-                cell[1] = stamp;
             }
             // Writes of one value may come in any order, and whoever made one may then read it.
             Access::Write { changes: false } => {
-                cell[0] = if follows_write { stamp } else { 0 };
+                cell[0] = if follows_write { stamp } else { self.joined(stamp, write, lane, kind) | AGREED };
                 return None;
             }
             Access::Write { changes: true } => {

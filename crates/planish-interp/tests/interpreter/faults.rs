@@ -25,6 +25,7 @@ fn each_kind_of_fault_is_reported_with_its_line() {
         ("data[ID] = 1u << (31 + i);", FaultKind::Undefined),
         ("data[ID] = subgroupShuffleUp(i, 1);", FaultKind::Undefined),
         ("data[i] = ID;", FaultKind::Race),
+        ("data[0] = 7; if (ID == 7) data[0] = 8;", FaultKind::Race),
         ("tile[i] = i; data[ID] = tile[3 - i];", FaultKind::Race),
         ("tile[i] = i; barrier(); x = tile[3 - i]; tile[i] = 9;", FaultKind::Race),
         ("data[ID] = 5; barrier(); x = data[ID ^ 1];", FaultKind::Race),

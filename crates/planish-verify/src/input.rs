@@ -1,0 +1,168 @@
+//! Everything that one run is given, and how to make and mutate it.
+
+use std::hash::{Hash, Hasher};
+
+use fastrand::Rng;
+use planish_interp::{Buffer, Checks, Fault, FaultKind, Number, Port, Program, Read, Report, Resources, Scalar, Slot, SpecConstant, Stage};
+use planish_spec::BuiltIn;
+use planish_spec::arith::{decode_float, encode_float};
+
+use crate::Settings;
+use crate::layout::{Area, Layout};
+use crate::pair::Pipeline;
+use crate::values::{Style, instead_of, near};
+
+/// How many vertices or fragments a run shades.
+pub const SHADED: usize = 16;
+const GRIDS: [[u32; 3]; 8] = [[1, 1, 1], [1, 1, 1], [1, 1, 1], [2, 1, 1], [2, 1, 1], [2, 2, 1], [3, 1, 2], [1, 3, 2]];
+
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub pipeline: Pipeline,
+    pub groups: [u32; 3],
+    pub resources: Resources,
+    /// The values of a vertex or fragment shader's inputs come from these.
+    port_seed: u64,
+    port_style: Style,
+}
+
+/// What one module did with an input.
+pub struct Run {
+    pub resources: Resources,
+    pub report: Report,
+}
+
+impl Input {
+    pub fn fresh(rng: &mut Rng, layout: &Layout, pipeline: Pipeline) -> Input {
+        let (groups, port_seed, port_style) = (GRIDS[rng.usize(..GRIDS.len())], rng.u64(..), Style::choose(rng, false, false));
+        let mut input = Input { pipeline, groups, resources: layout.resources.clone(), port_seed, port_style };
+        layout.areas.iter().for_each(|area| input.refill(rng, layout, area));
+        input
+    }
+
+    /// Runs it, going on past any fault that leaves the rest of the run defined.
+    pub fn run(&self, program: &Program, step_limit: u64, variation: u64) -> Result<Run, Fault> {
+        use FaultKind::{DivergentBarrier, DivisionByZero, OutOfBounds, Race, Undefined};
+        let tolerated = vec![OutOfBounds, Undefined, Race, DivergentBarrier, DivisionByZero];
+        let (checks, mut resources) = (Checks { tolerated, races: true, step_limit, variation, trace: true }, self.resources.clone());
+        let report = match program.interface().entry_point.stage {
+            Stage::Compute => program.dispatch(self.groups, &mut resources, &checks),
+            stage => program.shade(SHADED, &|port, lane| self.port(port, lane, stage), &mut resources, &checks),
+        }?;
+        Ok(Run { resources, report })
+    }
+
+    /// It depends on the port's slot and not on its place in the module, so both modules get the same.
+    fn port(&self, port: &Port, lane: usize, stage: Stage) -> u64 {
+        let draw = |invocation: usize| {
+            let mut hasher = std::hash::DefaultHasher::new();
+            (self.port_seed, port.slot, invocation).hash(&mut hasher);
+            self.port_style.draw(&mut Rng::with_seed(hasher.finish()), port.ty)
+        };
+        let (width, quad) = (port.ty.width(), lane / 4 * 4);
+        match port.slot {
+            Slot::BuiltIn { built_in: BuiltIn::VertexIndex, .. } => lane as u64,
+            Slot::BuiltIn { built_in: BuiltIn::FragCoord, element: 0 } => encode_float((quad + (lane & 1)) as f64 + 0.5, width),
+            Slot::BuiltIn { built_in: BuiltIn::FragCoord, element: 1 } => encode_float((quad / 2 + (lane >> 1 & 1)) as f64 + 0.5, width),
+            _ if stage == Stage::Vertex => draw(lane),
+            _ if port.is_flat || !port.ty.is_float() || lane == quad => draw(quad),
+            // Neighbouring fragments get neighbouring values.
+            _ => encode_float(0.9 * decode_float(draw(quad), width) + 0.1 * decode_float(draw(lane), width), width),
+        }
+    }
+
+    /// Changes the bytes of a buffer, or of the push constants.
+    fn edit(&mut self, handle: Option<planish_interp::Handle>, change: impl FnOnce(&mut Buffer)) {
+        match handle {
+            Some(handle) => change(self.resources.buffer_mut(handle)),
+            None => {
+                let mut buffer = Buffer::new(std::mem::take(&mut self.resources.push_constants));
+                change(&mut buffer);
+                self.resources.push_constants = buffer.bytes().to_vec();
+            }
+        }
+    }
+
+    fn refill(&mut self, rng: &mut Rng, layout: &Layout, area: &Area) {
+        let style = Style::choose(rng, area.holds_parameters, layout.takes_special_floats);
+        let takes_addresses = area.holds_parameters && rng.bool();
+        self.edit(area.handle, |buffer| {
+            for cell in &area.cells {
+                let is_pointer = cell.pointee.is_some() || (takes_addresses && cell.ty == Scalar::Int(64));
+                let target = is_pointer.then(|| layout.targets.iter().find(|&&(ty, _)| ty == cell.pointee)).flatten();
+                let bits = target.map_or_else(|| style.draw(rng, cell.ty), |(_, handle)| handle.address());
+                buffer.set(cell.offset as usize, cell.size(), Some(bits));
+            }
+        });
+    }
+
+    fn overwrite(&mut self, read: &Read, bits: u64) {
+        self.edit(read.buffer, |buffer| buffer.set(read.offset as usize, read.value.ty.width() as usize / 8, Some(bits)));
+    }
+
+    /// Makes one change, guided by what the shader read and compared when it ran with this input.
+    pub fn mutate(&mut self, rng: &mut Rng, layout: &Layout, trace: &Report) {
+        // What all invocations read alike steers all of them.
+        let is_choosy = rng.u32(..3) != 0 && trace.reads.iter().any(|read| read.is_uniform);
+        let reads: Vec<&Read> = trace.reads.iter().filter(|read| read.is_uniform || !is_choosy).collect();
+        match rng.u32(..12) {
+            0 => self.groups = GRIDS[rng.usize(..GRIDS.len())],
+            1..=4 if self.cross_a_comparison(rng, trace) => {}
+            1..=8 if !reads.is_empty() => {
+                let read = reads[rng.usize(..reads.len())];
+                self.overwrite(read, instead_of(rng, read.value));
+            }
+            _ => {
+                (self.port_seed, self.port_style) = (rng.u64(..), Style::choose(rng, false, false));
+                rng.choice(&layout.areas).into_iter().for_each(|area| self.refill(rng, layout, area));
+            }
+        }
+    }
+
+    /// Finds a comparison with something that was read, and puts a value near its other operand there.
+    fn cross_a_comparison(&mut self, rng: &mut Rng, trace: &Report) -> bool {
+        for _ in 0..8 {
+            let Some(mut operands) = rng.choice(&trace.comparisons).copied() else { return false };
+            rng.shuffle(&mut operands);
+            let is_source = |read: &&Read| read.value.bits == operands[0].bits && read.value.ty.width() == operands[0].ty.width();
+            let sources: Vec<&Read> = trace.reads.iter().filter(is_source).collect();
+            if let Some(read) = rng.choice(sources) {
+                self.overwrite(read, near(rng, operands[1]));
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The conditions of the run, for someone who wants to repeat it.
+    pub fn describe(&self, stage: Stage) -> String {
+        let constants = self.pipeline.constants.iter().map(|(id, bits)| format!(", constant {id} = {bits:#x}"));
+        let ([x, y, z], size) = (self.groups, self.pipeline.subgroup_size);
+        let groups = if stage == Stage::Compute { format!("{x}x{y}x{z} workgroups, ") } else { String::new() };
+        format!("{groups}subgroups of {size}{}", constants.collect::<String>())
+    }
+}
+
+impl Pipeline {
+    pub fn first(settings: &Settings) -> Pipeline {
+        Pipeline { constants: settings.constants.clone(), subgroup_size: settings.subgroup_size.unwrap_or(32) }
+    }
+
+    /// Changes one of the things that the settings leave open. `open` are the constants among them.
+    pub fn mutate(&mut self, rng: &mut Rng, open: &[&SpecConstant], settings: &Settings) {
+        let Some(&constant) = rng.choice(open).filter(|_| rng.u32(..8) != 0) else {
+            self.subgroup_size = settings.subgroup_size.unwrap_or(4 << rng.u32(..6));
+            return;
+        };
+        let bits = match (constant.ty, rng.u32(..4)) {
+            (Scalar::Bool, _) => rng.bool().into(),
+            // Constants that must be equal, or multiples of each other, often have such defaults.
+            (_, 0) => rng.choice(open).filter(|other| other.ty == constant.ty).unwrap_or(&constant).default,
+            (Scalar::Int(_), 1) => rng.u64(..5),
+            (Scalar::Int(_), 2) => 1 << rng.u32(..8),
+            (ty, _) => instead_of(rng, Number { ty, bits: constant.default }),
+        };
+        self.constants.retain(|&(id, _)| id != constant.id);
+        self.constants.push((constant.id, bits));
+    }
+}

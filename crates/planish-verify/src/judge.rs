@@ -1,0 +1,106 @@
+//! Compares what two modules did with one input.
+//!
+//! The second must give whatever the first defines. Where it does not, the first is run again with
+//! other roundings and another order of atomic operations, and only what stays put counts against it.
+
+use planish_interp::{FaultKind, Number, Program, Report};
+use planish_spec::arith::decode_float;
+
+use crate::input::{Input, Run};
+use crate::layout::Layout;
+use crate::observe::{Observed, Site};
+
+const VARIATIONS: u64 = 16;
+/// How much further a float may be from the first module's than any variation took it.
+const MARGIN: f64 = 4.0;
+
+pub enum Judgement {
+    Agree { is_exact: bool },
+    Differ(String),
+    /// They differ, but this input does not fix what the first module does.
+    Doubt(String),
+    /// The first module cannot be run so.
+    Skip(String),
+}
+
+/// A site whose values differ.
+struct Mismatch {
+    site: Site,
+    was: Number,
+    is: Option<Number>,
+    /// Whether a variation gave something else that cannot be measured against `was`.
+    is_unstable: bool,
+}
+
+fn real(number: Number) -> Option<f64> {
+    number.ty.is_float().then(|| decode_float(number.bits, number.ty.width()))
+}
+
+fn same(a: Number, b: Option<Number>) -> bool {
+    b.is_some_and(|b| a.bits == b.bits || [a, b].iter().all(|&number| real(number).is_some_and(f64::is_nan)))
+}
+
+impl Mismatch {
+    /// Whether it could be a device's doing, given that a variation of the first module had this value.
+    fn is_explained_by(&mut self, varied: Option<Number>) -> bool {
+        let distance = |other: Option<Number>| Some((real(other?)? - real(self.was)?).abs()).filter(|distance| distance.is_finite());
+        let (spread, gap) = (distance(varied), distance(self.is));
+        if same(self.was, varied) {
+            return false;
+        }
+        self.is_unstable |= spread.is_none();
+        varied.is_some_and(|varied| same(varied, self.is)) || spread.zip(gap).is_some_and(|(spread, gap)| gap <= MARGIN * spread)
+    }
+}
+
+/// Runs the second program, and compares that with the first one's run. Also gives its report.
+pub fn judge([before, after]: &[Program; 2], layout: &Layout, input: &Input, first: &Run) -> (Judgement, Report) {
+    // An optimiser may well make a run longer, but not by so much.
+    let step_limit = first.report.steps.saturating_mul(20).saturating_add(1_000_000);
+    let is_clean = first.report.tolerated.is_empty();
+    let second = match input.run(after, step_limit, 0) {
+        Ok(second) => second,
+        Err(fault) => {
+            let text = format!("only the second module fails: {fault}");
+            let is_certain = is_clean || (matches!(fault.kind, FaultKind::Usage | FaultKind::StepLimit) && !first.report.has_overtaken_read);
+            return (if is_certain { Judgement::Differ(text) } else { Judgement::Doubt(text) }, Report::default());
+        }
+    };
+    let (was, is) = (Observed::new(layout, before.interface(), first), Observed::new(layout, after.interface(), &second));
+    let judgement = match (compare(&was, &is, |variation| input.run(before, step_limit, variation).ok()), second.report.tolerated.first()) {
+        (Judgement::Differ(text), _) if first.report.has_overtaken_read => Judgement::Doubt(text),
+        (Judgement::Agree { .. }, Some(fault)) if is_clean => Judgement::Differ(format!("only the second module has this fault: {fault}")),
+        (judgement, _) => judgement,
+    };
+    (judgement, second.report)
+}
+
+fn compare(was: &Observed<'_>, is: &Observed<'_>, vary: impl Fn(u64) -> Option<Run>) -> Judgement {
+    let lines = |observed: &Observed<'_>| observed.printed.iter().map(|line| (line.invocation, line.format.clone())).collect::<Vec<_>>();
+    if lines(was) != lines(is) {
+        let text = format!("the lines that are printed differ: there were {}, and are {}", was.printed.len(), is.printed.len());
+        let prints_alike = |variation| vary(variation).is_some_and(|run| lines(&Observed::new(was.layout, was.interface, &run)) == lines(was));
+        return if (1..=VARIATIONS).all(prints_alike) { Judgement::Differ(text) } else { Judgement::Doubt(text) };
+    }
+    let mismatch = |site: Site| {
+        let (was, is) = (was.value(site)?, is.value(site));
+        (!same(was, is)).then_some(Mismatch { site, was, is, is_unstable: false })
+    };
+    let mut mismatches: Vec<Mismatch> = was.sites(&is.run.resources).into_iter().filter_map(mismatch).collect();
+    let is_exact = mismatches.is_empty();
+    for variation in 1..=VARIATIONS {
+        if mismatches.is_empty() {
+            break;
+        }
+        match vary(variation) {
+            Some(run) => {
+                let varied = Observed::new(was.layout, was.interface, &run);
+                mismatches.retain_mut(|mismatch| !mismatch.is_explained_by(varied.value(mismatch.site)));
+            }
+            None => mismatches.iter_mut().for_each(|mismatch| mismatch.is_unstable = true),
+        }
+    }
+    let Some(worst) = mismatches.iter().min_by_key(|mismatch| mismatch.is_unstable) else { return Judgement::Agree { is_exact } };
+    let text = was.describe(worst.site, [Some(worst.was), worst.is]);
+    if worst.is_unstable { Judgement::Doubt(text) } else { Judgement::Differ(text) }
+}

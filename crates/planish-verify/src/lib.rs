@@ -1,0 +1,81 @@
+//! Checks that two SPIR-V modules do the same, by running both on inputs made from the first one's
+//! interface. It reads only their words, so it can judge any optimiser.
+//!
+//! ```
+//! use planish_verify::{Outcome, Settings, verify};
+//! # let shader = |body: &str| planish_testkit::compile_glsl(&format!("#version 450
+//! # layout(binding = 0) buffer B {{ uint x; }}; void main() {{ {body} }}"));
+//!
+//! let (before, after) = (shader("x = x * 2;")?, shader("x = x + x;")?);
+//! assert!(matches!(verify(&before, &after, &Settings::default()).outcome, Outcome::Agree));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! `layout` finds what an entry point takes, `input` makes and mutates that, `search` keeps the inputs
+//! that reach new code, and `judge` compares two runs on one of them.
+
+mod input;
+mod judge;
+mod layout;
+mod observe;
+mod pair;
+mod search;
+mod values;
+mod verdict;
+
+use planish_interp::Outline;
+use planish_spec::binary::in_host_order;
+
+use pair::Pair;
+pub use verdict::{Coverage, Difference, Outcome, Verdict};
+
+/// How to search. The verdict depends only on the modules and on these.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    pub seed: u64,
+    /// The most inputs to try for each entry point. Costly shaders get fewer, in proportion.
+    pub trials: u32,
+    /// The ids and bits of specialisation constants that have these values in every run.
+    pub constants: Vec<(u32, u64)>,
+    /// Whether to try the other specialisation constants at values besides their defaults.
+    pub varies_constants: bool,
+    /// `None` tries several.
+    pub subgroup_size: Option<u32>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings { seed: 0, trials: 400, constants: Vec::new(), varies_constants: true, subgroup_size: None }
+    }
+}
+
+/// Compares each entry point of `before` with its namesake in `after`. Either may be in either byte order.
+pub fn verify(before: &[u32], after: &[u32], settings: &Settings) -> Verdict {
+    let (before, after, mut verdict) = (in_host_order(before), in_host_order(after), Verdict::default());
+    let outlines = [("first", &before), ("second", &after)]
+        .map(|(which, words)| Outline::of(words).map_err(|error| format!("in the {which} module, {error}")));
+    let (outline, other) = match outlines {
+        [Ok(outline), _] if outline.entry_points.is_empty() => return verdict.undecided("there is no entry point".into()),
+        [Ok(outline), Ok(other)] => (outline, other),
+        [Err(why), _] | [_, Err(why)] => return verdict.undecided(why),
+    };
+    for (index, entry_point) in outline.entry_points.iter().enumerate() {
+        let outcome = match other.entry_points.iter().position(|candidate| candidate == entry_point) {
+            Some(namesake) => {
+                let pair = Pair::new([&before, &after], [index, namesake]);
+                search::explore(pair, &outline.constants, settings, &mut verdict).of(entry_point, settings.seed)
+            }
+            None => Outcome::Differ(Difference::new(entry_point, settings.seed, "the second module lacks it".into(), None)),
+        };
+        match outcome {
+            Outcome::Agree => {}
+            Outcome::Differ(_) => return Verdict { outcome, ..verdict },
+            Outcome::CannotJudge(why) if outline.entry_points.len() > 1 => {
+                verdict = verdict.undecided(format!("entry point {}: {why}", entry_point.name));
+            }
+            Outcome::CannotJudge(why) => verdict = verdict.undecided(why),
+        }
+    }
+    verdict
+}

@@ -1,0 +1,92 @@
+//! The things that can be seen of a run, each a scalar.
+
+use planish_interp::{Extent, Interface, Printed, Scalar, Slot};
+use planish_spec::arith::Number;
+use planish_spec::literal;
+
+use crate::input::{Run, SHADED};
+use crate::layout::Layout;
+
+#[derive(Clone, Copy)]
+pub enum Site {
+    Memory { area: usize, cell: usize },
+    IsDiscarded { invocation: usize },
+    Output { invocation: usize, slot: Slot, ty: Scalar },
+    /// An argument of one of the lines that were printed, in the order of [`printed`].
+    Argument { line: usize, index: usize, ty: Scalar },
+}
+
+/// A run, with what is needed to read it.
+pub struct Observed<'a> {
+    pub layout: &'a Layout,
+    pub interface: &'a Interface,
+    pub run: &'a Run,
+    /// Invocations may print in any order, but each one's lines keep theirs.
+    pub printed: Vec<&'a Printed>,
+}
+
+impl<'a> Observed<'a> {
+    pub fn new(layout: &'a Layout, interface: &'a Interface, run: &'a Run) -> Observed<'a> {
+        let mut printed: Vec<&Printed> = run.report.printed.iter().collect();
+        printed.sort_by_key(|line| line.invocation);
+        Observed { layout, interface, run, printed }
+    }
+
+    /// Every site, but for those in buffers that are the same in `other`.
+    pub fn sites(&self, other: &planish_interp::Resources) -> Vec<Site> {
+        let mut sites = Vec::new();
+        for (area, memory) in self.layout.areas.iter().enumerate() {
+            if memory.handle.is_some_and(|handle| self.run.resources.buffer(handle) != other.buffer(handle)) {
+                sites.extend((0..memory.cells.len()).map(|cell| Site::Memory { area, cell }));
+            }
+        }
+        for invocation in 0..self.run.report.outputs.len().min(SHADED) {
+            sites.push(Site::IsDiscarded { invocation });
+            sites.extend(self.interface.outputs.iter().map(|port| Site::Output { invocation, slot: port.slot, ty: port.ty }));
+        }
+        for (line, printed) in self.printed.iter().enumerate() {
+            let arguments = printed.values.iter().enumerate();
+            sites.extend(arguments.filter_map(|(index, value)| Some(Site::Argument { line, index, ty: value.as_ref()?.ty })));
+        }
+        sites
+    }
+
+    /// What is there, if it is defined.
+    pub fn value(&self, site: Site) -> Option<Number> {
+        let outputs = &self.run.report.outputs;
+        let (ty, bits) = match site {
+            Site::Memory { area, cell } => {
+                let (area, cell) = (&self.layout.areas[area], self.layout.areas[area].cells[cell]);
+                (cell.ty, self.run.resources.buffer(area.handle?).get(cell.offset as usize, cell.size())?)
+            }
+            Site::IsDiscarded { invocation } => (Scalar::Bool, outputs.get(invocation)?.is_none().into()),
+            Site::Output { invocation, slot, ty } => {
+                let mut values = self.interface.outputs.iter().zip(outputs.get(invocation)?.as_ref()?);
+                (ty, values.find_map(|(port, bits)| bits.filter(|_| port.slot == slot))?)
+            }
+            Site::Argument { line, index, ty } => (ty, self.printed.get(line)?.values.get(index)?.as_ref()?.bits),
+        };
+        Some(Number { ty, bits })
+    }
+
+    /// Says that a site had one value and has another.
+    pub fn describe(&self, site: Site, values: [Option<Number>; 2]) -> String {
+        let (place, signed) = match site {
+            Site::Memory { area, cell } => {
+                let (area, cell) = (&self.layout.areas[area], self.layout.areas[area].cells[cell]);
+                let is_image = area.handle.is_some_and(|handle| self.run.resources.buffer(handle).extent().is_some());
+                let within = match area.ty {
+                    Some(ty) => format!("{} at byte {}", self.interface.types.path(ty, cell.offset).trim_start_matches('.'), cell.offset),
+                    None if is_image => format!("component {} of texel {}", cell.offset / 4 % 4, cell.offset / Extent::TEXEL_BYTES),
+                    None => format!("byte {}", cell.offset),
+                };
+                (format!("{within} of {}", area.name), cell.signed)
+            }
+            Site::IsDiscarded { invocation } => (format!("whether fragment {invocation} is discarded"), false),
+            Site::Output { invocation, slot, .. } => (format!("invocation {invocation}'s output at {slot}"), false),
+            Site::Argument { line, index, .. } => (format!("value {index} that is printed by {:?}", self.printed[line].format), false),
+        };
+        let [was, is] = values.map(|value| value.map_or("undefined".into(), |number| literal::format(number, signed)));
+        format!("{place} was {was} and is {is}")
+    }
+}

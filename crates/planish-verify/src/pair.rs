@@ -1,0 +1,58 @@
+//! One entry point in both modules.
+
+use planish_interp::{LoadError, Program, Setup};
+
+use crate::judge::Judgement;
+
+/// What is fixed before a module is loaded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pipeline {
+    pub constants: Vec<(u32, u64)>,
+    pub subgroup_size: u32,
+}
+
+pub struct Pair<'a> {
+    modules: [&'a [u32]; 2],
+    entry_points: [usize; 2],
+    last: Option<(Pipeline, [Program; 2])>,
+    /// How many words have been loaded, as a measure of the time that took.
+    pub words_loaded: u64,
+}
+
+impl<'a> Pair<'a> {
+    pub fn new(modules: [&'a [u32]; 2], entry_points: [usize; 2]) -> Pair<'a> {
+        Pair { modules, entry_points, last: None, words_loaded: 0 }
+    }
+
+    /// Both programs, if they can be run and have the same execution modes.
+    pub fn load(&mut self, pipeline: &Pipeline) -> Result<&[Program; 2], Judgement> {
+        let loaded = match self.last.take().filter(|(last, _)| last == pipeline) {
+            Some(loaded) => loaded,
+            None => (pipeline.clone(), self.load_afresh(pipeline)?),
+        };
+        Ok(&self.last.insert(loaded).1)
+    }
+
+    pub fn load_one(&mut self, side: usize, pipeline: &Pipeline) -> Result<Program, LoadError> {
+        self.words_loaded += self.modules[side].len() as u64;
+        let Pipeline { constants, subgroup_size } = pipeline.clone();
+        Program::new(self.modules[side], &Setup { entry_point: self.entry_points[side], constants, subgroup_size })
+    }
+
+    fn load_afresh(&mut self, pipeline: &Pipeline) -> Result<[Program; 2], Judgement> {
+        let before = self.load_one(0, pipeline).map_err(|error| Judgement::Skip(error.to_string()))?;
+        let after = self.load_one(1, pipeline).map_err(|error| match error {
+            LoadError::Malformed(cause) => Judgement::Differ(format!("only the second module is malformed: {cause}")),
+            LoadError::Unsupported(_) => Judgement::Skip(format!("in the second module, {error}")),
+        })?;
+        let (first, second) = (before.interface(), after.interface());
+        if first.workgroup_size != second.workgroup_size {
+            let (was, is) = (first.workgroup_size, second.workgroup_size);
+            return Err(Judgement::Differ(format!("the size of a workgroup was {was:?} and is {is:?}")));
+        }
+        if first.modes != second.modes {
+            return Err(Judgement::Differ("the execution modes are not the same".into()));
+        }
+        Ok([before, after])
+    }
+}

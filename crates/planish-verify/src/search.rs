@@ -1,0 +1,220 @@
+//! Seeks inputs for one entry point that reach new code, and judges both modules on each.
+
+use fastrand::Rng;
+use planish_interp::{EntryPoint, FaultKind, Program, Report, SpecConstant, Stage};
+
+use crate::input::{Input, Run, SHADED};
+use crate::judge::{Judgement, judge};
+use crate::layout::Layout;
+use crate::observe::{Observed, Site};
+use crate::pair::{Pair, Pipeline};
+use crate::{Difference, Outcome, Settings, Verdict};
+
+/// The work that each trial may take on average, in scalar operations of one invocation: some milliseconds.
+const WORK_FOR_EACH_TRIAL: u64 = 1 << 21;
+/// What it costs, in the same unit, to issue an operation and to load a word.
+const ISSUE_WORK: u64 = 24;
+const LOAD_WORK: u64 = 100;
+/// A run that is longer than this is given up. It rises while no run has ended.
+const FIRST_STEP_LIMIT: u64 = 20_000;
+const LAST_STEP_LIMIT: u64 = 5_000_000;
+
+/// How the search for one entry point ended.
+pub enum Finding {
+    Agree,
+    Differ(String, Box<Input>),
+    CannotJudge(String),
+}
+
+impl Finding {
+    pub fn of(self, entry_point: &EntryPoint, seed: u64) -> Outcome {
+        match self {
+            Finding::Agree => Outcome::Agree,
+            Finding::Differ(text, input) => Outcome::Differ(Difference::new(entry_point, seed, text, Some(*input))),
+            Finding::CannotJudge(why) => Outcome::CannotJudge(why),
+        }
+    }
+}
+
+/// A set of blocks or of edges.
+#[derive(Default)]
+struct Seen(Vec<bool>);
+
+impl Seen {
+    /// Whether any of these is new.
+    fn add(&mut self, ran: &[bool]) -> bool {
+        self.0.resize(ran.len().max(self.0.len()), false);
+        self.0.iter_mut().zip(ran).fold(false, |is_new, (seen, &ran)| is_new | (ran && !std::mem::replace(seen, true)))
+    }
+}
+
+struct Search<'a> {
+    settings: &'a Settings,
+    /// The constants that may be varied.
+    open: Vec<&'a SpecConstant>,
+    rng: Rng,
+    /// Inputs that reached something new, with the traces of their runs.
+    parents: Vec<(Input, Report)>,
+    /// The edges of the first module that any run took, one that had a defined effect, and one with no fault too.
+    edges: [Seen; 3],
+    /// The blocks of each module that ran when the two agreed.
+    agreed: [Seen; 2],
+    /// Differences that prove nothing, with the blocks of the first module that ran.
+    doubts: Vec<(String, Vec<bool>)>,
+    /// Why the last run of the first module that failed did.
+    failure: Option<String>,
+    has_effect: bool,
+    has_clean_run: bool,
+    step_limit: u64,
+    work: u64,
+}
+
+pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settings, verdict: &mut Verdict) -> Finding {
+    let is_open = |constant: &&SpecConstant| settings.varies_constants && settings.constants.iter().all(|&(id, _)| id != constant.id);
+    let mut search = Search {
+        settings,
+        open: constants.iter().filter(is_open).collect(),
+        rng: Rng::with_seed(settings.seed),
+        parents: Vec::new(),
+        edges: Default::default(),
+        agreed: Default::default(),
+        doubts: Vec::new(),
+        failure: None,
+        has_effect: false,
+        has_clean_run: false,
+        step_limit: FIRST_STEP_LIMIT,
+        work: 0,
+    };
+    let (pipeline, layout) = match search.start(&mut pair) {
+        Ok(found) => found,
+        Err(why) => return Finding::CannotJudge(why),
+    };
+    let mut spans = None;
+    for trial in 0..u64::from(settings.trials) {
+        // A search that has found nothing yet may go on for longer.
+        let patience = if search.has_effect { 1 } else { 4 };
+        if search.work + pair.words_loaded * LOAD_WORK > WORK_FOR_EACH_TRIAL * patience * u64::from(settings.trials) {
+            break;
+        }
+        let input = search.next_input(trial, &pipeline, &layout);
+        let judgement = pair.load(&input.pipeline).map(|programs| {
+            spans.get_or_insert_with(|| [0, 1].map(|side| programs[side].blocks().to_vec()));
+            search.attempt(programs, &layout, &input)
+        });
+        match judgement.unwrap_or_else(|judgement| judgement) {
+            Judgement::Agree { is_exact } => (verdict.inputs, verdict.inexact) = (verdict.inputs + 1, verdict.inexact + u32::from(!is_exact)),
+            Judgement::Differ(text) => return Finding::Differ(text, Box::new(input)),
+            Judgement::Doubt(_) => {}
+            Judgement::Skip(why) if search.failure.is_none() || input.pipeline == pipeline => search.failure = Some(why),
+            Judgement::Skip(_) => {}
+        }
+    }
+    let spans = spans.unwrap_or_default();
+    for (side, coverage) in verdict.coverage.iter_mut().enumerate() {
+        coverage.add(&spans[side], &search.agreed[side].0);
+    }
+    let is_complete = spans[0].iter().zip(&search.agreed[0].0).all(|(block, &ran)| ran || block.instructions == 0);
+    search.conclude(is_complete)
+}
+
+impl Search<'_> {
+    /// Finds constants with which the first module loads, and so the memory that it needs.
+    fn start(&mut self, pair: &mut Pair<'_>) -> Result<(Pipeline, Layout), String> {
+        let mut pipeline = Pipeline::first(self.settings);
+        let mut loaded = pair.load_one(0, &pipeline);
+        // A default may be a placeholder, such as 0 for the length of an array.
+        for _ in 0..self.open.len().min(4) * 16 {
+            if !matches!(loaded, Err(planish_interp::LoadError::Malformed(_))) {
+                break;
+            }
+            pipeline.mutate(&mut self.rng, &self.open, self.settings);
+            loaded = pair.load_one(0, &pipeline).or(loaded);
+        }
+        let program = loaded.map_err(|error| error.to_string())?;
+        self.step_limit += 16 * program.blocks().iter().map(|block| u64::from(block.instructions)).sum::<u64>();
+        Ok((pipeline, Layout::of(&program)?))
+    }
+
+    fn next_input(&mut self, trial: u64, pipeline: &Pipeline, layout: &Layout) -> Input {
+        let (rng, count) = (&mut self.rng, self.parents.len());
+        // Later parents have come further.
+        let parent = (count > 0).then(|| &self.parents[rng.usize(..count).max(rng.usize(..count))]);
+        let mut input = match parent {
+            Some((parent, trace)) if trial >= 16 && rng.u32(..5) != 0 => {
+                let mut input = parent.clone();
+                (0..1 << rng.u32(..4)).for_each(|_| input.mutate(rng, layout, trace));
+                input
+            }
+            Some((parent, _)) if rng.bool() => Input::fresh(rng, layout, parent.pipeline.clone()),
+            _ => Input::fresh(rng, layout, pipeline.clone()),
+        };
+        let odds = if self.open.is_empty() { 16 } else { 3 };
+        if trial >= 8 && rng.u32(..odds) == 0 {
+            (0..rng.u32(1..=3)).for_each(|_| input.pipeline.mutate(rng, &self.open, self.settings));
+        }
+        input
+    }
+
+    fn attempt(&mut self, programs: &[Program; 2], layout: &Layout, input: &Input) -> Judgement {
+        let interface = programs[0].interface();
+        let lanes = match interface.entry_point.stage {
+            Stage::Compute => input.groups.iter().chain(&interface.workgroup_size).map(|&length| u64::from(length)).product(),
+            _ => SHADED as u64,
+        };
+        let run = match input.run(&programs[0], self.step_limit, 0) {
+            Ok(run) => run,
+            Err(fault) => {
+                if fault.kind == FaultKind::StepLimit {
+                    self.work += self.step_limit * (interface.workgroup_size.iter().map(|&length| u64::from(length)).product::<u64>() + ISSUE_WORK);
+                    self.step_limit = (self.step_limit * if self.has_effect { 1 } else { 2 }).min(LAST_STEP_LIMIT);
+                }
+                return Judgement::Skip(format!("no input suits the first module; on the last, {fault}"));
+            }
+        };
+        let (judgement, other) = judge(programs, layout, input, &run);
+        let runs = if matches!(judgement, Judgement::Agree { is_exact: true }) { 2 } else { 8 };
+        self.work += runs * run.report.steps * (lanes + ISSUE_WORK);
+
+        let (has_effect, is_clean) = (has_effect(&Observed::new(layout, interface, &run), input), run.report.tolerated.is_empty());
+        match &judgement {
+            Judgement::Agree { .. } => {
+                (self.has_effect, self.has_clean_run) = (self.has_effect || has_effect, self.has_clean_run || is_clean);
+                self.agreed[0].add(&run.report.blocks);
+                self.agreed[1].add(&other.blocks);
+            }
+            Judgement::Doubt(text) => self.doubts.push((text.clone(), run.report.blocks.clone())),
+            _ => {}
+        }
+        let Run { report, .. } = run;
+        let levels = 1 + usize::from(has_effect) + usize::from(has_effect && is_clean);
+        if self.edges[..levels].iter_mut().fold(self.parents.is_empty(), |is_new, edges| edges.add(&report.edges) | is_new) {
+            self.parents.push((input.clone(), report));
+        }
+        judgement
+    }
+
+    /// `is_complete` is whether all of the first module ran.
+    fn conclude(mut self, is_complete: bool) -> Finding {
+        let has_agreed = !self.agreed[0].0.is_empty();
+        if let Some((text, _)) = self.doubts.iter().find(|(_, blocks)| self.agreed[0].add(blocks)) {
+            Finding::CannotJudge(format!("some code ran only on inputs that leave its results open, and then {text}"))
+        } else if !has_agreed {
+            Finding::CannotJudge(self.failure.unwrap_or_else(|| "no input was tried".into()))
+        } else if self.has_effect || (is_complete && self.has_clean_run) {
+            Finding::Agree
+        } else {
+            Finding::CannotJudge("no input that was found makes the first module write a defined value".into())
+        }
+    }
+}
+
+/// Whether a run left a defined value that was not there before.
+fn has_effect(observed: &Observed<'_>, input: &Input) -> bool {
+    let untouched = Run { resources: input.resources.clone(), report: Report::default() };
+    let untouched = Observed::new(observed.layout, observed.interface, &untouched);
+    let is_new = |site: Site| match (site, observed.value(site)) {
+        (Site::IsDiscarded { .. }, Some(value)) => value.bits != 0,
+        (_, value) => value.is_some() && value != untouched.value(site),
+    };
+    !observed.printed.is_empty() || observed.sites(&input.resources).into_iter().any(is_new)
+}
