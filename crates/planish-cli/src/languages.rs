@@ -75,6 +75,22 @@ impl Languages {
         }
     }
 
+    /// A shader, and what was made of it for `output`, both as SPIR-V.
+    pub fn as_spirv(&self, shader: Shader, output: &Path, contents: &[u8]) -> Result<[Vec<u32>; 2], planish::Error> {
+        let result = match self.emit(output) {
+            Emit::Spv => Shader::from_spirv(planish::words_from_bytes(contents)?),
+            Emit::Wgsl => Shader::parse(contents, Language::Wgsl, &output.to_string_lossy())?,
+            _ => {
+                return Err(planish::Error::Change { name: "verify", cause: "it is for SPIR-V and WGSL output".into() });
+            }
+        };
+        Ok([self.with_checks(shader).into_spirv()?, self.with_checks(result).into_spirv()?])
+    }
+
+    fn with_checks(&self, shader: Shader) -> Shader {
+        if self.unchecked { shader.unchecked() } else { shader }
+    }
+
     /// The contents of `output`.
     pub fn optimize(
         &self,
@@ -85,8 +101,7 @@ impl Languages {
     ) -> Result<(Vec<u8>, Vec<Notice>), planish::Error> {
         let text = match self.emit(output) {
             Emit::Spv => {
-                let shader = if self.unchecked { shader.unchecked() } else { shader };
-                let optimized = shader.optimize_to_spirv(options, observer)?;
+                let optimized = self.with_checks(shader).optimize_to_spirv(options, observer)?;
                 return Ok((planish::bytes_from_words(&optimized.words), optimized.notices));
             }
             Emit::Wgsl if self.minify => Text::MinifiedWgsl,

@@ -12,7 +12,9 @@ mod messages;
 mod opt;
 mod passes;
 mod print;
+mod run;
 mod tuning;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -24,6 +26,10 @@ use clap::Parser;
 enum Command {
     /// Optimise one module, or many in parallel
     Opt(Box<opt::Args>),
+    /// Check that two modules do the same, by running both
+    Verify(verify::Args),
+    /// Run a shader on the reference interpreter
+    Run(run::Args),
     /// Print a module's IR, with the effects of each function
     Print(print::Args),
     /// Write a web page that shows what each pass does to a module
@@ -37,6 +43,8 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = invocation::parse().and_then(|command| match command {
         Command::Opt(args) => opt::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::Run(args) => run::run(&args),
         Command::Print(args) => print::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Passes => passes::run(),

@@ -103,6 +103,7 @@ pub enum DescriptorKind {
 pub struct Port {
     pub slot: Slot,
     pub ty: Scalar,
+    pub signed: bool,
     /// Whether it is the same across a primitive.
     pub is_flat: bool,
     pub(crate) row: Row,

@@ -162,6 +162,15 @@ impl Types {
         self[ty].is_unsized
     }
 
+    /// The element and the stride of the run-time array that it ends in.
+    pub fn runtime_element(&self, ty: TypeId) -> Option<(TypeId, u64)> {
+        match &self[ty].shape {
+            &Shape::Array { element, length: None, stride, .. } => Some((element, stride)),
+            Shape::Struct { members, .. } => self.runtime_element(members.last()?.ty),
+            _ => None,
+        }
+    }
+
     /// The scalars of a type that lie within `size` bytes, in the order of its members. A run-time
     /// array has as many elements as fit.
     pub fn fields(&self, ty: TypeId, size: u64) -> Vec<Field> {

@@ -2,7 +2,7 @@
 
 use std::num::IntErrorKind;
 
-use crate::arith::{Scalar, decode_float, encode_float, mask};
+use crate::arith::{Number, Scalar, decode_float, encode_float, mask, sign_extend};
 
 /// Why some text or number is not a value of a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,6 +54,17 @@ pub fn parse(text: &str, ty: Scalar, signed: bool) -> Result<u64, LiteralError> 
             let value = value.or(Err(LiteralError::NotNumber))?;
             if magnitude.starts_with(char::is_alphabetic) { from_float(value, width) } else { finite(value, width) }
         }
+    }
+}
+
+/// Text that [`parse`] gives this number for, or any NaN for a NaN.
+pub fn format(Number { ty, bits }: Number, signed: bool) -> String {
+    match ty {
+        Scalar::Bool => (bits != 0).to_string(),
+        Scalar::Int(width) if signed => sign_extend(bits, width).to_string(),
+        Scalar::Int(_) => bits.to_string(),
+        Scalar::Float(64) => format!("{:?}", f64::from_bits(bits)),
+        Scalar::Float(width) => format!("{:?}", decode_float(bits, width) as f32),
     }
 }
 

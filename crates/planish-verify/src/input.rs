@@ -3,7 +3,9 @@
 use std::hash::{Hash, Hasher};
 
 use fastrand::Rng;
-use planish_interp::{Buffer, Checks, Fault, FaultKind, Number, Port, Program, Read, Report, Resources, Scalar, Slot, SpecConstant, Stage};
+use planish_interp::{
+    Buffer, Checks, Fault, FaultKind, Number, Port, Program, Read, Report, Resources, Scalar, Slot, SpecConstant, Stage,
+};
 use planish_spec::BuiltIn;
 use planish_spec::arith::{decode_float, encode_float};
 
@@ -34,7 +36,8 @@ pub struct Run {
 
 impl Input {
     pub fn fresh(rng: &mut Rng, layout: &Layout, pipeline: Pipeline) -> Input {
-        let (groups, port_seed, port_style) = (GRIDS[rng.usize(..GRIDS.len())], rng.u64(..), Style::choose(rng, false, false));
+        let (groups, port_seed, port_style) =
+            (GRIDS[rng.usize(..GRIDS.len())], rng.u64(..), Style::choose(rng, false, false));
         let mut input = Input { pipeline, groups, resources: layout.resources.clone(), port_seed, port_style };
         layout.areas.iter().for_each(|area| input.refill(rng, layout, area));
         input
@@ -44,7 +47,8 @@ impl Input {
     pub fn run(&self, program: &Program, step_limit: u64, variation: u64) -> Result<Run, Fault> {
         use FaultKind::{DivergentBarrier, DivisionByZero, OutOfBounds, Race, Undefined};
         let tolerated = vec![OutOfBounds, Undefined, Race, DivergentBarrier, DivisionByZero];
-        let (checks, mut resources) = (Checks { tolerated, races: true, step_limit, variation, trace: true }, self.resources.clone());
+        let (checks, mut resources) =
+            (Checks { tolerated, races: true, step_limit, variation, trace: true }, self.resources.clone());
         let report = match program.interface().entry_point.stage {
             Stage::Compute => program.dispatch(self.groups, &mut resources, &checks),
             stage => program.shade(SHADED, &|port, lane| self.port(port, lane, stage), &mut resources, &checks),
@@ -62,8 +66,12 @@ impl Input {
         let (width, quad) = (port.ty.width(), lane / 4 * 4);
         match port.slot {
             Slot::BuiltIn { built_in: BuiltIn::VertexIndex, .. } => lane as u64,
-            Slot::BuiltIn { built_in: BuiltIn::FragCoord, element: 0 } => encode_float((quad + (lane & 1)) as f64 + 0.5, width),
-            Slot::BuiltIn { built_in: BuiltIn::FragCoord, element: 1 } => encode_float((quad / 2 + (lane >> 1 & 1)) as f64 + 0.5, width),
+            Slot::BuiltIn { built_in: BuiltIn::FragCoord, element: 0 } => {
+                encode_float((quad + (lane & 1)) as f64 + 0.5, width)
+            }
+            Slot::BuiltIn { built_in: BuiltIn::FragCoord, element: 1 } => {
+                encode_float((quad / 2 + (lane >> 1 & 1)) as f64 + 0.5, width)
+            }
             _ if stage == Stage::Vertex => draw(lane),
             _ if port.is_flat || !port.ty.is_float() || lane == quad => draw(quad),
             // Neighbouring fragments get neighbouring values.
@@ -97,7 +105,9 @@ impl Input {
     }
 
     fn overwrite(&mut self, read: &Read, bits: u64) {
-        self.edit(read.buffer, |buffer| buffer.set(read.offset as usize, read.value.ty.width() as usize / 8, Some(bits)));
+        self.edit(read.buffer, |buffer| {
+            buffer.set(read.offset as usize, read.value.ty.width() as usize / 8, Some(bits))
+        });
     }
 
     /// Makes one change, guided by what the shader read and compared when it ran with this input.
@@ -124,7 +134,8 @@ impl Input {
         for _ in 0..8 {
             let Some(mut operands) = rng.choice(&trace.comparisons).copied() else { return false };
             rng.shuffle(&mut operands);
-            let is_source = |read: &&Read| read.value.bits == operands[0].bits && read.value.ty.width() == operands[0].ty.width();
+            let is_source =
+                |read: &&Read| read.value.bits == operands[0].bits && read.value.ty.width() == operands[0].ty.width();
             let sources: Vec<&Read> = trace.reads.iter().filter(is_source).collect();
             if let Some(read) = rng.choice(sources) {
                 self.overwrite(read, near(rng, operands[1]));

@@ -15,7 +15,9 @@ const VARIATIONS: u64 = 16;
 const MARGIN: f64 = 4.0;
 
 pub enum Judgement {
-    Agree { is_exact: bool },
+    Agree {
+        is_exact: bool,
+    },
     Differ(String),
     /// They differ, but this input does not fix what the first module does.
     Doubt(String),
@@ -43,13 +45,16 @@ fn same(a: Number, b: Option<Number>) -> bool {
 impl Mismatch {
     /// Whether it could be a device's doing, given that a variation of the first module had this value.
     fn is_explained_by(&mut self, varied: Option<Number>) -> bool {
-        let distance = |other: Option<Number>| Some((real(other?)? - real(self.was)?).abs()).filter(|distance| distance.is_finite());
+        let distance = |other: Option<Number>| {
+            Some((real(other?)? - real(self.was)?).abs()).filter(|distance| distance.is_finite())
+        };
         let (spread, gap) = (distance(varied), distance(self.is));
         if same(self.was, varied) {
             return false;
         }
         self.is_unstable |= spread.is_none();
-        varied.is_some_and(|varied| same(varied, self.is)) || spread.zip(gap).is_some_and(|(spread, gap)| gap <= MARGIN * spread)
+        varied.is_some_and(|varied| same(varied, self.is))
+            || spread.zip(gap).is_some_and(|(spread, gap)| gap <= MARGIN * spread)
     }
 }
 
@@ -62,24 +67,39 @@ pub fn judge([before, after]: &[Program; 2], layout: &Layout, input: &Input, fir
         Ok(second) => second,
         Err(fault) => {
             let text = format!("only the second module fails: {fault}");
-            let is_certain = is_clean || (matches!(fault.kind, FaultKind::Usage | FaultKind::StepLimit) && !first.report.has_overtaken_read);
+            let is_certain = is_clean
+                || (matches!(fault.kind, FaultKind::Usage | FaultKind::StepLimit) && !first.report.has_overtaken_read);
             return (if is_certain { Judgement::Differ(text) } else { Judgement::Doubt(text) }, Report::default());
         }
     };
-    let (was, is) = (Observed::new(layout, before.interface(), first), Observed::new(layout, after.interface(), &second));
-    let judgement = match (compare(&was, &is, |variation| input.run(before, step_limit, variation).ok()), second.report.tolerated.first()) {
+    let (was, is) =
+        (Observed::new(layout, before.interface(), first), Observed::new(layout, after.interface(), &second));
+    let judgement = match (
+        compare(&was, &is, |variation| input.run(before, step_limit, variation).ok()),
+        second.report.tolerated.first(),
+    ) {
         (Judgement::Differ(text), _) if first.report.has_overtaken_read => Judgement::Doubt(text),
-        (Judgement::Agree { .. }, Some(fault)) if is_clean => Judgement::Differ(format!("only the second module has this fault: {fault}")),
+        (Judgement::Agree { .. }, Some(fault)) if is_clean => {
+            Judgement::Differ(format!("only the second module has this fault: {fault}"))
+        }
         (judgement, _) => judgement,
     };
     (judgement, second.report)
 }
 
 fn compare(was: &Observed<'_>, is: &Observed<'_>, vary: impl Fn(u64) -> Option<Run>) -> Judgement {
-    let lines = |observed: &Observed<'_>| observed.printed.iter().map(|line| (line.invocation, line.format.clone())).collect::<Vec<_>>();
+    let lines = |observed: &Observed<'_>| {
+        observed.printed.iter().map(|line| (line.invocation, line.format.clone())).collect::<Vec<_>>()
+    };
     if lines(was) != lines(is) {
-        let text = format!("the lines that are printed differ: there were {}, and are {}", was.printed.len(), is.printed.len());
-        let prints_alike = |variation| vary(variation).is_some_and(|run| lines(&Observed::new(was.layout, was.interface, &run)) == lines(was));
+        let text = format!(
+            "the lines that are printed differ: there were {}, and are {}",
+            was.printed.len(),
+            is.printed.len()
+        );
+        let prints_alike = |variation| {
+            vary(variation).is_some_and(|run| lines(&Observed::new(was.layout, was.interface, &run)) == lines(was))
+        };
         return if (1..=VARIATIONS).all(prints_alike) { Judgement::Differ(text) } else { Judgement::Doubt(text) };
     }
     let mismatch = |site: Site| {
@@ -100,7 +120,9 @@ fn compare(was: &Observed<'_>, is: &Observed<'_>, vary: impl Fn(u64) -> Option<R
             None => mismatches.iter_mut().for_each(|mismatch| mismatch.is_unstable = true),
         }
     }
-    let Some(worst) = mismatches.iter().min_by_key(|mismatch| mismatch.is_unstable) else { return Judgement::Agree { is_exact } };
+    let Some(worst) = mismatches.iter().min_by_key(|mismatch| mismatch.is_unstable) else {
+        return Judgement::Agree { is_exact };
+    };
     let text = was.describe(worst.site, [Some(worst.was), worst.is]);
     if worst.is_unstable { Judgement::Doubt(text) } else { Judgement::Differ(text) }
 }

@@ -1,7 +1,8 @@
 //! The memory that an entry point is given, and the type of each of its bytes.
 
 use planish_interp::{
-    Binding, Buffer, Descriptor, DescriptorKind, Extent, Field, Handle, ImageType, Program, Resources, Sampler, Scalar, TypeId, Types, Wrap,
+    Binding, Buffer, Descriptor, DescriptorKind, Extent, Field, Handle, ImageType, Program, Resources, Sampler, Scalar,
+    TypeId, Types, Wrap,
 };
 use planish_spec::{Dim, ExecutionMode};
 
@@ -39,13 +40,26 @@ pub struct Layout {
 impl Layout {
     pub fn of(program: &Program) -> Result<Layout, String> {
         let (interface, types) = (program.interface(), &program.interface().types);
-        let takes_special_floats = interface.modes.iter().any(|mode| mode[0] == ExecutionMode::SignedZeroInfNanPreserve);
-        let mut layout = Layout { areas: Vec::new(), resources: Resources::default(), targets: Vec::new(), takes_special_floats, bytes: 0 };
+        let takes_special_floats =
+            interface.modes.iter().any(|mode| mode[0] == ExecutionMode::SignedZeroInfNanPreserve);
+        let mut layout = Layout {
+            areas: Vec::new(),
+            resources: Resources::default(),
+            targets: Vec::new(),
+            takes_special_floats,
+            bytes: 0,
+        };
         if let Some(ty) = interface.push_constants {
             let size = layout.reserve(types.size(ty))?;
             layout.resources.push_constants = vec![0; size as usize];
             let cells = cover(types.fields(ty, size), size);
-            layout.areas.push(Area { handle: None, name: "push constants".into(), ty: Some(ty), cells, holds_parameters: true });
+            layout.areas.push(Area {
+                handle: None,
+                name: "push constants".into(),
+                ty: Some(ty),
+                cells,
+                holds_parameters: true,
+            });
         }
         for (index, views) in interface.descriptors.chunk_by(|a, b| a.binding == b.binding).enumerate() {
             layout.bind(views, types, index)?;
@@ -58,10 +72,21 @@ impl Layout {
 
     fn reserve(&mut self, size: u64) -> Result<u64, String> {
         self.bytes = self.bytes.saturating_add(size);
-        if self.bytes > MAX_BYTES { Err(format!("its buffers need more than {} MiB", MAX_BYTES >> 20)) } else { Ok(size) }
+        if self.bytes > MAX_BYTES {
+            Err(format!("its buffers need more than {} MiB", MAX_BYTES >> 20))
+        } else {
+            Ok(size)
+        }
     }
 
-    fn add(&mut self, buffer: Buffer, name: String, ty: Option<TypeId>, fields: Vec<Field>, holds_parameters: bool) -> Handle {
+    fn add(
+        &mut self,
+        buffer: Buffer,
+        name: String,
+        ty: Option<TypeId>,
+        fields: Vec<Field>,
+        holds_parameters: bool,
+    ) -> Handle {
         let cells = cover(fields, buffer.bytes().len() as u64);
         let handle = self.resources.add_buffer(buffer);
         self.areas.push(Area { handle: Some(handle), name, ty, cells, holds_parameters });
@@ -73,8 +98,11 @@ impl Layout {
         let count = views.iter().map(|view| view.count.unwrap_or(RUNTIME_DESCRIPTORS)).max().unwrap_or(1) as usize;
         let mut handles = Vec::new();
         for element in 0..count.min(DISTINCT_DESCRIPTORS) {
-            let name = |view: &Descriptor| if count > 1 { format!("element {element} of {view}") } else { view.to_string() };
-            let image = views.iter().find_map(|view| if let DescriptorKind::Image(image) = view.kind { Some((view, image)) } else { None });
+            let name =
+                |view: &Descriptor| if count > 1 { format!("element {element} of {view}") } else { view.to_string() };
+            let image = views
+                .iter()
+                .find_map(|view| if let DescriptorKind::Image(image) = view.kind { Some((view, image)) } else { None });
             handles.extend(match image {
                 Some((view, image)) => Some(self.add_image(name(view), image, index + element)?),
                 None => self.add_buffer(views, types, name)?,
@@ -90,14 +118,28 @@ impl Layout {
         Ok(())
     }
 
-    fn add_buffer(&mut self, views: &[Descriptor], types: &Types, name: impl Fn(&Descriptor) -> String) -> Result<Option<Handle>, String> {
-        let typed = || views.iter().filter_map(|view| if let DescriptorKind::Buffer(ty) = view.kind { Some((view, ty)) } else { None });
+    fn add_buffer(
+        &mut self,
+        views: &[Descriptor],
+        types: &Types,
+        name: impl Fn(&Descriptor) -> String,
+    ) -> Result<Option<Handle>, String> {
+        let typed = || {
+            views
+                .iter()
+                .filter_map(|view| if let DescriptorKind::Buffer(ty) = view.kind { Some((view, ty)) } else { None })
+        };
         let size = self.reserve(typed().map(|(_, ty)| room_for(types, ty)).max().unwrap_or(0))?;
         // Any bits make a fair integer but not a fair float, so the view with most floats decides.
-        let float_bytes = |fields: &[Field]| fields.iter().filter(|field| field.ty.is_float()).map(Field::size).sum::<usize>();
-        let best = typed().map(|(view, ty)| (view, ty, types.fields(ty, size))).max_by_key(|(view, _, fields)| (view.is_writable, float_bytes(fields)));
+        let float_bytes =
+            |fields: &[Field]| fields.iter().filter(|field| field.ty.is_float()).map(Field::size).sum::<usize>();
+        let best = typed()
+            .map(|(view, ty)| (view, ty, types.fields(ty, size)))
+            .max_by_key(|(view, _, fields)| (view.is_writable, float_bytes(fields)));
         let holds_parameters = typed().all(|(view, ty)| !view.is_writable && !types.is_unsized(ty));
-        Ok(best.map(|(view, ty, fields)| self.add(Buffer::new(vec![0; size as usize]), name(view), Some(ty), fields, holds_parameters)))
+        Ok(best.map(|(view, ty, fields)| {
+            self.add(Buffer::new(vec![0; size as usize]), name(view), Some(ty), fields, holds_parameters)
+        }))
     }
 
     fn add_image(&mut self, name: String, image: ImageType, turn: usize) -> Result<Handle, String> {
@@ -112,13 +154,22 @@ impl Layout {
         let layers = if image.is_arrayed { 3 } else { 1 } * if image.is_cube() { 6 } else { 1 };
         let extent = Extent { size, layers, levels: if has_levels { 4 } else { 1 } };
         let bytes = self.reserve(extent.texels() * Extent::TEXEL_BYTES)?;
-        let fields = (0..bytes).step_by(4).map(|offset| Field { offset, ty: image.ty, signed: image.signed, pointee: None }).collect();
+        let fields = (0..bytes)
+            .step_by(4)
+            .map(|offset| Field { offset, ty: image.ty, signed: image.signed, pointee: None })
+            .collect();
         Ok(self.add(Buffer::image(extent, vec![0; bytes as usize]), name, None, fields, false))
     }
 
     /// Adds a buffer for each type that a pointer in memory leads to, filled with an array of that type.
     fn add_targets(&mut self, types: &Types) -> Result<(), String> {
-        let untyped = self.add(Buffer::new(vec![0; ARRAY_BYTES as usize]), "memory behind an address".into(), None, Vec::new(), false);
+        let untyped = self.add(
+            Buffer::new(vec![0; ARRAY_BYTES as usize]),
+            "memory behind an address".into(),
+            None,
+            Vec::new(),
+            false,
+        );
         self.targets.push((None, untyped));
         let mut next = 0;
         while let Some(area) = self.areas.get(next) {
@@ -129,8 +180,16 @@ impl Layout {
                     let size = self.reserve(stride.max(ARRAY_BYTES / stride * stride))?;
                     let one = types.fields(ty, stride);
                     let starts = (0..size).step_by(stride as usize);
-                    let fields = starts.flat_map(|start| one.iter().map(move |field| Field { offset: start + field.offset, ..*field })).collect();
-                    let handle = self.add(Buffer::new(vec![0; size as usize]), "memory behind a pointer".into(), None, fields, false);
+                    let fields = starts
+                        .flat_map(|start| one.iter().map(move |field| Field { offset: start + field.offset, ..*field }))
+                        .collect();
+                    let handle = self.add(
+                        Buffer::new(vec![0; size as usize]),
+                        "memory behind a pointer".into(),
+                        None,
+                        fields,
+                        false,
+                    );
                     self.targets.push((Some(ty), handle));
                 }
             }

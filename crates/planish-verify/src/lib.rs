@@ -56,7 +56,9 @@ pub fn verify(before: &[u32], after: &[u32], settings: &Settings) -> Verdict {
     let outlines = [("first", &before), ("second", &after)]
         .map(|(which, words)| Outline::of(words).map_err(|error| format!("in the {which} module, {error}")));
     let (outline, other) = match outlines {
-        [Ok(outline), _] if outline.entry_points.is_empty() => return verdict.undecided("there is no entry point".into()),
+        [Ok(outline), _] if outline.entry_points.is_empty() => {
+            return verdict.undecided("there is no entry point".into());
+        }
         [Ok(outline), Ok(other)] => (outline, other),
         [Err(why), _] | [_, Err(why)] => return verdict.undecided(why),
     };
@@ -66,7 +68,9 @@ pub fn verify(before: &[u32], after: &[u32], settings: &Settings) -> Verdict {
                 let pair = Pair::new([&before, &after], [index, namesake]);
                 search::explore(pair, &outline.constants, settings, &mut verdict).of(entry_point, settings.seed)
             }
-            None => Outcome::Differ(Difference::new(entry_point, settings.seed, "the second module lacks it".into(), None)),
+            None => {
+                Outcome::Differ(Difference::new(entry_point, settings.seed, "the second module lacks it".into(), None))
+            }
         };
         match outcome {
             Outcome::Agree => {}

@@ -9,11 +9,24 @@ use crate::layout::Layout;
 
 #[derive(Clone, Copy)]
 pub enum Site {
-    Memory { area: usize, cell: usize },
-    IsDiscarded { invocation: usize },
-    Output { invocation: usize, slot: Slot, ty: Scalar },
+    Memory {
+        area: usize,
+        cell: usize,
+    },
+    IsDiscarded {
+        invocation: usize,
+    },
+    Output {
+        invocation: usize,
+        slot: Slot,
+        ty: Scalar,
+    },
     /// An argument of one of the lines that were printed, in the order of [`printed`].
-    Argument { line: usize, index: usize, ty: Scalar },
+    Argument {
+        line: usize,
+        index: usize,
+        ty: Scalar,
+    },
 }
 
 /// A run, with what is needed to read it.
@@ -42,11 +55,17 @@ impl<'a> Observed<'a> {
         }
         for invocation in 0..self.run.report.outputs.len().min(SHADED) {
             sites.push(Site::IsDiscarded { invocation });
-            sites.extend(self.interface.outputs.iter().map(|port| Site::Output { invocation, slot: port.slot, ty: port.ty }));
+            sites.extend(self.interface.outputs.iter().map(|port| Site::Output {
+                invocation,
+                slot: port.slot,
+                ty: port.ty,
+            }));
         }
         for (line, printed) in self.printed.iter().enumerate() {
             let arguments = printed.values.iter().enumerate();
-            sites.extend(arguments.filter_map(|(index, value)| Some(Site::Argument { line, index, ty: value.as_ref()?.ty })));
+            sites.extend(
+                arguments.filter_map(|(index, value)| Some(Site::Argument { line, index, ty: value.as_ref()?.ty })),
+            );
         }
         sites
     }
@@ -76,15 +95,23 @@ impl<'a> Observed<'a> {
                 let (area, cell) = (&self.layout.areas[area], self.layout.areas[area].cells[cell]);
                 let is_image = area.handle.is_some_and(|handle| self.run.resources.buffer(handle).extent().is_some());
                 let within = match area.ty {
-                    Some(ty) => format!("{} at byte {}", self.interface.types.path(ty, cell.offset).trim_start_matches('.'), cell.offset),
-                    None if is_image => format!("component {} of texel {}", cell.offset / 4 % 4, cell.offset / Extent::TEXEL_BYTES),
+                    Some(ty) => format!(
+                        "{} at byte {}",
+                        self.interface.types.path(ty, cell.offset).trim_start_matches('.'),
+                        cell.offset
+                    ),
+                    None if is_image => {
+                        format!("component {} of texel {}", cell.offset / 4 % 4, cell.offset / Extent::TEXEL_BYTES)
+                    }
                     None => format!("byte {}", cell.offset),
                 };
                 (format!("{within} of {}", area.name), cell.signed)
             }
             Site::IsDiscarded { invocation } => (format!("whether fragment {invocation} is discarded"), false),
             Site::Output { invocation, slot, .. } => (format!("invocation {invocation}'s output at {slot}"), false),
-            Site::Argument { line, index, .. } => (format!("value {index} that is printed by {:?}", self.printed[line].format), false),
+            Site::Argument { line, index, .. } => {
+                (format!("value {index} that is printed by {:?}", self.printed[line].format), false)
+            }
         };
         let [was, is] = values.map(|value| value.map_or("undefined".into(), |number| literal::format(number, signed)));
         format!("{place} was {was} and is {is}")

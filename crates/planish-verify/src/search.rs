@@ -70,7 +70,9 @@ struct Search<'a> {
 }
 
 pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settings, verdict: &mut Verdict) -> Finding {
-    let is_open = |constant: &&SpecConstant| settings.varies_constants && settings.constants.iter().all(|&(id, _)| id != constant.id);
+    let is_open = |constant: &&SpecConstant| {
+        settings.varies_constants && settings.constants.iter().all(|&(id, _)| id != constant.id)
+    };
     let mut search = Search {
         settings,
         open: constants.iter().filter(is_open).collect(),
@@ -102,10 +104,14 @@ pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settin
             search.attempt(programs, &layout, &input)
         });
         match judgement.unwrap_or_else(|judgement| judgement) {
-            Judgement::Agree { is_exact } => (verdict.inputs, verdict.inexact) = (verdict.inputs + 1, verdict.inexact + u32::from(!is_exact)),
+            Judgement::Agree { is_exact } => {
+                (verdict.inputs, verdict.inexact) = (verdict.inputs + 1, verdict.inexact + u32::from(!is_exact))
+            }
             Judgement::Differ(text) => return Finding::Differ(text, Box::new(input)),
             Judgement::Doubt(_) => {}
-            Judgement::Skip(why) if search.failure.is_none() || input.pipeline == pipeline => search.failure = Some(why),
+            Judgement::Skip(why) if search.failure.is_none() || input.pipeline == pipeline => {
+                search.failure = Some(why)
+            }
             Judgement::Skip(_) => {}
         }
     }
@@ -158,14 +164,18 @@ impl Search<'_> {
     fn attempt(&mut self, programs: &[Program; 2], layout: &Layout, input: &Input) -> Judgement {
         let interface = programs[0].interface();
         let lanes = match interface.entry_point.stage {
-            Stage::Compute => input.groups.iter().chain(&interface.workgroup_size).map(|&length| u64::from(length)).product(),
+            Stage::Compute => {
+                input.groups.iter().chain(&interface.workgroup_size).map(|&length| u64::from(length)).product()
+            }
             _ => SHADED as u64,
         };
         let run = match input.run(&programs[0], self.step_limit, 0) {
             Ok(run) => run,
             Err(fault) => {
                 if fault.kind == FaultKind::StepLimit {
-                    self.work += self.step_limit * (interface.workgroup_size.iter().map(|&length| u64::from(length)).product::<u64>() + ISSUE_WORK);
+                    self.work += self.step_limit
+                        * (interface.workgroup_size.iter().map(|&length| u64::from(length)).product::<u64>()
+                            + ISSUE_WORK);
                     self.step_limit = (self.step_limit * if self.has_effect { 1 } else { 2 }).min(LAST_STEP_LIMIT);
                 }
                 return Judgement::Skip(format!("no input suits the first module; on the last, {fault}"));
@@ -175,7 +185,8 @@ impl Search<'_> {
         let runs = if matches!(judgement, Judgement::Agree { is_exact: true }) { 2 } else { 8 };
         self.work += runs * run.report.steps * (lanes + ISSUE_WORK);
 
-        let (has_effect, is_clean) = (has_effect(&Observed::new(layout, interface, &run), input), run.report.tolerated.is_empty());
+        let (has_effect, is_clean) =
+            (has_effect(&Observed::new(layout, interface, &run), input), run.report.tolerated.is_empty());
         match &judgement {
             Judgement::Agree { .. } => {
                 (self.has_effect, self.has_clean_run) = (self.has_effect || has_effect, self.has_clean_run || is_clean);
@@ -187,7 +198,10 @@ impl Search<'_> {
         }
         let Run { report, .. } = run;
         let levels = 1 + usize::from(has_effect) + usize::from(has_effect && is_clean);
-        if self.edges[..levels].iter_mut().fold(self.parents.is_empty(), |is_new, edges| edges.add(&report.edges) | is_new) {
+        if self.edges[..levels]
+            .iter_mut()
+            .fold(self.parents.is_empty(), |is_new, edges| edges.add(&report.edges) | is_new)
+        {
             self.parents.push((input.clone(), report));
         }
         judgement

@@ -35,7 +35,11 @@ pub enum Outcome {
 impl Verdict {
     /// The same, with this reason for not judging, unless it has one already.
     pub(crate) fn undecided(self, why: String) -> Verdict {
-        if matches!(self.outcome, Outcome::Agree) { Verdict { outcome: Outcome::CannotJudge(why), ..self } } else { self }
+        if matches!(self.outcome, Outcome::Agree) {
+            Verdict { outcome: Outcome::CannotJudge(why), ..self }
+        } else {
+            self
+        }
     }
 }
 
@@ -50,7 +54,11 @@ impl fmt::Display for Verdict {
         if self.inexact > 0 {
             write!(f, " ({} within the rounding that Vulkan allows)", self.inexact)?;
         }
-        write!(f, ", which ran {} of the first module's instructions and {} of the second's", self.coverage[0], self.coverage[1])
+        write!(
+            f,
+            ", which ran {} of the first module's instructions and {} of the second's",
+            self.coverage[0], self.coverage[1]
+        )
     }
 }
 
@@ -67,7 +75,9 @@ impl Coverage {
 
     /// How many instructions ran, and how many there are.
     pub fn instructions(&self) -> (u64, u64) {
-        let count = |only_ran: bool| self.0.values().filter(|(_, ran)| *ran || !only_ran).map(|(block, _)| u64::from(block.instructions)).sum();
+        let count = |only_ran: bool| {
+            self.0.values().filter(|(_, ran)| *ran || !only_ran).map(|(block, _)| u64::from(block.instructions)).sum()
+        };
         (count(true), count(false))
     }
 
@@ -102,7 +112,8 @@ impl Difference {
     /// Whether the input that showed this also tells another module from the same `before`.
     pub fn recurs(&self, before: &[u32], after: &[u32]) -> bool {
         let (before, after) = (in_host_order(before), in_host_order(after));
-        let find = |words: &[u32]| Outline::of(words).ok()?.entry_points.iter().position(|entry| *entry == self.entry_point);
+        let find =
+            |words: &[u32]| Outline::of(words).ok()?.entry_points.iter().position(|entry| *entry == self.entry_point);
         let (Some(first), Some(second)) = (find(&before), find(&after)) else { return true };
         let Some(input) = &self.input else { return false };
         let mut pair = Pair::new([&before, &after], [first, second]);

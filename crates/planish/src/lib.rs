@@ -23,6 +23,7 @@
 //! | optimise a module | [`optimize`] and [`Options`] |
 //! | make variants of a module while a program runs | [`Prepared`] and [`Spec`] |
 //! | make a change that must not be skipped | [`Change`] |
+//! | run a module, or check that two agree | `interp` and `verify`, with the feature `verify` |
 //! | see what the passes do | [`optimize_observed`] and [`print`](print()) |
 //!
 //! The input should be valid SPIR-V: Planish reports what stops it from reading a module, but it is
@@ -39,12 +40,16 @@ mod prepared;
 pub mod shader;
 mod stage;
 mod steps;
+#[cfg(feature = "verify")]
+pub mod verify;
 
 pub use bytes::{bytes_from_words, words_from_bytes};
 pub use change::Change;
 pub use error::{Error, Notice};
 pub use listing::{Listing, Part};
 pub use options::{Options, Pass, Step, UnknownPass};
+#[cfg(feature = "verify")]
+pub use planish_interp as interp;
 pub use planish_opt::Goal;
 pub use planish_opt::changes::specialize::{
     Spec, SpecConstant, SpecConstants, SpecError, SpecKey, SpecSyntaxError, SpecType, SpecValue,

@@ -41,6 +41,9 @@ pub struct Args {
     #[command(flatten)]
     languages: Languages,
 
+    /// Run each module before and after; if they differ, name the pass at fault and write nothing
+    #[arg(long, help_heading = "Inspection")]
+    verify: bool,
     /// Print the IR to standard error after each run of these passes
     #[arg(long, value_name = "NAME,...", value_parser = pass_list, help_heading = "Inspection")]
     print_after: Vec<PassList>,
@@ -73,6 +76,6 @@ impl Args {
 
     pub fn settings(&self) -> Settings {
         let (options, print_after) = (self.tuning.options(), self.print_after.concat());
-        Settings { options, print_after, stats: self.stats, languages: self.languages.clone() }
+        Settings { options, print_after, stats: self.stats, verify: self.verify, languages: self.languages.clone() }
     }
 }

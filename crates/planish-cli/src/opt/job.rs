@@ -2,18 +2,21 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use planish::shader::Shader;
+use planish::verify::{self, Checked, Outcome};
 use planish::{Options, Pass, Stage};
 
 use super::stats::{Stats, Stopwatch};
 use crate::files::{self, Destination, input_name};
 use crate::languages::{Languages, read_shader};
-use crate::messages::{guarded, notice_line};
+use crate::messages::{guarded, notice_line, warning_line};
 
 pub struct Settings {
     pub options: Options,
     pub print_after: Vec<Pass>,
     pub stats: bool,
+    pub verify: bool,
     pub languages: Languages,
 }
 
@@ -30,6 +33,7 @@ impl Job {
         let input = files::read_bytes(&self.input)?;
         let mut stopwatch = settings.stats.then(Stopwatch::start);
         let shader = read_shader(&self.input, &input, settings.languages.from)?;
+        let original = settings.verify.then(|| shader.clone());
         let mut observer = |stage: Stage<'_>| {
             if let Some(stopwatch) = &mut stopwatch {
                 stopwatch.stop_after(stage);
@@ -46,11 +50,31 @@ impl Job {
         })?;
         let stages = stopwatch.map(Stopwatch::finish).unwrap_or_default();
 
+        if let Some(original) = original {
+            self.verify(original, &bytes, settings, tell)?;
+        }
         self.destination.write(&bytes).with_context(|| files::cannot_write(&self.output))?;
         for notice in &notices {
             tell(&notice_line(&self.input, notice));
         }
         let declined = usize::from(notices.iter().any(planish::Notice::is_decline));
         Ok(Stats { modules: 1, declined, bytes_before: input.len(), bytes_after: bytes.len(), stages })
+    }
+
+    /// It is an error if the result differs from the original, and worth a notice if that cannot be judged.
+    fn verify(&self, original: Shader, result: &[u8], settings: &Settings, tell: &dyn Fn(&str)) -> Result<()> {
+        let Checked { verdict, culprit, .. } = guarded(&self.input, || {
+            let [before, after] = settings.languages.as_spirv(original, &self.output, result)?;
+            verify::check(&before, &after, &settings.options, &verify::Settings::default())
+        })?;
+        let name = input_name(&self.input);
+        match (&verdict.outcome, culprit) {
+            (Outcome::Differ(difference), Some(culprit)) => {
+                bail!("{name}: `{culprit}` changes what it does, so nothing is written: {difference}")
+            }
+            (Outcome::Agree, _) => tell(&format!("{name}: before and after {verdict}\n")),
+            _ => tell(&warning_line(format_args!("{name}: not verified; {verdict}"))),
+        }
+        Ok(())
     }
 }

@@ -100,7 +100,13 @@ impl Loader<'_> {
                             index: cursor.index,
                         },
                     };
-                    ports.push(Port { slot, ty: field.ty, is_flat: cursor.is_flat, row: cursor.row });
+                    ports.push(Port {
+                        slot,
+                        ty: field.ty,
+                        signed: field.signed,
+                        is_flat: cursor.is_flat,
+                        row: cursor.row,
+                    });
                     cursor.row += 1;
                     component += field.ty.width().div_ceil(32);
                 }

@@ -101,7 +101,9 @@ impl Order {
     /// A stamp for an access by a lane that also stands for earlier ones, if the lane does not follow them.
     #[inline]
     fn joined(&self, stamp: Stamp, earlier: Stamp, lane: usize, kind: usize) -> Stamp {
-        self.distance(earlier, lane, kind).checked_sub(1).map_or(stamp, |index| stamp | SHARED[index] | earlier & ATOMIC)
+        self.distance(earlier, lane, kind)
+            .checked_sub(1)
+            .map_or(stamp, |index| stamp | SHARED[index] | earlier & ATOMIC)
     }
 
     /// Records an access, and gives the earlier one that it races with.

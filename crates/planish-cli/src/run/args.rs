@@ -1,0 +1,106 @@
+//! The arguments of `planish run`.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use planish::interp::{Checks, FaultKind, Setup};
+
+use crate::tuning::Specs;
+
+#[derive(clap::Args)]
+#[command(after_help = "A BINDING is the name of a variable or of its block, a number, or SET.NUMBER.\n\
+                        DATA is a list such as 1,2.5,3, or zeros:COUNT, or a .npy file, or a file of raw bytes.")]
+pub struct Args {
+    /// A SPIR-V, WGSL or GLSL file
+    pub shader: PathBuf,
+    /// Fill a buffer or an image; repeat a binding for an array of descriptors
+    #[arg(short, long, value_name = "BINDING=DATA", allow_hyphen_values = true)]
+    pub buffer: Vec<Assignment>,
+    /// Fill the push constants
+    #[arg(short, long, value_name = "DATA", allow_hyphen_values = true)]
+    pub push: Option<String>,
+    /// How many workgroups to run
+    #[arg(short, long, value_name = "X[,Y[,Z]]", default_value = "1", value_parser = groups)]
+    pub groups: [u32; 3],
+    /// Write a buffer to a .npy file, or as raw bytes to any other, and do not print it
+    #[arg(short, long, value_name = "BINDING=FILE")]
+    pub save: Vec<Assignment>,
+    /// The entry point, if there are several
+    #[arg(short, long, value_name = "NAME")]
+    pub entry: Option<String>,
+    #[command(flatten)]
+    pub specs: Specs,
+    /// The number of invocations in a subgroup
+    #[arg(long, value_name = "N", default_value_t = Setup::default().subgroup_size, value_parser = subgroup_size)]
+    pub subgroup_size: u32,
+
+    /// How many vertices or fragments to shade; each four fragments are a quad
+    #[arg(long, value_name = "N", default_value_t = 4, help_heading = "Vertex and fragment shaders")]
+    pub invocations: usize,
+    /// Give an input its components, for each invocation in turn; a short list repeats
+    #[arg(
+        long,
+        value_name = "LOCATION=DATA",
+        allow_hyphen_values = true,
+        help_heading = "Vertex and fragment shaders"
+    )]
+    pub input: Vec<Assignment>,
+
+    /// Go on after these faults, with a notice
+    #[arg(long, value_name = "FAULT", value_delimiter = ',', help_heading = "Checks")]
+    allow: Vec<Allowed>,
+    /// End the run once a workgroup has issued this many scalar operations
+    #[arg(long, value_name = "N", default_value_t = Checks::default().step_limit, help_heading = "Checks")]
+    step_limit: u64,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Allowed {
+    Bounds,
+    Undefined,
+    Race,
+    Barrier,
+    Division,
+}
+
+impl Args {
+    pub fn checks(&self) -> Checks {
+        let kind = |allowed: &Allowed| match allowed {
+            Allowed::Bounds => FaultKind::OutOfBounds,
+            Allowed::Undefined => FaultKind::Undefined,
+            Allowed::Race => FaultKind::Race,
+            Allowed::Barrier => FaultKind::DivergentBarrier,
+            Allowed::Division => FaultKind::DivisionByZero,
+        };
+        Checks { tolerated: self.allow.iter().map(kind).collect(), step_limit: self.step_limit, ..Checks::default() }
+    }
+}
+
+#[derive(Clone)]
+pub struct Assignment {
+    pub key: String,
+    pub value: String,
+}
+
+impl FromStr for Assignment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Assignment, &'static str> {
+        let (key, value) = text.split_once('=').ok_or("it has no `=`")?;
+        Ok(Assignment { key: key.into(), value: value.into() })
+    }
+}
+
+fn groups(text: &str) -> Result<[u32; 3], &'static str> {
+    match text.split([',', 'x']).map(|count| count.trim().parse()).collect::<Result<Vec<u32>, _>>() {
+        Ok(counts) if counts.len() <= 3 => Ok([0, 1, 2].map(|axis| counts.get(axis).copied().unwrap_or(1))),
+        _ => Err("expected one to three counts"),
+    }
+}
+
+pub fn subgroup_size(text: &str) -> Result<u32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&size: &u32| size.is_power_of_two() && size <= 128)
+        .ok_or("expected a power of two up to 128")
+}

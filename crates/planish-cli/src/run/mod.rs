@@ -1,0 +1,184 @@
+//! `planish run`
+
+mod args;
+mod data;
+mod npy;
+mod results;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+use planish::interp::{
+    Descriptor, DescriptorKind, Handle, Interface, Outline, Port, Program, Resources, Setup, Slot, Stage,
+};
+use planish_spec::BuiltIn;
+
+use args::Assignment;
+pub use args::{Args, subgroup_size};
+use data::Data;
+use results::{Contents, report_text};
+
+use crate::files::{Destination, cannot_write, input_name, read_module};
+use crate::messages::{show, tell, warning_line};
+
+/// A buffer or an image that the user gave.
+struct Bound<'a> {
+    descriptor: &'a Descriptor,
+    handle: Handle,
+    shape: Vec<u64>,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let (words, name) = (read_module(&args.shader)?, input_name(&args.shader));
+    let constants = crate::verify::constants(&args.specs, &words, &args.shader)?;
+    let program = load(&words, constants, args).context(name.clone())?;
+    let (interface, mut resources) = (program.interface(), Resources::default());
+    let bound = bind(args, interface, &mut resources)?;
+    let saves = args.save.iter().map(|save| {
+        let found = find(&save.key, interface).and_then(|descriptor| {
+            bound
+                .iter()
+                .find(|bound| bound.descriptor.binding == descriptor.binding)
+                .context("it was given no data with --buffer")
+        });
+        Ok((
+            found.with_context(|| format!("--save {}", save.key))?,
+            Path::new(&save.value),
+            Destination::of(Path::new(&save.value))?,
+        ))
+    });
+    let saves = saves.collect::<Result<Vec<_>>>()?;
+
+    let report = match interface.entry_point.stage {
+        Stage::Compute => program.dispatch(args.groups, &mut resources, &args.checks()),
+        _ => {
+            let given = stage_inputs(&args.input, &interface.inputs)?;
+            program.shade(
+                args.invocations,
+                &|port, lane| input_value(&given, port, lane),
+                &mut resources,
+                &args.checks(),
+            )
+        }
+    };
+    let report = report.context(name.clone())?;
+    report.tolerated.iter().for_each(|fault| tell(&warning_line(format_args!("{name}: {fault}"))));
+
+    for (bound, path, destination) in &saves {
+        let bytes =
+            contents(bound, interface, &resources).file(path, &bound.shape).with_context(|| cannot_write(path))?;
+        destination.write(&bytes).with_context(|| cannot_write(path))?;
+    }
+    let is_written = |bound: &Bound<'_>| {
+        interface.descriptors.iter().any(|view| view.binding == bound.descriptor.binding && view.is_writable)
+    };
+    let is_shown =
+        |bound: &&Bound<'_>| is_written(bound) && saves.iter().all(|(saved, ..)| saved.handle != bound.handle);
+    show(
+        &(report_text(&report, interface)
+            + &bound
+                .iter()
+                .filter(is_shown)
+                .map(|bound| contents(bound, interface, &resources).text())
+                .collect::<String>()),
+    )
+}
+
+fn contents<'a>(bound: &'a Bound<'a>, interface: &'a Interface, resources: &'a Resources) -> Contents<'a> {
+    Contents { descriptor: bound.descriptor, types: &interface.types, buffer: resources.buffer(bound.handle) }
+}
+
+fn load(words: &[u32], constants: Vec<(u32, u64)>, args: &Args) -> Result<Program> {
+    let entry_points = Outline::of(words)?.entry_points;
+    let names = || entry_points.iter().map(|entry| &entry.name[..]).collect::<Vec<&str>>().join(", ");
+    let entry_point = match &args.entry {
+        Some(name) => entry_points
+            .iter()
+            .position(|entry| entry.name == *name)
+            .with_context(|| format!("it has no entry point {name}, only {}", names()))?,
+        None if entry_points.len() > 1 => bail!("choose one of its entry points with --entry: {}", names()),
+        None => 0,
+    };
+    Ok(Program::new(words, &Setup { entry_point, constants, subgroup_size: args.subgroup_size })?)
+}
+
+/// The variable that a user means.
+fn find<'a>(key: &str, interface: &'a Interface) -> Result<&'a Descriptor> {
+    let candidates = || interface.descriptors.iter().filter(|descriptor| descriptor.kind != DescriptorKind::Sampler);
+    let is_meant = |descriptor: &&Descriptor| {
+        let (set, number) = (descriptor.binding.set, descriptor.binding.binding);
+        descriptor.name == key || key == format!("{set}.{number}") || (set == 0 && key == number.to_string())
+    };
+    let used = || candidates().map(Descriptor::to_string).collect::<Vec<String>>().join(", ");
+    candidates().find(is_meant).with_context(|| format!("the shader uses no such buffer or image; it uses: {}", used()))
+}
+
+fn bind<'a>(args: &Args, interface: &'a Interface, resources: &mut Resources) -> Result<Vec<Bound<'a>>> {
+    if let Some(text) = &args.push {
+        let ty = interface.push_constants.context("--push: the shader uses no push constants")?;
+        let buffer = Data::read(text).and_then(|data| data.into_buffer(&interface.types, ty)).context("--push")?;
+        resources.push_constants = buffer.bytes().to_vec();
+    } else {
+        ensure!(interface.push_constants.is_none(), "the shader uses push constants; give them with --push");
+    }
+    let mut bound = Vec::<Bound<'a>>::new();
+    for Assignment { key, value } in &args.buffer {
+        let mut add = || -> Result<Bound<'a>> {
+            let (descriptor, data) = (find(key, interface)?, Data::read(value)?);
+            let earlier = bound.iter().filter(|bound| bound.descriptor.binding == descriptor.binding).count();
+            ensure!(
+                descriptor.count.is_none_or(|count| earlier < count as usize),
+                "{descriptor} has been given already"
+            );
+            let shape = data.shape();
+            let handle = resources.add_buffer(match descriptor.kind {
+                DescriptorKind::Buffer(ty) => data.into_buffer(&interface.types, ty)?,
+                DescriptorKind::Image(ty) => data.into_image(ty)?,
+                DescriptorKind::Sampler => bail!("a sampler takes no data"),
+            });
+            resources.bind(descriptor.binding, handle);
+            Ok(Bound { descriptor, handle, shape })
+        };
+        let added = add().with_context(|| format!("--buffer {key}={}", value.chars().take(80).collect::<String>()))?;
+        bound.push(added);
+    }
+    Ok(bound)
+}
+
+/// The values of each slot that has a location, for each invocation in turn.
+fn stage_inputs(inputs: &[Assignment], ports: &[Port]) -> Result<HashMap<Slot, Vec<u64>>> {
+    let location =
+        |port: &Port| if let Slot::Location { location, .. } = port.slot { Some(location.to_string()) } else { None };
+    let mut given = HashMap::<Slot, Vec<u64>>::new();
+    for Assignment { key, value } in inputs {
+        let ports: Vec<&Port> = ports.iter().filter(|port| location(port).as_ref() == Some(key)).collect();
+        let mut add = || -> Result<()> {
+            let data = Data::read(value)?;
+            ensure!(!ports.is_empty(), "the shader has no input at that location");
+            ensure!(data.count().is_multiple_of(ports.len() as u64), "the input has {} components", ports.len());
+            let count = data.count().min((planish::interp::MAX_INVOCATIONS * ports.len()) as u64) as usize;
+            for (index, port) in ports.iter().cycle().take(count).enumerate() {
+                given.entry(port.slot).or_default().push(data.bits(index, port.ty, port.signed)?);
+            }
+            Ok(())
+        };
+        add().with_context(|| format!("--input {key}"))?;
+    }
+    match ports.iter().filter(|port| !given.contains_key(&port.slot)).find_map(location) {
+        Some(location) => bail!("the shader has an input at location {location}; give it with --input"),
+        None => Ok(given),
+    }
+}
+
+/// Quads lie side by side from the top left corner, and vertices count from 0.
+fn input_value(given: &HashMap<Slot, Vec<u64>>, port: &Port, lane: usize) -> u64 {
+    let coordinates = [(lane / 4 * 2 + lane % 2) as f32 + 0.5, (lane / 2 % 2) as f32 + 0.5, 0.0, 1.0];
+    match port.slot {
+        Slot::BuiltIn { built_in: BuiltIn::VertexIndex, .. } => lane as u64,
+        Slot::BuiltIn { built_in: BuiltIn::FragCoord, element } => coordinates[element as usize % 4].to_bits().into(),
+        Slot::BuiltIn { built_in, .. } => (built_in == BuiltIn::FrontFacing).into(),
+        slot => given.get(&slot).map_or(0, |values| values[lane % values.len()]),
+    }
+}

@@ -1,0 +1,132 @@
+//! Printing and saving what a run left.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use planish::interp::{
+    Buffer, Descriptor, DescriptorKind, Field, Interface, Number, Printed, Report, Scalar, Slot, Types,
+};
+use planish_spec::literal;
+
+use super::data::texel_fields;
+use super::npy;
+
+/// The most values that are printed of one buffer.
+const MAX_SHOWN: usize = 4096;
+
+/// A buffer or an image after the run.
+pub struct Contents<'a> {
+    pub descriptor: &'a Descriptor,
+    pub types: &'a Types,
+    pub buffer: &'a Buffer,
+}
+
+fn spell(ty: Scalar, signed: bool, bits: Option<u64>) -> String {
+    bits.map_or("undefined".into(), |bits| literal::format(Number { ty, bits }, signed))
+}
+
+impl Contents<'_> {
+    /// Those within the first `bytes` bytes.
+    fn fields(&self, bytes: usize) -> Vec<Field> {
+        let bytes = bytes.min(self.buffer.bytes().len()) as u64;
+        match (self.descriptor.kind, self.buffer.extent()) {
+            (DescriptorKind::Buffer(ty), _) => self.types.fields(ty, bytes),
+            (DescriptorKind::Image(ty), Some(extent)) => texel_fields(ty, extent).take(bytes as usize / 4).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn value(&self, field: &Field) -> Option<u64> {
+        self.buffer.get(field.offset as usize, field.size())
+    }
+
+    /// A line for each member.
+    pub fn text(&self) -> String {
+        let member = |field: &Field| match self.descriptor.kind {
+            DescriptorKind::Buffer(ty) => {
+                self.types.path(ty, field.offset).split(['.', '[']).nth(1).unwrap_or_default().to_owned()
+            }
+            _ => "texels".into(),
+        };
+        let mut fields = self.fields(16 * MAX_SHOWN);
+        let is_cut = fields.len() > MAX_SHOWN || self.buffer.bytes().len() > 16 * MAX_SHOWN;
+        fields.truncate(MAX_SHOWN);
+        let mut text = format!("{}\n", self.descriptor);
+        for fields in fields.chunk_by(|a, b| member(a) == member(b)) {
+            let values: Vec<String> =
+                fields.iter().map(|field| spell(field.ty, field.signed, self.value(field))).collect();
+            let _ = writeln!(text, "  {} = {}", member(&fields[0]), values.join(", "));
+        }
+        text + if is_cut { "  ... (--save writes all of it)\n" } else { "" }
+    }
+
+    /// The file that `--save` writes. `shape` is that of the data that the buffer was given.
+    pub fn file(&self, path: &Path, shape: &[u64]) -> Result<Vec<u8>> {
+        if !npy::is_named(path) {
+            return Ok(self.buffer.bytes().to_vec());
+        }
+        let fields = self.fields(usize::MAX);
+        let (ty, signed) = fields.first().map_or((Scalar::Int(32), false), |field| (field.ty, field.signed));
+        let is_uniform = fields.iter().all(|field| (field.ty, field.signed) == (ty, signed));
+        ensure!(
+            is_uniform,
+            "its members have several types, and a .npy file has one; give another extension for raw bytes"
+        );
+        let values = fields
+            .iter()
+            .map(|field| self.value(field))
+            .collect::<Option<Vec<u64>>>()
+            .context("some of its values are undefined")?;
+        let shape = match (self.descriptor.kind, self.buffer.extent()) {
+            (DescriptorKind::Image(ty), Some(_)) => {
+                [&shape[..ty.axes() + usize::from(ty.is_arrayed || ty.is_cube())], &[4]].concat()
+            }
+            _ if shape.iter().product::<u64>() == values.len() as u64 => shape.to_vec(),
+            _ => vec![values.len() as u64],
+        };
+        npy::write(&shape, ty, signed, &values)
+    }
+}
+
+/// What a shader printed, and then the outputs of each vertex or fragment.
+pub fn report_text(report: &Report, interface: &Interface) -> String {
+    let mut text: String = report.printed.iter().map(printed_line).collect();
+    for (invocation, outputs) in report.outputs.iter().enumerate() {
+        let _ = writeln!(text, "invocation {invocation}{}", if outputs.is_none() { " is discarded" } else { "" });
+        let ports: Vec<_> = interface.outputs.iter().zip(outputs.iter().flatten()).collect();
+        let variable = |slot: Slot| slot.to_string().split([',', '[']).next().unwrap_or_default().to_owned();
+        for ports in ports
+            .chunk_by(|a, b| variable(a.0.slot) == variable(b.0.slot))
+            .filter(|ports| ports.iter().any(|(_, bits)| bits.is_some()))
+        {
+            let values: Vec<String> = ports.iter().map(|&(port, &bits)| spell(port.ty, port.signed, bits)).collect();
+            let _ = writeln!(text, "  {} = {}", variable(ports[0].0.slot), values.join(", "));
+        }
+    }
+    text
+}
+
+/// Puts values in the places of a `DebugPrintf` format's conversions, whose widths and precisions are not followed.
+fn printed_line(printed: &Printed) -> String {
+    let (mut line, mut rest, mut values) = (String::new(), printed.format.as_str(), printed.values.iter());
+    while let Some((before, after)) = rest.split_once('%') {
+        let Some(end) = after.find(['%', 'd', 'i', 'o', 'u', 'x', 'X', 'a', 'A', 'e', 'E', 'f', 'F', 'g', 'G', 'p'])
+        else {
+            break;
+        };
+        let (conversion, later) = after.split_at(end + 1);
+        let count = conversion.split_once('v').and_then(|(_, count)| count.chars().next()?.to_digit(10)).unwrap_or(1);
+        let spell = |value: &Option<Number>| match value {
+            Some(number) if conversion.ends_with(['x', 'X', 'p']) => format!("{:x}", number.bits),
+            _ => value.map_or("undefined".into(), |number| literal::format(number, conversion.ends_with(['d', 'i']))),
+        };
+        let spelled = if conversion == "%" {
+            "%".into()
+        } else {
+            values.by_ref().take(count as usize).map(spell).collect::<Vec<_>>().join(", ")
+        };
+        (line, rest) = (line + before + &spelled, later);
+    }
+    line + rest.trim_end_matches('\n') + "\n"
+}
