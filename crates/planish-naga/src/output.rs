@@ -9,7 +9,7 @@ use naga::diagnostic_filter::{
     DiagnosticFilter, DiagnosticFilterNode, FilterableTriggeringRule, Severity, StandardFilterableTriggeringRule,
 };
 use naga::valid::ModuleInfo;
-use naga::{AddressSpace, GlobalVariable, Module, ResourceBinding, Span, StorageAccess, TypeInner};
+use naga::{GlobalVariable, Module, ResourceBinding, Span, StorageAccess, TypeInner};
 
 use crate::Source;
 use crate::error::{Error, Result, lacks, with_causes};
@@ -70,6 +70,7 @@ impl Source {
     /// The module with only what its entry points use, and with each override as its default.
     fn closed(&self) -> Result<(Module, ModuleInfo)> {
         let mut module = self.module.clone();
+        crate::overrides::name_those_in_use(&mut module);
         if !module.entry_points.is_empty() {
             naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
         }
@@ -103,20 +104,14 @@ impl Source {
     pub fn to_msl(&self) -> Result<String> {
         let ((module, info), slots) = (self.closed()?, self.slots()?);
         let target = |variable: &GlobalVariable, slot: u8| {
-            let ty =
-                crate::types::part(&module.types, variable.ty, 0).filter(|_| variable.space == AddressSpace::Handle);
-            match module.types[ty.unwrap_or(variable.ty)].inner {
-                TypeInner::Sampler { .. } => {
-                    msl::BindTarget { sampler: Some(msl::BindSamplerTarget::Resource(slot)), ..Default::default() }
-                }
-                TypeInner::Image { .. } => {
-                    msl::BindTarget { texture: Some(slot), buffer: Some(slot), mutable: true, ..Default::default() }
-                }
-                _ => {
-                    let mutable = variable.space.access().contains(StorageAccess::STORE);
-                    msl::BindTarget { buffer: Some(slot), mutable, ..Default::default() }
-                }
+            let mutable = variable.space.access().contains(StorageAccess::STORE);
+            let mut target = msl::BindTarget { mutable, ..Default::default() };
+            match module.types[variable.ty].inner {
+                TypeInner::Sampler { .. } => target.sampler = Some(msl::BindSamplerTarget::Resource(slot)),
+                TypeInner::Image { .. } => target.texture = Some(slot),
+                _ => target.buffer = Some(slot),
             }
+            target
         };
         let free = slots.values().max().map_or(0, |last| last + 1);
         let mut options = msl::Options { lang_version: (3, 1), force_loop_bounding: false, ..Default::default() };

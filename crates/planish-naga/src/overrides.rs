@@ -16,7 +16,7 @@ pub fn spec_ids(module: &Module) -> Vec<u32> {
     module.overrides.iter().map(|(_, it)| it).map(id).map(|id| id.unwrap_or(u32::MAX)).collect()
 }
 
-/// An override with no name stands for the length of an array, and cannot be set.
+/// An override with no name has been fixed or is the length of an array, and cannot be set.
 pub fn is_named(it: &Override) -> bool {
     it.name.is_some() || it.id.is_some()
 }
@@ -77,18 +77,14 @@ impl Source {
             Some(literal(scalar_of(module, it), bits))
         };
         let fixed: Vec<Option<Literal>> = module.overrides.iter().map(value).collect();
-        let substitute = |expression: &mut Expression| {
+        for (_, expression) in module.global_expressions.iter_mut() {
             if let Expression::Override(handle) = *expression
                 && let Some(literal) = fixed[handle.index()]
             {
                 *expression = Expression::Literal(literal);
             }
-        };
-        for function in operands::functions_mut(module) {
-            function.expressions.iter_mut().for_each(|(_, expression)| substitute(expression));
         }
-        module.global_expressions.iter_mut().for_each(|(_, expression)| substitute(expression));
-        // The declaration stays, without its name, for any array that has it as its length.
+        // The declaration stays, without its name, for the functions and the arrays that use it.
         for ((_, it), literal) in module.overrides.iter_mut().zip(&fixed) {
             if let &Some(literal) = literal {
                 let init = Some(module.global_expressions.append(Expression::Literal(literal), Span::UNDEFINED));
@@ -116,7 +112,7 @@ fn evaluate_globals(module: &mut Module) -> std::result::Result<(), naga::proc::
     let mut moved: Vec<Expr> = Vec::new();
     for (old, mut expression, span) in module.global_expressions.take().drain() {
         operands::of_expression_mut(&mut expression, |operand| *operand = moved[operand.index()]);
-        let mut evaluator = ConstantEvaluator::for_wgsl_module(module, &mut kinds, &mut layouter, false);
+        let mut evaluator = ConstantEvaluator::for_wgsl_module(module, &mut kinds, &mut layouter, true);
         moved.push(evaluator.try_eval_and_append(expression, span)?);
         // Later expressions look through constants, so each must be brought up to date at once.
         while let Some((_, constant)) = constants.pop_if(|&mut (init, _)| init == old) {
@@ -143,5 +139,14 @@ fn settle_workgroup_sizes(module: &mut Module) {
             }
         }
         module.entry_points[index].workgroup_size_overrides = Some(sizes).filter(|sizes| *sizes != [None; 3]);
+    }
+}
+
+/// Gives a name to each fixed override that code still uses, as `process_overrides` needs one.
+pub fn name_those_in_use(module: &mut Module) {
+    let expressions = operands::functions(module).flat_map(|function| function.expressions.iter());
+    let used = expressions.filter_map(|(_, it)| if let &Expression::Override(it) = it { Some(it) } else { None });
+    for handle in used.collect::<Vec<_>>() {
+        module.overrides[handle].name.get_or_insert_with(|| format!("__fixed{}", handle.index()));
     }
 }

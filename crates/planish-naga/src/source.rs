@@ -57,11 +57,8 @@ impl Source {
         Ok(Source { spec_ids: overrides::spec_ids(&module), module, info, verbatim: None })
     }
 
-    pub fn module(&self) -> &Module {
-        &self.module
-    }
-
-    pub fn into_module(self) -> Module {
+    pub fn into_module(mut self) -> Module {
+        overrides::name_those_in_use(&mut self.module);
         self.module
     }
 }

@@ -1,6 +1,6 @@
 //! Questions about naga's types.
 
-use naga::{Binding, Handle, Module, Type, TypeInner, UniqueArena};
+use naga::{Binding, Handle, Module, Type, TypeInner};
 
 /// The built-ins and locations of an entry point's argument or result: its own, or its members'.
 pub fn bindings<'a>(
@@ -13,15 +13,6 @@ pub fn bindings<'a>(
         _ => &[],
     };
     own.iter().chain(members.iter().filter_map(|member| member.binding.as_ref()))
-}
-
-/// The type of an array's elements, or of a struct's member.
-pub fn part(types: &UniqueArena<Type>, ty: Handle<Type>, index: u32) -> Option<Handle<Type>> {
-    match types[ty].inner {
-        TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => Some(base),
-        TypeInner::Struct { ref members, .. } => members.get(index as usize).map(|member| member.ty),
-        _ => None,
-    }
 }
 
 pub fn vector_size(len: usize) -> Option<naga::VectorSize> {

@@ -10,7 +10,7 @@ use crate::Source;
 use crate::bridge::{Bridge, Meaning};
 use crate::error::{Result, lacks};
 use crate::operands::Expr;
-use crate::overrides::{bits_of, is_named, scalar_of};
+use crate::overrides::{bits_of, is_named, literal_of, scalar_of};
 
 pub struct Importer<'a> {
     pub source: &'a Source,
@@ -81,6 +81,11 @@ impl<'a> Importer<'a> {
     pub fn declare_overrides(&mut self) {
         let module = &self.source.module;
         for (handle, it) in module.overrides.iter() {
+            if let Some(fixed) = it.init.filter(|_| !is_named(it)).and_then(|init| literal_of(module, init)) {
+                let value = self.literal(fixed);
+                self.overrides.push(value);
+                continue;
+            }
             let mut inst = Inst::new(Op::Nop, self.numeric_type(scalar_of(module, it), 1, 1));
             if is_named(it) {
                 let id = self.decorations(&[&[Decoration::SpecId, self.source.spec_ids[handle.index()]]]);
@@ -281,7 +286,12 @@ impl<'a> Importer<'a> {
     }
 
     pub fn origin(&mut self, name: Option<&str>) -> Origin {
-        let Some(name) = name.filter(|_| self.has_names) else { return Origin::NONE };
+        self.named(name.filter(|_| self.has_names))
+    }
+
+    /// As `origin`, for a name that is kept in any case.
+    pub fn named(&mut self, name: Option<&str>) -> Origin {
+        let Some(name) = name else { return Origin::NONE };
         let name = self.globals.notes.add(Op::Name, &[], &encode_string(name));
         self.globals.notes.origin(planish_ir::Source { name, ..Default::default() })
     }

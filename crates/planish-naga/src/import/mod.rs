@@ -85,7 +85,9 @@ impl Importer<'_> {
             Some(result) => self.value_type(result.ty),
             None => self.globals.void_type(),
         };
-        let mut inst = Inst::new(Op::Function, returned).at(self.origin(function.name.as_deref()));
+        let name = function.name.as_deref();
+        let origin = if is_exported { self.named(name) } else { self.origin(name) };
+        let mut inst = Inst::new(Op::Function, returned).at(origin);
         if is_exported {
             const EXPORT: u32 = 0;
             inst = inst.decorated(self.decorations(&[&[Decoration::LinkageAttributes, 0, EXPORT]]));
@@ -105,9 +107,10 @@ fn describe_entry(source: &naga::Module, entry: &naga::EntryPoint, info: &Functi
         mesh_info: None,
         ..*entry
     };
-    let is_resource = |it: &naga::GlobalVariable| it.binding.is_some() || it.space == naga::AddressSpace::Immediate;
-    let used =
-        source.global_variables.iter().filter(|&(handle, it)| is_resource(it) && info[handle] != GlobalUse::empty());
+    let used = source
+        .global_variables
+        .iter()
+        .filter(|&(handle, it)| it.binding.is_some() && info[handle] != GlobalUse::empty());
     Entry { function, shell, resources: used.map(|(handle, _)| handle).collect(), interface: Vec::new() }
 }
 

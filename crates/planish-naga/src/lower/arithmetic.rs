@@ -97,7 +97,10 @@ impl Lowering<'_, '_> {
         if !matches!((own.kind, kind), (Sint, Uint) | (Uint, Sint)) {
             return self.value(value);
         }
-        self.converted(value, Scalar { kind, ..own })
+        match self.casts.get(&value).filter(|&&cast| self.structure.is_visible(cast, self.position)) {
+            Some(&cast) => self.value(cast),
+            None => self.converted(value, Scalar { kind, ..own }),
+        }
     }
 
     /// An integer as one of another type. It is extended as its own type says.
@@ -177,6 +180,9 @@ impl Lowering<'_, '_> {
         let (from, to) = (scalar_of(globals, self.view.ty(value))?, scalar_of(globals, ty)?);
         if from.width == to.width && from.kind != Float && to.kind != Float {
             return self.operand(value, to.kind);
+        }
+        if from.width != to.width {
+            return self.regrouped(ty, value);
         }
         let (expr, ty) = (self.value(value)?, self.cx.ty(ty)?);
         self.build(Expression::Bitcast { expr, ty })

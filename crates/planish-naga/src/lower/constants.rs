@@ -1,7 +1,7 @@
 //! Constants, specialisation constants and global variables, as operands.
 
 use naga::{Expression, Handle, Literal, Scalar, ScalarKind, Span};
-use planish_ir::{Code, Globals, Op, Shape, Value};
+use planish_ir::{Code, Globals, Op, Shape, Type, Value};
 use planish_spec::StorageClass;
 
 use super::Context;
@@ -84,10 +84,7 @@ impl Lowering<'_, '_> {
             }
             None => match (inst.op, globals.as_bits(value)) {
                 (_, Some(bits)) => return self.scalar(scalar_of(globals, inst.ty)?, bits),
-                (Op::Undef, _) if globals.member_count(inst.ty).is_none() && scalar_of(globals, inst.ty).is_ok() => {
-                    return self.scalar(scalar_of(globals, inst.ty)?, 0);
-                }
-                _ if inst.op == Op::Undef || self.is_zero(value) => Expression::ZeroValue(self.cx.ty(inst.ty)?),
+                _ if inst.op == Op::Undef || self.is_zero(value) => return self.zero(inst.ty),
                 (Op::ConstantComposite, _) if !self.is_global && is_literal(globals, value) => {
                     Expression::Constant(self.cx.declare_constant(value)?)
                 }
@@ -104,6 +101,14 @@ impl Lowering<'_, '_> {
             },
         };
         Ok(self.emit(expression))
+    }
+
+    pub fn zero(&mut self, ty: Type) -> Result<Expr> {
+        let ty = self.cx.ty(ty)?;
+        Ok(match self.cx.bridge.module.types[ty].inner {
+            naga::TypeInner::Scalar(scalar) => self.literal(literal(scalar, 0)),
+            _ => self.emit(Expression::ZeroValue(ty)),
+        })
     }
 
     pub fn scalar(&mut self, scalar: Scalar, bits: u64) -> Result<Expr> {
@@ -124,7 +129,7 @@ impl Lowering<'_, '_> {
     }
 
     /// A literal in each component of a value that has as many as `like`.
-    pub fn splat(&mut self, like: planish_ir::Type, literal: Literal) -> Expr {
+    pub fn splat(&mut self, like: Type, literal: Literal) -> Expr {
         let value = self.literal(literal);
         match self.view.globals.member_count(like).and_then(|len| vector_size(len as usize)) {
             Some(size) => self.emit(Expression::Splat { size, value }),

@@ -40,6 +40,7 @@ impl Lowering<'_, '_> {
     pub fn walk(&mut self) -> Result<()> {
         let body = self.view.body;
         for at in body.iter() {
+            self.position = at;
             match body.role(at) {
                 Role::Plain => self.instruction(at)?,
                 Role::Opener => self.open(at)?,

@@ -35,6 +35,10 @@ pub struct Lowering<'a, 'm> {
     pub locals: Vec<Option<Expr>>,
     /// The expressions of globals that are in scope throughout.
     pub globals: FxHashMap<Value, Expr>,
+    /// The instruction that is being lowered.
+    pub position: Value,
+    /// For an integer, the latest instruction that has changed its signedness.
+    pub casts: FxHashMap<Value, Value>,
     pub variables: Variables,
     pub exits: Exits,
     pub frames: Vec<Frame>,
@@ -69,6 +73,8 @@ impl<'a, 'm> Lowering<'a, 'm> {
             typifier: Default::default(),
             locals: vec![None; body.len()],
             globals: FxHashMap::default(),
+            position: Value::local(0),
+            casts: FxHashMap::default(),
             frames: Vec::new(),
             outputs: Outputs::default(),
             used: FxHashSet::default(),
@@ -90,7 +96,7 @@ impl<'a, 'm> Lowering<'a, 'm> {
             (self.out.name, self.out.arguments, self.out.result) = (name, arguments, result);
             self.connect_stage(entry)?;
         } else {
-            self.out.name = self.cx.local_name(declaration);
+            self.out.name = self.cx.name(declaration);
             for param in body.function_params() {
                 let (name, ty) = (self.cx.local_name(&body[param]), self.cx.ty(body[param].ty)?);
                 self.out.arguments.push(FunctionArgument { name, ty, binding: None });

@@ -26,7 +26,7 @@ impl Lowering<'_, '_> {
             Op::Load if self.is_value(values[0]) => Some(self.value(values[0])?),
             Op::Load => Some(self.read(at, values[0])?),
             Op::Store => {
-                let value = self.value(values[1])?;
+                let value = (!self.is_zero(values[1])).then(|| self.value(values[1])).transpose()?;
                 self.write(values[0], value)?;
                 None
             }
@@ -38,6 +38,15 @@ impl Lowering<'_, '_> {
             && !self.assign_early(at, expression)?
         {
             self.define(at, expression);
+        }
+        let width = |value: Value| view.globals.int_width(view.globals.scalar_type(view.ty(value)));
+        if inst.op == Op::Bitcast
+            && values[0].is_local()
+            && width(at).is_some()
+            && width(at) == width(values[0])
+            && inst.ty != view.ty(values[0])
+        {
+            self.casts.insert(values[0], at);
         }
         Ok(())
     }

@@ -49,7 +49,7 @@ struct Callee {
     variables: FxHashSet<Handle<GlobalVariable>>,
 }
 
-/// Which functions and local values keep their names.
+/// Which local values keep their names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Names {
     None,

@@ -147,7 +147,8 @@ impl Context<'_> {
         if let (TypeInner::Struct { span, .. }, Some(&stride)) = (&mut inner, self.survey.strides.get(&ty)) {
             *span = stride.max(*span);
         }
-        let name = self.name(&globals[ty.0]);
+        // With the name that naga gives a built-in result, it would be taken for one.
+        let name = self.name(&globals[ty.0]).map(|name| name.trim_start_matches("__").into());
         Ok(self.bridge.module.types.insert(naga::Type { name, inner }, Span::UNDEFINED))
     }
 

@@ -5,7 +5,6 @@
 //! only saves copies: a value shares with the `Param` that it is passed to, if it is not used afterwards.
 //! An insertion into a composite shares with that composite, and so becomes an assignment to a part.
 
-use naga::Expression;
 use planish_ir::{Op, Role, Structure, Value, View};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -255,8 +254,7 @@ impl Lowering<'_, '_> {
     /// Gives a variable a value if it is first needed here, in a loop, so that it can be declared here.
     pub fn introduce(&mut self, class: Class) -> Result<()> {
         if self.variables.slots[class.index()].pointer.is_none() && self.innermost_loop().is_some() {
-            let (pointer, ty) = (self.pointer_of(class, class)?, self.cx.ty(self.view.ty(class))?);
-            let zero = self.emit(Expression::ZeroValue(ty));
+            let (pointer, zero) = (self.pointer_of(class, class)?, self.zero(self.view.ty(class))?);
             self.store(pointer, zero);
         }
         Ok(())

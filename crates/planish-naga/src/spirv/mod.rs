@@ -1,10 +1,11 @@
 //! Source to SPIR-V, through naga's own writer, so that the code is what wgpu would give a driver.
 //!
-//! That writer has three gaps. It takes no overrides, so `stand_ins` hides them from it and
+//! That writer has gaps. It takes no overrides, so `stand_ins` hides them from it and
 //! `specialisation` puts specialisation constants in their place. It leaves a shift by the whole width
 //! or more undefined, so `shifts` masks the amount, as WGSL says. It gives workgroup memory a layout,
-//! which `layouts` takes away.
+//! which `layouts` takes away, and it mistypes a constant, which `coordinates` mends.
 
+mod coordinates;
 mod layouts;
 mod patch;
 mod shifts;
@@ -30,6 +31,7 @@ impl Source {
             specialisation::restore(&mut patch, self, &hidden.lengths)?;
         }
         shifts::mask(&mut patch);
+        coordinates::mend(&mut patch);
         layouts::separate(&mut patch);
         Ok(patch.finish())
     }

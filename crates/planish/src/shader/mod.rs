@@ -152,9 +152,9 @@ impl Shader {
         let (language, names) = match text {
             Text::Wgsl => ("WGSL", Names::All),
             Text::MinifiedWgsl => ("WGSL", Names::None),
-            Text::Msl => ("MSL", Names::Shared),
-            Text::Hlsl => ("HLSL", Names::Shared),
-            Text::Glsl { .. } => ("GLSL", Names::Shared),
+            Text::Msl => ("naga's MSL", Names::Shared),
+            Text::Hlsl => ("naga's HLSL", Names::Shared),
+            Text::Glsl { .. } => ("naga's GLSL", Names::Shared),
         };
         let destination = Destination { language, names, is_wgsl: language == "WGSL" };
         self.lower(destination, options, observer, |mut source| match text {

@@ -5,7 +5,7 @@ use naga::{
     AtomicFunction as F, BinaryOperator as B, Block, Expression, Literal, Scalar, ScalarKind, Span, Statement,
     TypeInner,
 };
-use planish_ir::{Op, Type, Value};
+use planish_ir::{Op, Shape, Type, Value};
 use planish_spec::MemorySemantics;
 
 use super::survey::path_of;
@@ -84,22 +84,23 @@ impl Lowering<'_, '_> {
         self.compose(ty, parts)
     }
 
-    pub fn write(&mut self, pointer: Value, value: Expr) -> Result<()> {
+    /// With no value, it stores zero. An array whose length is an override has no zero but that of its elements.
+    pub fn write(&mut self, pointer: Value, value: Option<Expr>) -> Result<()> {
         let (paths, expression) = (self.atomics_behind(pointer), self.value(pointer)?);
         self.write_parts(expression, value, self.pointee(pointer), paths.iter().map(|path| &path[..]).collect())
     }
 
-    fn write_parts(&mut self, pointer: Expr, value: Expr, ty: Type, paths: Paths) -> Result<()> {
+    fn write_parts(&mut self, pointer: Expr, value: Option<Expr>, ty: Type, paths: Paths) -> Result<()> {
         let globals = self.view.globals;
-        if paths.is_empty() || scalar_of(globals, ty).is_ok() {
+        let is_open = matches!(globals.shape(ty), Shape::Array { len: None, .. });
+        if !is_open && (paths.is_empty() || scalar_of(globals, ty).is_ok()) {
+            let value = value.map_or_else(|| self.zero(ty), Ok)?;
             self.store(pointer, value);
             return Ok(());
         }
-        let is_zero = matches!(self.out.expressions[value], Expression::ZeroValue(_));
         let write_part = |it: &mut Self, index: u32, access: &dyn Fn(Expr) -> Expression, paths: Paths| {
             let ty = globals.member_type(ty, index).unwrap_or(Type::NONE);
-            let part = if is_zero { Expression::ZeroValue(it.cx.ty(ty)?) } else { access(value) };
-            let (pointer, part) = (it.build(access(pointer))?, it.build(part)?);
+            let (pointer, part) = (it.build(access(pointer))?, value.map(|value| it.build(access(value))).transpose()?);
             it.write_parts(pointer, part, ty, paths)
         };
         if globals[ty.0].op == Op::TypeStruct {

@@ -79,6 +79,73 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// A cast to components of another width, which naga's WGSL lacks. The low bits come first.
+    pub fn regrouped(&mut self, ty: Type, value: Value) -> Result<Expr> {
+        let (globals, source) = (self.view.globals, self.view.ty(value));
+        let (from, to) = (scalar_of(globals, source)?, scalar_of(globals, ty)?);
+        let [narrow, wide] = [from.width.min(to.width), from.width.max(to.width)].map(u32::from);
+        let unsigned = |scalar: Scalar| Scalar { kind: Uint, width: scalar.width.max(4) };
+        let (whole, mut parts) = (self.value(value)?, Vec::new());
+        for index in 0..globals.leaves(source) {
+            let part = if globals.leaves(source) > 1 { self.extract(whole, &[index])? } else { whole };
+            parts.push(self.bits_of(part, from)?);
+        }
+        let mut components = Vec::new();
+        for group in parts.chunks((u32::from(to.width) / narrow) as usize) {
+            let mut joined = None;
+            for (position, &expr) in (0..).zip(group) {
+                let (expr, shift) = (
+                    self.build(Expression::As { expr, target: unsigned(if group.len() > 1 { to } else { from }) })?,
+                    position * narrow * 8,
+                );
+                let shift = self.literal(naga::Literal::U32(shift));
+                joined = Some(match joined {
+                    Some(low) => self
+                        .binary(B::ShiftLeft, expr, shift)
+                        .and_then(|high| self.binary(B::InclusiveOr, low, high))?,
+                    None => expr,
+                });
+            }
+            for position in 0..wide / u32::from(to.width) {
+                let shift = self.literal(naga::Literal::U32(position * narrow * 8));
+                let expr = self.binary(B::ShiftRight, joined.unwrap_or(whole), shift)?;
+                let bits = self.build(Expression::As { expr, target: unsigned(to) })?;
+                components.push(self.with_bits(bits, to)?);
+            }
+        }
+        if let [only] = components[..] { Ok(only) } else { self.compose(ty, components) }
+    }
+
+    /// A scalar's bits, zero-extended to 32 at least.
+    fn bits_of(&mut self, expr: Expr, scalar: Scalar) -> Result<Expr> {
+        if scalar == Scalar::F16 {
+            let (wide, zero) =
+                (self.build(Expression::As { expr, target: Scalar::F32 })?, self.literal(naga::Literal::F32(0.0)));
+            let ty = self.cx.insert_type(Scalar::F32.to_inner_vector(naga::VectorSize::Bi));
+            let pair = self.emit(Expression::Compose { ty, components: vec![wide, zero] });
+            return self.math(M::Pack2x16float, &[pair]);
+        }
+        let ty = self.cx.insert_type(Scalar { kind: Uint, ..scalar }.to_inner_scalar());
+        let expr = if scalar.kind == Uint { expr } else { self.build(Expression::Bitcast { expr, ty })? };
+        if scalar.width < 4 { self.build(Expression::As { expr, target: Scalar::U32 }) } else { Ok(expr) }
+    }
+
+    /// The scalar that has the low bits of an unsigned integer of 32 bits at least.
+    fn with_bits(&mut self, expr: Expr, target: Scalar) -> Result<Expr> {
+        let expression = match target {
+            Scalar::F16 => Expression::As {
+                expr: self.math(M::Unpack2x16float, &[expr]).and_then(|it| self.extract(it, &[0]))?,
+                target,
+            },
+            Scalar::F32 | Scalar::F64 => {
+                Expression::Bitcast { expr, ty: self.cx.insert_type(target.to_inner_scalar()) }
+            }
+            Scalar::U32 | Scalar::U64 => return Ok(expr),
+            _ => Expression::As { expr, target },
+        };
+        self.build(expression)
+    }
+
     fn denial(&mut self, op: Op, ty: Type, values: &[Value]) -> Result<Expr> {
         self.operation(op, ty, values, &[]).and_then(|it| self.unary(UnaryOperator::LogicalNot, it))
     }

@@ -66,12 +66,12 @@ impl Lowering<'_, '_> {
             }
             (Op::CopyMemory, &[target, source, ..]) => {
                 let value = if self.is_value(source) { self.value(source)? } else { self.read(at, source)? };
-                self.write(target, value)?;
+                self.write(target, Some(value))?;
             }
             (Op::Modf | Op::Frexp, &[whole, pointer]) => {
                 let ty = self.view.globals.pointee(self.view.ty(pointer)).unwrap_or(self.view.ty(at));
                 let [fraction, rest] = self.split(op == Op::Modf, whole, ty)?;
-                self.write(pointer, rest)?;
+                self.write(pointer, Some(rest))?;
                 return Ok(Some(fraction));
             }
             (Op::DemoteToHelperInvocation, _) => self.push(Statement::Kill),

@@ -1,0 +1,56 @@
+//! WGSL to WGSL, beside naga's own parse, validate and write: `cargo bench -p planish-naga -- FILE.wgsl...`
+//!
+//! Each figure is the sum over the files of the least of many runs.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use planish::shader::{Language, Shader, Text};
+use planish::{Goal, Options};
+
+const RUNS: usize = 60;
+
+fn naga_alone(text: &str) -> Result<String> {
+    let module = naga::front::wgsl::parse_str(text)?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
+    Ok(naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())?)
+}
+
+fn planish(text: &str, goal: Goal, language: Text) -> Result<String> {
+    let mut options = Options::default();
+    options.goal = goal;
+    let output = Shader::parse(text, Language::Wgsl, "")?.optimize_to_text(language, &options, &mut |_| {})?;
+    ensure!(output.notices.is_empty(), "{}", output.notices[0]);
+    Ok(output.code)
+}
+
+fn main() -> Result<()> {
+    let paths: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    ensure!(!paths.is_empty(), "name some WGSL files");
+    let contenders: [(&str, fn(&str) -> Result<String>); 3] = [
+        ("naga", naga_alone),
+        ("-O", |text| planish(text, Goal::Speed, Text::Wgsl)),
+        ("-Os --minify", |text| planish(text, Goal::Size, Text::MinifiedWgsl)),
+    ];
+    let (mut times, mut sizes, mut input_size) = ([Duration::ZERO; 3], [0; 3], 0);
+    for path in paths {
+        let (text, mut least) = (std::fs::read_to_string(path)?, [Duration::MAX; 3]);
+        for run in 0..RUNS {
+            for (index, (_, contender)) in contenders.iter().enumerate() {
+                let start = Instant::now();
+                let size = black_box(contender(black_box(&text))?).len();
+                least[index] = least[index].min(start.elapsed());
+                sizes[index] += if run == 0 { size } else { 0 };
+            }
+        }
+        times.iter_mut().zip(least).for_each(|(total, least)| *total += least);
+        input_size += text.len();
+    }
+    for ((name, _), (time, size)) in contenders.iter().zip(times.into_iter().zip(sizes)) {
+        let (ratio, share) = (time.div_duration_f64(times[0]), size as f64 / input_size as f64);
+        println!("{name:<14}{time:>9.2?}, {ratio:.2} of naga's; {size} bytes, {share:.3} of the input");
+    }
+    Ok(())
+}

@@ -1,0 +1,49 @@
+//! Random programs give the same results after SPIR-V to WGSL, and again after WGSL to WGSL.
+//!
+//! `PLANISH_SEEDS=A..B` chooses other seeds.
+
+use anyhow::{Result, ensure};
+use planish::Options;
+use planish::shader::{Language, Shader, Text};
+use planish_random::{Case, Failure, Features, Trial};
+
+use crate::{keep, variants};
+
+/// All but what WGSL cannot express.
+const FEATURES: Features = Features::all()
+    .difference(Features::ALL_WIDTHS)
+    .difference(Features::STRICT_FLOATS)
+    .difference(Features::ALIASING)
+    .difference(Features::SUBGROUPS)
+    .difference(Features::OVERLAPPING_BINDINGS);
+
+fn translate(shader: Shader, (options, text): &(Options, Text), latest: &mut String) -> Result<Vec<u32>> {
+    let output = shader.optimize_to_text(*text, options, &mut |_| {})?;
+    *latest = output.code;
+    ensure!(output.notices.is_empty(), "{}", output.notices[0]);
+    keep(latest);
+    Ok(Shader::parse(latest, Language::Wgsl, "output")?.unchecked().into_spirv()?)
+}
+
+/// `latest` gets each WGSL text in turn.
+fn check(case: &Case, seed: u64, latest: &mut String) -> Result<(), Failure> {
+    let (mut trial, variants) = (Trial::new(case)?, variants());
+    let (first, second) = (&variants[seed as usize % 3], &variants[seed as usize / 3 % 3]);
+    trial.judge(|words| translate(Shader::from_spirv(words.into()), first, latest))?;
+    trial.judge(|_| translate(Shader::parse(&*latest, Language::Wgsl, "input")?, second, latest)).map(drop)
+}
+
+#[test]
+fn programs_survive_the_trip() {
+    let seeds = std::env::var("PLANISH_SEEDS").unwrap_or("0..27".into());
+    let (first, end) = seeds.split_once("..").unwrap();
+    for seed in first.parse().unwrap()..end.parse().unwrap() {
+        let (case, mut latest) = (Case::generate(seed, FEATURES), String::new());
+        if let Err(failure) = check(&case, seed, &mut latest) {
+            let case = case.shrink(|case| check(case, seed, &mut latest).is_err_and(|it| it.kind == failure.kind));
+            latest.clear();
+            let failure = check(&case, seed, &mut latest).unwrap_err();
+            panic!("seed {seed}: {failure}\n{}\n{latest}", planish::print(&case.words).unwrap());
+        }
+    }
+}
