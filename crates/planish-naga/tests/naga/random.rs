@@ -9,13 +9,17 @@ use planish_random::{Case, Failure, Features, Trial};
 
 use crate::{keep, variants};
 
-/// All but what WGSL cannot express.
-const FEATURES: Features = Features::all()
-    .difference(Features::ALL_WIDTHS)
-    .difference(Features::STRICT_FLOATS)
-    .difference(Features::ALIASING)
-    .difference(Features::SUBGROUPS)
-    .difference(Features::OVERLAPPING_BINDINGS);
+/// What WGSL has, and what can be put in its terms.
+const FEATURES: Features = Features::WGSL
+    .union(Features::MIXED_SIGNS)
+    .union(Features::RARE_INSTRUCTIONS)
+    .union(Features::RARE_EXITS)
+    .union(Features::OUTLIVING_VALUES)
+    .union(Features::WRAPPING_LOOPS)
+    .union(Features::PUSH_CONSTANTS)
+    .union(Features::SPEC_CONSTANTS)
+    .union(Features::ATOMICS)
+    .union(Features::BUFFER_BLOCKS);
 
 fn translate(shader: Shader, (options, text): &(Options, Text), latest: &mut String) -> Result<Vec<u32>> {
     let output = shader.optimize_to_text(*text, options, &mut |_| {})?;
@@ -35,7 +39,7 @@ fn check(case: &Case, seed: u64, latest: &mut String) -> Result<(), Failure> {
 
 #[test]
 fn programs_survive_the_trip() {
-    let seeds = std::env::var("PLANISH_SEEDS").unwrap_or("0..27".into());
+    let seeds = std::env::var("PLANISH_SEEDS").unwrap_or("0..90".into());
     let (first, end) = seeds.split_once("..").unwrap();
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         let (case, mut latest) = (Case::generate(seed, FEATURES), String::new());

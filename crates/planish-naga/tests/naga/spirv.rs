@@ -23,7 +23,7 @@ fn instructions_that_wgsl_lacks_keep_their_results() {
         void main() {
             uint a = d[0], b = d[1], high, low, carry;
             int x = int(a), y = int(b) | 1, signed_high, signed_low, exponent;
-            float f = float(x % 50), whole;
+            float f = float((x & 63) - 32), whole;
             umulExtended(a, b, high, low);
             imulExtended(x, y, signed_high, signed_low);
             d[16] = high; d[17] = low; d[18] = signed_high; d[19] = signed_low;

@@ -2,6 +2,7 @@
 //! stages, and the instructions that a module from naga carries as `Foreign` ones.
 
 mod atomics;
+mod casts;
 mod collectives;
 mod declarations;
 mod expansions;
