@@ -81,7 +81,10 @@ impl Languages {
             Emit::Spv => Shader::from_spirv(planish::words_from_bytes(contents)?),
             Emit::Wgsl => Shader::parse(contents, Language::Wgsl, &output.to_string_lossy())?,
             _ => {
-                return Err(planish::Error::Change { name: "verify", cause: "it is for SPIR-V and WGSL output".into() });
+                return Err(planish::Error::Change {
+                    name: "verify",
+                    cause: "it is for SPIR-V and WGSL output".into(),
+                });
             }
         };
         Ok([self.with_checks(shader).into_spirv()?, self.with_checks(result).into_spirv()?])
