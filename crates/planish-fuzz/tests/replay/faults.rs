@@ -107,6 +107,23 @@ fn an_extended_instruction_before_its_set() {
 }
 
 #[test]
+fn a_void_result_where_a_value_must_be() {
+    let import = "%notes = OpExtInstImport \"NonSemantic.Notes\"";
+    let note = "%note = OpExtInst %void %notes 1";
+    let phi = format!("{note}\n OpBranch %next\n %next = OpLabel\n %y = OpPhi %void %note %entry");
+    assert_refused([import, "", &phi], "is not a value");
+
+    let after_a_loop = format!(
+        "OpBranch %top\n %top = OpLabel\n {note}\n OpLoopMerge %end %top None\n OpBranchConditional %c %top %end
+        %end = OpLabel\n %later = OpExtInst %void %notes 2 %note"
+    );
+    assert_refused([import, "", &after_a_loop], "used after its construct");
+
+    let function = then_function("f", "None %takes", "%nothing = OpFunctionParameter %void");
+    assert_refused(["", "%takes = OpTypeFunction %void %void", &function], "FunctionParameter");
+}
+
+#[test]
 fn a_second_boolean_type() {
     let folds = "%same = OpIEqual %bool %x %x\n %y = OpSelect %uint %same %x %one\n OpStore %out %y";
     assert_refused(["OpDecorate %bool RelaxedPrecision", "", folds], "TypeBool is decorated");

@@ -4,7 +4,7 @@
 //! construct, and branches to it become exits: a header's own construct for its merge block, and a
 //! `Block` for a continue target, a case that is fallen into, or a join that no header declares.
 
-use planish_ir::{Code, Op, Value, Values};
+use planish_ir::{Code, Op, Shape, Value, Values};
 use planish_spec::SelectionControl;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -360,6 +360,9 @@ impl<'w> Layout<'_, 'w> {
             };
             let id = id.ok_or_else(|| phi.error(format_args!("it has no value for the block with id {label}")))?;
             let value = self.reader.decoder.value(&phi, id)?;
+            if self.reader.view().shape(value) == Shape::Void {
+                return Err(phi.error(format_args!("id {id} is not a value")));
+            }
             if self.reader.view().ty(value) != self.reader.decoder.result_type(&phi)?
                 || self.reader.globals.function_index(value).is_some()
             {

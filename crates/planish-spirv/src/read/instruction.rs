@@ -52,6 +52,7 @@ impl<'a, 'w> Reader<'a, 'w> {
             let inst = self.annotated(raw, Op::Param)?;
             let param = self.out.body.push(inst, &[], &[]);
             self.decoder.ids.bind(raw.result, param);
+            self.check(raw, param)?;
         }
         let types = self.out.body.insts().iter().map(|param| param.ty);
         if !self.takes(self.function, types) {

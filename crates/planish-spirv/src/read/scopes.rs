@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use planish_ir::{Code, Editor, Globals, Op, Structure, Value, Values, View};
+use planish_ir::{Code, Editor, Globals, Op, Shape, Structure, Value, Values, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
 
@@ -81,6 +81,8 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offs
             let operands = values.into_iter().enumerate();
             uses.extend(operands.map(|(operand, value)| Use { user: copy, operand: Some(operand), value, position }));
             copy
+        } else if globals.shape(editor[value].ty) == Shape::Void {
+            return Err(unsupported(offset, "a result that is not a value is used after its construct"));
         } else {
             let mut enclosing = structure.ancestors(value);
             let closed = enclosing
