@@ -4,6 +4,7 @@ use std::ops::Index;
 
 use planish_spec::StorageClass;
 use planish_spec::binary::Version;
+use rustc_hash::FxHashMap;
 
 use crate::types::TypeInfo;
 use crate::{
@@ -25,6 +26,8 @@ pub struct Globals {
     index: InstTable,
     /// What is known of each function, by its index. One that is missing may do anything.
     summaries: Vec<Option<Summary>>,
+    /// The most that each component of some built-in inputs can be. One that is missing may be anything.
+    pub input_limits: FxHashMap<Value, [u32; 3]>,
     pub notes: Notes,
     pub features: Features,
 }
@@ -42,6 +45,7 @@ impl Globals {
             places: Vec::new(),
             index: InstTable::with_capacity(count),
             summaries: Vec::new(),
+            input_limits: FxHashMap::default(),
             notes,
         };
         let mut canonical: Vec<Value> = Vec::with_capacity(count);
@@ -75,6 +79,7 @@ impl Globals {
             places: Vec::new(),
             index: InstTable::with_capacity(CAPACITY),
             summaries: Vec::new(),
+            input_limits: FxHashMap::default(),
             notes: Notes::default(),
             features,
         }

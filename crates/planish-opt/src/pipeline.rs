@@ -2,6 +2,7 @@
 
 use planish_ir::Module;
 
+use crate::analysis::built_ins;
 use crate::analysis::calls::CallGraph;
 use crate::context::{Context, Goal, Known};
 use crate::passes::*;
@@ -26,6 +27,7 @@ pub struct Config {
 type Observer<'a> = &'a mut dyn FnMut(&'static Pass, &Module, Option<usize>);
 
 pub fn optimize(module: &mut Module, config: &Config, after_pass: Observer) {
+    module.globals.input_limits = built_ins::input_limits(module);
     let mut runner = Runner { calls: CallGraph::of(module), module, config, after_pass };
     match &config.only {
         Some(passes) => passes.iter().for_each(|pass| runner.run_alone(pass)),
@@ -58,6 +60,9 @@ fn optimise_function(f: &mut FunctionRunner) {
     f.run(&[&DEAD_INSERTS]);
     // Unrolling makes indices constant, which lets arrays be promoted, and outer loops be unrolled.
     for _ in 0..ROUNDS {
+        if f.run(&[&DROP_GUARDS]) {
+            f.run(&[&SIMPLIFY, &DEAD_INSERTS]);
+        }
         let unrolled = f.run(&[&UNROLL]) && f.run(&[&SIMPLIFY]);
         let promoted = f.run(&[&PROMOTE]) && f.run(&[&SIMPLIFY]);
         if !unrolled && !promoted {

@@ -1,4 +1,4 @@
-//! Loops that count: a parameter moves by a fixed step, and each trip tests it against a fixed limit.
+//! Loops that count: a parameter moves by a fixed step or factor, and each trip tests it against a limit.
 
 use planish_ir::{Marks, Op, Structure, Value, View};
 use planish_spec::arith::{int_binary, mask, sign_extend};
@@ -19,26 +19,35 @@ pub struct Counted {
     pub range: Range,
     /// How many times the test is passed, if no other exit is taken.
     pub trips: Option<u64>,
+    /// It is never passed more often than this.
+    pub most_trips: u64,
 }
 
 pub fn counted(view: View, structure: &Structure, construct: Value) -> Option<Counted> {
+    counts(view, structure, construct).min_by_key(|counted| (counted.trips.unwrap_or(u64::MAX), counted.most_trips))
+}
+
+/// Each of the reasons why a loop ends.
+pub fn counts<'a>(view: View<'a>, structure: &'a Structure, construct: Value) -> impl Iterator<Item = Counted> + 'a {
     let next = structure.region(construct).terminator;
-    if view.op(next) != Op::Next {
-        return None;
-    }
+    let most_tests = if view.op(next) == Op::Next { MOST_TESTS } else { 0 };
     let stays_when =
-        |test: Value| match structure.arms(test).map(|arm| view.body.exit_target(arm.terminator) == Some(test)) {
+        move |test: Value| match structure.arms(test).map(|arm| view.body.exit_target(arm.terminator) == Some(test)) {
             [then, otherwise] if then != otherwise => Some((test, then)),
             _ => None,
         };
-    let tests = structure.level(view.body, construct.next()).filter(|&at| view.op(at) == Op::If).filter_map(stays_when);
-    let candidates = tests.take(MOST_TESTS).filter_map(|(test, stays)| {
+    let tests =
+        structure.level(view.body, construct.next()).filter(move |&at| view.op(at) == Op::If).filter_map(stays_when);
+    tests.take(most_tests).filter_map(move |(test, stays)| {
         let (op, &[a, b]) = view.definition(view.values(test)[0]) else { return None };
         let op = is_int_comparison(op).then(|| if stays { op } else { negated(op) })?;
-        let (op, tested, limit) = if b.precedes(construct) { (op, a, b) } else { (mirrored(op), b, a) };
-        limit.precedes(construct).then(|| Test { construct, next, test, op, tested, limit }.count(view))?
-    });
-    candidates.min_by_key(|counted| counted.trips.unwrap_or(u64::MAX))
+        [(op, a, b), (mirrored(op), b, a)].into_iter().find_map(|(op, tested, limit)| {
+            // A limit that moves can dodge the counter, but cannot leave its own range.
+            let is_fixed = limit.precedes(construct) && !view.globals.is_undef(limit);
+            let is_usable = is_fixed || !matches!(op, Op::IEqual | Op::INotEqual);
+            is_usable.then(|| Test { construct, next, test, op, tested, limit }.count(view))?
+        })
+    })
 }
 
 /// At relaxed precision a counter may wrap early. Sixteen bits are certain.
@@ -62,18 +71,30 @@ impl Test {
             view.body.params(self.construct).zip(view.values(self.construct)).zip(view.body.arguments(self.next));
         let ((counter, &initial), &stepped) =
             counters.find(|&((param, _), &stepped)| self.tested == param || self.tested == stepped)?;
+        let ranges = || (Range::of_value(view, initial), Range::of_value(view, self.limit));
+        let finish = |limit: Range, range: Range, trips: Option<u64>, most_trips: u64| {
+            let is_relaxed = [counter, stepped, view.values(self.test)[0]]
+                .iter()
+                .any(|&value| view.marks(value).contains(Marks::RELAXED));
+            let is_exact = !is_relaxed || (range.max <= RELAXED_LIMIT && limit.max <= RELAXED_LIMIT);
+            is_exact.then_some(Counted { test: self.test, counter, range, trips, most_trips })
+        };
         let step = match view.definition(stepped) {
             (Op::IAdd, &[a, b]) if a == counter || b == counter => {
                 view.globals.as_int(if a == counter { b } else { a })?
             }
             (Op::ISub, &[a, b]) if a == counter => view.globals.as_int(b)?.wrapping_neg() & mask(width),
+            (op, &[a, b]) if a == counter => {
+                let (amount, (initial, limit)) = (view.globals.as_int(b)?, ranges());
+                return finish(limit, self.range_if_scaled(op, amount, initial, limit, width)?, None, width.into());
+            }
             // `simplify` knows the counter within a loop of one trip, and so has folded the step.
             _ if self.tested == counter => {
                 view.globals.as_int(stepped)?.wrapping_sub(view.globals.as_int(initial)?) & mask(width)
             }
             _ => return None,
         };
-        let (initial, limit) = (Range::of_value(view, initial), Range::of_value(view, self.limit));
+        let (initial, limit) = ranges();
         let lead = if self.tested == counter { 0 } else { step };
         let trips = initial
             .constant()
@@ -91,15 +112,30 @@ impl Test {
             }
             None => self.range_if_it_ends(initial, limit, signed_step, width, lead == 0)?,
         };
-        let is_relaxed = [counter, stepped, view.values(self.test)[0]]
-            .iter()
-            .any(|&value| view.marks(value).contains(Marks::RELAXED));
-        (!is_relaxed || (range.max <= RELAXED_LIMIT && limit.max <= RELAXED_LIMIT)).then_some(Counted {
-            test: self.test,
-            counter,
-            range,
-            trips,
-        })
+        // The counter takes no value twice, and the last one fails.
+        finish(limit, range, trips, trips.unwrap_or(range.max - range.min))
+    }
+
+    /// The range of a counter that is at least halved or doubled on each trip, if that ends the loop. It then
+    /// does so within as many trips as it has bits.
+    fn range_if_scaled(&self, op: Op, amount: u64, initial: Range, limit: Range, width: u32) -> Option<Range> {
+        let is_shift = (Op::ShiftRightLogical..=Op::ShiftLeftLogical).contains(&op);
+        let factor = if is_shift { (amount < width.into()).then(|| 1 << amount)? } else { amount };
+        let positive = mask(width) >> 1;
+        let top = match (op, self.op) {
+            _ if factor < 2 => return None,
+            (Op::ShiftRightArithmetic | Op::SDiv, _) if initial.max > positive || factor > positive => return None,
+            (Op::ShiftRightLogical | Op::ShiftRightArithmetic | Op::UDiv | Op::SDiv, _) => {
+                let stops_at_zero = Range::compare(self.op, Range::exactly(0), limit, width) == Some(false);
+                return stops_at_zero.then(|| Range::between(0, initial.max));
+            }
+            (Op::ShiftLeftLogical | Op::IMul, Op::ULessThan | Op::ULessThanEqual) => mask(width),
+            (Op::ShiftLeftLogical | Op::IMul, Op::SLessThan | Op::SLessThanEqual) => positive,
+            _ => return None,
+        };
+        let is_strict = matches!(self.op, Op::ULessThan | Op::SLessThan);
+        let highest = limit.max.saturating_sub(is_strict.into()).max(initial.max).checked_mul(factor)?;
+        (initial.min > 0 && highest <= top).then(|| Range::between(initial.min, highest))
     }
 
     /// How many of `first`, `first + step`, ... pass the test, if one fails before they wrap.

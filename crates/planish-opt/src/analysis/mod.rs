@@ -1,6 +1,7 @@
 //! What passes know. Nothing here changes code.
 
 pub mod alias;
+pub mod built_ins;
 pub mod calls;
 pub mod demand;
 pub mod induction;
@@ -12,6 +13,7 @@ pub mod range;
 pub mod speculation;
 pub mod summary;
 pub mod survey;
+pub mod tally;
 
 use planish_ir::{Code, Op, Value, View};
 

@@ -3,6 +3,7 @@
 use planish_ir::{Globals, Marks, Op, Role, Shape, Type, Value, View};
 use planish_spec::arith::mask;
 
+use super::built_ins;
 use super::opcodes::mirrored;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,10 +175,10 @@ impl Range {
             Op::BitwiseAnd => Range::bits(a.may & b.may, a.must & b.must).and(Range::between(0, a.max.min(b.max))),
             Op::BitwiseOr => Range::bits(a.may | b.may, a.must | b.must),
             Op::BitwiseXor => Range::bits((a.may | b.may) & !(a.must & b.must), (a.must & !b.may) | (b.must & !a.may)),
-            Op::ShiftLeftLogical => shift.map_or(full, |shift| {
-                Range::bits(a.may << shift & top, a.must << shift & top)
-                    .and(fitting(a.min << shift, a.max.checked_mul(1 << shift)))
-            }),
+            Op::ShiftLeftLogical if b.max < width.into() => {
+                let interval = fitting(a.min << b.min, a.max.checked_mul(1 << b.max));
+                shift.map_or(interval, |shift| Range::bits(a.may << shift & top, a.must << shift & top).and(interval))
+            }
             Op::ShiftRightLogical if b.max < width.into() => {
                 let interval = Range::between(a.min >> b.max, a.max >> b.min);
                 shift.map_or(interval, |shift| interval.and(Range::bits(a.may >> shift, a.must >> shift)))
@@ -198,6 +199,7 @@ impl Range {
         view: View,
         inst: &planish_ir::Inst,
         operands: &[Value],
+        literals: &[u32],
         range: impl Fn(Value) -> Range,
     ) -> Range {
         let Some(width) = width_of(view.globals, inst.ty) else { return Range::ANYTHING };
@@ -216,6 +218,10 @@ impl Range {
                 (a, Some(_)) if a.max <= full.max => a,
                 (a, _) => Range::bits(a.may & full.may, a.must & full.may),
             },
+            (Op::Load | Op::CompositeExtract, &[source]) if width == 32 => {
+                built_ins::limit_of_read(view, inst.op, source, literals)
+                    .map_or(full, |max| Range::between(0, max.into()))
+            }
             (Op::BitCount, _) => Range::between(0, 64),
             (Op::BitFieldUExtract, &[_, offset, count]) => match (range(offset).max, range(count).max) {
                 (offset, count) if count > 0 && offset.saturating_add(count) <= width.into() => {
@@ -245,7 +251,7 @@ impl Range {
             } else if depth == 0 || view.body.role(value) != Role::Plain {
                 Range::of_type(view.globals, view.ty(value))
             } else {
-                Range::of_instruction(view, view.inst(value), view.values(value), |operand| {
+                Range::of_instruction(view, view.inst(value), view.values(value), view.literals(value), |operand| {
                     within(view, operand, depth - 1)
                 })
             }
@@ -258,4 +264,26 @@ fn is_arithmetic(op: Op) -> bool {
     (Op::IAdd..=Op::SMod).contains(&op)
         || (Op::ShiftRightLogical..=Op::BitwiseAnd).contains(&op)
         || (Op::UMin..=Op::SMax).contains(&op)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shifts_by_a_range_of_amounts() {
+        let ranges = || (0..=255).flat_map(|min| [0, 1, 6, 255].map(|more| (min, (min + more).min(255))));
+        for ((min, max), least) in ranges().flat_map(|range| (0..9).map(move |least| (range, least))) {
+            for most in least..9 {
+                let range =
+                    Range::binary(Op::ShiftLeftLogical, Range::between(min, max), Range::between(least, most), 8);
+                for (value, amount) in (min..=max).flat_map(|value| (least..=most).map(move |amount| (value, amount))) {
+                    // A shift by the width or more may give anything.
+                    let holds =
+                        if amount < 8 { range.contains(value << amount & 255) } else { range == Range::full(8) };
+                    assert!(holds, "{value} << {amount} is not in {range:?}");
+                }
+            }
+        }
+    }
 }

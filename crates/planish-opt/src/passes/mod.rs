@@ -3,6 +3,7 @@
 mod combine_loads;
 mod dce;
 mod dead_inserts;
+mod drop_guards;
 mod fuse_selections;
 mod if_convert;
 pub mod infer_effects;
@@ -74,6 +75,8 @@ passes! {
         Some(share::run), None;
     MERGE_TAILS "merge-tails" "Move what both arms of an if end with below it":
         Some(merge_tails::run), None;
+    DROP_GUARDS "drop-guards" "Remove the tests of loop counters that cannot expire":
+        Some(drop_guards::run), None;
     UNROLL "unroll" "Unroll loops with a small, constant trip count":
         Some(unroll::run), None;
     LICM "licm" "Hoist invariant code out of loops":

@@ -99,6 +99,48 @@ fn what_a_condition_implies() {
 }
 
 #[test]
+fn what_an_order_of_two_values_implies() {
+    // Each answer goes into its own bits of the result.
+    let uses = [
+        "%t: u8 = ISub %a %b; %v: u8 = UMin %t 127u8",
+        "%t: u8 = ISub %b %a; %v: u8 = UMax %t 1u8",
+        "%t: u8 = ISub %b 1u8; %v: u8 = UMin %a %t",
+        "%t: u8 = ISub %b 2u8; %v: u8 = UMin %a %t",
+        "%t: u8 = UMin %a %b; %u: u8 = SMax %a %b; %v: u8 = BitwiseXor %t %u",
+    ];
+    let answers = |place: &str| {
+        let mut code = format!("%{place}0: u64 = CopyObject 0u64\n");
+        for (index, text) in uses.iter().enumerate() {
+            let named = ["t", "u", "v"].iter().fold(text.to_string(), |text, name| {
+                text.replace(&format!("%{name}"), &format!("%{place}_{name}{index}"))
+            });
+            let (name, next) = (format!("%{place}_v{index}"), index + 1);
+            code += &format!(
+                "{named}; {name}_wide: u64 = UConvert {name}
+                %{place}{next}: u64 = BitFieldInsert %{place}{index} {name}_wide {}u32 8u32\n",
+                index * 8
+            );
+        }
+        (code, format!("%{place}{}", uses.len()))
+    };
+    let ((then, p), (otherwise, q)) = (answers("p"), answers("q"));
+    for comparison in COMPARISONS {
+        for (a, b) in [(255, 255), (127, 255), (127, 127)] {
+            let code = format!(
+                "%a: u8 = BitwiseAnd %x {a}u8; %b: u8 = BitwiseAnd %y {b}u8; %early: u8 = ISub %a %b
+                %c: bool = {comparison} %a %b
+                %r: u64 = If %c {{ {then} Exit ({p}) }} else {{ {otherwise} Exit ({q}) }}
+                %late: u8 = UMin %early 127u8; %wide: u64 = UConvert %late
+                %all: u64 = BitFieldInsert %r %wide 56u32 8u32; ReturnValue %all"
+            );
+            let near = |x: u64| [0, 1, 2, 127, 128, 254, 255].map(|d| [[x, d], [x, (x + d) & 255]]).concat();
+            let module = function(8, &["%x", "%y"], "u64", &code);
+            assert!(check(&module, &only(&["simplify"]), (0..256).flat_map(near)));
+        }
+    }
+}
+
+#[test]
 fn longer_expressions_under_conditions() {
     const SEEDS: u64 = 6000;
     let (config, mut changed) = (only(&["simplify"]), 0);

@@ -11,6 +11,11 @@ const STEPS: [u64; 11] = [0, 1, 1, 2, 3, 64, 127, 128, 253, 254, 255];
 /// A loop that adds up something of each value of its counter. `initial` and `limit` may use `%x` and `%few`.
 fn counting_loop(rng: &mut Rng, initial: &str, limit: &str) -> String {
     let step = format!("{} %i {}", pick(rng, &["IAdd", "ISub"]), constant(pick(rng, &STEPS), 8));
+    loop_with_step(rng, initial, &step, limit)
+}
+
+/// `limit` may also be `%moving` or `%moving_few`, which change with the counter.
+fn loop_with_step(rng: &mut Rng, initial: &str, step: &str, limit: &str) -> String {
     let tested = pick(rng, &["%i", "%next"]);
     let operands = if rng.bool() { format!("{tested} {limit}") } else { format!("{limit} {tested}") };
     let arms = pick(rng, &["{ Exit } else { Exit ^loop (%total) }", "{ Exit ^loop (%total) } else { Exit }"]);
@@ -19,6 +24,7 @@ fn counting_loop(rng: &mut Rng, initial: &str, limit: &str) -> String {
         "%few: u8 = BitwiseAnd %x 15u8
         %result: u32 = Loop ^loop (%i: u8 = {initial}, %sum: u32 = 0u32) {{
             %next: u8 = {step}
+            %moving: u8 = IAdd %i %x; %moving_few: u8 = BitwiseAnd %moving 15u8
             %probe: bool = {probe} %i {probed}
             %weight: u32 = Select %probe 1u32 1000u32
             %total: u32 = IAdd %sum %weight
@@ -66,6 +72,42 @@ fn unknown_bounds() {
         let bounds = [number(rng), "%x".to_owned(), "%few".to_owned()];
         let (initial, limit) = (pick(rng, &bounds), pick(rng, &bounds));
         check_loop(&counting_loop(rng, &initial, &limit), &["simplify", "dce"], &inputs)
+    };
+    let removed = (0..SEEDS).filter(is_removed).count() as u64;
+    assert!(removed > SEEDS / 10, "only {removed} loops were removed");
+}
+
+#[test]
+fn limits_that_move() {
+    const SEEDS: u64 = 1000;
+    let is_removed = |&seed: &u64| {
+        let rng = &mut Rng::with_seed(seed);
+        let (initial, limit) = (number(rng), pick(rng, &["%moving", "%moving_few"]));
+        check_loop(&counting_loop(rng, &initial, limit), &["simplify", "dce"], &[0, 1, 2, 7, 128, 255].map(|x| [x]))
+    };
+    let removed = (0..SEEDS).filter(is_removed).count() as u64;
+    assert!(removed > SEEDS / 10, "only {removed} loops were removed");
+}
+
+#[test]
+fn counters_that_are_scaled() {
+    const SEEDS: u64 = 3000;
+    let every: Vec<[u64; 1]> = crate::inputs(8).into_iter().map(|x| [x]).collect();
+    let is_removed = |&seed: &u64| {
+        let rng = &mut Rng::with_seed(seed);
+        let step =
+            match pick(rng, &["ShiftLeftLogical", "ShiftRightLogical", "ShiftRightArithmetic", "IMul", "UDiv", "SDiv"])
+            {
+                shift if shift.starts_with("Shift") => format!("{shift} %i {}u8", pick(rng, &[0, 1, 1, 2, 7])),
+                op => format!("{op} %i {}u8", pick(rng, &[1, 2, 2, 3, 128, 255])),
+            };
+        let mut bound = |others: &[&str]| if rng.u8(..3) > 0 { number(rng) } else { pick(rng, others).to_owned() };
+        let (initial, limit) = (bound(&["%x", "%few"]), bound(&["%x", "%few", "%moving_few"]));
+        let inputs = if initial.starts_with('%') || limit.starts_with('%') { &every[..] } else { &every[..1] };
+        let code = loop_with_step(rng, &initial, &step, &limit);
+        // A loop that stays may hang, and trying that on every input is slow.
+        let sample: Vec<[u64; 1]> = inputs.iter().copied().step_by(51).collect();
+        check_loop(&code, &["simplify", "dce"], &sample) && check_loop(&code, &["simplify", "dce"], inputs)
     };
     let removed = (0..SEEDS).filter(is_removed).count() as u64;
     assert!(removed > SEEDS / 10, "only {removed} loops were removed");

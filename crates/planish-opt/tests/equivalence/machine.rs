@@ -156,6 +156,7 @@ impl<'a> Machine<'a> {
                 let lanes: Vec<Datum> = lanes().collect();
                 self.compose(literals.iter().map(|&index| lanes[index as usize]).collect())
             }
+            (Op::All, _) => lanes().try_fold(1, |all, lane| Some(all & lane?)),
             (Op::Select, &[condition, yes, no]) => condition.and_then(|holds| if holds != 0 { yes } else { no }),
             _ => match view.shape(at) {
                 Shape::Vector { len, .. } => {

@@ -3,6 +3,7 @@
 //! Each module writes functions in the IR's text form, and `machine` evaluates them. All randomness is seeded.
 
 mod control_flow;
+mod guards;
 mod integers;
 mod loops;
 mod machine;

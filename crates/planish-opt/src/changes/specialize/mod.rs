@@ -27,6 +27,7 @@ pub use constants::{SpecConstant, SpecConstants, SpecError, SpecType};
 pub use spec::{Spec, SpecKey, SpecSyntaxError, SpecValue};
 
 use super::ChangeError;
+use crate::analysis::built_ins::is_workgroup_size;
 use constants::Given;
 use copier::Copier;
 
@@ -96,7 +97,7 @@ impl Plan {
         let roots: Vec<Value> = globals.iter().filter(|&global| has_graphs || is_root(globals, global)).collect();
         Plan {
             constants: SpecConstants::of(module),
-            built_in_size: roots.iter().copied().find(|&root| workgroup::is_size(globals, root)),
+            built_in_size: roots.iter().copied().find(|&root| is_workgroup_size(globals, root)),
             roots,
             structures: module.functions.iter().map(|function| Structure::of(&function.body)).collect(),
         }

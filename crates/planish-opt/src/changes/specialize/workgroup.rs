@@ -1,13 +1,9 @@
 //! The size of a workgroup, once it is known.
 
-use planish_ir::{Globals, Module, Op, Value};
-use planish_spec::{BuiltIn, Decoration, ExecutionMode};
+use planish_ir::{Module, Op, Value};
+use planish_spec::ExecutionMode;
 
 use super::SpecError;
-
-pub fn is_size(globals: &Globals, global: Value) -> bool {
-    globals.decoration(global, Decoration::BuiltIn) == Some(&[BuiltIn::WorkgroupSize])
-}
 
 /// Refuses an empty workgroup. The built-in overrides `LocalSize`, but tools that reflect on a module
 /// often read only that, so it is made to agree.

@@ -10,6 +10,7 @@ use planish_ir::{Code, Inst, Op, Region, Role, Shape, Structure, Value, Values, 
 use smallvec::SmallVec;
 
 use super::emitter::Emitter;
+use super::facts::Mark;
 use super::params::{self, Fate};
 use crate::analysis::induction;
 use crate::analysis::range::Range;
@@ -47,7 +48,7 @@ struct Frame {
     selector: Value,
     is_negated: bool,
     /// What was known outside it.
-    facts: usize,
+    facts: Mark,
     /// For a loop, whether each of its parameters is kept.
     kept: SmallVec<[bool; 8]>,
 }

@@ -124,7 +124,13 @@ impl<'a> Emitter<'a> {
             }
         }
 
-        let range = Range::of_instruction(self.view(), &inst, values, |operand| self.range(operand));
+        let mut range = Range::of_instruction(self.view(), &inst, values, literals, |operand| self.range(operand));
+        if let (Op::ISub, &[high, low]) = (inst.op, &*values)
+            && let Some(gap) = self.facts.gap(low, high).filter(|_| !marks.contains(Marks::RELAXED))
+        {
+            let most = self.range(high).max.saturating_sub(self.range(low).min);
+            range = range.and(Range::between(gap, most.max(gap)));
+        }
         if let Some(bits) = range.constant().filter(|_| is_open && self.globals.is_first_class(inst.ty)) {
             self.changed = true;
             return self.globals.constant(inst.ty, bits);
@@ -136,6 +142,8 @@ impl<'a> Emitter<'a> {
             if *equal != value && is_visible(&self.hidden, *equal) {
                 let equal = *equal;
                 self.retract(value);
+                // More may be known of its operands here than where it stands.
+                self.facts.narrow(self.globals, equal, range);
                 return equal;
             }
             *equal = value;

@@ -1,4 +1,4 @@
-//! The range of each value, and what the enclosing conditions add to it.
+//! The range of each value, and what the enclosing conditions add to it and say of its order with others.
 
 use planish_ir::{Globals, Marks, Op, Value, View};
 use rustc_hash::FxHashMap;
@@ -8,6 +8,8 @@ use crate::analysis::range::Range;
 
 /// How far into `&&`, `||` and `!` a condition is followed.
 const MOST_DEPTH: u32 = 3;
+/// How many of the latest comparisons between two values are searched.
+const MOST_ORDERS: usize = 8;
 
 #[derive(Default)]
 pub struct Facts {
@@ -15,6 +17,21 @@ pub struct Facts {
     /// Specialisation constants that a condition has said something of.
     globals: FxHashMap<Value, Range>,
     undo: Vec<(Value, Range)>,
+    orders: Vec<Order>,
+}
+
+/// Without sign, `low + gap <= high`.
+struct Order {
+    low: Value,
+    high: Value,
+    gap: u64,
+}
+
+/// A point that `forget` can go back to.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    undo: usize,
+    orders: usize,
 }
 
 impl Facts {
@@ -51,13 +68,20 @@ impl Facts {
         }
     }
 
-    /// A point that `forget` can go back to.
-    pub fn mark(&self) -> usize {
-        self.undo.len()
+    /// The least that `high` exceeds `low` by, if a condition has said that it is no less.
+    #[inline]
+    pub fn gap(&self, low: Value, high: Value) -> Option<u64> {
+        let latest = self.orders.iter().rev().take(MOST_ORDERS);
+        latest.filter(|order| (order.low, order.high) == (low, high)).map(|order| order.gap).max()
     }
 
-    pub fn forget(&mut self, mark: usize) {
-        while self.undo.len() > mark {
+    pub fn mark(&self) -> Mark {
+        Mark { undo: self.undo.len(), orders: self.orders.len() }
+    }
+
+    pub fn forget(&mut self, mark: Mark) {
+        self.orders.truncate(mark.orders);
+        while self.undo.len() > mark.undo {
             let Some((value, range)) = self.undo.pop() else { break };
             self.set(value, range);
         }
@@ -90,9 +114,28 @@ impl Facts {
                 let (left, right) = (self.range(view.globals, a), self.range(view.globals, b));
                 self.narrow(view.globals, a, left.given(op, right, width));
                 self.narrow(view.globals, b, right.given(mirrored(op), left, width));
+                self.note_order(view.globals, op, a, b, width);
             }
             _ => {}
         }
+    }
+
+    fn note_order(&mut self, globals: &Globals, op: Op, a: Value, b: Value, width: u32) {
+        // A range says all there is of a constant, and each use of an undefined value may see another.
+        if [a, b].iter().any(|&value| globals.is_constant(value) || globals.is_undef(value)) {
+            return;
+        }
+        let order = [(op, a, b), (mirrored(op), b, a)].into_iter().find_map(|(op, low, high)| {
+            let is_signed = matches!(op, Op::SLessThan | Op::SLessThanEqual);
+            let gap = match op {
+                _ if is_signed && !self.range(globals, low).is_non_negative(width) => return None,
+                Op::ULessThan | Op::SLessThan => 1,
+                Op::ULessThanEqual | Op::SLessThanEqual => 0,
+                _ => return None,
+            };
+            Some(Order { low, high, gap })
+        });
+        self.orders.extend(order);
     }
 
     fn set(&mut self, value: Value, range: Range) {

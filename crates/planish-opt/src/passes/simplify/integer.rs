@@ -1,7 +1,7 @@
 //! Rules for integers of any width, and vectors of them. All arithmetic wraps. A constant operand of
 //! a commutative operation is on the right. No rule adds more instructions than it replaces.
 
-use planish_ir::{Op, Shape, Value};
+use planish_ir::{Marks, Op, Shape, Value};
 use planish_spec::arith::{int_binary, mask};
 
 use super::emitter::Emitter;
@@ -121,6 +121,7 @@ impl Emitter<'_> {
         let extreme = |at_most: Op, first: Value, second: Value| {
             let holds = |a: Value, b: Value| {
                 Range::compare(at_most, self.lanes(a, width), self.lanes(b, width), width) == Some(true)
+                    || (at_most == Op::ULessThanEqual && self.is_tested_at_most(a, b))
             };
             holds(x, y).then_some(first).or(holds(y, x).then_some(second))
         };
@@ -146,6 +147,18 @@ impl Emitter<'_> {
             _ => None,
         };
         self.same_as(chosen?)
+    }
+
+    /// Whether an enclosing condition says that `a <= b` without sign. An index that was tested against a
+    /// length is at most that length less one.
+    fn is_tested_at_most(&self, a: Value, b: Value) -> bool {
+        let is_last_index = || match self.definition(b) {
+            (Op::ISub, [length, one, _]) if !self.view().marks(b).contains(Marks::RELAXED) => {
+                self.globals.as_int(one) == Some(1) && self.facts.gap(a, length) == Some(1)
+            }
+            _ => false,
+        };
+        self.facts.gap(a, b).is_some() || is_last_index()
     }
 
     /// `(a op c1) op c2` as one operation.

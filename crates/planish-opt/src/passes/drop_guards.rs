@@ -1,0 +1,71 @@
+//! Answers the tests of counters that cannot reach their limit, because the loops that they count end first.
+//!
+//! ```text
+//! Loop (fuel = 2^64 - 1, i = 0) {                          Loop (fuel = 2^64 - 1, i = 0) {
+//!     If fuel == 0 { Exit loop }                               If false { Exit loop }
+//!     If i >= n { Exit loop }  Next (fuel - 1, i + 1) }        If i >= n { Exit loop }  Next (fuel - 1, i + 1) }
+//! ```
+//!
+//! Compilers of WGSL add such a counter to every loop, so that no driver can reason from the loop's supposed
+//! end. Here the test goes only if it has the same answer in every run, by the range of its
+//! [tally](crate::analysis::tally): a loop that may not end keeps it. `simplify` and `dce` then remove the branch
+//! and the counter. The cost is linear, because the tracing of tallies has a budget.
+
+use planish_ir::{Code, Editor, Op, Structure, Value, View};
+
+use crate::analysis::opcodes::is_int_comparison;
+use crate::analysis::range::Range;
+use crate::analysis::tally::{Tallies, exact};
+use crate::context::{Context, Known};
+
+pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+    let (view, structure) = (cx.view(body), &known.structure);
+    let mut tallies = Tallies::new(view, structure);
+    // From the start of the first loop to the end of the last.
+    let loops = structure.inside_out().filter(|&construct| view.op(construct) == Op::Loop);
+    let Some((first, last)) = loops.map(|at| (at, structure.end(at))).reduce(|(a, _), (b, end)| (a.min(b), end)) else {
+        return false;
+    };
+    let answer = |test: Value| {
+        let (op, tested, limit) = guard(view, structure, test)?;
+        let (range, layout) = tallies.range(tested)?;
+        Some((test, Range::compare(op, range, Range::exactly(layout.number(view, limit)?), layout.width)?))
+    };
+    let answers: Vec<(Value, bool)> = first.until(last).filter_map(answer).collect();
+    let mut editor = Editor::new(body);
+    for (test, holds) in answers {
+        editor.replace(test, cx.globals.bool_constant(holds));
+    }
+    editor.finish()
+}
+
+/// The comparison that `test` makes of a whole value with a constant, if that value may be a guard's counter.
+#[inline]
+fn guard(view: View, structure: &Structure, test: Value) -> Option<(Op, Value, Value)> {
+    let op = view.body[test].op;
+    if op != Op::All && !is_int_comparison(op) {
+        return None;
+    }
+    let (op, tested, limit) = match exact(view, test) {
+        (Op::All, &[lanes]) => match exact(view, lanes) {
+            (Op::IEqual, &[tested, limit]) => (Op::IEqual, tested, limit),
+            _ => return None,
+        },
+        (op, &[tested, limit]) if view.globals.as_int(limit).is_some() && has_other_exit(view, structure, tested) => {
+            (op, tested, limit)
+        }
+        _ => return None,
+    };
+    view.globals.is_constant(limit).then_some((op, tested, limit))
+}
+
+/// Whether a scalar is a parameter, or one step from a parameter, of a loop with several exits. That spares
+/// the tracing of each ordinary loop's own counter.
+fn has_other_exit(view: View, structure: &Structure, value: Value) -> bool {
+    let param = match view.definition(value) {
+        (Op::IAdd | Op::ISub, &[from, _]) => from,
+        _ => value,
+    };
+    let marker = (view.op(param) == Op::Param).then(|| structure.param_position(param)).flatten();
+    marker.is_some_and(|(marker, _)| view.op(marker) == Op::Loop && structure.exits(marker).nth(1).is_some())
+}

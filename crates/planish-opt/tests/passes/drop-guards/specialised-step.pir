@@ -1,0 +1,27 @@
+// The step may be specialised to zero.
+passes: drop-guards
+
+EntryPoint GLCompute @main "main"
+@out: ptr<Workgroup, u32> = Variable Workgroup
+@step: u32 = SpecConstant 1u32 [SpecId 0]
+
+fn @main(%n: u32) {
+    Loop ^loop (%fuel: vec2<u32> = vec2<u32>(0xffffffff_u32, 0xffffffff_u32), %i: u32 = 0u32) {
+        %halves: vec2<bool> = IEqual %fuel vec2<u32>(0u32, 0u32)
+        %empty: bool = All %halves
+        If %empty { Exit ^loop } else { Exit }
+        %low: u32 = CompositeExtract %fuel 1
+        %wraps: bool = IEqual %low 0u32
+        %carry: u32 = Select %wraps 1u32 0u32
+        %amounts: vec2<u32> = CompositeConstruct %carry 1u32
+        %left: vec2<u32> = ISub %fuel %amounts
+        %more: bool = ULessThan %i 8u32
+        If %more { Exit } else { Exit ^loop }
+        Store @out %i
+        %next: u32 = IAdd %i @step
+        Next (%left, %next)
+    }
+    Return
+}
+---
+unchanged
