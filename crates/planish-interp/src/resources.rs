@@ -96,7 +96,7 @@ impl Buffer {
     }
 
     /// The number in up to 8 bytes, if they are within the buffer and defined.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, offset: usize, size: usize) -> Option<u64> {
         let span = offset..offset.checked_add(size)?;
         let bits = match *self.bytes.get(span.clone())? {
@@ -107,7 +107,7 @@ impl Buffer {
     }
 
     /// Writes a number, or an undefined value, to up to 8 bytes, if they are within the buffer.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, offset: usize, size: usize, value: Option<u64>) {
         let span = offset..offset.saturating_add(size.min(8));
         let source = value.unwrap_or(0).to_le_bytes();

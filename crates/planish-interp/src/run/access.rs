@@ -2,15 +2,24 @@
 
 use planish_spec::arith::Number;
 
-use super::memory::{Memory, WORKGROUP};
+use super::memory::{Memory, Races, WORKGROUP};
 use super::races::Access;
 use super::{Machine, Result, evaluate};
 use crate::code::{Atomic, AtomicOperation, Part, Row, UNDEFINED, address};
 use crate::types::size_of_scalar;
 use crate::{FaultKind, Read};
 
-/// An area, and an offset in it.
-type Place = (usize, usize);
+/// Calls a method that has the size of an access as a constant, so that its loop is tight.
+macro_rules! by_size {
+    ($size:expr, $machine:ident.$method:ident$arguments:tt) => {
+        match $size {
+            1 => $machine.$method::<1>$arguments,
+            2 => $machine.$method::<2>$arguments,
+            4 => $machine.$method::<4>$arguments,
+            _ => $machine.$method::<8>$arguments,
+        }
+    };
+}
 
 impl Machine<'_> {
     /// A pointer that is about to be used, unless it is undefined and that can be tolerated.
@@ -37,8 +46,7 @@ impl Machine<'_> {
         self.complain(kind, lane, |machine| machine.memory.explain_failure(pointer))
     }
 
-    /// Where `size` bytes at `offset` past a pointer are, and their address.
-    #[inline(always)]
+    /// The area that has `size` bytes at `offset` past one lane's pointer, and their address.
     fn place(
         &mut self,
         pointer: Row,
@@ -46,62 +54,83 @@ impl Machine<'_> {
         size: usize,
         lane: usize,
         writes: bool,
-    ) -> Result<Option<(Place, u64)>> {
+    ) -> Result<Option<(usize, u64)>> {
         let Some(pointer) = self.pointer(pointer, lane, writes)? else { return Ok(None) };
         let pointer = pointer.wrapping_add(offset);
-        match self.memory.locate(pointer, size, lane) {
-            Some(place) => Ok(Some((place, pointer))),
+        match self.memory.locate(pointer, size) {
+            Some(area) => Ok(Some((area, pointer))),
             None => self.miss(pointer, lane, writes).map(|()| None),
         }
     }
 
-    /// Records an access, and says whether what is there is no longer defined.
-    #[inline(always)]
-    fn races(
-        &mut self,
-        (place, pointer): (Place, u64),
-        size: usize,
-        access: Access,
-        is_atomic: bool,
-        lane: usize,
-    ) -> Result<bool> {
-        let Some(earlier) = self.memory.watch(place, size, access, is_atomic, lane) else { return Ok(false) };
+    /// The bits in which the active lanes' pointers differ, if all are defined and in one region.
+    fn spread(&self, pointer: Row) -> Option<u64> {
+        let varying = self.rows.varying_bits(pointer, &self.active);
+        (address::split(varying).0 == 0 && self.are_defined([pointer])).then_some(varying)
+    }
+
+    /// The area that has a part for every lane. Mostly one does, and then no lane needs checks of its own.
+    fn common_area(&self, pointer: Row, spread: Option<u64>, part: &Part) -> Option<usize> {
+        let up_to = |last: u64| {
+            let end = last.checked_add(part.offset).filter(|&end| address::split(end).0 == address::split(last).0)?;
+            self.memory.locate(end, size_of_scalar(part.term.ty))
+        };
+        // The union of the pointers is a bound that costs nothing more.
+        let union = self.rows.bits(pointer)[self.active.list[0]].get() | spread?;
+        up_to(union).or_else(|| up_to(self.rows.fold(pointer, &self.active, 0, u64::max)))
+    }
+
+    fn report_races(&mut self, races: Races) -> Result {
+        self.report.has_overtaken_read |= races.overtakes_read;
+        let Some((lane, pointer, access, earlier)) = races.first else { return Ok(()) };
         self.complain(FaultKind::Race, lane, |machine| {
             let [now, before] = [access, earlier].map(|access| if access == Access::Read { "read" } else { "write" });
             let (offset, name) = (address::split(pointer).1, machine.memory.name(pointer));
             format!("no barrier orders this {now} of byte {offset} of {name} after another invocation's {before}")
-        })?;
-        self.report.has_overtaken_read |= earlier == Access::Read;
-        Ok(earlier != Access::Read)
+        })
     }
 
     pub(super) fn load(&mut self, pointer: Row, parts: &[Part]) -> Result {
         self.steps += parts.len() as u64;
-        parts.iter().try_for_each(|part| match size_of_scalar(part.term.ty) {
-            // A loop in which the size is a constant.
-            4 => self.load_part(pointer, part, 4),
-            size => self.load_part(pointer, part, size),
-        })
-    }
-
-    #[inline(always)]
-    fn load_part(&mut self, pointer: Row, part: &Part, size: usize) -> Result {
-        let (to, bits) = (part.term.row, self.rows.bits(part.term.row));
-        self.rows.mark(to, &self.active.mask, true);
-        for index in 0..self.active.list.len() {
-            let lane = self.active.list[index];
-            let value = match self.place(pointer, part.offset, size, lane, false)? {
-                Some(found @ ((area, offset), _)) if !self.races(found, size, Access::Read, false, lane)? => {
-                    self.memory.areas[area].buffer.get(offset, size)
-                }
-                _ => None,
-            };
-            match value {
-                Some(value) => bits[lane].set(value),
-                None => self.rows.set(to, lane, None),
+        let spread = self.spread(pointer);
+        for part in parts {
+            let (size, is_uniform) = (size_of_scalar(part.term.ty), spread == Some(0));
+            match self.common_area(pointer, spread, part) {
+                Some(area) => by_size!(size, self.load_all(area, pointer, part, is_uniform))?,
+                None => self.try_each_lane(|machine, lane| {
+                    machine.rows.set(part.term.row, lane, None);
+                    let Some((area, pointer)) = machine.place(pointer, part.offset, size, lane, false)? else {
+                        return Ok(());
+                    };
+                    let mut window = machine.memory.open(area, size, false);
+                    machine.rows.set(part.term.row, lane, window.read(pointer, lane));
+                    let races = window.races;
+                    machine.report_races(races)
+                })?,
             }
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn load_all<const SIZE: usize>(&mut self, area: usize, pointer: Row, part: &Part, is_uniform: bool) -> Result {
+        let (rows, active, to) = (self.rows, &self.active, part.term.row);
+        let (pointers, bits, mut window) = (rows.bits(pointer), rows.bits(to), self.memory.open(area, SIZE, false));
+        if is_uniform && area != WORKGROUP && !window.is_watched() {
+            let value = window.read(pointers[active.list[0]].get() + part.offset, 0);
+            rows.map(to, [], active, |[]| value.unwrap_or(0));
+            rows.mark(to, &active.mask, value.is_some());
+            return Ok(());
+        }
+        rows.mark(to, &active.mask, true);
+        for &lane in &active.list {
+            match window.read(pointers[lane].get() + part.offset, lane) {
+                Some(value) => bits[lane].set(value),
+                None => rows.set(to, lane, None),
+            }
+        }
+        let races = window.races;
+        self.report_races(races)
     }
 
     pub(super) fn trace_load(&mut self, pointer: Row, parts: &[Part]) {
@@ -124,37 +153,51 @@ impl Machine<'_> {
 
     pub(super) fn store(&mut self, pointer: Row, parts: &[Part]) -> Result {
         self.steps += parts.len() as u64;
-        parts.iter().try_for_each(|part| match size_of_scalar(part.term.ty) {
-            4 => self.store_part(pointer, part, 4),
-            size => self.store_part(pointer, part, size),
-        })
-    }
-
-    #[inline(always)]
-    fn store_part(&mut self, pointer: Row, part: &Part, size: usize) -> Result {
-        for index in 0..self.active.list.len() {
-            let lane = self.active.list[index];
-            if !self.discarded.contains(lane)
-                && let Some(found) = self.place(pointer, part.offset, size, lane, true)?
-            {
-                self.write(found, size, self.rows.get(part.term.row, lane), false, lane)?;
+        let spread = self.spread(pointer).filter(|_| self.discarded.is_empty());
+        for part in parts {
+            let (size, from) = (size_of_scalar(part.term.ty), part.term.row);
+            match self.common_area(pointer, spread, part).filter(|_| self.are_defined([from])) {
+                Some(area) => by_size!(size, self.store_all(area, pointer, part))?,
+                None => self.try_each_lane(|machine, lane| {
+                    if machine.discarded.contains(lane) {
+                        return Ok(());
+                    }
+                    let found = machine.place(pointer, part.offset, size, lane, true)?;
+                    found.map_or(Ok(()), |found| machine.write(found, size, machine.rows.get(from, lane), false, lane))
+                })?,
             }
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn write(&mut self, found: (Place, u64), size: usize, value: Option<u64>, is_atomic: bool, lane: usize) -> Result {
-        let ((area, offset), pointer) = found;
+    #[inline(never)]
+    fn store_all<const SIZE: usize>(&mut self, area: usize, pointer: Row, part: &Part) -> Result {
+        let (pointers, bits, mut window) =
+            (self.rows.bits(pointer), self.rows.bits(part.term.row), self.memory.open(area, SIZE, false));
+        for &lane in &self.active.list {
+            window.write(pointers[lane].get() + part.offset, lane, Some(bits[lane].get()));
+        }
+        let races = window.races;
+        self.report_races(races)
+    }
+
+    fn write(
+        &mut self,
+        (area, pointer): (usize, u64),
+        size: usize,
+        value: Option<u64>,
+        is_atomic: bool,
+        lane: usize,
+    ) -> Result {
         if value.is_none() && area != WORKGROUP {
             self.complain(FaultKind::Undefined, lane, |machine| {
                 format!("it is written to {}", machine.memory.name(pointer))
             })?;
         }
-        let changes = self.memory.areas[area].buffer.get(offset, size) != value;
-        let is_lost = self.races(found, size, Access::Write { changes }, is_atomic, lane)?;
-        self.memory.areas[area].buffer.set(offset, size, value.filter(|_| !is_lost));
-        Ok(())
+        let mut window = self.memory.open(area, size, is_atomic);
+        window.write(pointer, lane, value);
+        let races = window.races;
+        self.report_races(races)
     }
 
     pub(super) fn atomic(&mut self, atomic: &Atomic) -> Result {
@@ -167,8 +210,12 @@ impl Machine<'_> {
             if writes && self.discarded.contains(lane) {
                 continue;
             }
-            let Some(found @ ((area, offset), _)) = self.place(pointer, 0, size, lane, writes)? else { continue };
-            let old = self.memory.areas[area].buffer.get(offset, size);
+            let Some(found @ (area, address)) = self.place(pointer, 0, size, lane, writes)? else { continue };
+            self.memory.order.acquire(lane);
+            let mut window = self.memory.open(area, size, true);
+            let old = if writes { window.peek(address, lane) } else { window.read(address, lane) };
+            let races = window.races;
+            self.report_races(races)?;
             let (given, number) = (self.rows.get(value, lane), |bits| Number { ty: to.ty, bits });
             let new = match operation {
                 AtomicOperation::Load => old,
@@ -180,11 +227,8 @@ impl Machine<'_> {
                     old.zip(given).and_then(|(old, given)| evaluate(op, to.ty, &[number(old), number(given)]))
                 }
             };
-            self.memory.order.acquire(lane);
             if writes {
                 self.write(found, size, new, true, lane)?;
-            } else if self.races(found, size, Access::Read, true, lane)? {
-                continue;
             }
             self.rows.set(to.row, lane, old);
         }
@@ -201,8 +245,8 @@ impl Machine<'_> {
         })
     }
 
-    /// The place of a pointer that stands for a whole buffer or image.
-    pub(super) fn whole(&mut self, pointer: Row, lane: usize) -> Result<Option<Place>> {
+    /// The area and the offset of a pointer that stands for a whole buffer or image.
+    pub(super) fn whole(&mut self, pointer: Row, lane: usize) -> Result<Option<(usize, usize)>> {
         let Some(pointer) = self.pointer(pointer, lane, false)? else { return Ok(None) };
         self.memory
             .area(pointer)

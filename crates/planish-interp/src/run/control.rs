@@ -110,8 +110,8 @@ impl Machine<'_> {
         let edge_of = |lane: usize| {
             cases.binary_search_by_key(&bits[lane].get(), |&(value, _)| value).map_or(default, |at| cases[at].1)
         };
-        let (mut ways, first) = (SmallVec::<[(usize, Mask); 2]>::new(), bits[lanes[0]].get());
-        if lanes.iter().all(|&lane| bits[lane].get() == first) {
+        let mut ways = SmallVec::<[(usize, Mask); 2]>::new();
+        if self.rows.varying_bits(selector.row, &self.active) == 0 {
             ways.push((edge_of(lanes[0]), self.active.mask));
             return Ok(ways);
         }

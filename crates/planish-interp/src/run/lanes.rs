@@ -140,6 +140,21 @@ impl<'a> Rows<'a> {
         }
     }
 
+    #[inline(always)]
+    pub fn fold(self, row: Row, active: &Active, start: u64, step: impl Fn(u64, u64) -> u64) -> u64 {
+        let bits = self.bits(row);
+        match active.dense() {
+            Some(count) => bits[..count].iter().map(Cell::get).fold(start, step),
+            None => active.list.iter().map(|&lane| bits[lane].get()).fold(start, step),
+        }
+    }
+
+    /// The bits that are not the same in all active lanes.
+    pub fn varying_bits(self, row: Row, active: &Active) -> u64 {
+        let first = self.bits(row)[active.list[0]].get();
+        self.fold(row, active, 0, |varying, bits| varying | bits ^ first)
+    }
+
     pub fn copy(self, to: Row, from: Row, active: &Active) {
         self.map(to, [from], active, |[x]| x);
         for ((to, from), lanes) in self.undefined(to).iter().zip(self.undefined(from)).zip(&active.mask.0) {

@@ -103,29 +103,30 @@ impl<'a> Memory<'a> {
         (area < self.areas.len()).then_some((area, usize::try_from(offset).ok()?))
     }
 
-    /// As [`Memory::area`], if `size` bytes are there for this lane.
+    /// The area that has `size` bytes at a pointer, if one does.
     #[inline]
-    pub fn locate(&self, pointer: u64, size: usize, lane: usize) -> Option<(usize, usize)> {
-        match self.area(pointer)? {
-            (WORKGROUP, offset) => (offset + size <= self.program.needs.workgroup_bytes)
-                .then(|| (WORKGROUP, self.workgroup_starts[lane] + offset)),
-            (area, offset) => (offset + size <= self.areas[area].buffer.bytes.len()).then_some((area, offset)),
-        }
+    pub fn locate(&self, pointer: u64, size: usize) -> Option<usize> {
+        let (area, offset) = self.area(pointer)?;
+        let length =
+            if area == WORKGROUP { self.program.needs.workgroup_bytes } else { self.areas[area].buffer.bytes.len() };
+        (offset + size <= length).then_some(area)
     }
 
-    /// Records an access to bytes that [`Memory::locate`] gave, and gives the earlier one that it races with.
-    #[inline]
-    pub fn watch(
-        &mut self,
-        (area, offset): (usize, usize),
-        size: usize,
-        access: Access,
-        is_atomic: bool,
-        lane: usize,
-    ) -> Option<Access> {
-        let cells = self.areas[area].shadow.get_mut(offset >> self.grain..((offset + size - 1) >> self.grain) + 1)?;
-        let kind = usize::from(area != WORKGROUP);
-        cells.iter_mut().fold(None, |found, cell| self.order.access(cell, access, is_atomic, lane, kind).or(found))
+    /// Access to an area, for pointers that [`Memory::locate`] has found there.
+    #[inline(always)]
+    pub fn open(&mut self, area: usize, size: usize, is_atomic: bool) -> Window<'_> {
+        let Area { buffer, shadow } = &mut self.areas[area];
+        let starts = if area == WORKGROUP { &self.workgroup_starts[..] } else { &[] };
+        Window {
+            buffer,
+            shadow,
+            starts,
+            order: &self.order,
+            grain: self.grain,
+            size,
+            is_atomic,
+            races: Races::default(),
+        }
     }
 
     /// The caller's buffer that an area is. `None` stands for the push constants.
@@ -177,5 +178,70 @@ impl<'a> Memory<'a> {
             }
             None => format!("{name} does not exist"),
         }
+    }
+}
+
+/// The races that some accesses met.
+#[derive(Default)]
+pub struct Races {
+    /// A lane, its pointer, its access and the earlier one.
+    pub first: Option<(usize, u64, Access, Access)>,
+    pub overtakes_read: bool,
+}
+
+/// Accesses of one size to one area, by lane after lane.
+pub struct Window<'a> {
+    buffer: &'a mut Buffer,
+    shadow: &'a mut [Cell],
+    /// Empty, unless this is workgroup memory.
+    starts: &'a [usize],
+    order: &'a Order,
+    grain: u32,
+    size: usize,
+    is_atomic: bool,
+    pub races: Races,
+}
+
+impl Window<'_> {
+    #[inline(always)]
+    fn offset(&self, pointer: u64, lane: usize) -> usize {
+        address::split(pointer).1 as usize + self.starts.get(lane).unwrap_or(&0)
+    }
+
+    pub fn is_watched(&self) -> bool {
+        !self.shadow.is_empty()
+    }
+
+    /// Records an access, and says whether a racing write has left the bytes undefined.
+    #[inline(always)]
+    fn is_spoiled(&mut self, pointer: u64, lane: usize, access: Access) -> bool {
+        let (offset, kind) = (self.offset(pointer, lane), usize::from(self.starts.is_empty()));
+        let (first, last) = (offset >> self.grain, (offset + self.size - 1) >> self.grain);
+        let mut earlier = self.order.access(&mut self.shadow[first], access, self.is_atomic, lane, kind);
+        for cell in first..last {
+            earlier = self.order.access(&mut self.shadow[cell + 1], access, self.is_atomic, lane, kind).or(earlier);
+        }
+        let Some(earlier) = earlier else { return false };
+        self.races.first.get_or_insert((lane, pointer, access, earlier));
+        self.races.overtakes_read |= earlier == Access::Read;
+        earlier != Access::Read
+    }
+
+    /// What is there, without counting as an access.
+    #[inline(always)]
+    pub fn peek(&self, pointer: u64, lane: usize) -> Option<u64> {
+        self.buffer.get(self.offset(pointer, lane), self.size)
+    }
+
+    #[inline(always)]
+    pub fn read(&mut self, pointer: u64, lane: usize) -> Option<u64> {
+        if self.is_watched() && self.is_spoiled(pointer, lane, Access::Read) { None } else { self.peek(pointer, lane) }
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, pointer: u64, lane: usize, value: Option<u64>) {
+        let is_spoiled = self.is_watched()
+            && self.is_spoiled(pointer, lane, Access::Write { changes: self.peek(pointer, lane) != value });
+        self.buffer.set(self.offset(pointer, lane), self.size, value.filter(|_| !is_spoiled));
     }
 }

@@ -210,7 +210,15 @@ impl Machine<'_> {
             _ => base | address::STRAY,
         };
         if self.are_defined([base, index.row]) {
-            self.rows.map(to, [base, index.row], &self.active, advance);
+            // Where no index is negative or too large, which their union shows at once, nothing need be tested.
+            match self.rows.fold(index.row, &self.active, 0, |union, index| union | index) {
+                union if union < length.min(1 << (width - 1).min(31)) && stride <= u32::MAX.into() => {
+                    let step =
+                        |[base, index]: [u64; 2]| base.wrapping_add(u64::from(index as u32) * u64::from(stride as u32));
+                    self.rows.map(to, [base, index.row], &self.active, step);
+                }
+                _ => self.rows.map(to, [base, index.row], &self.active, advance),
+            }
             self.rows.mark(to, &self.active.mask, true);
         } else {
             self.for_each_lane(to, |lane| Some(advance([self.rows.get(base, lane)?, self.rows.get(index.row, lane)?])));

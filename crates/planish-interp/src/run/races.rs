@@ -56,7 +56,9 @@ impl Order {
     }
 
     pub fn start_batch(&mut self, batch: &Batch) {
-        self.horizons.fill(Default::default());
+        if self.fenced != [0; 2] {
+            self.horizons.fill(Default::default());
+        }
         for (name, seat) in self.names.iter_mut().zip(&batch.seats) {
             *name =
                 (batch.first_group as u32).wrapping_add(seat.group).wrapping_mul(MAX_INVOCATIONS as u32) | seat.index;
@@ -85,7 +87,7 @@ impl Order {
 
     /// How far the makers of an access are from a lane: 1 for its subgroup, 2 for its workgroup, 3 for
     /// beyond; or 0 if the lane follows them.
-    #[inline]
+    #[inline(always)]
     fn distance(&self, stamp: Stamp, lane: usize, kind: usize) -> usize {
         let apart = (stamp & WHO) as u32 ^ self.names[lane];
         let own = usize::from(apart != 0)
@@ -107,7 +109,7 @@ impl Order {
     }
 
     /// Records an access, and gives the earlier one that it races with.
-    #[inline]
+    #[inline(always)]
     pub fn access(&self, cell: &mut Cell, access: Access, is_atomic: bool, lane: usize, kind: usize) -> Option<Access> {
         let [write, read] = *cell;
         let stamp =

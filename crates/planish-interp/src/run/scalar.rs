@@ -99,9 +99,6 @@ impl Machine<'_> {
             }
             return true;
         };
-        let all_below = |limit: u64, shift: u64| {
-            active.list.iter().all(|&lane| rows.bits(y.row)[lane].get().wrapping_sub(shift) < limit)
-        };
         macro_rules! integers {
             ($($op:ident)*) => {
                 match (op, x.ty) {
@@ -111,17 +108,23 @@ impl Machine<'_> {
                 }
             };
         }
+        let nan = encode_float(f64::NAN, 32);
         macro_rules! floats {
             ($operator:tt) => {
                 rows.map(to.row, [x.row, y.row], active, |operands| {
                     let [x, y] = operands.map(|bits| f32::from_bits(bits as u32));
-                    encode_float((x $operator y).into(), 32)
+                    let result = x $operator y;
+                    if result.is_nan() { nan } else { result.to_bits().into() }
                 })
             };
         }
         match op {
-            Op::ShiftLeftLogical | Op::ShiftRightLogical if !all_below(32, 0) => return false,
-            Op::UDiv | Op::UMod if !all_below(u64::MAX, 1) => return false,
+            Op::ShiftLeftLogical | Op::ShiftRightLogical if rows.fold(y.row, active, 0, |union, y| union | y) >= 32 => {
+                return false;
+            }
+            Op::UDiv | Op::UMod if rows.fold(y.row, active, 0, |zeros, y| zeros | u64::from(y as u32 == 0)) != 0 => {
+                return false;
+            }
             Op::FAdd if x.ty == Scalar::Float(32) => floats!(+),
             Op::FSub if x.ty == Scalar::Float(32) => floats!(-),
             Op::FMul if x.ty == Scalar::Float(32) => floats!(*),
