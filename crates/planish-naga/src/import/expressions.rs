@@ -176,8 +176,7 @@ impl Body<'_, '_> {
             (_, [Matrix { .. } | Shape::Array { .. } | Shape::Struct, _]) => return Err(Op::Nop),
             _ => (binary_op(operator, kind).ok_or(Op::Nop)?, operands),
         };
-        // `simplify` makes these native if their second operand turns out to be a harmless constant.
-        if kind != ScalarKind::Float && matches!(operator, B::Divide | B::Modulo | B::ShiftLeft | B::ShiftRight) {
+        if !self.importer.globals.is_defined_with(op, ty, operands[1]) {
             return Err(op);
         }
         Ok(self.out.compute(op, ty, &operands, &[]))

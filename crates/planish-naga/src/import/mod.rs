@@ -66,7 +66,9 @@ impl Source {
 
     fn begin(&self, names: bool) -> (Code, Importer<'_>) {
         let mut directives = Code::default();
-        for capability in [Capability::Shader, Capability::Float16, Capability::Int16] {
+        let is_narrow = |ty: &naga::Type| matches!(ty.inner.scalar(), Some(naga::Scalar::I16 | naga::Scalar::U16));
+        let int16 = self.module.types.iter().any(|(_, ty)| is_narrow(ty)).then_some(Capability::Int16);
+        for capability in [Capability::Shader, Capability::Float16].into_iter().chain(int16) {
             directives.push(Inst::untyped(Op::Capability), &[], &[capability]);
         }
         let mut notes = Notes::default();

@@ -68,8 +68,9 @@ impl Lowering<'_, '_> {
                     .then_some(1)
             }
             Expression::Binary { op: B::ShiftLeft | B::ShiftRight, left, .. } if are_early[1] => {
-                let is_short = !may_fail(self, [1, 1], &|it, _| it < 16.0);
-                let width = if is_short { 16 } else { self.scalar_in(left)?.width * 8 };
+                let least = if self.view.globals.features.int16 { 16 } else { 32 };
+                let is_short = !may_fail(self, [1, 1], &|it, _| it < least.into());
+                let width = if is_short { least } else { self.scalar_in(left)?.width * 8 };
                 may_fail(self, [1, 1], &|it, _| it < width.into()).then_some(1)
             }
             Expression::Access { base, .. } if are_early[1] => {

@@ -56,12 +56,12 @@ impl Printer<'_> {
                     DerivativeAxis::Width => "fwidth",
                 });
                 if ctrl != DerivativeControl::None {
-                    self.number(format_args!("{ctrl:?}"));
+                    self.show(format_args!("{ctrl:?}"));
                 }
             }
             Expression::ImageLoad { .. } => self.put("textureLoad"),
             Expression::ImageQuery { query: ImageQuery::Size { .. }, .. } => self.put("textureDimensions"),
-            Expression::ImageQuery { query, .. } => self.number(format_args!("texture{query:?}")),
+            Expression::ImageQuery { query, .. } => self.show(format_args!("texture{query:?}")),
             Expression::ImageSample { .. } => return self.sample(expression, operands),
             Expression::Relational { fun, .. } => return Err(lacks(format!("the function {fun:?}"))),
             _ => return Err(lacks(format!("{expression:?}"))),
@@ -91,7 +91,7 @@ impl Printer<'_> {
         gather
             .filter(|_| !is_depth)
             .into_iter()
-            .for_each(|component| self.number(format_args!("{}, ", component as u8)));
+            .for_each(|component| self.show(format_args!("{}, ", component as u8)));
         for (position, &operand) in operands[..operands.len() - usize::from(offset.is_some())].iter().enumerate() {
             self.put(if position > 0 { ", " } else { "" });
             self.expression(operand, Context::Free)?;
@@ -128,7 +128,7 @@ impl Printer<'_> {
                     _ => "Store",
                 });
             }
-            Statement::ImageAtomic { fun, .. } => self.number(format_args!("textureAtomic{}", atomic_name(fun))),
+            Statement::ImageAtomic { fun, .. } => self.show(format_args!("textureAtomic{}", atomic_name(fun))),
             Statement::ImageStore { .. } => self.put("textureStore"),
             Statement::WorkGroupUniformLoad { .. } => self.put("workgroupUniformLoad"),
             Statement::SubgroupBallot { predicate: None, .. } => {
@@ -142,7 +142,7 @@ impl Printer<'_> {
                     CollectiveOperation::InclusiveScan => "Inclusive",
                     CollectiveOperation::ExclusiveScan => "Exclusive",
                 };
-                self.number(format_args!("subgroup{scan}{op:?}"));
+                self.show(format_args!("subgroup{scan}{op:?}"));
             }
             Statement::SubgroupGather { mode, .. } => self.put(match mode {
                 GatherMode::BroadcastFirst => "subgroupBroadcastFirst",
@@ -160,7 +160,7 @@ impl Printer<'_> {
                 self.extensions.insert("wgpu_debug_printf");
                 let format = self.symbols.add(Kind::Member, format!("\"{}\"", format.replace('"', "'")));
                 let rest = self.aside(|it| it.arguments(operands.iter().map(|&operand| (operand, context))))?;
-                self.number(format_args!(
+                self.show(format_args!(
                     "debugPrintf({format}{}{}",
                     if operands.is_empty() { "" } else { ", " },
                     &rest[1..]
@@ -190,7 +190,7 @@ impl Printer<'_> {
                 self.numeric_type(scalar, size, columns);
                 self.out.pop().unwrap_or_default()
             });
-            self.number(format_args!(
+            self.show(format_args!(
                 "fn {name}({OPEN}{m}: {matrix}) -> {matrix} {{
     var {result}: {matrix};
     for (var {column} = 0; {column} < {size}; {column}++) {{

@@ -83,8 +83,8 @@ impl<'a> Printer<'a> {
 
     fn override_declaration(&mut self, handle: Handle<Override>, declared: &Override) -> Result<()> {
         let Some(symbol) = self.overrides[handle.index()] else { return Ok(()) };
-        declared.id.into_iter().for_each(|id| self.number(format_args!("@id({id}) ")));
-        self.number(format_args!("override {symbol}: "));
+        declared.id.into_iter().for_each(|id| self.show(format_args!("@id({id}) ")));
+        self.show(format_args!("override {symbol}: "));
         self.ty(declared.ty)?;
         self.initialiser(declared.init)
     }
@@ -133,7 +133,7 @@ impl<'a> Printer<'a> {
             self.check_strides(variable.ty, layouter)?;
         }
         if let Some(naga::ResourceBinding { group, binding }) = variable.binding {
-            self.number(format_args!("@group({group}) @binding({binding}) "));
+            self.show(format_args!("@group({group}) @binding({binding}) "));
         }
         for (flag, attribute) in
             [(MemoryDecorations::COHERENT, "@coherent "), (MemoryDecorations::VOLATILE, "@volatile ")]
@@ -141,8 +141,8 @@ impl<'a> Printer<'a> {
             self.put(if variable.memory_decorations.contains(flag) { attribute } else { "" });
         }
         match address_space_str(variable.space) {
-            (Some(space), Some(access)) => self.number(format_args!("var<{space}, {access}> ")),
-            (Some(space), None) => self.number(format_args!("var<{space}> ")),
+            (Some(space), Some(access)) => self.show(format_args!("var<{space}, {access}> ")),
+            (Some(space), None) => self.show(format_args!("var<{space}> ")),
             (None, _) => self.put("var "),
         }
         self.variable(handle);
@@ -197,7 +197,7 @@ impl<'a> Printer<'a> {
             self.put(if axis > 0 { ", " } else { "" });
             match size {
                 Some(size) => self.argument(size, Context::Typed)?,
-                None => self.number(entry.workgroup_size[axis]),
+                None => self.show(entry.workgroup_size[axis]),
             }
         }
         self.put(")\n");
@@ -205,13 +205,13 @@ impl<'a> Printer<'a> {
     }
 
     fn function(&mut self, symbol: char, function: &'a Function, info: &'a FunctionInfo) -> Result<()> {
-        self.number(format_args!("fn {symbol}({OPEN}"));
+        self.show(format_args!("fn {symbol}({OPEN}"));
         let mut arguments = Vec::new();
         for argument in &function.arguments {
             self.put(if arguments.is_empty() { "" } else { ", " });
             self.binding(argument.binding.as_ref())?;
             let symbol = self.symbols.add(Kind::Local, argument.name.as_deref().unwrap_or("argument"));
-            self.number(format_args!("{symbol}: "));
+            self.show(format_args!("{symbol}: "));
             self.ty(argument.ty)?;
             arguments.push(symbol);
         }
@@ -247,7 +247,7 @@ impl<'a> Printer<'a> {
         let ends_plainly = matches!(function.body.last(), Some(Statement::Return { value: None }));
         self.statements(&function.body[..function.body.len() - usize::from(ends_plainly)])?;
         (self.body, self.indent) = (None, 0);
-        self.number(format_args!("{CLOSE}\n}}\n\n"));
+        self.show(format_args!("{CLOSE}\n}}\n\n"));
         Ok(())
     }
 }

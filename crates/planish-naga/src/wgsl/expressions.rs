@@ -157,7 +157,7 @@ impl<'a> Printer<'a> {
         let is_chain = level > Level::Comparison && self.level(left) == level;
         let context = if level == Level::Shift { Context::Free } else { self.beside(right) };
         self.within(left, if is_chain { level } else { loosest_left }, context)?;
-        self.number(format_args!(" {} ", binary_operation_str(operator)));
+        self.out.extend([" ", binary_operation_str(operator), " "]);
         let context = if level == Level::Shift { Context::Typed } else { self.beside(left) };
         match negated {
             Some(literal) => self.literal(literal, context),
@@ -291,7 +291,7 @@ impl<'a> Printer<'a> {
                 self.put(".");
                 self.member(ty, index);
             }
-            (&Expression::AccessIndex { index, .. }, ..) => self.number(format_args!("[{index}]")),
+            (&Expression::AccessIndex { index, .. }, ..) => self.show(format_args!("[{index}]")),
             (&Expression::Access { index, .. }, ..) => {
                 self.put("[");
                 self.expression(index, Context::Count)?;

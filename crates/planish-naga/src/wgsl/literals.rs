@@ -26,28 +26,28 @@ impl Printer<'_> {
         let is_bare = context == Context::Count || (context == Context::Typed && self.minify);
         self.enable(literal.scalar());
         match literal {
-            Literal::Bool(value) => self.number(value),
+            Literal::Bool(value) => self.show(value),
             Literal::U32(value) => {
                 // A mask reads best in hexadecimal.
                 let is_mask = value > 1024
                     && (value.count_ones() > 20 || (value >> value.trailing_zeros()).wrapping_add(1).is_power_of_two());
                 if is_mask && !self.minify {
-                    self.number(format_args!("{value:#x}"))
+                    self.show(format_args!("{value:#x}"))
                 } else {
-                    self.number(value)
+                    self.show(value)
                 }
                 self.put(if is_bare { "" } else { "u" });
             }
             Literal::I32(i32::MIN) => self.put("i32(-2147483648)"),
-            Literal::I32(value) => self.number(value),
+            Literal::I32(value) => self.show(value),
             Literal::F32(value) => self.float(value, is_bare),
-            Literal::F16(value) => self.number(format_args!("{:?}h", value.to_f64())),
-            Literal::F64(value) => self.number(format_args!("{value:?}lf")),
-            Literal::U16(value) => self.number(format_args!("u16({value})")),
-            Literal::I16(value) => self.number(format_args!("i16({value})")),
-            Literal::U64(value) => self.number(format_args!("{value}lu")),
+            Literal::F16(value) => self.show(format_args!("{:?}h", value.to_f64())),
+            Literal::F64(value) => self.show(format_args!("{value:?}lf")),
+            Literal::U16(value) => self.show(format_args!("u16({value})")),
+            Literal::I16(value) => self.show(format_args!("i16({value})")),
+            Literal::U64(value) => self.show(format_args!("{value}lu")),
             Literal::I64(i64::MIN) => self.put("i64(-9223372036854775807 - 1)"),
-            Literal::I64(value) => self.number(format_args!("{value}li")),
+            Literal::I64(value) => self.show(format_args!("{value}li")),
             Literal::AbstractInt(_) | Literal::AbstractFloat(_) => return Err(lacks("an abstract literal")),
         }
         Ok(())

@@ -87,13 +87,13 @@ impl<'a> Printer<'a> {
         self.new_line();
         match (step, condition.filter(|_| !is_plain)) {
             (Some(step), condition) => {
-                self.number(format_args!(
+                self.show(format_args!(
                     "{OPEN}for ({init}; {}; {step}) {rest}{CLOSE}",
                     condition.unwrap_or_default()
                 ));
             }
-            (None, Some(condition)) => self.number(format_args!("while {condition} {rest}")),
-            (None, None) => self.number(format_args!("loop {rest}")),
+            (None, Some(condition)) => self.show(format_args!("while {condition} {rest}")),
+            (None, None) => self.show(format_args!("loop {rest}")),
         }
         Ok(())
     }

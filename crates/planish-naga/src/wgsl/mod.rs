@@ -94,10 +94,10 @@ impl<'a> Printer<'a> {
         self.out.push_str(text);
     }
 
-    fn number(&mut self, number: impl std::fmt::Display) {
+    fn show(&mut self, value: impl std::fmt::Display) {
         use std::fmt::Write;
         // Writing to a string cannot fail.
-        let _ = write!(self.out, "{number}");
+        let _ = write!(self.out, "{value}");
     }
 
     fn new_line(&mut self) {

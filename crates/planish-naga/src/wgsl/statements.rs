@@ -91,7 +91,8 @@ impl<'a> Printer<'a> {
         let symbol = self.symbols.add(Kind::Local, declared.name.as_deref().unwrap_or("v"));
         body.locals[variable.index()] = symbol;
         self.new_line();
-        self.number(format_args!("var {symbol}"));
+        self.put("var ");
+        self.out.push(symbol);
         let value = value.filter(|&it| !matches!(self.nested(it), Some(Expression::ZeroValue(_))));
         match (value, &self.module.types[declared.ty].inner) {
             (Some(value), _) => {
@@ -119,7 +120,9 @@ impl<'a> Printer<'a> {
         let name = if self.minify { None } else { body.function.named_expressions.get(&at) };
         let symbol = self.symbols.add(Kind::Local, name.map_or("t", |name| name));
         self.new_line();
-        self.number(format_args!("let {symbol} = "));
+        self.put("let ");
+        self.out.push(symbol);
+        self.put(" = ");
         self.expression(at, Context::Free)?;
         self.put(";");
         self.body.iter_mut().for_each(|body| body.lets[at.index()] = Some(symbol));
@@ -191,7 +194,7 @@ impl<'a> Printer<'a> {
                     B::Add if is_step => self.put("++"),
                     B::Subtract if is_step => self.put("--"),
                     _ => {
-                        self.number(format_args!(" {}= ", naga::back::binary_operation_str(operator)));
+                        self.out.extend([" ", naga::back::binary_operation_str(operator), "= "]);
                         match literal {
                             Some(literal) => self.literal(literal, Context::Typed)?,
                             None => self.expression(right, Context::Typed)?,

@@ -126,7 +126,7 @@ impl<'a> Symbols<'a> {
     /// The marks and symbols of the text, and the position of each symbol's first mention.
     fn events(&self, text: &str) -> (Vec<Event>, Vec<usize>) {
         let mut events = Vec::with_capacity(text.len() / 8);
-        for mark in text.chars() {
+        for (_, mark) in marks(text, CLOSE as u8) {
             match (mark, index_of(mark)) {
                 (OPEN, _) => events.push(Event::Open(0)),
                 (CLOSE, _) => events.push(Event::Close),
@@ -238,34 +238,44 @@ impl<'a> Symbols<'a> {
     }
 
     fn spell(&self, text: &str, minify: bool) -> String {
-        let mut out = String::with_capacity(text.len() * if minify { 1 } else { 2 });
-        // Whether there has been a space, and the last character before that.
-        let (mut gap, mut last) = (false, ';');
-        let is_word = |it: char| it.is_ascii_alphanumeric() || it == '_' || !it.is_ascii();
-        for next in text.chars() {
-            if next == OPEN || next == CLOSE {
-                continue;
-            }
-            if minify {
-                if next == ' ' || next == '\n' {
-                    gap = true;
-                    continue;
-                }
-                let would_fuse = matches!((last, next), ('-', '-') | ('/', '*') | ('&', '&') | ('>', '=' | '>'));
-                if gap && (would_fuse || (is_word(last) && is_word(next))) {
+        let (mut out, mut start) = (String::with_capacity(text.len() * if minify { 1 } else { 2 }), 0);
+        // Whether spaces have been dropped since the last character.
+        let mut gap = false;
+        let mut put = |piece: &str, gap: &mut bool| {
+            if let (true, Some(&last), Some(&next)) = (*gap, out.as_bytes().last(), piece.as_bytes().first()) {
+                let is_word = |it: u8| it.is_ascii_alphanumeric() || it == b'_' || !it.is_ascii();
+                if matches!(&[last, next], b"--" | b"/*" | b"&&" | b">=" | b">>") || (is_word(last) && is_word(next)) {
                     out.push(' ');
-                } else if (last, next) == (',', '}') {
+                } else if [last, next] == *b",}" {
                     out.pop();
                 }
-                (gap, last) = (false, next);
             }
-            match index_of(next) {
-                Some(symbol) => out.push_str(&self.list[symbol].1),
-                None => out.push(next),
+            *gap &= piece.is_empty();
+            out.push_str(piece);
+        };
+        for (at, mark) in marks(text, if minify { b' ' } else { CLOSE as u8 }) {
+            put(&text[start..at], &mut gap);
+            match index_of(mark) {
+                Some(symbol) => put(&self.list[symbol].1, &mut gap),
+                None => gap |= mark.is_ascii_whitespace(),
             }
+            start = at + mark.len_utf8();
         }
+        put(&text[start..], &mut gap);
         out
     }
+}
+
+/// Each symbol, and each character up to `highest`, with its position.
+#[inline]
+fn marks(text: &str, highest: u8) -> impl Iterator<Item = (usize, char)> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let at = start + text.as_bytes()[start..].iter().position(|&byte| byte as i8 <= highest as i8)?;
+        let mark = text[at..].chars().next()?;
+        start = at + mark.len_utf8();
+        Some((at, mark))
+    })
 }
 
 /// `name`, or that with the next number that makes it free.

@@ -45,7 +45,7 @@ impl Printer<'_> {
                 self.put("array<");
                 self.ty(base)?;
                 match size {
-                    ArraySize::Constant(len) => self.number(format_args!(", {len}")),
+                    ArraySize::Constant(len) => self.show(format_args!(", {len}")),
                     ArraySize::Pending(len) => {
                         self.put(", ");
                         self.override_value(len)?;
@@ -55,7 +55,7 @@ impl Printer<'_> {
                 self.put(">");
             }
             TypeInner::Pointer { base, space } => {
-                self.number(format_args!("ptr<{}, ", address_space_str(space).0.unwrap_or_default()));
+                self.show(format_args!("ptr<{}, ", address_space_str(space).0.unwrap_or_default()));
                 self.ty(base)?;
                 self.put(">");
             }
@@ -141,7 +141,7 @@ impl Printer<'_> {
                 .map_or((span, layouter[ty].alignment), |it| (it.offset, layouter[it.ty].alignment));
             let is_sized = !self.module.types[member.ty].inner.is_dynamically_sized(&self.module.types);
             if is_sized && alignment.round_up(member.offset + layouter[member.ty].size) != next {
-                self.number(format_args!("@size({}) ", next - member.offset));
+                self.show(format_args!("@size({}) ", next - member.offset));
             }
             self.binding(member.binding.as_ref())?;
             self.member(ty, index as u32);
@@ -182,14 +182,14 @@ impl Printer<'_> {
                     matches!(built_in, BuiltIn::ClipDistances | BuiltIn::PrimitiveIndex | BuiltIn::DrawIndex)
                         .then_some(name),
                 );
-                self.number(format_args!("@builtin({name}) "));
+                self.show(format_args!("@builtin({name}) "));
                 self.put(if built_in == (BuiltIn::Position { invariant: true }) { "@invariant " } else { "" });
             }
             Some(&Binding::Location { location, interpolation, sampling, blend_src, .. }) => {
-                self.number(format_args!("@location({location}) "));
+                self.show(format_args!("@location({location}) "));
                 if let Some(source) = blend_src {
                     self.extensions.insert("dual_source_blending");
-                    self.number(format_args!("@blend_src({source}) "));
+                    self.show(format_args!("@blend_src({source}) "));
                 }
                 self.extensions.extend((interpolation == Some(Interpolation::PerVertex)).then_some("wgpu_per_vertex"));
                 match (
@@ -197,9 +197,9 @@ impl Printer<'_> {
                     sampling.filter(|&it| it != Sampling::Center),
                 ) {
                     (Interpolation::Perspective, None) => {}
-                    (kind, None) => self.number(format_args!("@interpolate({}) ", kind.to_wgsl())),
+                    (kind, None) => self.show(format_args!("@interpolate({}) ", kind.to_wgsl())),
                     (kind, Some(at)) => {
-                        self.number(format_args!("@interpolate({}, {}) ", kind.to_wgsl(), at.to_wgsl()))
+                        self.show(format_args!("@interpolate({}, {}) ", kind.to_wgsl(), at.to_wgsl()))
                     }
                 }
             }
