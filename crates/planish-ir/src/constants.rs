@@ -65,6 +65,20 @@ impl Globals {
         }
     }
 
+    /// Whether a binary operation on `ty` is defined for every first operand, given its second. Only a
+    /// division or a shift may not be.
+    pub fn is_defined_with(&self, op: Op, ty: Type, second: Value) -> bool {
+        let (bits, width) = (self.as_splat(second), self.int_width(self.scalar_type(ty)));
+        match op {
+            Op::UDiv | Op::UMod => bits.is_some_and(|bits| bits != 0),
+            Op::SDiv | Op::SRem | Op::SMod => bits.is_some_and(|bits| bits != 0 && Some(bits.count_ones()) != width),
+            Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic => {
+                bits.is_some_and(|bits| Some(bits) < width.map(u64::from))
+            }
+            _ => true,
+        }
+    }
+
     /// The constant scalar with these bits, or the vector with them in every component. Excess bits are dropped.
     pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
         let word = match self.shape(ty) {
