@@ -1,5 +1,8 @@
 //! Which language an input is in, and which an output is to be in.
 
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -63,15 +66,22 @@ impl Languages {
     }
 
     /// The name of an input's output, in a batch. A GLSL file keeps the extension that tells its stage.
-    pub fn output_name(&self, input: PathBuf) -> PathBuf {
-        match (self.emit.or(self.minify.then_some(Emit::Wgsl)), by_extension(&input)) {
-            (emit, Some(SourceKind::Vert | SourceKind::Frag | SourceKind::Comp)) => {
-                let mut name = input.into_os_string();
-                name.extend([".".as_ref(), std::ffi::OsStr::new(&extension(emit.unwrap_or(Emit::Spv)))]);
-                name.into()
+    pub fn output_name(&self, input: &Path, name: PathBuf) -> PathBuf {
+        let emit = self.emit.or(self.minify.then_some(Emit::Wgsl));
+        let is_staged = matches!(by_extension(input), Some(SourceKind::Vert | SourceKind::Frag | SourceKind::Comp));
+        let holds_spirv = || {
+            let mut magic = [0; 4];
+            File::open(input).and_then(|mut file| file.read_exact(&mut magic)).is_ok_and(|()| is_spirv(&magic))
+        };
+        match emit {
+            _ if is_staged && (emit.is_some() || !holds_spirv()) => {
+                [name.into_os_string(), ".".into(), extension(emit.unwrap_or(Emit::Spv)).into()]
+                    .into_iter()
+                    .collect::<OsString>()
+                    .into()
             }
-            (Some(emit), _) => input.with_extension(extension(emit)),
-            (None, _) => input,
+            Some(emit) => name.with_extension(extension(emit)),
+            None => name,
         }
     }
 
@@ -157,10 +167,13 @@ fn by_extension<T: ValueEnum>(path: &Path) -> Option<T> {
     T::from_str(extension.to_str()?, true).ok()
 }
 
+fn is_spirv(bytes: &[u8]) -> bool {
+    bytes.get(..4).is_some_and(|magic| planish::words_from_bytes(magic).is_ok())
+}
+
 /// A file that starts as SPIR-V does is SPIR-V, whatever its name.
 pub fn read_shader(path: &Path, bytes: &[u8], kind: Option<SourceKind>) -> Result<Shader> {
-    let is_spirv = bytes.get(..4).is_some_and(|magic| planish::words_from_bytes(magic).is_ok());
-    match kind.or_else(|| SourceKind::of(path)).filter(|_| !is_spirv) {
+    match kind.or_else(|| SourceKind::of(path)).filter(|_| !is_spirv(bytes)) {
         Some(kind) => guarded(path, || Shader::parse(bytes, kind.language(bytes), &input_name(path))),
         None => planish::words_from_bytes(bytes).map(Shader::from_spirv).with_context(|| input_name(path)),
     }

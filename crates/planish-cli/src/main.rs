@@ -1,6 +1,7 @@
 //! The `planish` command. `docs/cli.md` describes it.
 //!
-//! Each command has a module of its own. `invocation` chooses one. They share `files` (inputs and outputs), `messages`, and
+//! Each command has a module of its own. `invocation` chooses one. They share `files` (inputs and outputs), `languages`,
+//! `messages`, and
 //! `tuning` (the options that say what to do to a module).
 
 mod completions;

@@ -10,7 +10,7 @@ use crate::messages::{guarded, show};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A SPIR-V file, or - for standard input
+    /// A SPIR-V, WGSL or GLSL file, or - for standard input
     input: PathBuf,
 }
 

@@ -190,11 +190,7 @@ impl View<'_> {
             Op::Store => self.access(values()[0], self.body.literals(at), true),
             Op::CopyLogical | Op::CompositeConstructReplicateEXT => Effects::NONE,
             Op::UDiv | Op::UMod | Op::SDiv | Op::SRem | Op::SMod => {
-                let divisor = values()[1];
-                let width = self.globals.int_width(self.globals.scalar_type(self.ty(divisor)));
-                let all_ones = |bits: u64| Some(bits.count_ones()) == width;
-                let safe = |bits: u64| bits != 0 && (matches!(op, Op::UDiv | Op::UMod) || !all_ones(bits));
-                if self.globals.as_splat(divisor).is_some_and(safe) { Effects::NONE } else { TRAPS }
+                if self.globals.is_defined_with(op, self.ty(at), values()[1]) { Effects::NONE } else { TRAPS }
             }
             Op::ConvertFToU | Op::ConvertFToS | Op::VectorExtractDynamic | Op::VectorInsertDynamic => TRAPS,
 

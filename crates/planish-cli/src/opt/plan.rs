@@ -35,7 +35,7 @@ pub fn plan(arguments: &[PathBuf], out_dir: &Path, languages: &Languages) -> Res
 
     let mut writers: HashMap<PathBuf, PathBuf> = HashMap::new();
     let mut assign = |Input { path: input, name }| -> Result<Option<Job>> {
-        let output = out_dir.join(languages.output_name(name));
+        let output = out_dir.join(languages.output_name(&input, name));
         languages.check(&output)?;
         let destination = folders.destination(&output).with_context(|| cannot_write(&output))?;
         if let Destination::NewFile(real) | Destination::ExistingFile(real, _) = &destination {

@@ -3,6 +3,7 @@
 mod batch;
 mod explain;
 mod inspection;
+mod languages;
 #[cfg(unix)]
 mod outputs;
 mod single;

@@ -88,10 +88,7 @@ impl Printer<'_> {
             SampleLevel::Gradient { .. } => "Grad",
         });
         self.put("(");
-        gather
-            .filter(|_| !is_depth)
-            .into_iter()
-            .for_each(|component| self.show(format_args!("{}, ", component as u8)));
+        gather.filter(|_| !is_depth).into_iter().for_each(|component| self.show(format_args!("{}, ", component as u8)));
         for (position, &operand) in operands[..operands.len() - usize::from(offset.is_some())].iter().enumerate() {
             self.put(if position > 0 { ", " } else { "" });
             self.expression(operand, Context::Free)?;

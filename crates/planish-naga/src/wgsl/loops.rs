@@ -87,10 +87,7 @@ impl<'a> Printer<'a> {
         self.new_line();
         match (step, condition.filter(|_| !is_plain)) {
             (Some(step), condition) => {
-                self.show(format_args!(
-                    "{OPEN}for ({init}; {}; {step}) {rest}{CLOSE}",
-                    condition.unwrap_or_default()
-                ));
+                self.show(format_args!("{OPEN}for ({init}; {}; {step}) {rest}{CLOSE}", condition.unwrap_or_default()));
             }
             (None, Some(condition)) => self.show(format_args!("while {condition} {rest}")),
             (None, None) => self.show(format_args!("loop {rest}")),

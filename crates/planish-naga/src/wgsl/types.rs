@@ -198,9 +198,7 @@ impl Printer<'_> {
                 ) {
                     (Interpolation::Perspective, None) => {}
                     (kind, None) => self.show(format_args!("@interpolate({}) ", kind.to_wgsl())),
-                    (kind, Some(at)) => {
-                        self.show(format_args!("@interpolate({}, {}) ", kind.to_wgsl(), at.to_wgsl()))
-                    }
+                    (kind, Some(at)) => self.show(format_args!("@interpolate({}, {}) ", kind.to_wgsl(), at.to_wgsl())),
                 }
             }
         }

@@ -14,7 +14,9 @@ impl Emitter<'_> {
                 globals.member_in_bounds(self.ty(whole), index)?;
                 return self.rearrange(like, &[whole], &[index]);
             }
-            (_, &[_, second]) if globals.is_defined_with(like, self.inst.ty, second) => return self.become_(like, values),
+            (_, &[_, second]) if globals.is_defined_with(like, self.inst.ty, second) => {
+                return self.become_(like, values);
+            }
             _ => {}
         }
         let is_known = values.iter().all(|&value| globals.is_constant(value));
