@@ -43,6 +43,9 @@ pub struct Report {
     pub edges: Vec<bool>,
     /// The most scalar operations that were issued for one workgroup.
     pub steps: u64,
+    /// A measure of the time that the run took which is the same on every host: about one for each
+    /// operation of each invocation.
+    pub work: u64,
     /// What each load read the first time that it ran. A search for inputs starts from these.
     pub reads: Vec<Read>,
     /// The operands of each comparison the first time that it ran, and a switch's selector with each case.

@@ -92,7 +92,7 @@ impl Input {
     }
 
     fn refill(&mut self, rng: &mut Rng, layout: &Layout, area: &Area) {
-        let style = Style::choose(rng, area.holds_parameters, layout.takes_special_floats);
+        let style = Style::choose(rng, area.holds_parameters, !layout.preserved_widths.is_empty());
         let takes_addresses = area.holds_parameters && rng.bool();
         self.edit(area.handle, |buffer| {
             for cell in &area.cells {
@@ -157,6 +157,17 @@ impl Input {
 impl Pipeline {
     pub fn first(settings: &Settings) -> Pipeline {
         Pipeline { constants: settings.constants.clone(), subgroup_size: settings.subgroup_size.unwrap_or(32) }
+    }
+
+    /// Gives each constant that is declared with several defaults the largest. The size of a workgroup is
+    /// often 1 by default, beside a constant with the same id and the value that was meant.
+    pub fn unify(&mut self, open: &[&SpecConstant]) {
+        let mut defaults: Vec<(u32, u64)> = open.iter().map(|constant| (constant.id, constant.default)).collect();
+        defaults.sort_unstable();
+        defaults.dedup();
+        let is_given = |id: u32| self.constants.iter().any(|&(given, _)| given == id);
+        let split = defaults.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1 && !is_given(alike[0].0));
+        self.constants.extend(split.filter_map(|alike| alike.last().copied()).collect::<Vec<_>>());
     }
 
     /// Changes one of the things that the settings leave open. `open` are the constants among them.

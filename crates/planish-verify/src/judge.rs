@@ -103,7 +103,7 @@ fn compare(was: &Observed<'_>, is: &Observed<'_>, vary: impl Fn(u64) -> Option<R
         return if (1..=VARIATIONS).all(prints_alike) { Judgement::Differ(text) } else { Judgement::Doubt(text) };
     }
     let mismatch = |site: Site| {
-        let (was, is) = (was.value(site)?, is.value(site));
+        let (was, is) = (was.promised(site)?, is.value(site));
         (!same(was, is)).then_some(Mismatch { site, was, is, is_unstable: false })
     };
     let mut mismatches: Vec<Mismatch> = was.sites(&is.run.resources).into_iter().filter_map(mismatch).collect();

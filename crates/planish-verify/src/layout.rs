@@ -32,21 +32,21 @@ pub struct Layout {
     pub resources: Resources,
     /// Where a physical pointer to each type leads. `None` is for integers that are used as pointers.
     pub targets: Vec<(Option<TypeId>, Handle)>,
-    /// Whether the module promises anything of infinities and NaNs.
-    pub takes_special_floats: bool,
+    /// The widths of float whose infinities and NaNs the entry point relies on.
+    pub preserved_widths: Vec<u32>,
     bytes: u64,
 }
 
 impl Layout {
     pub fn of(program: &Program) -> Result<Layout, String> {
         let (interface, types) = (program.interface(), &program.interface().types);
-        let takes_special_floats =
-            interface.modes.iter().any(|mode| mode[0] == ExecutionMode::SignedZeroInfNanPreserve);
+        let preserving = interface.modes.iter().filter(|mode| mode[0] == ExecutionMode::SignedZeroInfNanPreserve);
+        let preserved_widths = preserving.flat_map(|mode| &mode[1..]).copied().collect();
         let mut layout = Layout {
             areas: Vec::new(),
             resources: Resources::default(),
             targets: Vec::new(),
-            takes_special_floats,
+            preserved_widths,
             bytes: 0,
         };
         if let Some(ty) = interface.push_constants {

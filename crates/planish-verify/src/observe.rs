@@ -1,7 +1,7 @@
 //! The things that can be seen of a run, each a scalar.
 
 use planish_interp::{Extent, Interface, Printed, Scalar, Slot};
-use planish_spec::arith::Number;
+use planish_spec::arith::{Number, decode_float};
 use planish_spec::literal;
 
 use crate::input::{Run, SHADED};
@@ -86,6 +86,12 @@ impl<'a> Observed<'a> {
             Site::Argument { line, index, ty } => (ty, self.printed.get(line)?.values.get(index)?.as_ref()?.bits),
         };
         Some(Number { ty, bits })
+    }
+
+    /// What is there, if every device must give it. Vulkan promises no infinity or NaN that was not asked for.
+    pub fn promised(&self, site: Site) -> Option<Number> {
+        let is_special = |Number { ty, bits }: Number| ty.is_float() && !decode_float(bits, ty.width()).is_finite();
+        self.value(site).filter(|&value| !is_special(value) || self.layout.preserved_widths.contains(&value.ty.width()))
     }
 
     /// Says that a site had one value and has another.

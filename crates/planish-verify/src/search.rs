@@ -1,22 +1,23 @@
 //! Seeks inputs for one entry point that reach new code, and judges both modules on each.
 
 use fastrand::Rng;
-use planish_interp::{EntryPoint, FaultKind, Program, Report, SpecConstant, Stage};
+use planish_interp::{EntryPoint, FaultKind, Program, Report, SpecConstant};
 
-use crate::input::{Input, Run, SHADED};
+use crate::input::{Input, Run};
 use crate::judge::{Judgement, judge};
 use crate::layout::Layout;
 use crate::observe::{Observed, Site};
 use crate::pair::{Pair, Pipeline};
 use crate::{Difference, Outcome, Settings, Verdict};
 
-/// The work that each trial may take on average, in scalar operations of one invocation: some milliseconds.
+/// The work that each trial may take on average, as a [`Report`] counts it: some milliseconds.
 const WORK_FOR_EACH_TRIAL: u64 = 1 << 21;
-/// What it costs, in the same unit, to issue an operation and to load a word.
-const ISSUE_WORK: u64 = 24;
+/// However few the trials, one long run must fit.
+const MIN_TRIALS_OF_WORK: u32 = 100;
+/// What it costs, in the same unit, to load a word.
 const LOAD_WORK: u64 = 100;
-/// A run that is longer than this is given up. It rises while no run has ended.
-const FIRST_STEP_LIMIT: u64 = 20_000;
+/// A run that is longer than this is given up. It rises while no run has ended, and with those that reach new code.
+const FIRST_STEP_LIMIT: u64 = 4000;
 const LAST_STEP_LIMIT: u64 = 5_000_000;
 
 /// How the search for one entry point ended.
@@ -67,6 +68,7 @@ struct Search<'a> {
     has_clean_run: bool,
     step_limit: u64,
     work: u64,
+    budget: u64,
 }
 
 pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settings, verdict: &mut Verdict) -> Finding {
@@ -86,6 +88,7 @@ pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settin
         has_clean_run: false,
         step_limit: FIRST_STEP_LIMIT,
         work: 0,
+        budget: WORK_FOR_EACH_TRIAL * u64::from(settings.trials.max(MIN_TRIALS_OF_WORK)),
     };
     let (pipeline, layout) = match search.start(&mut pair) {
         Ok(found) => found,
@@ -95,7 +98,7 @@ pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settin
     for trial in 0..u64::from(settings.trials) {
         // A search that has found nothing yet may go on for longer.
         let patience = if search.has_effect { 1 } else { 4 };
-        if search.work + pair.words_loaded * LOAD_WORK > WORK_FOR_EACH_TRIAL * patience * u64::from(settings.trials) {
+        if search.work + pair.words_loaded * LOAD_WORK > search.budget * patience {
             break;
         }
         let input = search.next_input(trial, &pipeline, &layout);
@@ -109,9 +112,7 @@ pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settin
             }
             Judgement::Differ(text) => return Finding::Differ(text, Box::new(input)),
             Judgement::Doubt(_) => {}
-            Judgement::Skip(why) if search.failure.is_none() || input.pipeline == pipeline => {
-                search.failure = Some(why)
-            }
+            Judgement::Skip(why) if search.failure.is_none() => search.failure = Some(why),
             Judgement::Skip(_) => {}
         }
     }
@@ -137,7 +138,7 @@ impl Search<'_> {
             loaded = pair.load_one(0, &pipeline).or(loaded);
         }
         let program = loaded.map_err(|error| error.to_string())?;
-        self.step_limit += 16 * program.blocks().iter().map(|block| u64::from(block.instructions)).sum::<u64>();
+        self.step_limit += program.blocks().iter().map(|block| u64::from(block.instructions)).sum::<u64>();
         Ok((pipeline, Layout::of(&program)?))
     }
 
@@ -154,6 +155,10 @@ impl Search<'_> {
             Some((parent, _)) if rng.bool() => Input::fresh(rng, layout, parent.pipeline.clone()),
             _ => Input::fresh(rng, layout, pipeline.clone()),
         };
+        // A few runs keep the defaults exactly.
+        if trial % 32 != 4 {
+            input.pipeline.unify(&self.open);
+        }
         let odds = if self.open.is_empty() { 16 } else { 3 };
         if trial >= 8 && rng.u32(..odds) == 0 {
             (0..rng.u32(1..=3)).for_each(|_| input.pipeline.mutate(rng, &self.open, self.settings));
@@ -163,30 +168,27 @@ impl Search<'_> {
 
     fn attempt(&mut self, programs: &[Program; 2], layout: &Layout, input: &Input) -> Judgement {
         let interface = programs[0].interface();
-        let lanes = match interface.entry_point.stage {
-            Stage::Compute => {
-                input.groups.iter().chain(&interface.workgroup_size).map(|&length| u64::from(length)).product()
-            }
-            _ => SHADED as u64,
-        };
-        let run = match input.run(&programs[0], self.step_limit, 0) {
+        let lanes = 16 + u64::from(interface.workgroup_size.iter().product::<u32>());
+        // A limit that is four times as high is tried a quarter as often, so each wastes the same on runaway loops.
+        let boost = 1 << (self.rng.u32(..).trailing_zeros().min(8) & !1);
+        let step_limit = (self.step_limit * boost).min(self.budget / 4 / lanes);
+        let run = match input.run(&programs[0], step_limit, 0) {
             Ok(run) => run,
             Err(fault) => {
                 if fault.kind == FaultKind::StepLimit {
-                    self.work += self.step_limit
-                        * (interface.workgroup_size.iter().map(|&length| u64::from(length)).product::<u64>()
-                            + ISSUE_WORK);
-                    self.step_limit = (self.step_limit * if self.has_effect { 1 } else { 2 }).min(LAST_STEP_LIMIT);
+                    self.work += step_limit * lanes;
+                    self.step_limit =
+                        (self.step_limit * if self.parents.is_empty() { 2 } else { 1 }).min(LAST_STEP_LIMIT);
                 }
-                return Judgement::Skip(format!("no input suits the first module; on the last, {fault}"));
+                return Judgement::Skip(format!("no input suits the first module; on the first, {fault}"));
             }
         };
         let (judgement, other) = judge(programs, layout, input, &run);
         let runs = if matches!(judgement, Judgement::Agree { is_exact: true }) { 2 } else { 8 };
-        self.work += runs * run.report.steps * (lanes + ISSUE_WORK);
+        self.work += runs * run.report.work;
 
-        let (has_effect, is_clean) =
-            (has_effect(&Observed::new(layout, interface, &run), input), run.report.tolerated.is_empty());
+        let (defined, open) = effects(&Observed::new(layout, interface, &run), input);
+        let (has_effect, is_clean) = (defined > 0, open == 0 && run.report.tolerated.is_empty());
         match &judgement {
             Judgement::Agree { .. } => {
                 (self.has_effect, self.has_clean_run) = (self.has_effect || has_effect, self.has_clean_run || is_clean);
@@ -202,6 +204,7 @@ impl Search<'_> {
             .iter_mut()
             .fold(self.parents.is_empty(), |is_new, edges| edges.add(&report.edges) | is_new)
         {
+            self.step_limit = self.step_limit.max(2 * report.steps).min(LAST_STEP_LIMIT);
             self.parents.push((input.clone(), report));
         }
         judgement
@@ -222,13 +225,18 @@ impl Search<'_> {
     }
 }
 
-/// Whether a run left a defined value that was not there before.
-fn has_effect(observed: &Observed<'_>, input: &Input) -> bool {
+/// How many defined values a run left that were not there before, and how many that are not defined.
+fn effects(observed: &Observed<'_>, input: &Input) -> (usize, usize) {
     let untouched = Run { resources: input.resources.clone(), report: Report::default() };
     let untouched = Observed::new(observed.layout, observed.interface, &untouched);
-    let is_new = |site: Site| match (site, observed.value(site)) {
-        (Site::IsDiscarded { .. }, Some(value)) => value.bits != 0,
-        (_, value) => value.is_some() && value != untouched.value(site),
-    };
-    !observed.printed.is_empty() || observed.sites(&input.resources).into_iter().any(is_new)
+    let (mut defined, mut open) = (observed.printed.len(), 0);
+    for site in observed.sites(&input.resources) {
+        match (site, observed.value(site)) {
+            (Site::IsDiscarded { .. }, Some(value)) => defined += value.bits as usize,
+            (_, value) if value == untouched.value(site) => {}
+            _ if observed.promised(site).is_some() => defined += 1,
+            _ => open += 1,
+        }
+    }
+    (defined, open)
 }

@@ -103,10 +103,10 @@ pub fn near(rng: &mut Rng, Number { ty, bits }: Number) -> u64 {
 
 /// Another value for something that the shader read.
 pub fn instead_of(rng: &mut Rng, old: Number) -> u64 {
-    let bits = match rng.u32(..10) {
+    let bits = match rng.u32(..11) {
         _ if old.ty.is_float() => Style::choose(rng, false, false).draw(rng, old.ty),
-        0 => 0,
-        1 | 2 => rng.u64(1..=8),
+        0 | 1 => 0,
+        2 | 9 => rng.u64(1..=8),
         3 => rng.u64(..=300),
         4 | 5 => 1 << rng.u32(..=10),
         6 => near(rng, old),

@@ -8,7 +8,7 @@ use planish_spec::{Dim, ImageOperands, Op};
 
 use super::emitter::{F32, U32};
 use super::packing::{F16, Norm};
-use super::{Inst, Loader, Result};
+use super::{Inst, Loader, Result, Value};
 use crate::ImageType;
 use crate::code::{Instruction, Part, Row, Sample, Term};
 use crate::error::{malformed, unsupported};
@@ -43,9 +43,11 @@ struct Image {
 
 impl Loader<'_> {
     fn image_operand(&mut self, inst: &Inst<'_>) -> Result<Image> {
-        let value = self.operand(inst, 0)?;
-        let ty = self.pointer_type(value.ty).map_or(value.ty, |(_, pointee)| pointee);
-        match self.types[ty].shape {
+        let mut value = self.operand(inst, 0)?;
+        if let Ok((_, pointee)) = self.pointer_type(value.ty) {
+            value = Value { ty: pointee, terms: self.load(&value)?.into() };
+        }
+        match self.types[value.ty].shape {
             Shape::Image(ty) | Shape::SampledImage(ty) => {
                 Ok(Image { ty, image: value.terms[0].row, sampler: value.terms[value.terms.len() - 1].row })
             }

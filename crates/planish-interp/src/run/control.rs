@@ -9,6 +9,9 @@ use super::{Machine, Mask, Result};
 use crate::FaultKind;
 use crate::code::{Exit, Instruction, Term};
 
+/// To issue an instruction costs about as much as to run it for this many lanes.
+const ISSUE_WORK: usize = 16;
+
 /// One call of a function.
 #[derive(Default)]
 struct Frame {
@@ -47,6 +50,8 @@ impl Machine<'_> {
             };
             self.active.set(lanes);
             self.report.blocks[block] = true;
+            self.report.work +=
+                ((code.blocks[block].body.end - start + 1) * (self.active.list.len() + ISSUE_WORK)) as u64;
             for index in start..code.blocks[block].body.end {
                 self.steps += 1;
                 self.execute(index)?;

@@ -114,12 +114,12 @@ impl<'a> Rows<'a> {
         &self.undefined[row as usize * self.words..][..self.words]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(self, row: Row, lane: usize) -> Option<u64> {
         (self.undefined(row)[lane / 64].get() >> (lane % 64) & 1 == 0).then(|| self.bits(row)[lane].get())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(self, row: Row, lane: usize, value: Option<u64>) {
         self.bits(row)[lane].set(value.unwrap_or(0));
         let word = &self.undefined(row)[lane / 64];
@@ -137,6 +137,13 @@ impl<'a> Rows<'a> {
     pub fn mark(self, row: Row, lanes: &Mask, is_defined: bool) {
         for (word, lanes) in self.undefined(row).iter().zip(&lanes.0) {
             word.set(if is_defined { word.get() & !lanes } else { word.get() | lanes });
+        }
+    }
+
+    /// Marks a row as undefined in those of these lanes in which another is.
+    pub fn taint(self, to: Row, from: Row, lanes: &Mask) {
+        for ((to, from), lanes) in self.undefined(to).iter().zip(self.undefined(from)).zip(&lanes.0) {
+            to.set(to.get() | from.get() & lanes);
         }
     }
 

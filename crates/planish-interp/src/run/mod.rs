@@ -12,7 +12,7 @@ mod subgroups;
 
 use planish_spec::arith::{Number, sign_extend};
 
-use crate::code::{Instruction, Origin, Row, Term, address};
+use crate::code::{Instruction, Origin, Part, Row, Term, address};
 use crate::{Checks, Fault, FaultKind, Port, Printed, Program, Report, Resources, Stage};
 use grid::Batch;
 pub use grid::{Grid, is_position};
@@ -163,7 +163,12 @@ impl Machine<'_> {
             }
             Instruction::Store { pointer, ref parts } => self.store(pointer, parts)?,
             Instruction::Remaining { to, pointer } => self.remaining(to, pointer)?,
-            Instruction::Atomic(ref atomic) => self.atomic(atomic)?,
+            Instruction::Atomic(ref atomic) => {
+                self.atomic(atomic)?;
+                if self.traces(index) {
+                    self.trace_load(atomic.pointer, &[Part { term: atomic.to, offset: 0 }]);
+                }
+            }
             Instruction::Fence(fences) => self.memory.order.fence(fences),
             Instruction::Barrier { is_subgroup } => self.barrier(is_subgroup)?,
             Instruction::Shuffle { to, from, lane } => self.shuffle(to, from, lane),

@@ -52,8 +52,13 @@ fn vary(bits: u64, width: u32, slack: Slack, variation: u64) -> u64 {
 
 impl Machine<'_> {
     pub(super) fn scalar(&mut self, op: Op, to: Term, operands: &[Term], slack: Slack) -> Result {
-        if self.are_defined(operands.iter().map(|term| term.row)) && self.total(op, to, operands) {
-            self.rows.mark(to.row, &self.active.mask, true);
+        let (rows, lanes) = (self.rows, &self.active.mask);
+        let is_defined = self.are_defined(operands.iter().map(|term| term.row));
+        let may_absorb = !is_defined
+            && [0, u64::MAX].iter().any(|&known| absorbed(op, to.ty, known & mask(to.ty.width())).is_some());
+        if !may_absorb && self.total(op, to, operands) {
+            rows.mark(to.row, lanes, true);
+            operands.iter().filter(|_| !is_defined).for_each(|operand| rows.taint(to.row, operand.row, lanes));
         } else {
             self.try_each_lane(|machine, lane| {
                 let value = machine.one(op, to.ty, operands, lane)?;
@@ -86,14 +91,19 @@ impl Machine<'_> {
         Ok(value)
     }
 
-    /// Runs one of the commonest operations in a loop of its own, if its result is defined in every lane.
+    /// Runs one of the commonest operations in a loop of its own, if defined operands give it a defined result.
     fn total(&self, op: Op, to: Term, operands: &[Term]) -> bool {
         let (rows, active) = (self.rows, &self.active);
         let &[x, y] = operands else {
-            let &[x] = operands else { return false };
-            match (op, x.ty, to.ty) {
-                (Op::UConvert, Scalar::Int(_), Scalar::Int(width)) => {
-                    rows.map(to.row, [x.row], active, |[x]| x & mask(width))
+            let ty = to.ty;
+            let always = |operands: &[Number]| arith::evaluate(op, ty, operands).unwrap_or(0);
+            match (op, operands, ty) {
+                (Op::UConvert, &[x], Scalar::Int(width)) => rows.map(to.row, [x.row], active, |[x]| x & mask(width)),
+                (Op::FConvert, &[Term { row, ty: Scalar::Float(from) }], Scalar::Float(width)) => {
+                    rows.map(to.row, [row], active, |[x]| encode_float(decode_float(x, from), width));
+                }
+                (Op::Fma, &[x, y, z], Scalar::Float(_)) => {
+                    rows.map(to.row, [x.row, y.row, z.row], active, |all| always(&all.map(|bits| Number { ty, bits })));
                 }
                 _ => return false,
             }

@@ -11,16 +11,23 @@ use crate::Op;
 
 const HALF_INFINITY: u64 = 0x7C00;
 
+/// For the exponent of any normal `f64`.
+#[inline]
+fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
+}
+
 /// The exact value of a float of `width` bits.
+#[inline]
 pub fn decode_float(bits: u64, width: u32) -> f64 {
     match width {
         16 => {
             let fraction = (bits & 0x3FF) as f64;
             let magnitude = match bits >> 10 & 0x1F {
-                0 => libm::scalbn(fraction, -24),
+                0 => fraction * power_of_two(-24),
                 0x1F if fraction == 0.0 => f64::INFINITY,
                 0x1F => f64::NAN,
-                exponent => libm::scalbn(1024.0 + fraction, exponent as i32 - 25),
+                exponent => (1024.0 + fraction) * power_of_two(exponent as i32 - 25),
             };
             if bits & 0x8000 != 0 { -magnitude } else { magnitude }
         }
@@ -30,6 +37,7 @@ pub fn decode_float(bits: u64, width: u32) -> f64 {
 }
 
 /// The float of `width` bits that is nearest to `value`, with ties to even.
+#[inline]
 pub fn encode_float(value: f64, width: u32) -> u64 {
     match width {
         // Hosts disagree on the sign and payload of a NaN that they make.
@@ -37,9 +45,9 @@ pub fn encode_float(value: f64, width: u32) -> u64 {
         32 if value.is_nan() => 0x7FC0_0000,
         _ if value.is_nan() => 0x7FF8 << 48,
         16 => {
-            let exponent = libm::ilogb(value).clamp(-14, 16);
+            let exponent = ((value.abs().to_bits() >> 52) as i32 - 1023).clamp(-14, 16);
             // The leading digit, and any carry out of the rounding, add to the exponent field.
-            let digits = libm::rint(libm::scalbn(value.abs(), 10 - exponent)).min(2048.0) as u64;
+            let digits = libm::rint(value.abs() * power_of_two(10 - exponent)).min(2048.0) as u64;
             let magnitude = (((exponent + 14) as u64) << 10) + digits;
             u64::from(value.is_sign_negative()) << 15 | magnitude.min(HALF_INFINITY)
         }
@@ -113,7 +121,7 @@ fn compare(op: Op, x: f64, y: f64) -> Option<bool> {
 }
 
 fn to_int(op: Op, x: f64, width: u32) -> Option<u64> {
-    let (whole, half_range) = (libm::trunc(x), libm::scalbn(1.0, width as i32 - 1));
+    let (whole, half_range) = (libm::trunc(x), power_of_two(width as i32 - 1));
     match op {
         Op::ConvertFToU if (0.0..2.0 * half_range).contains(&whole) => Some(whole as u64),
         Op::ConvertFToS if (-half_range..half_range).contains(&whole) => Some(whole as i64 as u64 & mask(width)),
