@@ -102,9 +102,13 @@ fn compare(was: &Observed<'_>, is: &Observed<'_>, vary: impl Fn(u64) -> Option<R
         };
         return if (1..=VARIATIONS).all(prints_alike) { Judgement::Differ(text) } else { Judgement::Doubt(text) };
     }
+    // Variations do not always show that the sign of a zero is open: two flips cancel.
+    let is_any_zero =
+        |number: Number| real(number) == Some(0.0) && !was.layout.preserved_widths.contains(&number.ty.width());
     let mismatch = |site: Site| {
         let (was, is) = (was.promised(site)?, is.value(site));
-        (!same(was, is)).then_some(Mismatch { site, was, is, is_unstable: false })
+        let agrees = same(was, is) || (is_any_zero(was) && is.is_some_and(is_any_zero));
+        (!agrees).then_some(Mismatch { site, was, is, is_unstable: false })
     };
     let mut mismatches: Vec<Mismatch> = was.sites(&is.run.resources).into_iter().filter_map(mismatch).collect();
     let is_exact = mismatches.is_empty();
