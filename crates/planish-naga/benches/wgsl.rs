@@ -1,16 +1,25 @@
 //! WGSL to WGSL, beside naga's own parse, validate and write: `cargo bench -p planish-naga -- FILE.wgsl...`
 //!
-//! Each figure is the sum over the files of the least of many runs.
+//! Each figure is the sum over the files of the least CPU time of many runs.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use planish::shader::{Language, Shader, Text};
 use planish::{Goal, Options};
 
-const RUNS: usize = 60;
+const RUNS: usize = 30;
+
+type Contender = fn(&str) -> Result<String>;
+
+fn cpu_time() -> Result<Duration> {
+    let usage = getrusage(UsageWho::RUSAGE_SELF)?;
+    Ok(Duration::from_micros((usage.user_time() + usage.system_time()).num_microseconds().try_into()?))
+}
 
 fn naga_alone(text: &str) -> Result<String> {
     let module = naga::front::wgsl::parse_str(text)?;
@@ -29,7 +38,7 @@ fn planish(text: &str, goal: Goal, language: Text) -> Result<String> {
 fn main() -> Result<()> {
     let paths: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     ensure!(!paths.is_empty(), "name some WGSL files");
-    let contenders: [(&str, fn(&str) -> Result<String>); 3] = [
+    let contenders: [(&str, Contender); 3] = [
         ("naga", naga_alone),
         ("-O", |text| planish(text, Goal::Speed, Text::Wgsl)),
         ("-Os --minify", |text| planish(text, Goal::Size, Text::MinifiedWgsl)),
@@ -39,9 +48,9 @@ fn main() -> Result<()> {
         let (text, mut least) = (std::fs::read_to_string(path)?, [Duration::MAX; 3]);
         for run in 0..RUNS {
             for (index, (_, contender)) in contenders.iter().enumerate() {
-                let start = Instant::now();
+                let start = cpu_time()?;
                 let size = black_box(contender(black_box(&text))?).len();
-                least[index] = least[index].min(start.elapsed());
+                least[index] = least[index].min(cpu_time()? - start);
                 sizes[index] += if run == 0 { size } else { 0 };
             }
         }
