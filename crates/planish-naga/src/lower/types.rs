@@ -69,7 +69,14 @@ impl Context<'_> {
             }
             Shape::Array { element, .. } => {
                 let base = self.ty(element)?;
-                self.array(ty, base)?
+                match self.array(ty, base)? {
+                    TypeInner::Array { size: ArraySize::Pending(_), .. } => {
+                        return Err(lacks(
+                            "a specialisation constant as the length of any array but a workgroup variable",
+                        ));
+                    }
+                    array => array,
+                }
             }
             Shape::Struct => return self.structure(ty),
             // Inputs and handles are values.

@@ -280,6 +280,7 @@ impl Lowering<'_, '_> {
             && self.structure.region_of(at) == self.structure.region_of(due)
             && !self.view.globals.has_handle(self.view.ty(at))
             && is_tied_here()
+            && (self.view.op(due) != Op::Loop || self.variables.users(at).last() <= Some(&due))
             && !self.variables.is_needed(class, at, due)
             && self.variables.members(class, at).next().is_none_or(|member| member > due);
         if is_suitable {

@@ -25,8 +25,8 @@ impl<'a> Printer<'a> {
         let mut layouter = naga::proc::Layouter::default();
         layouter.update(module.to_ctx()).map_err(|_| lacks("a type of this size"))?;
         for (handle, it) in module.overrides.iter().filter(|(_, it)| is_named(it)) {
-            self.overrides[handle.index()] =
-                Some(self.symbols.add(Kind::Fixed, it.name.as_deref().unwrap_or("constant")));
+            let kind = if it.id.is_some() { Kind::Kept } else { Kind::Fixed };
+            self.overrides[handle.index()] = Some(self.symbols.add(kind, it.name.as_deref().unwrap_or("constant")));
         }
         let functions = self.aside(Printer::functions)?;
         let variables = self.aside(|it| {
@@ -159,7 +159,7 @@ impl<'a> Printer<'a> {
         for (handle, function) in module.functions.iter() {
             // With no entry point, other code will be added that calls these.
             let kind = if entries.is_empty() { Kind::Fixed } else { Kind::Global };
-            let symbol = self.symbols.add(kind, function.name.as_deref().unwrap_or("function"));
+            let symbol = self.symbols.add(kind, function.name.as_deref().unwrap_or("helper"));
             self.functions.push(symbol);
             self.function(symbol, function, &info[handle])?;
             self.purities.push(Memory { module, function, info: &info[handle], purities: &self.purities }.purity());

@@ -18,6 +18,8 @@ const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXY
 pub enum Kind {
     /// An entry point or an override, which the host program refers to by name.
     Fixed,
+    /// An override that the host program refers to by its id. It keeps its name if it can.
+    Kept,
     /// A member of a struct, whose name has been chosen already.
     Member,
     Global,
@@ -107,11 +109,14 @@ impl<'a> Symbols<'a> {
                     is_apart(text[..at].chars().next_back()) && is_apart(text[at + name.len()..].chars().next())
                 })
             };
-            BUILTIN_IDENTIFIER_SET.contains(name)
+            (BUILTIN_IDENTIFIER_SET.contains(name) || name == "immediate")
                 && *hides.entry(name.into()).or_insert_with(|| mentions(text) || mentions(&types))
         };
         let mut taken = FxHashSet::default();
-        for (_, name) in self.list.iter_mut().filter(|it| it.0 == Kind::Fixed) {
+        for (kind, name) in self.list.iter_mut().filter(|it| matches!(it.0, Kind::Fixed | Kind::Kept)) {
+            if *kind == Kind::Fixed && is_in_use(name) {
+                return Err(lacks(format!("a use of the built-in `{name}` beside a declaration of that name")));
+            }
             *name = unique(identifier(name), &mut is_in_use, &taken, &mut FxHashMap::default()).into();
             taken.insert(name.to_string());
         }

@@ -103,3 +103,11 @@ fn a_file_of_functions_keeps_them_all() {
         assert_mentions(&write(parse(wgsl), text, &Default::default()), &["fn twice(", "fn count(", "++;"]);
     }
 }
+
+#[test]
+fn an_entry_point_never_gives_way_to_a_built_in_function() {
+    let wgsl = kernel("var x = data[0]; if x > 4u { x = 7u; } data[0] = x;", "").replace("fn main", "fn select");
+    let output = parse(&wgsl).optimize_to_text(Text::Wgsl, &Default::default(), &mut |_| {}).unwrap();
+    assert_mentions(&output.code, &["fn select(", "if x > 4u {"]);
+    assert_mentions(&output.notices[0].to_string(), &["the built-in `select`"]);
+}

@@ -115,14 +115,16 @@ impl Context<'_> {
             let is_marked = has(decoration) || members_with(decoration) > 0;
             memory_decorations.set(flag, is_marked && matches!(space, AddressSpace::Storage { .. }));
         }
-        let ty = match (space, self.survey.atomics.get(&global).cloned()) {
-            (AddressSpace::Handle, _) => self.handle_type(global, pointee, inner)?,
-            (_, Some(paths)) => {
-                let plain = self.ty(pointee)?;
-                self.with_atomics(plain, paths.iter().map(|path| &path[..]).collect())?
+        let plain = match space {
+            AddressSpace::Handle => self.handle_type(global, pointee, inner)?,
+            AddressSpace::WorkGroup if pointee != inner => {
+                let array = self.ty(inner).and_then(|base| self.array(pointee, base))?;
+                self.insert_type(array)
             }
             _ => self.ty(pointee)?,
         };
+        let paths = self.survey.atomics.get(&global).cloned().unwrap_or_default();
+        let ty = self.with_atomics(plain, paths.iter().map(|path| &path[..]).collect())?;
         let number = |decoration| globals.decoration(global, decoration).and_then(|words| words.first().copied());
         let group = number(Decoration::DescriptorSet).unwrap_or(0);
         let binding = number(Decoration::Binding).map(|binding| naga::ResourceBinding { group, binding });
