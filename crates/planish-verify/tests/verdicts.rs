@@ -100,6 +100,7 @@ fn what_a_device_or_the_first_module_leaves_open_is_no_difference() {
         ("uint x; if (a[i] > 2) x = 5; b[i] = x;", "b[i] = 5;"),
         ("f[i] = 0 * (1 / f[i]);", "f[i] = 0;"),
         ("f[i] = 0.0;", "f[i] = -0.0;"),
+        ("f[i * mode] = 0.0;", "f[i * mode] = l == 0 ? 0.0 : -0.0;"),
         ("atomicAdd(count, l);", "atomicAdd(count, 7 - l);"),
     ] {
         let verdict = judge(COMPUTE, before, after);
