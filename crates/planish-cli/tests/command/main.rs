@@ -6,9 +6,11 @@ mod inspection;
 mod languages;
 #[cfg(unix)]
 mod outputs;
+mod run;
 mod single;
 mod spec;
 mod spirv_opt;
+mod verify;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -52,6 +54,17 @@ impl Desk {
     fn write(&self, name: &str, bytes: &[u8]) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// Compiles GLSL with line information. `name` is a stem and a stage, such as `a.comp` for `a.spv`.
+    fn compile(&self, name: &str, source: &str) {
+        let (stem, stage) = name.split_once('.').unwrap();
+        let words = planish_testkit::compile_glsl_with(&format!("#version 460\n{source}"), stage, &["-g"]).unwrap();
+        self.write(&format!("{stem}.spv"), &planish_testkit::to_bytes(&words));
+    }
+
+    fn text(&self, arguments: &str) -> String {
+        String::from_utf8(self.output(arguments)).unwrap()
     }
 
     fn holds(&self, name: &str, bytes: &[u8]) -> bool {

@@ -1,0 +1,68 @@
+//! `planish verify` and `planish opt --verify`
+
+use planish_testkit::{assemble, compile_glsl, disassemble, to_bytes};
+
+use crate::{Desk, assert_mentions};
+
+const HEAD: &str = "layout(constant_id = 0) const uint K = 2; layout(binding = 0) buffer B { uint at; uint d[8]; };";
+
+fn verify(before: &str, after: &str, flags: &str, status: i32) -> String {
+    let desk = Desk::new();
+    desk.compile("a.comp", &format!("{HEAD} void main() {{ {before} }}"));
+    desk.compile("b.comp", &format!("{HEAD} void main() {{ {after} }}"));
+    let done = desk.command(&format!("verify a.spv b.spv {flags}")).assert().code(status);
+    String::from_utf8_lossy(&done.get_output().stdout).into_owned()
+}
+
+#[test]
+fn the_status_gives_the_verdict() {
+    assert_mentions(&verify("d[1] *= 2;", "d[1] <<= 1;", "--trials 20", 0), &["agree on 20 inputs", "100%"]);
+    assert_mentions(&verify("d[1] *= 2;", "d[1] *= 3;", "--seed 7", 1), &["differ: d[1] at byte 8 of B", "seed 7"]);
+    assert_mentions(&verify("uint x; d[1] = x;", "d[1] = 0;", "--trials 20", 2), &["cannot judge"]);
+}
+
+#[test]
+fn constants_are_varied_unless_the_user_fixes_them() {
+    verify("d[1] = K;", "d[1] = 2;", "--seed 0", 1);
+    verify("d[1] = K;", "d[1] = 2;", "--default-specs", 0);
+    verify("d[1] = K;", "d[1] = 5;", "--spec K=5", 0);
+}
+
+#[test]
+fn an_error_is_not_taken_for_a_difference() {
+    assert_mentions(&Desk::new().run("verify in.spv absent.spv", 2), &["absent.spv: cannot read"]);
+}
+
+#[test]
+fn opt_verifies_what_it_writes() {
+    let desk = Desk::new();
+    desk.compile("a.comp", &format!("{HEAD} void main() {{ d[1] += K; }}"));
+    desk.write("a.wgsl", b"override k = 2u; @group(0) @binding(0) var<storage, read_write> d: u32; @compute @workgroup_size(1) fn main() { d += k; }");
+    for arguments in [
+        "a.spv -o out.spv",
+        "a.spv -o out.spv --spec K=9",
+        "a.spv -o out.spv -O --set-spec-const-default-value=0:4 --freeze-spec-const --switch-descriptorset=0:3",
+        "a.wgsl -o out.wgsl --minify --spec k=3",
+    ] {
+        assert_mentions(&desk.run(&format!("opt --verify {arguments}"), 0), &["before and after agree"]);
+    }
+    desk.compile("g.geom", "layout(points) in; layout(points, max_vertices = 1) out; void main() {}");
+    assert_mentions(&desk.run("opt --verify g.spv -o unjudged.spv", 0), &["notice: g.spv: not verified", "Geometry"]);
+    assert!(desk.path("unjudged.spv").exists());
+}
+
+#[test]
+fn opt_names_the_pass_at_fault_and_writes_nothing() {
+    // The module breaks its promise not to write the buffer, so a load that is reused gives another result.
+    let body = "uint first = d[0]; d[at & 7] = 9; d[1] = first + d[0];";
+    let text = disassemble(&compile_glsl(&format!("#version 460\n{HEAD} void main() {{ {body} }}")).unwrap()).unwrap();
+    let promise = "OpDecorate %_ NonWritable\nOpDecorate %_ Restrict\nOpDecorate %_ DescriptorSet";
+    let desk = Desk::new();
+    desk.write("liar.spv", &to_bytes(&assemble(&text.replace("OpDecorate %_ DescriptorSet", promise)).unwrap()));
+    desk.write("out.spv", b"as it was");
+    assert_mentions(
+        &desk.run("opt --verify liar.spv -o out.spv", 1),
+        &["error: liar.spv: `simplify` changes what it does", "d[1]"],
+    );
+    assert!(desk.holds("out.spv", b"as it was"));
+}
