@@ -287,6 +287,42 @@ pub const CHECKS: &[Check] = &[
         without: "",
     },
     Check {
+        file: "planish-opt/src/analysis/tally.rs",
+        purpose: "drop-guards: a counter counts the trips of every loop that carries it",
+        code: "runs.checked_mul(trips.max(1))?",
+        without: "runs.max(trips)",
+    },
+    Check {
+        file: "planish-opt/src/analysis/tally.rs",
+        purpose: "drop-guards: a relaxed counter may expire early",
+        code: "view.marks(value).contains(Marks::RELAXED)",
+        without: "false",
+    },
+    Check {
+        file: "planish-opt/src/analysis/induction.rs",
+        purpose: "drop-guards: an undefined limit may dodge the counter",
+        code: " && !view.globals.is_undef(limit)",
+        without: "",
+    },
+    Check {
+        file: "planish-opt/src/analysis/built_ins.rs",
+        purpose: "simplify: the built-in overrides the size of the workgroup",
+        code: "greater(*own, overriding)",
+        without: "*own",
+    },
+    Check {
+        file: "planish-opt/src/analysis/built_ins.rs",
+        purpose: "simplify: a library does not know the size of its workgroup",
+        code: "module.has_capability(Capability::Linkage)",
+        without: "false",
+    },
+    Check {
+        file: "planish-opt/src/passes/simplify/facts.rs",
+        purpose: "simplify: a signed order is not an unsigned one",
+        code: "is_signed && !self.range(globals, low).is_non_negative(width)",
+        without: "false",
+    },
+    Check {
         file: "planish-opt/src/analysis/induction.rs",
         purpose: "unroll: a counter may wrap before it reaches its limit",
         code: "number(last as u64 & mask(width)) == last",

@@ -177,7 +177,8 @@ impl Test {
             Op::ULessThanEqual | Op::SLessThanEqual if step > 0 => step as u64,
             Op::UGreaterThan | Op::SGreaterThan if step == -1 => return Some(full),
             Op::SGreaterThan | Op::SGreaterThanEqual if step < 0 && limit.is_non_negative(width) => return Some(full),
-            Op::INotEqual if step % 2 != 0 => return Some(full),
+            // The counter comes to every multiple of the power of two in its step.
+            Op::INotEqual if (initial.may | limit.may).trailing_zeros() >= step.trailing_zeros() => return Some(full),
             _ => return None,
         };
         let highest = limit.max.min(top).checked_add(overshoot).filter(|&highest| highest <= top)?;

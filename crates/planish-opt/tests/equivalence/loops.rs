@@ -78,6 +78,24 @@ fn unknown_bounds() {
 }
 
 #[test]
+fn bounds_that_are_multiples_of_the_step() {
+    let mut removed = 0;
+    for (step, first, second) in (0..=255).flat_map(|step| [(2, 2), (3, 6), (6, 3)].map(|(a, b)| (step, a, b))) {
+        let code = format!(
+            "%initial: u8 = ShiftLeftLogical %x {first}u8; %top: u8 = ShiftRightLogical %x 3u8
+            %limit: u8 = ShiftLeftLogical %top {second}u8
+            %result: u32 = Loop ^loop (%i: u8 = %initial) {{
+                %more: bool = INotEqual %i %limit; If %more {{ Exit }} else {{ Exit ^loop (0u32) }}
+                %next: u8 = IAdd %i {step}u8; Next (%next)
+            }}"
+        );
+        removed += usize::from(check_loop(&code, &["dce"], &[1, 8, 9, 77, 255].map(|x| [x])));
+    }
+    // Every step with no more than two, or three, low bits clear.
+    assert_eq!(removed, 224 + 240 + 240);
+}
+
+#[test]
 fn limits_that_move() {
     const SEEDS: u64 = 1000;
     let is_removed = |&seed: &u64| {

@@ -7,6 +7,7 @@ use planish_spec::{LoopControl, Op};
 
 use super::Generator;
 use super::flow::{Context, Exits, Target};
+use super::guards::Guard;
 use super::module::{Id, LARGEST_COUNT, Tunable, Value};
 use super::names::{Access, Home};
 use super::types::{BOOL, Type, UINT};
@@ -91,6 +92,7 @@ struct Loop {
     counter: usize,
     /// Another variable that moves on every trip, and its step.
     twin: Option<(usize, (Op, u64))>,
+    guard: Option<Guard>,
     is_short: bool,
     header: Target,
     merge: Target,
@@ -122,7 +124,9 @@ impl Generator {
             false => self.declare(count.start, Access::Managed),
         };
         let twin = self.span(|this| this.chance(20).then(|| this.twin(&count)));
-        let the_loop = Loop { count, counter, twin, is_short, header: self.plan_block(), merge: self.plan_block() };
+        let guard = self.span(|this| (this.chance(20) && shape != Shape::OneBlock).then(|| this.guard(is_uniform)));
+        let the_loop =
+            Loop { count, counter, twin, guard, is_short, header: self.plan_block(), merge: self.plan_block() };
 
         // A variable that the loop leaves alone needs no phi.
         let frozen = self.pick_name(|name| name.access == Access::Free).filter(|_| self.chance(40));
@@ -136,6 +140,7 @@ impl Generator {
         if self.is_live() {
             self.function.names[counter].below = None;
             frozen.into_iter().for_each(|name| self.function.names[name].access = Access::Free);
+            guard.into_iter().filter(|_| !is_uniform).for_each(|guard| self.retire_guard(guard));
             let observed = twin.map(|(name, _)| name).or(self.chance(20).then_some(counter));
             observed.into_iter().for_each(|name| self.observe_name(name));
         }
@@ -178,6 +183,7 @@ impl Generator {
         }
         self.enter(body);
         self.context.exits.loop_merge = Some(merge);
+        the_loop.guard.into_iter().for_each(|guard| self.check_guard(guard, merge));
         if shape == Shape::InBody {
             // A `continue` here would skip the test.
             self.loop_body(the_loop);

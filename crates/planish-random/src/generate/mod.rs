@@ -13,6 +13,7 @@ mod expand;
 mod expressions;
 mod flow;
 mod functions;
+mod guards;
 mod handles;
 mod loops;
 mod module;

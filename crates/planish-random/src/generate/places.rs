@@ -121,16 +121,20 @@ impl Generator {
             }
             let name = earlier.filter(|_| this.chance(75)).unwrap_or_else(|| this.new_index(count));
             let (index, below) = (this.get(name), this.function.names[name].below.unwrap_or(count));
-            match this.below(count - below + 1) {
-                0 => index.id,
-                offset => this.with_constant(Op::IAdd, index, offset.into()).id,
-            }
+            // A clamp like naga's, on an index that is in bounds or only just out of them.
+            let is_clamped = this.chance(15) && index.ty == UINT;
+            let index = match this.below(count - below + 1 + u32::from(is_clamped)) {
+                0 => index,
+                offset => this.with_constant(Op::IAdd, index, offset.into()),
+            };
+            if is_clamped { this.with_constant(Op::UMin, index, u64::from(count) - 1).id } else { index.id }
         })
     }
 
     fn new_index(&mut self, count: u32) -> usize {
         let ty = if self.chance(20) { INT } else { UINT };
-        let value = self.expression(ty, 0);
+        let is_invocation = self.chance(15) && ty == UINT;
+        let value = if is_invocation { Value { id: self.invocation(), ty } } else { self.expression(ty, 0) };
         let power = (1 << count.ilog2() >> self.below(2)).max(2);
         let (index, below) = match self.below(4) {
             2 if ty == UINT => (self.with_constant(Op::UMod, value, count.into()), count),
