@@ -1,11 +1,11 @@
-//! The 64-bit counters with which naga stops every loop. Half of them start close to where they expire.
+//! The 64-bit counters with which naga stops every loop. A third of them start close to where they expire.
 
 use planish_spec::Op;
 
 use super::Generator;
 use super::flow::Target;
 use super::module::Value;
-use super::names::Access;
+use super::names::{Access, Home};
 use super::types::{BOOL, Scalar, Type, UINT, UVEC2};
 
 const BVEC2: Type = Type::Lanes(Scalar::Bool, 2);
@@ -25,9 +25,12 @@ impl Generator {
         // An enclosing loop's counter lasts from one run of this loop to the next, and an earlier one's is part used.
         let enclosing = self.pick_name(|name| name.ty == UVEC2 && name.access == Access::Managed);
         let counter = enclosing.filter(|_| is_uniform).unwrap_or_else(|| {
-            let start = if self.chance(50) { end + u64::from(self.below(14)) } else { u64::MAX };
+            let start = if self.chance(33) { end + u64::from(self.below(14)) } else { u64::MAX };
             let start = self.halves(start);
-            self.declare(start, Access::Managed)
+            match self.chance(90) {
+                true => self.name(UVEC2, Home::Register(Some(start.id)), Access::Managed),
+                false => self.declare(start, Access::Managed),
+            }
         });
         Guard { counter, end }
     }

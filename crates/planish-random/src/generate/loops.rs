@@ -119,12 +119,13 @@ impl Generator {
         };
         let is_uniform = self.chance(70) && self.context.is_uniform;
         let count = self.span(|this| this.count(shape, is_uniform, is_short));
-        let counter = match is_short && self.chance(80) {
+        let is_guarded = self.chance(if is_short { 45 } else { 65 }) && shape != Shape::OneBlock;
+        let counter = match is_guarded || (is_short && self.chance(80)) {
             true => self.name(count.start.ty, Home::Register(Some(count.start.id)), Access::Managed),
             false => self.declare(count.start, Access::Managed),
         };
         let twin = self.span(|this| this.chance(20).then(|| this.twin(&count)));
-        let guard = self.span(|this| (this.chance(20) && shape != Shape::OneBlock).then(|| this.guard(is_uniform)));
+        let guard = self.span(|this| is_guarded.then(|| this.guard(is_uniform)));
         let the_loop =
             Loop { count, counter, twin, guard, is_short, header: self.plan_block(), merge: self.plan_block() };
 
