@@ -330,8 +330,8 @@ pub const CHECKS: &[Check] = &[
     },
     Check {
         file: "planish-ir/src/effects.rs",
-        purpose: "effects: a signed division by -1 may overflow",
-        code: "!all_ones(bits)",
+        purpose: "effects: a division may be by zero, or overflow",
+        code: "self.globals.is_defined_with(op, self.ty(at), values()[1])",
         without: "true",
     },
     Check {
