@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use anyhow::{Context, Result, ensure};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use checks::{CHECKS, Check};
 
@@ -61,7 +61,8 @@ fn workspace() -> PathBuf {
 
 fn copy_sources(to: &Path) -> Result<()> {
     let root = workspace();
-    for entry in ["Cargo.toml", "Cargo.lock", "crates", "xtask"].iter().flat_map(|name| WalkDir::new(root.join(name))) {
+    let is_source = |entry: &DirEntry| ![".git", "fuzz", "target"].iter().any(|&name| entry.file_name() == name);
+    for entry in WalkDir::new(&root).min_depth(1).into_iter().filter_entry(is_source) {
         let entry = entry?;
         let copy = to.join(entry.path().strip_prefix(&root)?);
         match entry.file_type().is_dir() {
