@@ -46,7 +46,7 @@ impl Generator {
         self.enter(merge);
     }
 
-    fn if_then(&mut self, condition: Value, arm: impl FnOnce(&mut Generator)) {
+    pub fn if_then(&mut self, condition: Value, arm: impl FnOnce(&mut Generator)) {
         let mut arm = Some(arm);
         self.if_else(condition, Arms::default(), |this, _| arm.take().into_iter().for_each(|arm| arm(this)));
     }
@@ -140,7 +140,9 @@ impl Generator {
         self.within(Context { flag: Some(flag), ..self.context }, |this| this.span(construct));
         if self.gap().is_some() {
             let value = self.get(flag);
-            self.branch_on(value);
+            if !self.chance(15) || self.span(|this| this.load_before_test(value)).is_none() {
+                self.branch_on(value);
+            }
         }
         Some(())
     }

@@ -4,7 +4,7 @@ use planish_spec::{Capability, GroupOperation, MemorySemantics, Op, Scope};
 
 use super::Generator;
 use super::flow::{Context, Tile};
-use super::module::Value;
+use super::module::{Id, Value};
 use super::places::{Index, Place};
 use super::types::{BOOL, INT, Type, UINT, UVEC4};
 use crate::Features;
@@ -83,11 +83,23 @@ impl Generator {
         self.compute(op, UINT, &operands)
     }
 
-    pub fn subgroup_operation(&mut self, ty: Type, depth: u32) -> Option<Value> {
-        (self.context.is_tangled && [UINT, INT, BOOL].contains(&ty)).then_some(())?;
+    /// The operand that names the subgroup.
+    fn subgroup_scope(&mut self) -> Id {
         self.function.has_subgroup_operations = true;
         self.module.require(Capability::GroupNonUniform);
-        let scope = self.module.uint(Scope::Subgroup);
+        self.module.uint(Scope::Subgroup)
+    }
+
+    pub fn ballot(&mut self, vote: Value) -> Value {
+        let scope = self.subgroup_scope();
+        self.module.require(Capability::GroupNonUniformBallot);
+        let ballot = self.compute(Op::GroupNonUniformBallot, UVEC4, &[scope, vote.id]);
+        self.extract(ballot, &[0])
+    }
+
+    pub fn subgroup_operation(&mut self, ty: Type, depth: u32) -> Option<Value> {
+        (self.context.is_tangled && [UINT, INT, BOOL].contains(&ty)).then_some(())?;
+        let scope = self.subgroup_scope();
         let (capability, op, operands) = match (ty, self.below(4)) {
             (BOOL, 0) => (Capability::GroupNonUniform, Op::GroupNonUniformElect, vec![scope]),
             (BOOL, _) => {
@@ -95,10 +107,8 @@ impl Generator {
                 (Capability::GroupNonUniformVote, op, vec![scope, self.expression(BOOL, depth).id])
             }
             (UINT, 1) => {
-                self.module.require(Capability::GroupNonUniformBallot);
-                let vote = if self.chance(50) { self.expression(BOOL, depth) } else { self.module.constant(BOOL, 1) };
-                let ballot = self.compute(Op::GroupNonUniformBallot, UVEC4, &[scope, vote.id]);
-                return Some(self.extract(ballot, &[0]));
+                let vote = self.expression(BOOL, depth);
+                return Some(self.ballot(vote));
             }
             (_, 2) => {
                 let operands = vec![scope, self.expression(ty, depth).id];

@@ -77,7 +77,7 @@ impl Generator {
     fn integer_operation(&mut self, ty: Type, depth: u32) -> Value {
         let (scalar, is_strict) = (ty.scalar(), self.has(Features::STRICT_FLOATS));
         let has_floats = self.style.palette.iter().any(|ty| matches!(ty.scalar(), Scalar::Float(_)));
-        let weights = [45, 32, 8, 8, 4, if has_floats { 12 } else { 0 }, if is_strict { 25 } else { 0 }, 2];
+        let weights = [45, 32, 8, 8, 4, if has_floats { 12 } else { 0 }, if is_strict { 25 } else { 0 }, 3];
         let templates = match self.weighted(&weights) {
             1 => &templates::INTEGER_IDENTITIES,
             2 if self.may_branch_for(ty) => &templates::GUARDED,
@@ -109,14 +109,15 @@ impl Generator {
 
     fn leaf(&mut self, ty: Type) -> Value {
         let percent_tunable = if self.has(Features::SPEC_CONSTANTS) { 15 } else { 0 };
-        let found = match self.weighted(&[if ty == BOOL { 2 } else { 8 }, 74, 18, percent_tunable]) {
+        let found = match self.weighted(&[if ty == BOOL { 2 } else { 8 }, 74, 18, percent_tunable, 3]) {
             0 => Some(self.literal(ty)),
             1 => self.pick_name(|name| name.ty.contains(ty)).map(|name| {
                 let part = self.part_with_type(self.place_of(name), ty);
                 self.load(&part)
             }),
-            2 => None,
-            _ => self.tunable(ty),
+            3 => self.tunable(ty),
+            4 if ty == UINT => Some(Value { id: self.invocation(), ty }),
+            _ => None,
         };
         found.unwrap_or_else(|| self.input(ty))
     }

@@ -58,6 +58,8 @@ pub struct Context {
     pub tile: Tile,
     /// The name of a variable that is set to a constant on the ways out of constructs.
     pub flag: Option<usize>,
+    /// The name of the innermost loop's fuel, if it has any.
+    pub fuel: Option<usize>,
 }
 
 impl Context {

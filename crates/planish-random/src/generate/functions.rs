@@ -81,6 +81,11 @@ impl Generator {
                 });
             },
         );
+        let has_twins = self.chance(50) && self.has(Features::ALIASING);
+        if has_twins {
+            parameters.truncate(1);
+            parameters.extend([(self.integer_type(), Some(StorageClass::Function)); 2]);
+        }
         let has_private = parameters.iter().any(|&(_, class)| class == Some(StorageClass::Private));
         let result = match self.weighted(&[20, 65, 15]) {
             0 => None,
@@ -90,7 +95,7 @@ impl Generator {
         let function = Function {
             result: wanted.or(result),
             is_pure: self.chance(45) || self.function.is_pure,
-            has_aliases: (self.chance(60) && self.has(Features::ALIASING)) || has_private,
+            has_aliases: has_twins || has_private,
             ..Function::default()
         };
         let Context { repeats, is_uniform, is_tangled, depth, .. } = self.context;
@@ -300,7 +305,7 @@ impl Generator {
         if class == StorageClass::Private {
             return self.privates.iter().find(|name| name.ty == ty).and_then(pointer_of).map(|pointer| pointer.id);
         }
-        if callee.has_aliases && self.chance(50) {
+        if callee.has_aliases && self.chance(70) {
             let mut earlier = callee.parameters.iter().zip(&passed[1..]);
             if let Some((_, &again)) = earlier.find(|&(&parameter, _)| parameter == (ty, Some(class))) {
                 return Some(again);

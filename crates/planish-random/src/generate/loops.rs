@@ -7,7 +7,6 @@ use planish_spec::{LoopControl, Op};
 
 use super::Generator;
 use super::flow::{Context, Exits, Target};
-use super::guards::Guard;
 use super::module::{Id, LARGEST_COUNT, Tunable, Value};
 use super::names::{Access, Home};
 use super::types::{BOOL, Type, UINT};
@@ -92,8 +91,8 @@ struct Loop {
     counter: usize,
     /// Another variable that moves on every trip, and its step.
     twin: Option<(usize, (Op, u64))>,
-    guard: Option<Guard>,
     is_short: bool,
+    body: fn(&mut Generator),
     header: Target,
     merge: Target,
 }
@@ -103,15 +102,25 @@ type OpenPhi = (usize, usize);
 
 impl Generator {
     pub fn a_loop(&mut self) -> Option<()> {
-        self.loop_of_size(false)
+        self.loop_around(Generator::block)
+    }
+
+    pub fn loop_around(&mut self, body: fn(&mut Generator)) -> Option<()> {
+        self.write_loop(false, 15, body)
+    }
+
+    pub fn loop_with_fuel(&mut self) -> Option<()> {
+        self.write_loop(false, 100, Generator::simple_statement)
     }
 
     /// A loop that is likely to be unrolled: one assignment, a constant number of times.
     pub fn short_loop(&mut self) -> Option<()> {
-        self.loop_of_size(true)
+        self.write_loop(true, 15, |this| {
+            this.within(Context { is_straight: true, ..this.context }, |this| this.span(Generator::assignment));
+        })
     }
 
-    fn loop_of_size(&mut self, is_short: bool) -> Option<()> {
+    fn write_loop(&mut self, is_short: bool, percent_fuel: u32, body: fn(&mut Generator)) -> Option<()> {
         (self.context.repeats < MOST_REPEATS).then_some(())?;
         let shape = match self.pick(&[Shape::InHeader, Shape::AfterHeader, Shape::InBody, Shape::AtEnd]) {
             Shape::AtEnd if self.chance(30) && self.has(Features::RARE_EXITS) => Shape::OneBlock,
@@ -119,20 +128,23 @@ impl Generator {
         };
         let is_uniform = self.chance(70) && self.context.is_uniform;
         let count = self.span(|this| this.count(shape, is_uniform, is_short));
-        let is_guarded = self.chance(if is_short { 45 } else { 65 }) && shape != Shape::OneBlock;
-        let counter = match is_guarded || (is_short && self.chance(80)) {
+        let percent_fuel = if self.context.fuel.is_some() { percent_fuel.max(60) } else { percent_fuel };
+        let fuel = (self.chance(percent_fuel) && !is_uniform && shape != Shape::OneBlock).then(|| {
+            let shared = self.context.fuel.filter(|_| self.chance(60));
+            shared.unwrap_or_else(|| self.span(|this| this.declare_fuel(count.trips)))
+        });
+        let counter = match (is_short || fuel.is_some()) && self.chance(80) {
             true => self.name(count.start.ty, Home::Register(Some(count.start.id)), Access::Managed),
             false => self.declare(count.start, Access::Managed),
         };
         let twin = self.span(|this| this.chance(20).then(|| this.twin(&count)));
-        let guard = self.span(|this| is_guarded.then(|| this.guard(is_uniform)));
         let the_loop =
-            Loop { count, counter, twin, guard, is_short, header: self.plan_block(), merge: self.plan_block() };
+            Loop { count, counter, twin, is_short, body, header: self.plan_block(), merge: self.plan_block() };
 
         // A variable that the loop leaves alone needs no phi.
         let frozen = self.pick_name(|name| name.access == Access::Free).filter(|_| self.chance(40));
         frozen.into_iter().for_each(|name| self.function.names[name].access = Access::Constant);
-        let mut context = self.context.nested(is_uniform);
+        let mut context = Context { fuel, ..self.context.nested(is_uniform) };
         context.repeats *= the_loop.count.trips;
         context.exits = Exits { may_return: context.exits.may_return, ..Exits::default() };
         self.within(context, |this| this.repeat(&the_loop, shape));
@@ -141,7 +153,6 @@ impl Generator {
         if self.is_live() {
             self.function.names[counter].below = None;
             frozen.into_iter().for_each(|name| self.function.names[name].access = Access::Free);
-            guard.into_iter().filter(|_| !is_uniform).for_each(|guard| self.retire_guard(guard));
             let observed = twin.map(|(name, _)| name).or(self.chance(20).then_some(counter));
             observed.into_iter().for_each(|name| self.observe_name(name));
         }
@@ -166,7 +177,7 @@ impl Generator {
         let straight = Context { is_straight: true, ..closed };
         if shape == Shape::OneBlock {
             self.within(straight, |this| {
-                this.loop_body(the_loop);
+                (the_loop.body)(this);
                 this.step(the_loop);
             });
             let test = self.within(straight, |this| this.loop_test(the_loop));
@@ -184,18 +195,20 @@ impl Generator {
         }
         self.enter(body);
         self.context.exits.loop_merge = Some(merge);
-        the_loop.guard.into_iter().for_each(|guard| self.check_guard(guard, merge));
+        let mut fuel = self.context.fuel;
+        fuel.take_if(|_| self.chance(65)).into_iter().for_each(|fuel| self.burn_fuel(fuel, merge));
         if shape == Shape::InBody {
             // A `continue` here would skip the test.
-            self.loop_body(the_loop);
+            (the_loop.body)(self);
         }
         if matches!(shape, Shape::AfterHeader | Shape::InBody) && self.is_live() {
             self.test_in_body(the_loop, shape == Shape::InBody);
         }
         if self.is_live() {
+            fuel.into_iter().for_each(|fuel| self.burn_fuel(fuel, merge));
             self.function.names[counter].below = the_loop.count.below;
             self.context.exits.loop_continue = Some(continuing);
-            self.loop_body(the_loop);
+            (the_loop.body)(self);
         }
         self.jump(continuing);
 
@@ -210,14 +223,6 @@ impl Generator {
         match test {
             Some(test) => self.leave_unless(test, header, merge),
             None => self.jump(header),
-        }
-    }
-
-    fn loop_body(&mut self, the_loop: &Loop) {
-        if the_loop.is_short {
-            self.within(Context { is_straight: true, ..self.context }, |this| this.span(Generator::assignment));
-        } else {
-            self.block();
         }
     }
 
@@ -240,6 +245,13 @@ impl Generator {
     fn loop_test(&mut self, the_loop: &Loop) -> (Value, bool) {
         self.span(|this| {
             let mut operands = [this.get(the_loop.counter).id, the_loop.count.limit.id];
+            let Count { relation: Relation { less, greater, .. }, below, limit, .. } = the_loop.count;
+            // Clearing bits of a limit that is not negative can only end an upward count sooner.
+            let rises = less && !greater && below.is_some();
+            if this.chance(12) && rises && !this.context.is_uniform && !the_loop.is_short {
+                let bits = this.expression(limit.ty, 0);
+                operands[1] = this.compute(Op::BitwiseAnd, limit.ty, &[limit.id, bits.id]).id;
+            }
             let stays_if = !this.chance(30);
             let mut relation = if stays_if { the_loop.count.relation } else { the_loop.count.relation.negated() };
             if this.chance(20) {
@@ -303,7 +315,7 @@ impl Generator {
         let steps_first = matches!(shape, Shape::AtEnd | Shape::OneBlock);
         let ty = self.integer_type();
         let is_signed = ty.scalar().is_signed() != (self.chance(20) && self.has(Features::MIXED_SIGNS));
-        let kind = self.weighted(if is_short { &[45, 55] } else { &[20, 20, 33, 13, 7, 7] });
+        let kind = self.weighted(if is_short { &[45, 55] } else { &[19, 19, 30, 12, 7, 6, 7] });
         if kind <= 1 {
             let unusual = (kind == 1).then(|| self.unusual_count(ty, is_signed, steps_first)).flatten();
             return unusual.unwrap_or_else(|| {
@@ -323,8 +335,15 @@ impl Generator {
                 Count { start, step, relation: relation(symbol), limit: zero, trips, below: Some(most + 2) }
             }
             4 => {
-                let step = (Op::ShiftRightLogical, 1);
-                Count { start: small, step, relation: relation("<>"), limit: zero, trips: 4, below: Some(most + 1) }
+                let division = if ty.scalar().is_signed() { Op::SDiv } else { Op::UDiv };
+                let step = self.pick(&[(Op::ShiftRightLogical, 1), (Op::ShiftRightArithmetic, 1), (division, 2)]);
+                let relation = relation(self.pick(&["<>", ">"]));
+                Count { start: small, step, relation, limit: zero, trips: 4, below: Some(most + 1) }
+            }
+            6 => {
+                let step = self.pick(&[(Op::ShiftLeftLogical, 1), (Op::IMul, 2), (Op::IMul, 3)]);
+                let (start, relation) = (self.module.constant(ty, 1), relation(self.pick(&["<", "<="])));
+                Count { start, step, relation, limit: small, trips: 4, below: Some(most + 1) }
             }
             5 if self.has(Features::WRAPPING_LOOPS) && !is_uniform => {
                 let start = self.expression(ty, 0);
@@ -354,8 +373,12 @@ impl Generator {
     /// Constants that may lie at the edges of their type, under any comparison, if trying them shows that they end.
     fn unusual_count(&mut self, ty: Type, is_signed: bool, steps_first: bool) -> Option<Count> {
         let width = ty.scalar().width();
-        let (start, stride) = (self.integer(width), self.pick(&[1, -1, 2, -2, 3, -3i64]));
-        let after = |steps: u32| start.wrapping_add_signed(stride * i64::from(steps)) & mask(width);
+        let (start, mut stride) = (self.integer(width), self.pick(&[1, -1, 2, -2, 3, -3i64]));
+        if self.chance(30) {
+            // So long a stride wraps within a few trips.
+            stride <<= width - 3;
+        }
+        let after = |steps: u32| start.wrapping_add_signed(stride.wrapping_mul(steps.into())) & mask(width);
         let limit = after(self.below(5)).wrapping_add_signed(self.pick(&[0, 0, 1, -1])) & mask(width);
         let symbols = if stride > 0 { ["<", "<=", "<>", "<", ">", "="] } else { [">", ">=", "<>", ">", "<", "="] };
         let relation = Relation::new(self.pick(&symbols), is_signed);

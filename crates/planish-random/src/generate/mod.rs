@@ -12,9 +12,10 @@ mod cooperation;
 mod expand;
 mod expressions;
 mod flow;
+mod fuel;
 mod functions;
-mod guards;
 mod handles;
+mod hazards;
 mod loops;
 mod module;
 mod names;
@@ -100,7 +101,7 @@ const ODDS: [(Features, u32); 15] = [
 
 /// Numbers of instructions to aim for, each with its weight. Most faults show in a small program, and
 /// the time that one takes grows with its size.
-const BUDGETS: [(i32, u32); 5] = [(8, 560), (25, 340), (70, 85), (250, 14), (1000, 1)];
+const BUDGETS: [(i32, u32); 5] = [(8, 580), (25, 330), (70, 77), (250, 12), (1000, 1)];
 
 pub fn generate(choices: Choices, allowed: Features) -> Program {
     let mut generator = Generator {

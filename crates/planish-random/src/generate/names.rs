@@ -52,6 +52,17 @@ pub enum Access {
     Free,
 }
 
+impl Name {
+    pub fn is_in_memory(&self) -> bool {
+        matches!(self.home, Home::Memory(_))
+    }
+
+    /// Whether it is one SSA value wherever it is in scope.
+    pub fn is_value(&self) -> bool {
+        self.access == Access::Constant && !self.is_in_memory()
+    }
+}
+
 impl Generator {
     /// Brings a name into scope, and gives its position there.
     pub fn name(&mut self, ty: Type, home: Home, access: Access) -> usize {

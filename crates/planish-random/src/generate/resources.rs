@@ -77,7 +77,9 @@ impl Generator {
             (first.decoration, second.decoration, self.resources.overlaps) = (aliased, aliased, true);
             true
         } else if self.has(Features::ALIASING) {
-            (first.decoration, second.decoration, second.binding) = (aliased, aliased, 0);
+            // Neither decoration parts two variables on one binding.
+            let other = self.pick(&[aliased, aliased, Some(Decoration::Restrict), Some(Decoration::NonWritable)]);
+            (first.decoration, second.decoration, second.binding) = (aliased, other, 0);
             true
         } else {
             let decorations = [Decoration::NonWritable, Decoration::Restrict, Decoration::Coherent];

@@ -12,7 +12,7 @@ use crate::Features;
 
 type Statement = fn(&mut Generator) -> Option<()>;
 
-const SIMPLE: [Alternative<Statement>; 9] = [
+const SIMPLE: [Alternative<Statement>; 10] = [
     (50, Generator::assignment),
     (9, Generator::declaration),
     (12, Generator::observation),
@@ -22,19 +22,23 @@ const SIMPLE: [Alternative<Statement>; 9] = [
     (2, Generator::copy_memory),
     (12, Generator::calls),
     (12, Generator::atomic),
+    (25, Generator::observe_active_invocations),
 ];
 
-const COMPOUND: [Alternative<Statement>; 10] = [
+const COMPOUND: [Alternative<Statement>; 13] = [
     (22, Generator::selection),
-    (24, Generator::a_loop),
-    (16, Generator::short_loop),
+    (20, Generator::a_loop),
+    (14, Generator::loop_with_fuel),
+    (17, Generator::short_loop),
     (11, Generator::switches),
     (10, Generator::selections_on_one_condition),
-    (10, Generator::flag_set_then_tested),
+    (14, Generator::flag_set_then_tested),
     (5, Generator::breakable_block),
     (14, Generator::conditional_exit),
     (3, Generator::late_initialisation),
     (25, Generator::exchange),
+    (5, Generator::guarded_operation),
+    (6, Generator::guarded_operation_in_a_loop),
 ];
 
 impl Generator {
@@ -44,7 +48,8 @@ impl Generator {
                 let place = [this.module.file(), this.function.code.len() as u32, 1];
                 this.instruction(Op::Line, &place);
             }
-            this.pick_weighted(&SIMPLE)(this).or_else(|| this.span(Generator::assignment));
+            let mut attempt = || this.span(|this| this.pick_weighted(&SIMPLE)(this));
+            attempt().or_else(attempt).or_else(|| this.span(Generator::assignment));
         });
     }
 

@@ -52,7 +52,7 @@ pub static INTEGER_IDENTITIES: Templates = Templates::new(&[
 ]);
 
 /// These must not be speculated. The divisor may be a literal zero.
-pub static GUARDED_DIVISIONS: Templates = Templates::new(&["(if (> b 0) (/ a b) c)", "(if (<= b 0) k (% (& a m) b))"]);
+pub static GUARDED_DIVISIONS: Templates = Templates::new(&["(if (> b 0) (/ a b) c)", "(if (<= b 0) k (% (& a m) b))", "(if (> a 0) (/ a -1) b)"]);
 
 /// Arms that can become selects, or that the condition helps to simplify.
 pub static GUARDED: Templates = Templates::new(&[
@@ -60,6 +60,7 @@ pub static GUARDED: Templates = Templates::new(&[
     "(if q (+ a b) (+ a c))", "(if q (* a k) (* b k))", "(if q k l)", "(if q (if q a b) c)", "(if q (if r a b) b)",
     "(if (< a n) (min a m) (max a m))", "(if (> a k) (as (> a l)) (as (< a l)))", "(if (& (>= a 0) (< a p)) (& a n) b)",
     "(if (| (< a k) q) b (as (>= a l)))", "(if (== (& a w) a) (<< b a) c)", "(if (!= a 0) (as (> a 0)) (+ a b))",
+    "(if (< a b) (min a (- b 1)) (min a b))", "(if (<= a b) (min a (- b 1)) (max a b))", "(if (> b (& a m)) (min (& a m) b) c)",
 ]);
 
 pub static UNSIGNED: Templates =

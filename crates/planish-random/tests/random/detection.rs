@@ -44,8 +44,8 @@ fn each_kind_of_failure_is_told_apart() {
 /// Programs have dead code on purpose. This guards against their results coming to depend on too little.
 #[test]
 fn a_wrong_opcode_often_changes_the_results() {
-    let mistakes =
-        [(Op::IMul, Op::IAdd), (Op::BitwiseXor, Op::BitwiseOr), (Op::ShiftLeftLogical, Op::ShiftRightLogical)];
+    // None of these can keep a loop from ending, which would take long to find out.
+    let mistakes = [(Op::IMul, Op::IAdd), (Op::BitwiseXor, Op::BitwiseOr), (Op::Not, Op::SNegate)];
     for (from, to) in mistakes {
         let is_noticed = |case: &Case| verdict(case, |words| confuse(words, from, to)).is_some();
         let noticed = cases_with(from).take(60).filter(is_noticed).count();

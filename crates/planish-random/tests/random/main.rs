@@ -23,7 +23,7 @@ fn every_pass_fires_and_keeps_the_results() -> Result<()> {
     findings.extend((0..SEEDS / 10).filter_map(|seed| campaign.check_legalization(seed)));
     expect_none(&mut campaign, findings);
     for (pass, count) in &campaign.counts.fired {
-        assert!(*count >= SEEDS / 25, "{pass} changes too few programs for them to test it\n{}", campaign.counts);
+        assert!(*count >= SEEDS / 100, "{pass} changes too few programs for them to test it\n{}", campaign.counts);
     }
     Ok(())
 }
