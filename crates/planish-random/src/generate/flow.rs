@@ -3,6 +3,7 @@
 use planish_spec::Op;
 
 use super::Generator;
+use super::fuel::Fuel;
 use super::module::{Id, Value, append};
 use super::names::{Home, Name};
 use super::types::Type;
@@ -58,8 +59,8 @@ pub struct Context {
     pub tile: Tile,
     /// The name of a variable that is set to a constant on the ways out of constructs.
     pub flag: Option<usize>,
-    /// The name of the innermost loop's fuel, if it has any.
-    pub fuel: Option<usize>,
+    /// That of the innermost loop, if it has any.
+    pub fuel: Option<Fuel>,
 }
 
 impl Context {

@@ -115,7 +115,7 @@ impl Generator {
 
     /// A loop that is likely to be unrolled: one assignment, a constant number of times.
     pub fn short_loop(&mut self) -> Option<()> {
-        self.write_loop(true, 15, |this| {
+        self.write_loop(true, 25, |this| {
             this.within(Context { is_straight: true, ..this.context }, |this| this.span(Generator::assignment));
         })
     }
@@ -133,7 +133,7 @@ impl Generator {
             let shared = self.context.fuel.filter(|_| self.chance(60));
             shared.unwrap_or_else(|| self.span(|this| this.declare_fuel(count.trips)))
         });
-        let counter = match (is_short || fuel.is_some()) && self.chance(80) {
+        let counter = match fuel.is_some() || (is_short && self.chance(80)) {
             true => self.name(count.start.ty, Home::Register(Some(count.start.id)), Access::Managed),
             false => self.declare(count.start, Access::Managed),
         };
