@@ -64,6 +64,8 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offs
 
     let mut editor = Editor::new(body);
     let mut exported: FxHashMap<(Value, Value), Value> = FxHashMap::default();
+    // What each new result or copy stands for.
+    let mut originals: FxHashMap<Value, Value> = FxHashMap::default();
     // The last result of each construct that has gained one, and the arguments that each exit gains.
     let mut last_results: FxHashMap<Value, Value> = FxHashMap::default();
     let mut gained: FxHashMap<Value, Values> = FxHashMap::default();
@@ -78,7 +80,8 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offs
             let (inst, values, literals) = (editor[value], editor.operands(value), editor.literals(value).to_vec());
             let copy =
                 editor.insert(if editor[user].op == Op::Case { position } else { user }, inst, &values, &literals);
-            let operands = values.into_iter().enumerate();
+            // Its own operands may have been repaired already, for a position that is not this one.
+            let operands = values.into_iter().map(|value| *originals.get(&value).unwrap_or(&value)).enumerate();
             uses.extend(operands.map(|(operand, value)| Use { user: copy, operand: Some(operand), value, position }));
             copy
         } else if globals.shape(editor[value].ty) == Shape::Void {
@@ -102,6 +105,7 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offs
                 *last
             })
         };
+        originals.insert(visible, value);
         growth.take(uses.len() - waiting).ok_or_else(too_much)?;
         match operand {
             Some(operand) => editor.set_operand(user, operand, visible),
