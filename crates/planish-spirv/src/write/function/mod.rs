@@ -4,7 +4,7 @@
 mod constructs;
 mod debug;
 
-use planish_ir::{Code, Function, Op, Role, Source, Structure, Value, Values};
+use planish_ir::{Code, Function, Op, Role, Shape, Source, Structure, Value, Values};
 use rustc_hash::FxHashMap;
 
 use super::emitter::{Emitter, Id, Ids};
@@ -131,12 +131,28 @@ impl Writer<'_> {
     #[inline]
     fn instruction(&mut self, at: Value) -> Id {
         let (body, inst) = (self.body, &self.body[at]);
-        let ids: Ids = body.values(at).iter().map(|&operand| self.id(operand)).collect();
+        let mut ids: Ids = body.values(at).iter().map(|&operand| self.id(operand)).collect();
+        if let Some(first) = first_index(inst.op) {
+            ids.iter_mut().zip(body.values(at)).skip(first).for_each(|(id, &index)| self.hide_if_negative(index, id));
+        }
         if inst.ty.0.some().is_none() {
             self.emitter.emit(self.section, inst.op, [0, 0], &ids, body.literals(at));
             return 0;
         }
         self.define(at, inst.op, &ids, body.literals(at))
+    }
+
+    /// Folding can leave a negative index in code that never runs. That is invalid as a constant, but not as a copy.
+    #[inline]
+    fn hide_if_negative(&mut self, index: Value, id: &mut Id) {
+        let globals = &self.emitter.globals;
+        let Some(bits) = globals.as_int(index) else { return };
+        let ty = globals[index].ty;
+        if matches!(globals.shape(ty), Shape::Int { width, signed: true } if bits >> (width - 1) == 1) {
+            let head = [self.emitter.id(ty.0), self.emitter.fresh()];
+            self.emitter.emit(self.section, Op::CopyObject, head, &[*id], &[]);
+            *id = head[1];
+        }
     }
 
     /// Writes an instruction that gives `value` its id.
@@ -171,5 +187,17 @@ impl Writer<'_> {
     #[inline]
     fn raw(&mut self, op: Op, operands: &[u32]) {
         self.emitter.words.raw(self.section, op, operands);
+    }
+}
+
+/// The position of an access chain's first index among its operands. An element's offset is not one.
+#[inline]
+fn first_index(op: Op) -> Option<usize> {
+    match op {
+        Op::AccessChain | Op::InBoundsAccessChain => Some(1),
+        Op::PtrAccessChain | Op::InBoundsPtrAccessChain => Some(2),
+        Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => Some(2),
+        Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => Some(3),
+        _ => None,
     }
 }
