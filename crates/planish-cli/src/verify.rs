@@ -27,7 +27,7 @@ pub struct Args {
     /// Choose other inputs
     #[arg(long, value_name = "N", default_value_t = Settings::default().seed)]
     seed: u64,
-    /// The most inputs to try for each entry point [default: 400]
+    /// The most inputs to try for each entry point [default: 1000]
     #[arg(long, value_name = "N")]
     trials: Option<NonZeroU32>,
     /// Use only subgroups of this size [default: several]

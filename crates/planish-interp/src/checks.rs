@@ -16,7 +16,7 @@ pub struct Checks {
     /// Any number but 0 seeds other choices that a device may make: the rounding of floats, the
     /// sign of a zero, what becomes of a NaN, and the order of atomic operations.
     pub variation: u64,
-    /// Whether to fill [`Report::reads`] and [`Report::comparisons`].
+    /// Whether to fill [`Report::reads`], [`Report::nonzero`] and [`Report::comparisons`].
     pub trace: bool,
 }
 
@@ -48,6 +48,8 @@ pub struct Report {
     pub work: u64,
     /// What each load read the first time that it ran. A search for inputs starts from these.
     pub reads: Vec<Read>,
+    /// For each scalar operation, whether it gave anything but zero. One that never does hides faults round it.
+    pub nonzero: Vec<bool>,
     /// The operands of each comparison the first time that it ran, and a switch's selector with each case.
     pub comparisons: Vec<[Number; 2]>,
 }

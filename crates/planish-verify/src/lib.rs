@@ -46,7 +46,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { seed: 0, trials: 400, constants: Vec::new(), varies_constants: true, subgroup_size: None }
+        Settings { seed: 0, trials: 1000, constants: Vec::new(), varies_constants: true, subgroup_size: None }
     }
 }
 

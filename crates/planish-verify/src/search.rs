@@ -1,5 +1,7 @@
 //! Seeks inputs for one entry point that reach new code, and judges both modules on each.
 
+use std::collections::HashMap;
+
 use fastrand::Rng;
 use planish_interp::{EntryPoint, FaultKind, Program, Report, SpecConstant};
 
@@ -11,9 +13,9 @@ use crate::pair::{Pair, Pipeline};
 use crate::{Difference, Outcome, Settings, Verdict};
 
 /// The work that each trial may take on average, as a [`Report`] counts it: some milliseconds.
-const WORK_FOR_EACH_TRIAL: u64 = 1 << 21;
+const WORK_FOR_EACH_TRIAL: u64 = 1 << 20;
 /// However few the trials, one long run must fit.
-const MIN_TRIALS_OF_WORK: u32 = 100;
+const MIN_TRIALS_OF_WORK: u32 = 200;
 /// What it costs, in the same unit, to load a word.
 const LOAD_WORK: u64 = 100;
 /// A run that is longer than this is given up. It rises while no run has ended, and with those that reach new code.
@@ -54,10 +56,15 @@ struct Search<'a> {
     /// The constants that may be varied.
     open: Vec<&'a SpecConstant>,
     rng: Rng,
-    /// Inputs that reached something new, with the traces of their runs.
+    /// Inputs that took a new edge, with the traces of their runs.
     parents: Vec<(Input, Report)>,
+    /// Those that only gave a new value. They are many, and would crowd the others out.
+    variants: Vec<(Input, Report)>,
     /// The edges of the first module that any run took, one that had a defined effect, and one with no fault too.
     edges: [Seen; 3],
+    /// The operations of the first module that gave something besides zero, in a run that had a defined effect.
+    /// They go by their number, which some constants change.
+    nonzero: HashMap<usize, Seen>,
     /// The blocks of each module that ran when the two agreed.
     agreed: [Seen; 2],
     /// Differences that prove nothing, with the blocks of the first module that ran.
@@ -80,7 +87,9 @@ pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settin
         open: constants.iter().filter(is_open).collect(),
         rng: Rng::with_seed(settings.seed),
         parents: Vec::new(),
+        variants: Vec::new(),
         edges: Default::default(),
+        nonzero: HashMap::new(),
         agreed: Default::default(),
         doubts: Vec::new(),
         failure: None,
@@ -143,9 +152,10 @@ impl Search<'_> {
     }
 
     fn next_input(&mut self, trial: u64, pipeline: &Pipeline, layout: &Layout) -> Input {
-        let (rng, count) = (&mut self.rng, self.parents.len());
-        // Later parents have come further.
-        let parent = (count > 0).then(|| &self.parents[rng.usize(..count).max(rng.usize(..count))]);
+        let rng = &mut self.rng;
+        let pool = if !self.variants.is_empty() && rng.u32(..5) < 2 { &self.variants } else { &self.parents };
+        // Later ones have come further.
+        let parent = (!pool.is_empty()).then(|| &pool[rng.usize(..pool.len()).max(rng.usize(..pool.len()))]);
         let mut input = match parent {
             Some((parent, trace)) if trial >= 16 && rng.u32(..5) != 0 => {
                 let mut input = parent.clone();
@@ -200,12 +210,13 @@ impl Search<'_> {
         }
         let Run { report, .. } = run;
         let levels = 1 + usize::from(has_effect) + usize::from(has_effect && is_clean);
-        if self.edges[..levels]
-            .iter_mut()
-            .fold(self.parents.is_empty(), |is_new, edges| edges.add(&report.edges) | is_new)
-        {
+        let has_new_value = has_effect && self.nonzero.entry(report.nonzero.len()).or_default().add(&report.nonzero);
+        let edges = self.edges[..levels].iter_mut();
+        if edges.fold(self.parents.is_empty(), |is_new, edges| edges.add(&report.edges) | is_new) {
             self.step_limit = self.step_limit.max(2 * report.steps).min(LAST_STEP_LIMIT);
             self.parents.push((input.clone(), report));
+        } else if has_new_value {
+            self.variants.push((input.clone(), report));
         }
         judgement
     }

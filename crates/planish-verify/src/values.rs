@@ -103,7 +103,7 @@ pub fn near(rng: &mut Rng, Number { ty, bits }: Number) -> u64 {
 
 /// Another value for something that the shader read.
 pub fn instead_of(rng: &mut Rng, old: Number) -> u64 {
-    let bits = match rng.u32(..11) {
+    let bits = match rng.u32(..15) {
         _ if old.ty.is_float() => Style::choose(rng, false, false).draw(rng, old.ty),
         0 | 1 => 0,
         2 | 9 => rng.u64(1..=8),
@@ -112,6 +112,10 @@ pub fn instead_of(rng: &mut Rng, old: Number) -> u64 {
         6 => near(rng, old),
         7 => old.bits ^ 1 << rng.u32(..old.ty.width()),
         8 => encode_float(rng.f64(), 32),
+        10 => rng.u64(..),
+        11 | 12 => rng.u64(..) >> rng.u32(48..58),
+        // Another field of a word that packs several.
+        13 => old.bits | rng.u64(1..4) << (8 * rng.u32(..old.ty.width().div_ceil(8))),
         _ => edge(rng, old.ty.width()),
     };
     bits & mask(old.ty.width())

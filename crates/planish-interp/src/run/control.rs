@@ -50,10 +50,10 @@ impl Machine<'_> {
             };
             self.active.set(lanes);
             self.report.blocks[block] = true;
-            self.report.work +=
-                ((code.blocks[block].body.end - start + 1) * (self.active.list.len() + ISSUE_WORK)) as u64;
+            let work = (self.active.list.len() + ISSUE_WORK) as u64;
+            self.report.work += work;
             for index in start..code.blocks[block].body.end {
-                self.steps += 1;
+                (self.steps, self.report.work) = (self.steps + 1, self.report.work + work);
                 self.execute(index)?;
                 if let Instruction::Call { function } = code.instructions[index] {
                     if callers.len() >= code.functions.len() {

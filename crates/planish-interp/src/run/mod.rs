@@ -80,6 +80,7 @@ pub fn run(
         report: Report {
             blocks: vec![false; code.blocks.len()],
             edges: vec![false; code.edges.len()],
+            nonzero: vec![false; if checks.trace { code.instructions.len() } else { 0 }],
             ..Report::default()
         },
     };
@@ -150,6 +151,9 @@ impl Machine<'_> {
                         .extend(self.number(x, lane).zip(self.number(y, lane)).map(<[Number; 2]>::from));
                 }
                 self.scalar(op, to, operands, slack)?;
+                if let Some(is_nonzero @ false) = self.report.nonzero.get_mut(index) {
+                    *is_nonzero = rows.fold(to.row, &self.active, 0, |union, bits| union | bits) != 0;
+                }
             }
             Instruction::Select { to, condition, yes, no } => self.select(to, condition, yes, no),
             Instruction::Index { to, base, index, stride, length } => self.index(to, base, index, stride, length),
