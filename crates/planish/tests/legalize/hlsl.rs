@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use planish::{Change, Options, Step};
 use planish_spec::Op;
-use planish_testkit::{Baseline, Device, build, compile_glsl_with, validate};
+use planish_testkit::{Baseline, Device, build, compile_glsl, compile_glsl_with, validate};
 
 use crate::{count, functions, in_every_order, make, refusal, take, uses};
 
@@ -146,5 +146,22 @@ fn a_texture_from_the_trip_before_is_not_taken_for_this_trip_s() -> Result<()> {
             return sum;
         }";
     assert!(refusal(&compile(source, "frag")?, Change::LegalizeHlsl).contains("`chosen`"));
+    Ok(())
+}
+
+#[test]
+fn a_long_loop_is_not_unrolled_for_its_hint_alone() -> Result<()> {
+    let input = compile_glsl(
+        "#version 450
+        #extension GL_EXT_control_flow_attributes : require
+        layout(binding = 0) buffer Data { uint words[]; };
+        void main() {
+            uint i = 0u;
+            [[unroll]] for (; i < 40000u; i++) if (words[i] == 0u) break;
+            words[0] = i;
+        }",
+    )?;
+    let output = make(&input, Change::LegalizeHlsl)?;
+    assert_eq!(count(&output, Op::LoopMerge), 1);
     Ok(())
 }

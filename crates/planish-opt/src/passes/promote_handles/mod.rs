@@ -32,6 +32,8 @@ pub use loose::Rules;
 const ROUNDS: usize = 48;
 /// As an optimisation, it may multiply the size of the module by this, and add this.
 const GROWTH: (usize, usize) = (16, 1 << 14);
+/// A longer loop keeps its hint for the driver. Each copy of an early exit adds to a phi, whose length is limited.
+const MOST_HINTED_TRIPS: u64 = 1024;
 
 /// How far to go.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -159,7 +161,9 @@ fn unroll_loops(cx: &mut Context, body: &mut Code, loose: &[Value], effort: Effo
         let (control, end) = (view.literals(construct)[0], structure.end(construct));
         let holds_loose =
             loose.get(loose.partition_point(|&at| at < construct)).is_some_and(|&at| at < view.body.skip_params(end));
-        let is_wanted = holds_loose || (effort == Effort::Utmost && control & LoopControl::Unroll != 0);
+        let is_hinted =
+            control & LoopControl::Unroll != 0 && counted.trips.is_some_and(|trips| trips <= MOST_HINTED_TRIPS);
+        let is_wanted = holds_loose || (effort == Effort::Utmost && is_hinted);
         let size = counted.trips.and_then(|trips| usize::try_from(trips).ok()?.checked_mul(construct.until(end).len()));
         let left = size.and_then(|size| room.checked_sub(size));
         left.filter(|_| is_wanted && control & LoopControl::DontUnroll == 0).map(|left| *room = left).is_some()
