@@ -115,7 +115,8 @@ impl Input {
         // What all invocations read alike steers all of them.
         let is_choosy = rng.u32(..3) != 0 && trace.reads.iter().any(|read| read.is_uniform);
         let reads: Vec<&Read> = trace.reads.iter().filter(|read| read.is_uniform || !is_choosy).collect();
-        match rng.u32(..12) {
+        match rng.u32(..13) {
+            12 => self.scatter_compared(rng, layout, trace),
             0 => self.groups = GRIDS[rng.usize(..GRIDS.len())],
             1..=4 if self.cross_a_comparison(rng, trace) => {}
             1..=8 if !reads.is_empty() => {
@@ -143,6 +144,26 @@ impl Input {
             }
         }
         false
+    }
+
+    /// Strews a buffer with integers that something was compared with, as it may hold tags or commands.
+    fn scatter_compared(&mut self, rng: &mut Rng, layout: &Layout, trace: &Report) {
+        let Some(read) = rng.choice(&trace.reads) else { return };
+        let Some(area) = layout.areas.iter().find(|area| area.handle == read.buffer && !area.holds_parameters) else {
+            return;
+        };
+        let mut words: Vec<Number> =
+            trace.comparisons.iter().map(|&[_, other]| other).filter(|other| !other.ty.is_float()).collect();
+        words.sort_unstable_by_key(|word| word.bits);
+        words.dedup();
+        let rarity = 1 << rng.u32(..4);
+        self.edit(area.handle, |buffer| {
+            for cell in area.cells.iter().filter(|cell| cell.pointee.is_none()) {
+                if let Some(word) = rng.choice(&words).filter(|word| word.ty == cell.ty && rng.u32(..rarity) == 0) {
+                    buffer.set(cell.offset as usize, cell.size(), Some(word.bits));
+                }
+            }
+        });
     }
 
     /// The conditions of the run, for someone who wants to repeat it.
