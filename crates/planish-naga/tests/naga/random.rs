@@ -21,6 +21,10 @@ const FEATURES: Features = Features::WGSL
     .union(Features::ATOMICS)
     .union(Features::BUFFER_BLOCKS);
 
+/// The uses of specialisation constants and atomics that WGSL lacks. A program with one is made again without those.
+const LACKING: [&str; 2] =
+    ["a specialisation constant as the length", "an atomic operation on a component of a vector"];
+
 fn translate(shader: Shader, (options, text): &(Options, Text), latest: &mut String) -> Result<Vec<u32>> {
     let output = shader.optimize_to_text(*text, options, &mut |_| {})?;
     *latest = output.code;
@@ -44,8 +48,8 @@ fn programs_survive_the_trip() {
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         let (mut case, mut latest) = (Case::generate(seed, FEATURES), String::new());
         let mut outcome = check(&case, seed, &mut latest);
-        if outcome.as_ref().is_err_and(|it| it.detail.contains("a specialisation constant as the length")) {
-            case = Case::generate(seed, FEATURES - Features::SPEC_CONSTANTS);
+        if outcome.as_ref().is_err_and(|it| LACKING.iter().any(|feature| it.detail.contains(feature))) {
+            case = Case::generate(seed, FEATURES - Features::SPEC_CONSTANTS - Features::ATOMICS);
             outcome = check(&case, seed, &mut latest);
         }
         if let Err(failure) = outcome {
