@@ -74,10 +74,11 @@ impl Body<'_, '_> {
 
     pub fn evaluate(&mut self, at: Expr) -> Result<()> {
         let expression = &self.function.expressions[at];
-        let is_link = |base| self.is_address(base);
-        if expression.needs_pre_emit()
-            || matches!(*expression, Expression::Access { base, .. } | Expression::AccessIndex { base, .. } if is_link(base))
-        {
+        let is_link = match *expression {
+            Expression::Access { base, .. } | Expression::AccessIndex { base, .. } => self.is_address(base),
+            _ => false,
+        };
+        if is_link || expression.needs_pre_emit() {
             return Ok(());
         }
         let (mut operands, mut outcome) = (Values::new(), Ok(()));

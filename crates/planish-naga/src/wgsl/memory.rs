@@ -71,8 +71,9 @@ impl Memory<'_> {
         let is_volatile = |it: naga::Handle<naga::GlobalVariable>| {
             self.module.global_variables[it].memory_decorations != MemoryDecorations::empty()
         };
+        let root = operands::root(&self.function.expressions, pointer);
         self.inner(pointer).is_atomic_pointer(&self.module.types)
-            || matches!(*operands::root(&self.function.expressions, pointer), Expression::GlobalVariable(it) if is_volatile(it))
+            || matches!(*root, Expression::GlobalVariable(it) if is_volatile(it))
     }
 
     /// Visits what an expression itself reads.

@@ -79,7 +79,10 @@ fn count_uses(memory: Memory, minify: bool) -> Vec<State> {
         Expression::Load { pointer } => matches!(arena[pointer], Expression::LocalVariable(_)),
         ref other => other.needs_pre_emit(),
     };
-    let is_uniform = |at: Expr| matches!(arena[at], Expression::GlobalVariable(it) if memory.module.global_variables[it].space == AddressSpace::Uniform);
+    let is_uniform = |at: Expr| match arena[at] {
+        Expression::GlobalVariable(it) => memory.module.global_variables[it].space == AddressSpace::Uniform,
+        _ => false,
+    };
     for (at, expression) in arena.iter().rev() {
         let state = &mut states[at.index()];
         if state.count == 0 || expression.needs_pre_emit() {
@@ -203,7 +206,10 @@ impl<'a> Walk<'a, '_> {
     /// A pure call moves like any expression. Any other statement is nested only in a plain assignment or a
     /// `return` that follows at once.
     fn result(&mut self, result: Expr, statement: &'a Statement, next: Option<&Statement>, own: State) {
-        let is_pure = matches!(statement, Statement::Call { function, .. } if self.memory.purities[function.index()] != Purity::Impure);
+        let is_pure = match statement {
+            Statement::Call { function, .. } => self.memory.purities[function.index()] != Purity::Impure,
+            _ => false,
+        };
         let is_taken_at_once = match next {
             Some(&Statement::Store { pointer, value }) => {
                 value == result && self.memory.function.expressions[pointer].needs_pre_emit()

@@ -136,7 +136,8 @@ impl Shader {
         crate::optimize_observed(&self.into_spirv()?, &options, observer)
     }
 
-    /// Optimises the shader and writes it as text. `observer` is as for [`optimize_observed`](crate::optimize_observed).
+    /// Optimises the shader and writes it as text. `observer` is as for
+    /// [`optimize_observed`](crate::optimize_observed).
     ///
     /// Source that Planish cannot optimise comes out unoptimised, with a [`Notice`].
     ///
