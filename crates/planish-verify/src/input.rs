@@ -4,14 +4,13 @@ use std::hash::{Hash, Hasher};
 
 use fastrand::Rng;
 use planish_interp::{
-    Buffer, Checks, Fault, FaultKind, Number, Port, Program, Read, Report, Resources, Scalar, Slot, SpecConstant, Stage,
+    Buffer, Checks, Fault, FaultKind, Number, Port, Program, Read, Report, Resources, Scalar, Slot, Stage,
 };
 use planish_spec::BuiltIn;
 use planish_spec::arith::{decode_float, encode_float};
 
-use crate::Settings;
 use crate::layout::{Area, Layout};
-use crate::pair::Pipeline;
+use crate::pipeline::Pipeline;
 use crate::values::{Style, instead_of, near};
 
 /// How many vertices or fragments a run shades.
@@ -32,6 +31,12 @@ pub struct Input {
 pub struct Run {
     pub resources: Resources,
     pub report: Report,
+}
+
+impl Run {
+    pub fn has(&self, kind: FaultKind) -> bool {
+        self.report.tolerated.iter().any(|fault| fault.kind == kind)
+    }
 }
 
 impl Input {
@@ -172,40 +177,5 @@ impl Input {
         let ([x, y, z], size) = (self.groups, self.pipeline.subgroup_size);
         let groups = if stage == Stage::Compute { format!("{x}x{y}x{z} workgroups, ") } else { String::new() };
         format!("{groups}subgroups of {size}{}", constants.collect::<String>())
-    }
-}
-
-impl Pipeline {
-    pub fn first(settings: &Settings) -> Pipeline {
-        Pipeline { constants: settings.constants.clone(), subgroup_size: settings.subgroup_size.unwrap_or(32) }
-    }
-
-    /// Gives each constant that is declared with several defaults the largest. The size of a workgroup is
-    /// often 1 by default, beside a constant with the same id and the value that was meant.
-    pub fn unify(&mut self, open: &[&SpecConstant]) {
-        let mut defaults: Vec<(u32, u64)> = open.iter().map(|constant| (constant.id, constant.default)).collect();
-        defaults.sort_unstable();
-        defaults.dedup();
-        let is_given = |id: u32| self.constants.iter().any(|&(given, _)| given == id);
-        let split = defaults.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1 && !is_given(alike[0].0));
-        self.constants.extend(split.filter_map(|alike| alike.last().copied()).collect::<Vec<_>>());
-    }
-
-    /// Changes one of the things that the settings leave open. `open` are the constants among them.
-    pub fn mutate(&mut self, rng: &mut Rng, open: &[&SpecConstant], settings: &Settings) {
-        let Some(&constant) = rng.choice(open).filter(|_| rng.u32(..8) != 0) else {
-            self.subgroup_size = settings.subgroup_size.unwrap_or(4 << rng.u32(..6));
-            return;
-        };
-        let bits = match (constant.ty, rng.u32(..4)) {
-            (Scalar::Bool, _) => rng.bool().into(),
-            // Constants that must be equal, or multiples of each other, often have such defaults.
-            (_, 0) => rng.choice(open).filter(|other| other.ty == constant.ty).unwrap_or(&constant).default,
-            (Scalar::Int(_), 1) => rng.u64(..5),
-            (Scalar::Int(_), 2) => 1 << rng.u32(..8),
-            (ty, _) => instead_of(rng, Number { ty, bits: constant.default }),
-        };
-        self.constants.retain(|&(id, _)| id != constant.id);
-        self.constants.push((constant.id, bits));
     }
 }

@@ -106,11 +106,13 @@ fn compare(was: &Observed<'_>, is: &Observed<'_>, vary: impl Fn(u64) -> Option<R
     let is_any_zero =
         |number: Number| real(number) == Some(0.0) && !was.layout.preserved_widths.contains(&number.ty.width());
     // Racing writes of one value are harmless, but stop being so if they are zeros and one changes its sign.
-    let has_race = is.run.report.tolerated.iter().any(|fault| fault.kind == FaultKind::Race);
+    let has_race = is.run.has(FaultKind::Race);
+    // `x - x / y * y` comes out defined where `y` is 0, and the remainder that it stands for does not.
+    let may_lose = |value: Number| was.run.has(FaultKind::DivisionByZero) || (has_race && is_any_zero(value));
     let mismatch = |site: Site| {
         let (was, is) = (was.promised(site)?, is.value(site));
         let agrees = same(was, is) || (is_any_zero(was) && is.is_some_and(is_any_zero));
-        (!agrees).then_some(Mismatch { site, was, is, is_unstable: has_race && is.is_none() && is_any_zero(was) })
+        (!agrees).then_some(Mismatch { site, was, is, is_unstable: is.is_none() && may_lose(was) })
     };
     let mut mismatches: Vec<Mismatch> = was.sites(&is.run.resources).into_iter().filter_map(mismatch).collect();
     let is_exact = mismatches.is_empty();

@@ -19,6 +19,7 @@ mod judge;
 mod layout;
 mod observe;
 mod pair;
+mod pipeline;
 mod search;
 mod values;
 mod verdict;

@@ -3,13 +3,7 @@
 use planish_interp::{LoadError, Program, Setup};
 
 use crate::judge::Judgement;
-
-/// What is fixed before a module is loaded.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pipeline {
-    pub constants: Vec<(u32, u64)>,
-    pub subgroup_size: u32,
-}
+use crate::pipeline::Pipeline;
 
 pub struct Pair<'a> {
     modules: [&'a [u32]; 2],

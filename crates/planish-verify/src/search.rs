@@ -9,7 +9,8 @@ use crate::input::{Input, Run};
 use crate::judge::{Judgement, judge};
 use crate::layout::Layout;
 use crate::observe::{Observed, Site};
-use crate::pair::{Pair, Pipeline};
+use crate::pair::Pair;
+use crate::pipeline::Pipeline;
 use crate::{Difference, Outcome, Settings, Verdict};
 
 /// The work that each trial may take on average, as a [`Report`] counts it: some milliseconds.
@@ -55,6 +56,8 @@ struct Search<'a> {
     settings: &'a Settings,
     /// The constants that may be varied.
     open: Vec<&'a SpecConstant>,
+    /// The id of the one that sets the width of a workgroup, if that is 1 by default.
+    width_constant: Option<u32>,
     rng: Rng,
     /// Inputs that took a new edge, with the traces of their runs.
     parents: Vec<(Input, Report)>,
@@ -85,6 +88,7 @@ pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settin
     let mut search = Search {
         settings,
         open: constants.iter().filter(is_open).collect(),
+        width_constant: None,
         rng: Rng::with_seed(settings.seed),
         parents: Vec::new(),
         variants: Vec::new(),
@@ -139,14 +143,24 @@ impl Search<'_> {
         let mut pipeline = Pipeline::first(self.settings);
         let mut loaded = pair.load_one(0, &pipeline);
         // A default may be a placeholder, such as 0 for the length of an array.
-        for _ in 0..self.open.len().min(4) * 16 {
+        for changes in (0..self.open.len().min(4) * 16).map(|attempt| attempt.div_ceil(8)) {
             if !matches!(loaded, Err(planish_interp::LoadError::Malformed(_))) {
                 break;
             }
-            pipeline.mutate(&mut self.rng, &self.open, self.settings);
+            pipeline = Pipeline::first(self.settings);
+            pipeline.unify(&self.open);
+            (0..changes).for_each(|_| pipeline.mutate(&mut self.rng, &self.open, self.settings));
             loaded = pair.load_one(0, &pipeline).or(loaded);
         }
         let program = loaded.map_err(|error| error.to_string())?;
+        let mut widens = |&id: &u32| {
+            let mut wider = pipeline.clone();
+            wider.set(id, 2);
+            pair.load_one(0, &wider).is_ok_and(|program| program.interface().workgroup_size[0] == 2)
+        };
+        let placeholders =
+            self.open.iter().filter(|constant| constant.default == 1 && program.interface().workgroup_size[0] == 1);
+        self.width_constant = placeholders.map(|constant| constant.id).take(16).find(&mut widens);
         self.step_limit += program.blocks().iter().map(|block| u64::from(block.instructions)).sum::<u64>();
         Ok((pipeline, Layout::of(&program)?))
     }
@@ -168,6 +182,9 @@ impl Search<'_> {
         // A few runs keep the defaults exactly.
         if trial % 32 != 4 {
             input.pipeline.unify(&self.open);
+            if let Some(id) = self.width_constant.filter(|&id| !input.pipeline.gives(id)) {
+                input.pipeline.set(id, 16 << rng.u32(..5));
+            }
         }
         let odds = if self.open.is_empty() { 16 } else { 3 };
         if trial >= 8 && rng.u32(..odds) == 0 {

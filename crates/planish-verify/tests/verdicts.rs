@@ -101,6 +101,7 @@ fn what_a_device_or_the_first_module_leaves_open_is_no_difference() {
         ("f[i] = 0 * (1 / f[i]);", "f[i] = 0;"),
         ("f[i] = 0.0;", "f[i] = -0.0;"),
         ("f[i * mode] = 0.0;", "f[i * mode] = l == 0 ? 0.0 : -0.0;"),
+        ("b[i] = i - i / mode * mode;", "b[i] = i % mode;"),
         ("atomicAdd(count, l);", "atomicAdd(count, 7 - l);"),
     ] {
         let verdict = judge(COMPUTE, before, after);
@@ -145,6 +146,15 @@ fn coverage_counts_what_ran_and_the_search_extends_it() {
     assert_eq!(ran, all);
     let (ran, all) = coverage("b[i] = 0; if (mode * mode == 2) b[i] = 1;");
     assert!(0 < ran && ran < all);
+}
+
+#[test]
+fn defaults_that_are_only_placeholders_are_replaced() {
+    let preamble = format!("{COMPUTE}layout(constant_id = 4) const uint N = 0;");
+    let body = "uint own[N]; own[0] = a[i]; b[i] = own[0];";
+    assert!(matches!(judge(&preamble, body, body).outcome, Outcome::Agree));
+    let preamble = COMPUTE.replace("local_size_x = 8", "local_size_x_id = 0");
+    assert!(matches!(judge(&preamble, "b[i] = 1;", "b[i] = l < 200 ? 1 : 2;").outcome, Outcome::Differ(_)));
 }
 
 #[test]

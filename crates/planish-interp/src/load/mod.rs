@@ -105,8 +105,8 @@ impl<'a> Loader<'a> {
 
     fn missing<T>(&self, id: u32, what: &str) -> Result<T> {
         match self.failures.get(&id) {
-            Some(LoadError::Unsupported(feature)) => unsupported(feature),
-            _ => malformed(format!("%{id} is not {what}")),
+            Some(failure) => Err(failure.clone()),
+            None => malformed(format!("%{id} is not {what}")),
         }
     }
 

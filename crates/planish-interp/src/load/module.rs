@@ -33,10 +33,10 @@ impl<'a> Inst<'a> {
         Ok((u64::from(high) << 32 | u64::from(self.word(from)?)) & planish_spec::arith::mask(width))
     }
 
-    /// Says that an error arose here.
+    /// Says that an error arose here, unless it has come from a declaration that is named already.
     pub fn blame(&self, error: LoadError) -> LoadError {
         match error {
-            LoadError::Malformed(cause) => {
+            LoadError::Malformed(cause) if !cause.starts_with("Op") => {
                 LoadError::Malformed(format!("Op{} at word {}: {cause}", self.op, self.offset))
             }
             other => other,
