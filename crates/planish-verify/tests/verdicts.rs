@@ -140,7 +140,10 @@ fn it_never_agrees_when_nothing_ran() {
 
 #[test]
 fn coverage_counts_what_ran_and_the_search_extends_it() {
-    let coverage = |body| judge(COMPUTE, body, body).coverage[0].instructions();
+    let coverage = |body| {
+        let words = compile(COMPUTE, body);
+        verify(&words, &words, &Settings::default()).coverage[0].instructions()
+    };
     let (ran, all) =
         coverage("b[i] = 0; if (mode == 1000003) { if (a[5] == 77777) { switch (a[6]) { case 900: b[i] = 1; } } }");
     assert_eq!(ran, all);
@@ -150,9 +153,11 @@ fn coverage_counts_what_ran_and_the_search_extends_it() {
 
 #[test]
 fn defaults_that_are_only_placeholders_are_replaced() {
-    let preamble = format!("{COMPUTE}layout(constant_id = 4) const uint N = 0;");
-    let body = "uint own[N]; own[0] = a[i]; b[i] = own[0];";
-    assert!(matches!(judge(&preamble, body, body).outcome, Outcome::Agree));
+    // glslang refuses a length whose default is 0, so that is put in afterwards.
+    let preamble = format!("{COMPUTE}layout(constant_id = 4) const uint N = 7777;");
+    let words = compile(&preamble, "uint own[N]; own[0] = a[i]; b[i] = own[0];");
+    let words: Vec<u32> = words.into_iter().map(|word| if word == 7777 { 0 } else { word }).collect();
+    assert!(matches!(verify(&words, &words, &quick()).outcome, Outcome::Agree));
     let preamble = COMPUTE.replace("local_size_x = 8", "local_size_x_id = 0");
     assert!(matches!(judge(&preamble, "b[i] = 1;", "b[i] = l < 200 ? 1 : 2;").outcome, Outcome::Differ(_)));
 }

@@ -5,7 +5,7 @@ use crate::{Desk, EXAMPLE, assert_mentions, optimized};
 const WGSL: &str = "
 override step = 1u;
 @group(0) @binding(0) var<storage, read_write> data: array<u32>;
-@compute @workgroup_size(1) fn advance(@builtin(local_invocation_index) at: u32) { data[at] += step * 2u; }";
+@compute @workgroup_size(1) fn advance(@builtin(workgroup_id) at: vec3u) { data[at.x] += step * 2u; }";
 const GLSL: &str = "#version 450\nlayout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(0.5) * 2.0; }";
 
 fn desk() -> Desk {
@@ -14,23 +14,19 @@ fn desk() -> Desk {
     desk
 }
 
-fn text(desk: &Desk, arguments: &str) -> String {
-    String::from_utf8(desk.output(arguments)).unwrap()
-}
-
 #[test]
 fn the_outputs_extension_or_emit_chooses_its_language() {
     let desk = desk();
     for (language, mark) in
         [("wgsl", "+= 6u;"), ("metal", "kernel void"), ("hlsl", "numthreads"), ("glsl", "#version 460")]
     {
-        let code = text(&desk, &format!("opt in.wgsl --spec step=3 --emit {language} -o -"));
+        let code = desk.text(&format!("opt in.wgsl --spec step=3 --emit {language} -o -"));
         assert_mentions(&code, &[mark]);
         desk.output(&format!("opt in.wgsl --spec 0=3 -o out.{language}"));
         assert!(desk.holds(&format!("out.{language}"), code.as_bytes()));
     }
-    assert_mentions(&text(&desk, "opt in.wgsl --minify -o -"), &["override step:u32=1;", "fn advance("]);
-    assert_mentions(&text(&desk, "opt in.spv --emit wgsl -o -"), &["@compute"]);
+    assert_mentions(&desk.text("opt in.wgsl --minify -o -"), &["override step:u32=1;", "fn advance("]);
+    assert_mentions(&desk.text("opt in.spv --emit wgsl -o -"), &["@compute"]);
 }
 
 #[test]
@@ -38,8 +34,8 @@ fn spirv_has_checks_unless_they_are_turned_off() {
     let desk = desk();
     desk.output("opt in.wgsl -o checked.spv");
     desk.output("opt in.wgsl --unchecked -o unchecked.spv");
-    assert_mentions(&text(&desk, "print checked.spv"), &["ArrayLength", "[SpecId 0]"]);
-    assert!(!text(&desk, "print unchecked.spv").contains("ArrayLength"));
+    assert_mentions(&desk.text("print checked.spv"), &["ArrayLength", "[SpecId 0]"]);
+    assert!(!desk.text("print unchecked.spv").contains("ArrayLength"));
 }
 
 #[test]
@@ -48,9 +44,9 @@ fn the_inputs_name_or_from_tells_its_language() {
     for name in ["a.frag", "a.frag.glsl", "a.glsl", "a.txt"] {
         desk.write(name, GLSL.as_bytes());
         let from = if name == "a.txt" { " --from frag" } else { "" };
-        assert_mentions(&text(&desk, &format!("opt {name}{from} --emit wgsl -o -")), &["@fragment", "vec4f(1.0)"]);
+        assert_mentions(&desk.text(&format!("opt {name}{from} --emit wgsl -o -")), &["@fragment", "vec4f(1.0)"]);
     }
-    assert_mentions(&text(&desk, "print in.wgsl"), &["fn @advance"]);
+    assert_mentions(&desk.text("print in.wgsl"), &["fn @advance"]);
     desk.output("explain in.wgsl -o report.html");
     let piped = desk.command("opt --from wgsl --emit wgsl -o -").write_stdin(WGSL).assert().success();
     assert_eq!(piped.get_output().stdout, desk.output("opt in.wgsl --emit wgsl -o -"));

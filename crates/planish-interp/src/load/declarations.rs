@@ -3,10 +3,12 @@
 use planish_spec::arith::Scalar;
 use planish_spec::{Decoration, Op, StorageClass};
 
+use super::variables::is_bound;
 use super::{Inst, Loader, Result};
+use crate::code::address;
 use crate::error::{malformed, unsupported};
 use crate::types::{Member, Shape};
-use crate::{ImageType, TypeId};
+use crate::{Descriptor, ImageType, TypeId};
 
 /// SPIR-V lets structs nest 255 deep, and arrays lie between them.
 const MAX_DEPTH: u32 = 1024;
@@ -45,7 +47,11 @@ impl Loader<'_> {
                 return Ok(());
             }
             Op::TypePointer => {
-                let (class, pointee) = (inst.word(0)?, self.ty(inst.word(1)?)?);
+                let (class, mut pointee) = (inst.word(0)?, self.ty(inst.word(1)?)?);
+                if is_bound(class) {
+                    self.spend(self.types[pointee].depth.into())?;
+                    pointee = self.lay_out_descriptors(pointee).map_or(pointee, |(ty, _)| ty);
+                }
                 self.needs.has_physical_pointers |= class == StorageClass::PhysicalStorageBuffer;
                 let shape = Shape::Pointer { class, pointee, stride: stride.unwrap_or(self.packed_size(pointee)) };
                 match self.type_ids.get(&inst.id) {
@@ -107,6 +113,29 @@ impl Loader<'_> {
             first_scalar = first_scalar.saturating_add(self.types[ty].scalars);
         }
         Ok(members)
+    }
+
+    /// If this is a descriptor or arrays of them: a copy in which each is a region from the last, and how many there are.
+    pub(super) fn lay_out_descriptors(&mut self, ty: TypeId) -> Option<(TypeId, u64)> {
+        let is_block = |id: u32| {
+            [Decoration::Block, Decoration::BufferBlock].iter().any(|&kind| self.module.has((id, None), kind))
+        };
+        match self.types[ty].shape {
+            Shape::Image(_) | Shape::Sampler | Shape::SampledImage(_) => Some((ty, 1)),
+            Shape::Struct { id, .. } if is_block(id) => Some((ty, 1)),
+            Shape::Array { element, length, .. } => {
+                let (element, regions) = self.lay_out_descriptors(element)?;
+                let array = self.types.add(Shape::Array {
+                    element,
+                    length,
+                    stride: address::of_region(regions),
+                    is_vector: false,
+                });
+                let count = u64::from(length.unwrap_or(Descriptor::MAX_RUNTIME_COUNT));
+                Some((array, (regions * count).min(address::FIRST_PHYSICAL)))
+            }
+            _ => None,
+        }
     }
 
     /// A copy of a matrix type, or of arrays of one, with the layout that SPIR-V gives on the member.

@@ -5,10 +5,10 @@ use planish_spec::{MemorySemantics, Op, Scope, StorageClass};
 
 use super::variables::is_private;
 use super::{Inst, Loader, Result, Value};
-use crate::TypeId;
 use crate::code::{Atomic, AtomicOperation, Fences, Instruction, Part, Row, Term, UNDEFINED, address};
 use crate::error::{malformed, unsupported};
 use crate::types::{ADDRESS, Shape, size_of_scalar};
+use crate::{Descriptor, TypeId};
 
 impl Loader<'_> {
     pub(super) fn access_chain(&mut self, inst: &Inst<'_>) -> Result<()> {
@@ -34,7 +34,13 @@ impl Loader<'_> {
                 }
                 &Shape::Array { element, length, stride, .. } => {
                     let stride = if is_private(class) { self.types[element].scalars } else { stride };
-                    let length = length.map_or(address::REACH / stride.max(1), u64::from);
+                    let is_of_descriptors = stride >= address::of_region(1);
+                    let most = if is_of_descriptors {
+                        Descriptor::MAX_RUNTIME_COUNT.into()
+                    } else {
+                        address::REACH / stride.max(1)
+                    };
+                    let length = length.map_or(most, u64::from);
                     match known {
                         Some(index) if index < length => offset = offset.wrapping_add(index.wrapping_mul(stride)),
                         _ => {

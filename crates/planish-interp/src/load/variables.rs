@@ -51,6 +51,11 @@ pub fn is_private(class: u32) -> bool {
     matches!(class, StorageClass::Function | StorageClass::Private | StorageClass::Input | StorageClass::Output)
 }
 
+/// Whether variables of this class have a binding.
+pub fn is_bound(class: u32) -> bool {
+    matches!(class, StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::UniformConstant)
+}
+
 impl Loader<'_> {
     /// The storage class and the pointee of a pointer type.
     pub(super) fn pointer_type(&self, ty: TypeId) -> Result<(u32, TypeId)> {
@@ -67,7 +72,7 @@ impl Loader<'_> {
         pointer: crate::code::Term,
     ) -> Result<()> {
         let mut ty = self.ty(inst.ty)?;
-        // The declared type knows nothing of the strides of matrices and of arrays of descriptors.
+        // The declared type knows nothing of the strides of matrices.
         if let Shape::Pointer { class, pointee: declared, stride } = self.types[ty].shape
             && declared != pointee
         {
@@ -77,7 +82,7 @@ impl Loader<'_> {
     }
 
     pub(super) fn global_variable(&mut self, inst: &Inst<'_>) -> Result<()> {
-        let (class, mut pointee) = self.pointer_type(self.ty(inst.ty)?)?;
+        let (class, pointee) = self.pointer_type(self.ty(inst.ty)?)?;
         let address = match class {
             _ if is_private(class) => return self.private_variable(inst),
             StorageClass::Workgroup => self.workgroup_variable(inst, pointee)?,
@@ -85,15 +90,15 @@ impl Loader<'_> {
                 self.variables.unused.insert(inst.id, Resource::PushConstants(pointee));
                 address::of_region(address::PUSH_CONSTANTS)
             }
-            StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::UniformConstant => {
+            _ if is_bound(class) => {
                 let region = address::FIRST_DESCRIPTOR + self.variables.regions;
-                pointee = self.descriptor(inst, class, pointee, region)?;
+                self.descriptor(inst, class, pointee, region)?;
                 address::of_region(region)
             }
             _ => return unsupported(format!("the storage class {}", case_name("StorageClass", class))),
         };
         let pointer = self.emit.constant(ADDRESS, address);
-        self.define_pointer(inst, pointee, pointer)
+        self.define(inst, vec![pointer])
     }
 
     pub(super) fn private_variable(&mut self, inst: &Inst<'_>) -> Result<()> {
@@ -125,8 +130,8 @@ impl Loader<'_> {
         Ok(address::of_region(address::WORKGROUP) + start)
     }
 
-    /// Notes a variable with a binding, and gives its type with each descriptor a region from the last.
-    fn descriptor(&mut self, inst: &Inst<'_>, class: u32, ty: TypeId, region: u64) -> Result<TypeId> {
+    /// Notes a variable with a binding, whose first descriptor is this region.
+    fn descriptor(&mut self, inst: &Inst<'_>, class: u32, ty: TypeId, region: u64) -> Result<()> {
         let (module, mut lengths, mut element) = (self.module, Vec::new(), ty);
         while let Shape::Array { element: inner, length, .. } = self.types[element].shape {
             lengths.push(length);
@@ -146,12 +151,9 @@ impl Loader<'_> {
             _ => return unsupported("uniforms outside a block"),
         };
 
-        let mut regions = 1;
-        for length in lengths.iter().rev().map(|length| length.unwrap_or(Descriptor::MAX_RUNTIME_COUNT)) {
-            let stride = address::of_region(regions);
-            element = self.types.add(Shape::Array { element, length: Some(length), stride, is_vector: false });
-            regions = (regions * u64::from(length)).min(address::FIRST_PHYSICAL);
-        }
+        let Some((_, regions)) = self.lay_out_descriptors(ty) else {
+            return unsupported("a buffer that is not a block");
+        };
         if region + regions >= address::FIRST_PHYSICAL {
             return unsupported(format!("more than {} descriptors", address::FIRST_PHYSICAL));
         }
@@ -167,6 +169,6 @@ impl Loader<'_> {
             region,
         };
         self.variables.unused.insert(inst.id, Resource::Descriptor(descriptor));
-        Ok(element)
+        Ok(())
     }
 }

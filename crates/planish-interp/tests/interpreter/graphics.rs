@@ -84,6 +84,19 @@ fn a_storage_image_keeps_what_its_format_holds() {
 }
 
 #[test]
+fn an_array_of_images_can_be_passed_to_a_function() {
+    let source = "layout(binding = 1) uniform sampler2D pictures[2];
+        int width(sampler2D all[2], uint index) { return textureSize(all[index], 0).x + int(texelFetch(all[index], ivec2(1), 0).x); }
+        void main() { data[0] = width(pictures, data[0]); }";
+    let mut run = Run::default();
+    for width in [2, 5] {
+        let image = run.resources.add_buffer(counting_image([width, 2, 1], 1, 1));
+        run.resources.bind(binding(1), image);
+    }
+    assert_eq!(run.words(1, source, &[1]), [11]);
+}
+
+#[test]
 fn a_vertex_shader_s_ports_have_their_locations() {
     let source = "layout(location = 2) in dvec3 far; layout(location = 1, component = 2) out float near[2];
         void main() { near[1] = float(far.z); gl_Position.w = gl_VertexIndex; }";
