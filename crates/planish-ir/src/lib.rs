@@ -74,5 +74,5 @@ pub use planish_spec::Op;
 pub use structure::{Region, Role, Structure};
 pub use table::{InstTable, Key};
 pub use types::{Shape, Type};
-pub use verify::{Site, VerifyError, check_global, check_instruction, verify, verify_function};
+pub use verify::{Site, VerifyError, check_directive, check_global, check_instruction, verify, verify_function};
 pub use view::View;

@@ -135,6 +135,8 @@ fn broken_globals_fail() {
         ("@a: u32 = Variable Private", "not a pointer"),
         ("@a = Capability Shader", "does not declare anything"),
         ("ExecutionMode 1u32 OriginUpperLeft", "not a function"),
+        ("@s = TypeStruct u32\nStore @s(1u32) 1u32", "a composite"),
+        ("fn @f() { Return }\n@a: u32 = SpecConstantOp Not @f", "a function"),
         ("fn @f() -> u32 { Return }", "must return a value"),
         ("fn @f() { Nop }", "does not end in a terminator"),
     ] {

@@ -57,7 +57,7 @@ fn a_label_with_operands() {
 
 #[test]
 fn an_execution_mode_of_something_that_is_not_a_function() {
-    assert_refused(["OpExecutionMode %out LocalSize 1 1 1", "", ""], "does not name a function");
+    assert_refused(["OpExecutionMode %out LocalSize 1 1 1", "", ""], "not a function");
 }
 
 #[test]
@@ -135,4 +135,13 @@ fn an_array_whose_length_is_not_an_earlier_number() {
     assert_refused(["", "%array = OpTypeArray %uint %array", ""], "TypeArray");
     assert_refused(["", "%array = OpTypeArray %uint %later\n %later = OpConstant %uint 2", ""], "TypeArray");
     assert_refused(["", "%array = OpTypeArray %uint %main", ""], "TypeArray");
+}
+
+#[test]
+fn a_function_or_a_composite_where_neither_can_be_written() {
+    let helper = then_function("f", "None %action", "");
+    assert_refused(["", "%k = OpSpecConstantOp %uint IAdd %one %f", &helper], "SpecConstantOp");
+
+    let pair = "%pair = OpTypeStruct %uint %uint\n %ones = OpConstantComposite %pair %one %one";
+    assert_refused(["OpExecutionModeId %main LocalSizeId %one %one %ones", pair, ""], "a composite");
 }

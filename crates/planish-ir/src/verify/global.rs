@@ -21,6 +21,13 @@ pub fn check_global(globals: &Globals, at: Value) -> Result<(), &'static str> {
     ensure(if info.has_type { is_type(globals, ty) } else { ty == Type::NONE }, "its result type is not valid")?;
     ensure(values.iter().all(|&value| exists(globals, value)), "an operand is not a global")?;
 
+    // Functions, and notes that refer to them, are written after all that a type, a constant or a variable may use.
+    let is_data = globals.shape(Type(at)) != Shape::None
+        || matches!(inst.op, Op::Variable | Op::ConstantComposite | Op::SpecConstantComposite | Op::SpecConstantOp)
+        || matches!(inst.op, Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT);
+    let is_late = |&value: &Value| matches!(globals[value].op, Op::Function | Op::ExtInst);
+    ensure(!is_data || !values.iter().any(is_late), "an operand is a function or a note")?;
+
     let no_body = Code::default();
     let view = View::new(globals, &no_body);
     if globals.shape(Type(at)) != Shape::None {

@@ -18,7 +18,7 @@ pub use global::check_global;
 pub use instruction::check_instruction;
 pub(crate) use typing::value_type;
 
-use crate::{Code, Module, Op, Value};
+use crate::{Code, Module, Op, Shape, Type, Value};
 
 /// The first broken rule that was found.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -82,14 +82,25 @@ fn verify_global(module: &Module, at: Value) -> Result<(), String> {
 }
 
 fn verify_directive(module: &Module, at: Value) -> Result<(), String> {
-    let (op, values) = (module.directives[at].op, module.directives.values(at));
     fits_grammar(&module.directives, at)?;
+    Ok(check_directive(module, at)?)
+}
+
+/// Checks what a directive refers to, given that its operands fit the grammar.
+pub fn check_directive(module: &Module, at: Value) -> Result<(), &'static str> {
+    let (op, values, globals) = (module.directives[at].op, module.directives.values(at), &module.globals);
     ensure(op.info().is_some_and(|info| !info.has_result), "a directive has no result")?;
-    ensure(values.iter().all(|&value| global::exists(&module.globals, value)), "an operand is not a global")?;
+    ensure(values.iter().all(|&value| global::exists(globals, value)), "an operand is not a global")?;
     if matches!(op, Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId) {
         ensure(function_index(module, values[0]).is_some(), "its entry point is not a function")?;
     }
-    Ok(())
+    // Directives come first in the text, where no other type or constant could be spelled yet.
+    let is_plain = |&value: &Value| match globals[value].op {
+        Op::Function | Op::Variable | Op::UntypedVariableKHR | Op::TypeInt | Op::TypeFloat => true,
+        _ if globals[value].ty == Type::NONE => globals.shape(Type(value)) == Shape::None,
+        _ => typing::Numeric::of(globals, globals[value].ty).is_some_and(typing::Numeric::is_scalar),
+    };
+    ensure(values.iter().all(is_plain), "an operand of a directive is a composite or a pointer")
 }
 
 /// The index of the function that `id` names, if that function agrees.

@@ -71,17 +71,11 @@ fn check_header(module: &Module) -> std::result::Result<(), &'static str> {
         directives[at].op == Op::Capability
             && matches!(directives.literals(at), [Capability::Linkage | Capability::GraphARM])
     };
-    let lacks_function = |at| {
-        matches!(directives[at].op, Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId)
-            && module.globals.function_index(directives.values(at)[0]).is_none()
-    };
     if !directives.contains_op(Op::MemoryModel) {
         Err("the module ends without an OpMemoryModel")
     } else if !directives.contains_op(Op::EntryPoint) && !directives.iter().any(needs_none) {
         Err("the module ends without an entry point")
-    } else if directives.iter().any(lacks_function) {
-        Err("an entry point or an execution mode does not name a function")
     } else {
-        Ok(())
+        directives.iter().try_for_each(|at| planish_ir::check_directive(module, at))
     }
 }
