@@ -56,7 +56,9 @@ impl Contents<'_> {
         for fields in fields.chunk_by(|a, b| member(a) == member(b)) {
             let values: Vec<String> =
                 fields.iter().map(|field| spell(field.ty, field.signed, self.value(field))).collect();
-            let _ = writeln!(text, "  {} = {}", member(&fields[0]), values.join(", "));
+            // WGSL's arrays are in blocks whose one member has no name.
+            let name = Some(member(&fields[0])).filter(|name| name != "0").unwrap_or("values".into());
+            let _ = writeln!(text, "  {name} = {}", values.join(", "));
         }
         text + if is_cut { "  ... (--save writes all of it)\n" } else { "" }
     }
