@@ -145,3 +145,15 @@ fn a_function_or_a_composite_where_neither_can_be_written() {
     let pair = "%pair = OpTypeStruct %uint %uint\n %ones = OpConstantComposite %pair %one %one";
     assert_refused(["OpExecutionModeId %main LocalSizeId %one %one %ones", pair, ""], "a composite");
 }
+
+#[test]
+fn many_descriptors_that_each_repeat_many_decorations() {
+    let listed = "OpEntryPoint GLCompute %main \"other\" %out %all\n OpDecorate %all Binding 0\n";
+    let annotations = listed.to_owned() + &"OpDecorate %all DescriptorSet 0\n".repeat(2000);
+    let declarations = "%sampler = OpTypeSampler\n %count = OpConstant %uint 100\n %array = OpTypeArray %sampler %count
+        %to_all = OpTypePointer UniformConstant %array\n %all = OpVariable %to_all UniformConstant";
+    let mut options = planish::Options::default();
+    options.steps = vec![planish::Step::Change(planish::Change::SplitDescriptors)];
+    let outcome = planish::optimize(&module([&annotations, declarations, ""]), &options);
+    assert!(outcome.is_err_and(|error| error.to_string().contains("2 MiB")));
+}

@@ -19,6 +19,8 @@ use crate::passes::promote_handles;
 
 /// An entry point can list no more variables than an instruction has words.
 const MOST_LISTED: usize = 65_535;
+/// For all the new variables. Each repeats its group's name and decorations, so a small module could ask for a square.
+const MOST_WORDS: usize = 1 << 19;
 
 pub fn run(module: &mut Module) -> Result<(), ChangeError> {
     let is_root = |&global: &Value| is_root(&module.globals, global);
@@ -59,6 +61,7 @@ struct Splitter {
     counts: Vec<Option<u32>>,
     made: FxHashMap<(Value, Vec<u32>), Value>,
     by_root: FxHashMap<Value, Vec<Value>>,
+    words: usize,
 }
 
 impl Replacement for Splitter {
@@ -118,7 +121,7 @@ impl Splitter {
                 _ => globals.values(ty.0).iter().try_fold(0u32, |sum, &member| sum.checked_add(count_of(member)?)),
             });
         }
-        Splitter { counts, made: FxHashMap::default(), by_root: FxHashMap::default() }
+        Splitter { counts, made: FxHashMap::default(), by_root: FxHashMap::default(), words: 0 }
     }
 
     /// Gives a variable to every descriptor of a group, unless their number can be specialised.
@@ -179,6 +182,12 @@ impl Splitter {
             let name = decode_string(globals.notes.get(name).2) + &element.suffix;
             globals.notes.add(Op::Name, &[], &encode_string(name))
         });
+        let name_words = name.some().map_or(0, |name| 2 + globals.notes.get(name).2.len());
+        let note_words: usize = notes.iter().map(|(_, values, literals)| 2 + values.len() + literals.len()).sum();
+        self.words += 4 + name_words + note_words;
+        if self.words > MOST_WORDS {
+            return Err(refusal(globals, root, "would take more than 2 MiB of variables, names and decorations"));
+        }
         let (origin, class) = (globals.notes.origin(Source { name, ..source }), globals.literals(root)[0]);
         let inst = Inst::new(Op::Variable, globals.pointer_type(class, element.ty)).decorated(decorations).at(origin);
         let variable = globals.declare(inst, &[], &[class]);
