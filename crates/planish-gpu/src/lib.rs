@@ -1,0 +1,1 @@
+//! Write GPU kernels in Rust, and run them on any device.

@@ -1,0 +1,1 @@
+//! Sort, scan, reduce and other standard operations for portable GPUs.
