@@ -87,6 +87,19 @@ impl Buffer {
         Buffer { extent: Some(extent), ..Buffer::new(bytes) }
     }
 
+    /// `undefined` marks the bytes that have no value. Those past its end have one.
+    pub fn from_parts(bytes: Vec<u8>, mut undefined: Vec<bool>) -> Buffer {
+        if !undefined.is_empty() {
+            undefined.resize(bytes.len(), false);
+        }
+        Buffer { bytes, undefined, extent: None }
+    }
+
+    /// The bytes, and a mark for each that is undefined. There may be no marks if none is.
+    pub fn into_parts(self) -> (Vec<u8>, Vec<bool>) {
+        (self.bytes, self.undefined)
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
