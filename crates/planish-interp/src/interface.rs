@@ -71,6 +71,11 @@ pub struct Descriptor {
     /// How many descriptors it is an array of: 1 if it is no array, and `None` if the application decides.
     pub count: Option<u32>,
     pub is_writable: bool,
+    pub is_readable: bool,
+    /// Whether it is a uniform buffer, and not a storage buffer.
+    pub is_uniform: bool,
+    /// Whether it is an image that is combined with a sampler.
+    pub has_sampler: bool,
     /// The region of memory that its first element stands for.
     pub(crate) region: u64,
 }

@@ -83,6 +83,11 @@ impl Program {
         self.needs.has_physical_pointers
     }
 
+    /// The size of all the module's workgroup variables.
+    pub fn workgroup_bytes(&self) -> usize {
+        self.needs.workgroup_bytes
+    }
+
     /// The blocks that control can reach, which do not depend on the [`Setup`]'s constants.
     pub fn blocks(&self) -> &[BlockSpan] {
         &self.code.spans

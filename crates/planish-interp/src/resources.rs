@@ -172,6 +172,11 @@ impl Resources {
         self.bindings.entry(binding).or_default().push(buffer);
     }
 
+    /// What has been bound there, in order.
+    pub fn bound(&self, binding: Binding) -> &[Handle] {
+        self.bindings.get(&binding).map_or(&[], Vec::as_slice)
+    }
+
     /// As [`Resources::bind`]. A sampler that is not bound is the default one.
     pub fn bind_sampler(&mut self, binding: Binding, sampler: Sampler) {
         self.samplers.entry(binding).or_default().push(sampler);

@@ -22,7 +22,8 @@ pub struct ImageType {
     pub is_multisampled: bool,
     /// Whether it is read and written without a sampler.
     pub is_storage: bool,
-    pub(crate) format: u32,
+    /// A [`planish_spec::ImageFormat`].
+    pub format: u32,
 }
 
 impl ImageType {

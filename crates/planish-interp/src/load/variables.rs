@@ -139,10 +139,12 @@ impl Loader<'_> {
         }
         self.spend(lengths.len() as u64)?;
         let is_read_only = |target| module.has(target, Decoration::NonWritable);
+        let mut is_uniform = false;
         let (kind, is_writable, block_name) = match self.types[element].shape {
             Shape::Struct { id, ref members } if class != StorageClass::UniformConstant => {
                 let is_storage =
                     class == StorageClass::StorageBuffer || module.has((id, None), Decoration::BufferBlock);
+                is_uniform = !is_storage;
                 let has_writable = !(0..members.len() as u32).all(|member| is_read_only((id, Some(member))));
                 (DescriptorKind::Buffer(element), is_storage && has_writable, module.name((id, None)))
             }
@@ -166,6 +168,9 @@ impl Loader<'_> {
             kind,
             count: (!lengths.contains(&None)).then_some(regions as u32),
             is_writable: is_writable && !is_read_only((inst.id, None)),
+            is_readable: !module.has((inst.id, None), Decoration::NonReadable),
+            is_uniform,
+            has_sampler: matches!(self.types[element].shape, Shape::SampledImage(_)),
             region,
         };
         self.variables.unused.insert(inst.id, Resource::Descriptor(descriptor));
