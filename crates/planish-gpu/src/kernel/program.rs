@@ -1,0 +1,144 @@
+//! A recorded kernel without its Rust types, and the code that each kind of device gets from it.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use planish::shader::{Shader, Text};
+use planish_ir::{Inst, Module, Op, Source};
+use planish_spec::binary::encode_string;
+use planish_spec::{Decoration, StorageClass};
+use planish_spirv::WriteOptions;
+use rustc_hash::FxHashMap;
+
+use super::count::Count;
+use crate::error::{Error, Result};
+use crate::record::{Recording, Site, Slot};
+
+/// The most workgroups along one axis that every device takes.
+const MOST_GROUPS: u32 = 65_535;
+
+/// Where a kernel finds its scalars and the lengths of its buffers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arguments {
+    PushConstants,
+    /// At the binding after the last buffer's.
+    UniformBuffer,
+}
+
+#[derive(Debug)]
+pub struct Program {
+    /// No other program has it.
+    pub id: u64,
+    pub name: String,
+    pub buffers: Vec<Slot>,
+    pub argument_words: usize,
+    pub(super) recording: Recording,
+    count: Option<Count>,
+}
+
+impl Program {
+    pub(super) fn new(name: &str, recording: Recording) -> Result<Program> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let interface = &recording.interface;
+        let program = Program {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            name: name.into(),
+            buffers: interface.buffers.clone(),
+            argument_words: interface.argument_words,
+            count: interface.grid.map(|grid| Count::of(name, &recording, grid)).transpose()?,
+            recording,
+        };
+        // Drivers are given the SPIR-V unchecked, and a user's own `Data` or `Values` could have misled the recorder.
+        let verdict = planish_ir::verify(&program.recording.with_arguments(StorageClass::PushConstant));
+        verdict.map_err(|error| program.cannot_compile(error))?;
+        Ok(program)
+    }
+
+    pub(super) fn cannot_launch(&self, cause: impl Into<String>) -> Error {
+        Error::Launch { kernel: self.name.clone(), cause: cause.into() }
+    }
+
+    fn cannot_compile(&self, cause: impl ToString) -> Error {
+        Error::Compile { kernel: self.name.clone(), cause: cause.to_string() }
+    }
+
+    /// How many workgroups a row of the launch has, and how many rows there are.
+    pub(super) fn groups(&self, arguments: &[u32]) -> Result<[u32; 2]> {
+        let (Some(grid), Some(count)) = (self.recording.interface.grid, &self.count) else { return Ok([1, 1]) };
+        let overflow = || self.cannot_launch(format!("the size of the grid at {} overflows", grid.site));
+        let per_group = if grid.counts_groups { 1 } else { grid.workgroup_size };
+        let groups = count.evaluate(arguments).ok_or_else(overflow)?.div_ceil(per_group);
+        let rows = groups.div_ceil(MOST_GROUPS).max(1);
+        let row = groups.div_ceil(rows);
+        // The last row may run on past the count, and its indices must not come round to zero.
+        let fits = rows <= MOST_GROUPS && u64::from(row) * u64::from(rows) * u64::from(per_group) <= 1 << 32;
+        if fits { Ok([row, rows]) } else { Err(overflow()) }
+    }
+
+    fn module(&self, arguments: Arguments) -> Module {
+        self.recording.with_arguments(match arguments {
+            Arguments::PushConstants => StorageClass::PushConstant,
+            Arguments::UniformBuffer => StorageClass::Uniform,
+        })
+    }
+
+    pub(super) fn optimized(&self, arguments: Arguments) -> Module {
+        let mut module = self.module(arguments);
+        self.make_coherent(&mut module);
+        planish_opt::optimize(&mut module, &planish_opt::Config::default(), &mut |_, _, _| {});
+        module
+    }
+
+    /// In SPIR-V a barrier passes on only what is written to a coherent buffer. WGSL needs no such word.
+    fn make_coherent(&self, module: &mut Module) {
+        if !self.recording.interface.shares_buffers {
+            return;
+        }
+        for variable in self.buffers.iter().filter(|slot| slot.writable).map(|slot| slot.variable) {
+            let own = module.globals[variable].decorations;
+            let decorations = module.globals.notes.decorations(|notes| {
+                notes.add_from(own, |_, _| true);
+                notes.add(Op::Decorate, &[], &[Decoration::Coherent]);
+            });
+            module.globals.set_decorations(variable, decorations);
+        }
+        module.refresh();
+    }
+
+    fn write(&self, module: Module) -> Result<Vec<u32>> {
+        planish_spirv::write(module, WriteOptions::default()).map_err(|error| self.cannot_compile(error))
+    }
+
+    pub fn spirv(&self, arguments: Arguments) -> Result<Vec<u32>> {
+        self.write(self.optimized(arguments))
+    }
+
+    pub fn wgsl(&self, arguments: Arguments) -> Result<String> {
+        let shader = Shader::from_spirv(self.write(self.module(arguments))?);
+        let output = shader.optimize_to_text(Text::Wgsl, &planish::Options::default(), &mut |_| {});
+        output.map(|output| output.code).map_err(|error| self.cannot_compile(error))
+    }
+
+    /// For the interpreter: unoptimised, with the Rust line of each instruction, and with no check to hide an index that
+    /// is out of bounds. It takes push constants.
+    pub fn for_reports(&self) -> Result<Vec<u32>> {
+        let mut module = self.module(Arguments::PushConstants);
+        self.make_coherent(&mut module);
+        let Module { globals, functions, .. } = &mut module;
+        for &(function, check) in &self.recording.interface.bounds_checks {
+            functions[function].body.values_mut(check)[0] = globals.bool_constant(true);
+        }
+        let (mut files, mut origins) = (FxHashMap::default(), FxHashMap::default());
+        let mut origin_of = |site: Site| {
+            *origins.entry(site).or_insert_with(|| {
+                let declare = || globals.declare(Inst::untyped(Op::String), &[], &encode_string(site.file()));
+                let file = *files.entry(site.file()).or_insert_with(declare);
+                let line = globals.notes.add(Op::Line, &[file], &[site.line(), site.column()]);
+                globals.notes.origin(Source { line, ..Source::default() })
+            })
+        };
+        for (function, sites) in functions.iter_mut().zip(&self.recording.sites) {
+            function.body.iter().zip(sites).for_each(|(at, site)| function.body[at].origin = origin_of(site));
+        }
+        self.write(module)
+    }
+}
