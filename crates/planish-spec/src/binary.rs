@@ -52,7 +52,9 @@ pub fn string_bytes(words: &[u32]) -> impl Iterator<Item = u8> {
 
 /// The string at the start of `words`, with anything that is not UTF-8 replaced.
 pub fn decode_string(words: &[u32]) -> String {
-    String::from_utf8_lossy(&string_bytes(words).collect::<Vec<u8>>()).into_owned()
+    let mut bytes = Vec::with_capacity(words.len().min(64) * 4);
+    bytes.extend(string_bytes(words));
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
 pub fn encode_string(bytes: impl AsRef<[u8]>) -> Vec<u32> {

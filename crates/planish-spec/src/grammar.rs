@@ -11,6 +11,45 @@ pub struct Info {
     pub has_result: bool,
     /// What follows the result type and the result. For an extended instruction, what follows its number.
     pub operands: &'static [Operand],
+    pub form: Form,
+}
+
+/// The operand lists of an instruction that are some ids and then some plain literals. Most instructions have
+/// no others, and can be split or joined without a [walk](crate::operands::walk).
+#[derive(Clone, Copy, Debug)]
+pub struct Form {
+    most_ids: u16,
+    least_words: u16,
+    most_words: u16,
+}
+
+impl Form {
+    const fn of(mut operands: &[Operand]) -> Form {
+        let mut words = 0;
+        while let [Operand::One(Kind::Id), rest @ ..] = operands {
+            (words, operands) = (words + 1, rest);
+        }
+        let ids = words;
+        while let [Operand::One(Kind::Integer), rest @ ..] = operands {
+            (words, operands) = (words + 1, rest);
+        }
+        let (most_ids, least_words, most_words) = match operands {
+            [Operand::Many(Kind::Id)] if ids == words => (u16::MAX, words, u16::MAX),
+            [Operand::Many(Kind::Integer)] => (ids, words, u16::MAX),
+            [Operand::One(Kind::Number)] => (ids, words + 1, u16::MAX),
+            [] | [Operand::Optional(_)] => (ids, words, words),
+            // No length is between these.
+            _ => (ids, u16::MAX, 0),
+        };
+        Form { most_ids, least_words, most_words }
+    }
+
+    /// How many of this many operand words are ids, unless that takes a walk to tell.
+    #[inline]
+    pub fn ids_among(self, words: usize) -> Option<usize> {
+        (usize::from(self.least_words) <= words && words <= usize::from(self.most_words))
+            .then_some(words.min(self.most_ids.into()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +94,7 @@ pub struct Case {
 
 impl Enumeration {
     /// The enumeration that [`Kind::Enum`] names.
+    #[inline]
     pub fn get(index: u8) -> &'static Enumeration {
         &tables::ENUMERATIONS[usize::from(index)]
     }
@@ -63,8 +103,12 @@ impl Enumeration {
         tables::ENUMERATIONS.iter().find(|enumeration| enumeration.name == name)
     }
 
+    #[inline]
     pub fn case(&self, value: u32) -> Option<&'static Case> {
-        self.cases.binary_search_by_key(&value, |case| case.value).ok().map(|index| &self.cases[index])
+        // The usual cases are numbered from 0 with hardly a gap, so they stand at their own value or just before.
+        let near = |index: u32| self.cases.get(index as usize).filter(|case| case.value == value);
+        let search = || self.cases.binary_search_by_key(&value, |case| case.value).ok().map(|index| &self.cases[index]);
+        near(value).or_else(|| near(value.wrapping_sub(1))).or_else(search)
     }
 }
 
@@ -86,7 +130,7 @@ pub(crate) fn lookup(op: Op) -> Option<&'static Info> {
     static FOREIGN: Info = {
         const WORD: Operand = Operand::One(Kind::Integer);
         let operands = &[WORD, WORD, WORD, Operand::Many(Kind::Id)];
-        Info { op: Op::Foreign, name: "Foreign", has_type: true, has_result: true, operands }
+        Info { op: Op::Foreign, name: "Foreign", has_type: true, has_result: true, operands, form: Form::of(operands) }
     };
     match INDEX.get(usize::from(op.0)) {
         Some(&index) => tables::INSTRUCTIONS.get(usize::from(index)),
@@ -101,7 +145,7 @@ mod tables {
     use super::*;
 
     const fn info(op: Op, name: &'static str, has_type: bool, has_result: bool, operands: &'static [Operand]) -> Info {
-        Info { op, name, has_type, has_result, operands }
+        Info { op, name, has_type, has_result, operands, form: Form::of(operands) }
     }
 
     const fn case(value: u32, name: &'static str, parameters: &'static [Operand]) -> Case {

@@ -2,7 +2,7 @@
 //! encoding and printing are each a [`Visitor`] on this one walk.
 
 use crate::Op;
-use crate::grammar::{Enumeration, Kind, Operand};
+use crate::grammar::{Case, Enumeration, Kind, Operand};
 
 /// Why an instruction's operands do not fit the grammar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,6 +37,7 @@ fn walk_list(signature: &[Operand], visitor: &mut impl Visitor) -> Result<(), Mi
     for &operand in signature {
         match operand {
             Operand::One(Kind::Id) => visitor.id().ok_or(Mismatch::Missing)?,
+            Operand::One(Kind::Integer) => drop(visitor.literal(Kind::Integer).ok_or(Mismatch::Missing)?),
             Operand::One(kind) => walk_one(kind, visitor)?,
             Operand::Optional(kind) if is_present(kind, visitor) => walk_one(kind, visitor)?,
             Operand::Optional(_) => {}
@@ -65,7 +66,7 @@ fn walk_one(kind: Kind, visitor: &mut impl Visitor) -> Result<(), Mismatch> {
     match kind {
         Kind::Id => visitor.id().ok_or(Mismatch::Missing)?,
         Kind::Integer => drop(literal()?),
-        Kind::Text => while !literal()?.to_le_bytes().contains(&0) {},
+        Kind::Text => while !has_zero_byte(literal()?) {},
         Kind::Number => {
             literal()?;
             while visitor.has_literal() && visitor.literal(kind).is_some() {}
@@ -85,8 +86,15 @@ fn walk_one(kind: Kind, visitor: &mut impl Visitor) -> Result<(), Mismatch> {
     Ok(())
 }
 
+#[inline]
+fn has_zero_byte(word: u32) -> bool {
+    word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080 != 0
+}
+
+#[inline]
 fn walk_enum(enumeration: &Enumeration, word: u32, visitor: &mut impl Visitor) -> Result<(), Mismatch> {
     let mut walk_case = |value: u32| match enumeration.case(value) {
+        Some(Case { parameters: [], .. }) => Ok(()),
         Some(case) => walk_list(case.parameters, visitor),
         // These only name something, so a new one changes how nothing else is read.
         None if matches!(enumeration.name, "Capability" | "SourceLanguage") => Ok(()),

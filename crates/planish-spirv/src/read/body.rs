@@ -25,13 +25,13 @@ pub fn read(mut reader: Reader, function: &FunctionOutline, graph: &Graph) -> Re
     let mut layout = Layout {
         reader,
         graph,
-        tasks: Vec::new(),
+        tasks: Vec::with_capacity(count.min(32)),
         states: vec![State::Waiting; count],
-        open: Vec::new(),
+        open: Vec::with_capacity(count.min(16)),
         incoming: FxHashMap::default(),
     };
     if count > 0 {
-        layout.enter(0, Values::new())?;
+        layout.enter(0, &[])?;
     }
     while let Some(task) = layout.tasks.pop() {
         layout.perform(task)?;
@@ -94,7 +94,7 @@ impl<'w> Layout<'_, 'w> {
             }
             Task::Close { then: Some(block) } => {
                 let results = self.close_towards(block)?;
-                self.enter(block, results)?;
+                self.enter(block, &results)?;
             }
             Task::CloseCase { switch, next } => {
                 let results = self.close_towards(next)?;
@@ -106,18 +106,19 @@ impl<'w> Layout<'_, 'w> {
     }
 
     fn branch(&mut self, from: BlockId, to: BlockId) -> Result<()> {
-        let arguments = self.arguments(from, to)?;
+        let mut arguments = Values::new();
+        self.arguments(from, to, &mut arguments)?;
         match self.states[to] {
             State::Target(op, construct) if op == Op::Exit || self.open.last() == Some(&construct) => {
-                self.reader.out.jump(op, construct, arguments);
+                self.reader.out.jump(op, construct, arguments.iter().copied());
                 Ok(())
             }
-            _ => self.enter(to, arguments),
+            _ => self.enter(to, &arguments),
         }
     }
 
     /// Places a block here, given the values of its phis.
-    fn enter(&mut self, block: BlockId, mut values: Values) -> Result<()> {
+    fn enter(&mut self, block: BlockId, values: &[Value]) -> Result<()> {
         let node = &self.graph.nodes[block];
         if std::mem::replace(&mut self.states[block], State::Placed) != State::Waiting {
             return Err(malformed(node.outline.label, "the control flow that reaches this block is not structured"));
@@ -127,16 +128,16 @@ impl<'w> Layout<'_, 'w> {
             return Err(unsupported(node.outline.label, cause));
         }
         self.reader.start_block();
-        let (phis, control) = (self.phis(block), self.control(block)?);
-        if phis.len() != values.len() {
-            return Err(phis[0].error("it stands in the function's first block"));
+        let control = self.control(block)?;
+        if let Some(phi) = self.phis(block).next().filter(|_| values.is_empty()) {
+            return Err(phi.error("it stands in the function's first block"));
         }
         if let Some(continue_target) = node.continue_target {
-            let construct = self.open(Op::Loop, &values, &control, node.merge);
+            let construct = self.open(Op::Loop, values, &control, node.merge);
             self.states[block] = State::Target(Op::Next, construct);
             self.tasks.push(Task::Retire(block));
-            values = self.params(&phis)?;
-            self.bind(&phis, &values)?;
+            let params = self.params(block)?;
+            self.bind(block, &params)?;
             self.read_code(block)?;
             // A continue target that only the header leads to can simply follow it.
             let follows =
@@ -146,20 +147,15 @@ impl<'w> Layout<'_, 'w> {
             }
             self.terminator(block, None, &[SelectionControl::None])
         } else {
-            self.bind(&phis, &values)?;
+            self.bind(block, values)?;
             self.read_code(block)?;
             self.terminator(block, node.merge, &control)
         }
     }
 
     fn read_code(&mut self, block: BlockId) -> Result<()> {
-        let outline = self.graph.nodes[block].outline;
-        let mut offset = self.reader.decoder.raw(outline.label).end;
-        while offset < outline.terminator {
-            let raw = self.reader.decoder.raw(offset);
-            self.reader.instruction(&raw)?;
-            offset = raw.end;
-        }
+        let outline = &self.graph.nodes[block].outline;
+        self.reader.instructions(outline.start, outline.terminator)?;
         self.reader.locate();
         Ok(())
     }
@@ -178,7 +174,7 @@ impl<'w> Layout<'_, 'w> {
         let branch = |to: BlockId| Task::Branch { from: block, to };
         match (raw.op, graph.successors(block)) {
             (Op::Switch, targets) => self.switch(&raw, block, targets, merge, control)?,
-            (_, []) => self.reader.instruction(&raw)?,
+            (_, []) => self.reader.instruction(raw.offset)?,
             (_, &[then, otherwise]) if then != otherwise => {
                 let condition = self.reader.decoder.value(&raw, raw.operands[0])?;
                 let exits = |to: BlockId| matches!(self.states[to], State::Target(Op::Exit, _));
@@ -274,9 +270,10 @@ impl<'w> Layout<'_, 'w> {
             self.reader.out.statement(Op::Case, &[], literals);
             return self.branch(header, target);
         }
-        let initial = self.arguments(header, target)?;
+        let mut initial = Values::new();
+        self.arguments(header, target, &mut initial)?;
         self.reader.out.statement(Op::Case, &initial, literals);
-        let values = self.params(&self.phis(target))?;
+        let values = self.params(target)?;
         if let Some(next) = self.graph.falls_into(target) {
             if !matches!(self.tasks.last(), Some(&Task::Case { target, .. }) if target == next)
                 || !self.can_follow(next)
@@ -288,7 +285,7 @@ impl<'w> Layout<'_, 'w> {
             self.states[next] = State::Target(Op::Exit, block);
             self.tasks.push(Task::CloseCase { switch, next });
         }
-        self.enter(target, values)
+        self.enter(target, &values)
     }
 
     fn can_follow(&self, block: BlockId) -> bool {
@@ -317,37 +314,43 @@ impl<'w> Layout<'_, 'w> {
     fn close_towards(&mut self, block: BlockId) -> Result<Values> {
         self.close();
         self.states[block] = State::Waiting;
-        self.params(&self.phis(block))
+        self.params(block)
     }
 
     /// The literals of a block's merge instruction.
     fn control(&mut self, block: BlockId) -> Result<SmallVec<[u32; 2]>> {
         let decoder = &mut *self.reader.decoder;
-        let Some(raw) = self.graph.nodes[block].outline.merge.map(|offset| decoder.raw(offset)) else {
-            return Ok(SmallVec::from_slice(&[SelectionControl::None]));
+        let merge = self.graph.nodes[block].outline.merge.map(|offset| decoder.raw(offset));
+        let labels = |raw: &Raw| if raw.op == Op::LoopMerge { 2 } else { 1 };
+        let Some(raw) = merge.filter(|raw| raw.operands[labels(raw)..] != [SelectionControl::None]) else {
+            return Ok(SmallVec::from_buf_and_len([SelectionControl::None; 2], 1));
         };
-        decoder.split_after(&raw, if raw.op == Op::LoopMerge { 2 } else { 1 })?;
+        decoder.split_after(&raw, labels(&raw))?;
         Ok(SmallVec::from_slice(&decoder.literals))
     }
 
     #[inline]
-    fn phis(&self, block: BlockId) -> Vec<Raw<'w>> {
-        let outline = self.graph.nodes[block].outline;
-        self.reader.decoder.between(outline.label, outline.phis_end).filter(|raw| raw.op == Op::Phi).collect()
+    fn phis(&self, block: BlockId) -> impl Iterator<Item = Raw<'w>> + use<'w> {
+        let outline = &self.graph.nodes[block].outline;
+        Raw::all(Op::Phi, self.reader.decoder.words, outline.start, outline.phis_end)
     }
 
-    fn params(&mut self, phis: &[Raw]) -> Result<Values> {
-        phis.iter().map(|phi| self.reader.param_for(phi)).collect()
+    /// A `Param` for each phi of `block`.
+    fn params(&mut self, block: BlockId) -> Result<Values> {
+        let mut params = Values::new();
+        for phi in self.phis(block) {
+            params.push(self.reader.param_for(&phi)?);
+        }
+        Ok(params)
     }
 
-    fn bind(&mut self, phis: &[Raw], values: &[Value]) -> Result<()> {
-        phis.iter().zip(values).try_for_each(|(phi, &value)| self.reader.bind_phi(phi, value))
+    fn bind(&mut self, block: BlockId, values: &[Value]) -> Result<()> {
+        values.iter().zip(self.phis(block)).try_for_each(|(&value, phi)| self.reader.bind_phi(&phi, value))
     }
 
-    /// What each phi of `to` takes from `from`.
-    fn arguments(&mut self, from: BlockId, to: BlockId) -> Result<Values> {
+    /// Adds what each phi of `to` takes from `from` to `arguments`.
+    fn arguments(&mut self, from: BlockId, to: BlockId, arguments: &mut Values) -> Result<()> {
         let label = self.graph.nodes[from].label;
-        let mut arguments = Values::new();
         for phi in self.phis(to) {
             let mut pairs = phi.operands.chunks_exact(2);
             let id = if pairs.len() <= MOST_SEARCHED {
@@ -370,6 +373,6 @@ impl<'w> Layout<'_, 'w> {
             }
             arguments.push(value);
         }
-        Ok(arguments)
+        Ok(())
     }
 }

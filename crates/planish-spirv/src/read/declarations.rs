@@ -11,9 +11,11 @@ use crate::section::Section;
 
 /// Returns a module whose functions have no bodies yet, and the type of each function.
 pub fn read(decoder: &mut Decoder, outline: &Outline) -> Result<(Module, Vec<Type>)> {
-    let (mut directives, mut notes) = (Code::default(), Notes::default());
+    let (mut directives, mut notes) = (Code::with_capacity(32), Notes::default());
     let mut code = Code::with_capacity(outline.declarations.len() + 32);
-    let (mut functions, mut signatures, mut offsets) = (Vec::new(), Vec::new(), Vec::new());
+    let mut functions = Vec::with_capacity(outline.functions.len());
+    let mut signatures = Vec::with_capacity(outline.functions.len());
+    let mut offsets = Vec::with_capacity(outline.declarations.len());
     let mut line = Note::NONE;
     for &offset in &outline.declarations {
         let raw = decoder.raw(offset as usize);
@@ -48,8 +50,10 @@ pub fn read(decoder: &mut Decoder, outline: &Outline) -> Result<(Module, Vec<Typ
     }
 
     let (globals, canonical) = Globals::new(Version(decoder.words[1]), &directives, code, notes);
-    decoder.ids.redirect_globals(&canonical);
-    for (global, &offset) in globals.iter().zip(&offsets) {
+    for ((global, &offset), first_equal) in globals.iter().zip(&offsets).zip(canonical) {
+        if first_equal != global {
+            decoder.ids.bind_global(decoder.raw(offset).result, first_equal);
+        }
         planish_ir::check_global(&globals, global).map_err(|cause| decoder.raw(offset).error(cause))?;
     }
     types::check(&globals).map_err(|(global, cause)| unsupported(offsets[global.index()], cause))?;

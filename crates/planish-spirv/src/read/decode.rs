@@ -3,12 +3,12 @@
 use planish_ir::{Decorations, Note, Notes, Op, Type, Value};
 use planish_spec::ExtSet;
 use planish_spec::binary::{decode_string, split_first_word};
-use planish_spec::grammar::{Kind, Operand};
+use planish_spec::grammar::{self, Info, Kind};
 use planish_spec::operands::{self, Mismatch, Visitor};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::scan::{Annotation, Ids};
+use super::ids::{Annotation, Ids};
 use super::{ReadError, Result, malformed, unsupported};
 use crate::limits::Growth;
 
@@ -24,10 +24,42 @@ pub struct Raw<'a> {
     pub type_id: u32,
     pub result: u32,
     pub operands: &'a [u32],
-    signature: &'static [Operand],
+    info: &'static Info,
 }
 
-impl Raw<'_> {
+impl<'a> Raw<'a> {
+    /// The instruction at `offset`, which the scan has passed. An extended instruction is left as `OpExtInst`.
+    #[inline(always)]
+    pub fn core(words: &'a [u32], offset: usize) -> Raw<'a> {
+        let (op, length) = split_first_word(words[offset]);
+        let (end, info) = (offset + length, op.info().unwrap_or(&grammar::instructions()[0]));
+        let operands = &words[offset + 1..end];
+        let (type_id, operands) = if info.has_type { (operands[0], &operands[1..]) } else { (0, operands) };
+        let (result, operands) = if info.has_result { (operands[0], &operands[1..]) } else { (0, operands) };
+        Raw { offset, end, op, type_id, result, operands, info }
+    }
+
+    /// The instructions with this core opcode from `offset` to `end`.
+    #[inline]
+    pub fn all(op: Op, words: &'a [u32], mut offset: usize, end: usize) -> impl Iterator<Item = Raw<'a>> + Clone {
+        std::iter::from_fn(move || {
+            while offset < end {
+                let (at, (found, length)) = (offset, split_first_word(words[offset]));
+                offset += length;
+                if found == op {
+                    return Some(Raw::core(words, at));
+                }
+            }
+            None
+        })
+    }
+
+    /// Its ids and its literals, if the number of its operands is enough to tell them apart.
+    #[inline]
+    pub fn plain_operands(&self) -> Option<(&'a [u32], &'a [u32])> {
+        self.operands.split_at_checked(self.info.form.ids_among(self.operands.len())?)
+    }
+
     #[cold]
     pub fn error(&self, cause: impl std::fmt::Display) -> ReadError {
         malformed(self.offset, format_args!("{}: {cause}", self.op))
@@ -47,33 +79,24 @@ pub struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub fn new(words: &'a [u32], ids: Ids) -> Decoder<'a> {
-        let growth = Growth::of(words.len());
-        Decoder { words, ids, values: Vec::new(), literals: Vec::new(), sets: FxHashMap::default(), growth }
+        let (values, literals, growth) = (Vec::with_capacity(32), Vec::with_capacity(32), Growth::of(words.len()));
+        Decoder { words, ids, values, literals, sets: FxHashMap::default(), growth }
     }
 
     /// The instruction at `offset`, which the scan has passed.
-    #[inline]
+    #[inline(always)]
     pub fn raw(&self, offset: usize) -> Raw<'a> {
-        let (op, length) = split_first_word(self.words[offset]);
-        let end = offset + length;
-        let (has_type, has_result, signature) =
-            op.info().map_or((false, false, &[][..]), |i| (i.has_type, i.has_result, i.operands));
-        let operands = &self.words[offset + 1..end];
-        let (type_id, operands) = if has_type { (operands[0], &operands[1..]) } else { (0, operands) };
-        let (result, operands) = if has_result { (operands[0], &operands[1..]) } else { (0, operands) };
-        let raw = Raw { offset, end, op, type_id, result, operands, signature };
-        if let (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, [set, number, operands @ ..]) = (op, operands)
-            && let Some(info) = self.sets.get(set).and_then(|set| set.op(*number)?.info())
+        let raw = Raw::core(self.words, offset);
+        if let (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, [set, number, operands @ ..]) = (raw.op, raw.operands)
+            && let Some(info) = self.extended(*set, *number)
         {
-            return Raw { op: info.op, operands, signature: info.operands, ..raw };
+            return Raw { op: info.op, operands, info, ..raw };
         }
         raw
     }
 
-    /// The instructions from `offset` to `end`.
-    pub fn between(&self, offset: usize, end: usize) -> impl Iterator<Item = Raw<'a>> {
-        let get = move |offset: usize| (offset < end).then(|| self.raw(offset));
-        std::iter::successors(get(offset), move |raw| get(raw.end))
+    fn extended(&self, set: u32, number: u32) -> Option<&'static Info> {
+        self.sets.get(&set)?.op(number)?.info()
     }
 
     /// Notes an `OpExtInstImport`.
@@ -95,28 +118,35 @@ impl<'a> Decoder<'a> {
     /// Fills `values` and `literals`, and returns the result type.
     #[inline]
     pub fn decode(&mut self, raw: &Raw) -> Result<Type> {
-        if let (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, [set, number, ..]) = (raw.op, raw.operands) {
-            if !self.ids.definition(*set).is_some_and(|at| at < raw.offset && self.raw(at).op == Op::ExtInstImport) {
-                return Err(raw.error(format_args!("id {set} is not imported before this use")));
-            }
-            if self.sets.get(set).is_some_and(|&set| set != ExtSet::ShaderDebugInfo) {
-                return Err(unsupported(
-                    raw.offset,
-                    format_args!("extended instruction {number} is not in the grammar"),
-                ));
-            }
+        if let (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, &[set, number, ..]) = (raw.op, raw.operands) {
+            self.check_unlisted(raw, set, number)?;
         }
         self.split_after(raw, 0)?;
         self.result_type(raw)
     }
 
+    /// Checks that an extended instruction which the grammar lacks is one that takes only ids.
+    fn check_unlisted(&self, raw: &Raw, set: u32, number: u32) -> Result<()> {
+        if !self.ids.definition(set).is_some_and(|at| at < raw.offset && self.raw(at).op == Op::ExtInstImport) {
+            return Err(raw.error(format_args!("id {set} is not imported before this use")));
+        }
+        if self.sets.get(&set).is_some_and(|&set| set != ExtSet::ShaderDebugInfo) {
+            return Err(unsupported(raw.offset, format_args!("extended instruction {number} is not in the grammar")));
+        }
+        Ok(())
+    }
+
     #[inline]
     pub fn result_type(&self, raw: &Raw) -> Result<Type> {
-        match self.ids.value(raw.type_id) {
-            Some(ty) if !ty.is_local() => Ok(Type(ty)),
-            _ if raw.type_id == 0 && raw.op.info().is_some_and(|info| !info.has_type) => Ok(Type::NONE),
-            _ => Err(raw.error(format_args!("its type, id {}, is not a type", raw.type_id))),
+        self.type_of(raw).ok_or_else(|| raw.error(format_args!("its type, id {}, is not a type", raw.type_id)))
+    }
+
+    #[inline]
+    pub fn type_of(&self, raw: &Raw) -> Option<Type> {
+        if !raw.info.has_type {
+            return Some(Type::NONE);
         }
+        self.ids.value(raw.type_id).filter(|ty| !ty.is_local()).map(Type)
     }
 
     #[inline]
@@ -150,46 +180,48 @@ impl<'a> Decoder<'a> {
     /// The decorations and the name of `id`. It overwrites `values` and `literals`.
     #[inline]
     pub fn annotations(&mut self, id: u32, notes: &mut Notes) -> Result<(Decorations, Note)> {
-        if self.ids.annotations(id).next().is_none() {
+        if !self.ids.is_annotated(id) {
             return Ok((Decorations::NONE, Note::NONE));
         }
         self.gather_annotations(id, notes)
     }
 
     fn gather_annotations(&mut self, id: u32, notes: &mut Notes) -> Result<(Decorations, Note)> {
-        // Each decoration, with the member that a group applies it to.
-        let mut found: SmallVec<[(Raw, Option<u32>); 4]> = SmallVec::new();
-        let (mut name, mut grouped) = (None, false);
+        // The offset of each decoration, with the member that a group applies it to.
+        let mut found: SmallVec<[(u32, Option<u32>); 32]> = SmallVec::new();
+        let (words, mut name, mut grouped) = (self.words, None, false);
         for Annotation { offset, member, .. } in self.ids.annotations(id) {
-            let raw = self.raw(offset as usize);
-            match raw.op {
-                Op::Name => name = Some(raw),
-                Op::GroupDecorate | Op::GroupMemberDecorate => {
+            match split_first_word(words[offset as usize]).0 {
+                Op::Name => name = Some(offset),
+                op @ (Op::GroupDecorate | Op::GroupMemberDecorate) => {
                     grouped = true;
-                    let member = (raw.op == Op::GroupMemberDecorate).then_some(member);
-                    for each in self.ids.annotations(raw.operands[0]) {
-                        let each = self.raw(each.offset as usize);
-                        let too_much = || unsupported(raw.offset, "decoration groups are past the limit on growth");
-                        self.growth.take(each.end - each.offset).ok_or_else(too_much)?;
-                        if matches!(each.op, Op::Decorate | Op::DecorateId | Op::DecorateString) {
-                            found.push((each, member));
+                    let member = (op == Op::GroupMemberDecorate).then_some(member);
+                    let too_much = || unsupported(offset as usize, "decoration groups are past the limit on growth");
+                    for each in self.ids.annotations(words[offset as usize + 1]) {
+                        let (op, length) = split_first_word(words[each.offset as usize]);
+                        self.growth.take(length).ok_or_else(too_much)?;
+                        if matches!(op, Op::Decorate | Op::DecorateId | Op::DecorateString) {
+                            found.push((each.offset, member));
                         }
                     }
                 }
-                _ => found.push((raw, None)),
+                _ => found.push((offset, None)),
             }
         }
+        let raw = |offset: u32| Raw::core(words, offset as usize);
         if grouped {
             // Groups may repeat a decoration, which on its own may not be.
             let mut seen = FxHashSet::default();
-            found.retain(|(raw, member)| seen.insert((raw.op, &raw.operands[1..], *member)));
+            found.retain(|&mut (at, member)| seen.insert((raw(at).op, &raw(at).operands[1..], member)));
         }
-        let mut outcome = Ok(());
-        let decorations = notes.decorations(|notes| {
-            outcome = found.iter().rev().try_for_each(|(raw, member)| self.add_decoration(raw, *member, notes));
-        });
+        let (mut decorations, mut outcome) = (Decorations::NONE, Ok(()));
+        if !found.is_empty() {
+            decorations = notes.decorations(|notes| {
+                outcome = found.iter().rev().try_for_each(|&(at, member)| self.add_decoration(&raw(at), member, notes));
+            });
+        }
         outcome?;
-        Ok((decorations, name.map_or(Ok(Note::NONE), |raw| self.note(&raw, 1, notes))?))
+        Ok((decorations, name.map_or(Ok(Note::NONE), |at| self.note(&raw(at), 1, notes))?))
     }
 
     fn add_decoration(&mut self, raw: &Raw, member: Option<u32>, notes: &mut Notes) -> Result<()> {
@@ -205,11 +237,17 @@ impl<'a> Decoder<'a> {
     }
 
     /// Fills `values` and `literals` with all but the first `skip` operands, each of which is one word.
-    #[inline]
     pub fn split_after(&mut self, raw: &Raw, skip: usize) -> Result<()> {
-        let (signature, words) = (&raw.signature[skip..], raw.operands.get(skip..).unwrap_or_default());
         self.values.clear();
         self.literals.clear();
+        if let Some((ids, literals)) = raw.plain_operands().filter(|_| skip == 0) {
+            for &id in ids {
+                self.values.push(self.value(raw, id)?);
+            }
+            literals.iter().for_each(|&literal| self.literals.push(literal));
+            return Ok(());
+        }
+        let (signature, words) = (&raw.info.operands[skip..], raw.operands.get(skip..).unwrap_or_default());
         let mut splitter =
             Splitter { words, ids: &self.ids, values: &mut self.values, literals: &mut self.literals, undefined: None };
         match (operands::walk(signature, &mut splitter), splitter.undefined) {

@@ -22,8 +22,12 @@ pub struct Node {
     /// Whether some header names it as its merge, its continue target or one of its cases.
     declared: bool,
     successors: Range<usize>,
+    /// Once it has been explored, the last block that was counted as its predecessor, or itself.
+    counted: Option<BlockId>,
 }
 
+/// One serves each function in turn, which keeps its memory.
+#[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     /// For a switch, the default comes first.
@@ -33,23 +37,35 @@ pub struct Graph {
     joins: Vec<(BlockId, BlockId)>,
     /// For each case of a switch, the case that it falls into. Empty if there is no such thing.
     fallthroughs: Vec<Option<BlockId>>,
+    /// The reachable blocks.
+    postorder: Vec<BlockId>,
 }
 
 impl Graph {
-    pub fn new(decoder: &mut Decoder, blocks: &[BlockOutline]) -> Result<Graph> {
+    pub fn study(&mut self, decoder: &mut Decoder, blocks: &[BlockOutline]) -> Result<()> {
         for (index, block) in blocks.iter().enumerate() {
             decoder.ids.bind_block(decoder.words[block.label + 1], index);
         }
-        let nodes = Vec::with_capacity(blocks.len());
-        let mut graph = Graph { nodes, successors: Vec::new(), joins: Vec::new(), fallthroughs: Vec::new() };
+        self.nodes.clear();
+        self.successors.clear();
+        self.joins.clear();
+        self.fallthroughs.clear();
+        self.nodes.reserve(blocks.len());
+        self.successors.reserve(blocks.len() * 2);
         for &outline in blocks {
-            graph.add_node(decoder, outline)?;
+            self.add_node(decoder, outline)?;
         }
         if !blocks.is_empty() {
-            let postorder = graph.explore();
-            graph.find_joins(decoder, &postorder);
+            let mut postorder = std::mem::take(&mut self.postorder);
+            self.explore(&mut postorder);
+            self.find_joins(decoder, &postorder);
+            self.postorder = postorder;
         }
-        Ok(graph)
+        Ok(())
+    }
+
+    pub fn has_branches(&self) -> bool {
+        !self.successors.is_empty()
     }
 
     pub fn successors(&self, block: BlockId) -> &[BlockId] {
@@ -74,11 +90,11 @@ impl Graph {
                 .ok_or_else(|| raw.error("it lacks a label of this function"))
         };
         let (mut merge, mut continue_target) = (None, None);
-        if let Some(raw) = outline.merge.map(|offset| decoder.raw(offset)) {
+        if let Some(raw) = outline.merge.map(|offset| Raw::core(decoder.words, offset)) {
             merge = Some(block(&raw, 0)?);
             continue_target = (raw.op == Op::LoopMerge).then(|| block(&raw, 1)).transpose()?;
         }
-        let (raw, first) = (decoder.raw(outline.terminator), self.successors.len());
+        let (raw, first) = (Raw::core(decoder.words, outline.terminator), self.successors.len());
         match raw.op {
             Op::Branch => self.successors.push(block(&raw, 0)?),
             Op::BranchConditional => self.successors.extend([block(&raw, 1)?, block(&raw, 2)?]),
@@ -101,16 +117,17 @@ impl Graph {
             predecessors: 0,
             declared: false,
             successors,
+            counted: None,
         });
         Ok(())
     }
 
     /// Finds the reachable blocks, in postorder, and counts their predecessors.
-    fn explore(&mut self) -> Vec<BlockId> {
-        let mut postorder = Vec::with_capacity(self.nodes.len());
-        // For each finished block, the last block that was counted as its predecessor.
-        let mut counted: Vec<Option<BlockId>> = vec![None; self.nodes.len()];
-        let mut stack = vec![(0, self.nodes[0].successors.clone())];
+    fn explore(&mut self, postorder: &mut Vec<BlockId>) {
+        postorder.clear();
+        postorder.reserve(self.nodes.len());
+        let mut stack = Vec::with_capacity(self.nodes.len().min(256));
+        stack.push((0, self.nodes[0].successors.clone()));
         self.nodes[0].reachable = true;
         while let Some((block, edges)) = stack.last_mut() {
             let block = *block;
@@ -124,15 +141,14 @@ impl Graph {
             stack.pop();
             // A successor that has not finished is an ancestor, so the edge to it goes back.
             for &successor in &self.successors[self.nodes[block].successors.clone()] {
-                if counted[successor].is_some_and(|last| last != block) {
-                    counted[successor] = Some(block);
-                    self.nodes[successor].predecessors += 1;
+                let node = &mut self.nodes[successor];
+                if node.counted.is_some_and(|last| last != block) {
+                    (node.counted, node.predecessors) = (Some(block), node.predecessors + 1);
                 }
             }
-            counted[block] = Some(block);
+            self.nodes[block].counted = Some(block);
             postorder.push(block);
         }
-        postorder
     }
 
     fn find_joins(&mut self, decoder: &Decoder, postorder: &[BlockId]) {

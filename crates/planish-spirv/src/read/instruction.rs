@@ -3,6 +3,7 @@
 use planish_ir::{
     Builder, Description, Globals, Inst, Marks, Note, Op, Origin, Shape, Source, Subject, Type, Value, Values, View,
 };
+use planish_spec::ExtSet;
 
 use super::Result;
 use super::decode::{Decoder, Raw};
@@ -47,16 +48,15 @@ impl<'a, 'w> Reader<'a, 'w> {
 
     /// Reads the function's parameters, which lie between two offsets.
     pub fn parameters(&mut self, start: usize, end: usize) -> Result<()> {
-        let header: Vec<Raw> = self.decoder.between(start, end).collect();
-        for raw in header.iter().filter(|raw| raw.op == Op::FunctionParameter) {
-            let inst = self.annotated(raw, Op::Param)?;
+        for raw in Raw::all(Op::FunctionParameter, self.decoder.words, start, end) {
+            let inst = self.annotated(&raw, Op::Param)?;
             let param = self.out.body.push(inst, &[], &[]);
             self.decoder.ids.bind(raw.result, param);
-            self.check(raw, param)?;
+            self.check(&raw, param)?;
         }
         let types = self.out.body.insts().iter().map(|param| param.ty);
         if !self.takes(self.function, types) {
-            return Err(header[0].error("its parameters do not match its type"));
+            return Err(self.decoder.raw(start).error("its parameters do not match its type"));
         }
         Ok(())
     }
@@ -93,9 +93,47 @@ impl<'a, 'w> Reader<'a, 'w> {
         Ok(())
     }
 
+    /// Reads the instructions between two offsets, none of which is a branch.
+    pub fn instructions(&mut self, mut offset: usize, end: usize) -> Result<()> {
+        while offset < end {
+            let raw = self.decoder.raw(offset);
+            if !self.plain_computation(&raw) {
+                self.instruction(offset)?;
+            }
+            offset = raw.end;
+        }
+        Ok(())
+    }
+
+    /// The short way for most instructions. It reads nothing if `raw` is unusual or wrong in any way.
+    #[inline(always)]
+    fn plain_computation(&mut self, raw: &Raw) -> bool {
+        // These ranges leave out declarations, calls, control flow, and extended instructions other than GLSL's.
+        let computes = (Op::Load..Op::Phi).contains(&raw.op) || matches!(raw.op.extended(), Some((ExtSet::Glsl, _)));
+        let Some((operands, literals)) = raw.plain_operands().filter(|_| computes) else { return false };
+        let Some(ty) = self.decoder.type_of(raw) else { return false };
+        if self.decoder.ids.is_annotated(raw.result) {
+            return false;
+        }
+        self.locate();
+        let (ids, mut defined) = (&mut self.decoder.ids, true);
+        let values = operands.iter().map(|&id| ids.value(id).unwrap_or(Value::NONE));
+        let values = values.inspect(|&value| defined &= value != Value::NONE);
+        let value = self.out.body.push_from(Inst::new(raw.op, ty).at(self.out.origin), values, literals);
+        if !defined || planish_ir::check_instruction(View::new(self.globals, &self.out.body), value).is_err() {
+            self.out.body.truncate(value);
+            return false;
+        }
+        if raw.result != 0 {
+            ids.bind(raw.result, value);
+        }
+        true
+    }
+
     /// Reads any instruction that is not a branch.
-    #[inline]
-    pub fn instruction(&mut self, raw: &Raw) -> Result<()> {
+    #[inline(never)]
+    pub fn instruction(&mut self, offset: usize) -> Result<()> {
+        let raw = &self.decoder.raw(offset);
         match raw.op {
             Op::Phi | Op::SelectionMerge | Op::LoopMerge | Op::Nop => Ok(()),
             Op::Line | Op::NoLine => self.debug_information(raw),

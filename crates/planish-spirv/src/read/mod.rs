@@ -8,6 +8,7 @@ mod body;
 mod declarations;
 mod decode;
 mod graph;
+mod ids;
 mod instruction;
 mod scan;
 mod scopes;
@@ -58,14 +59,17 @@ fn read_module(words: &[u32], casts_arguments: bool) -> Result<Module> {
     let (outline, ids) = scan::scan(words)?;
     let mut decoder = decode::Decoder::new(words, ids);
     let (mut module, signatures) = declarations::read(&mut decoder, &outline)?;
+    let mut graph = graph::Graph::default();
     for (index, function) in outline.functions.iter().enumerate() {
         decoder.ids.enter_function();
-        let graph = graph::Graph::new(&mut decoder, &outline.blocks[function.blocks.clone()])?;
+        graph.study(&mut decoder, &outline.blocks[function.blocks.clone()])?;
         let id = module.functions[index].id;
         let mut reader = instruction::Reader::new(&mut decoder, &mut module.globals, &signatures, id, function.size());
         reader.casts_arguments = casts_arguments;
         let mut body = body::read(reader, function, &graph)?;
-        scopes::repair(&module.globals, &mut body, function.offset)?;
+        if graph.has_branches() {
+            scopes::repair(&module.globals, &mut body, function.offset)?;
+        }
         module.functions[index].body = body;
     }
     Ok(module)

@@ -5,13 +5,12 @@ use std::ops::Range;
 use planish_ir::{Role, Value};
 use planish_spec::binary::{HEADER_WORDS, MAGIC, Version, split_first_word};
 use planish_spec::{Capability, Op};
-use rustc_hash::FxHashMap;
 
+use super::ids::Ids;
 use super::{Result, malformed, unsupported};
-use crate::limits::{MOST_WORDS, UNIVERSAL_ID_BOUND};
+use crate::limits::MOST_WORDS;
 
 /// Where things are, as word offsets.
-#[derive(Default)]
 pub struct Outline {
     /// The instructions outside functions, and each `OpFunction`, without the annotations.
     pub declarations: Vec<u32>,
@@ -37,163 +36,22 @@ impl FunctionOutline {
 #[derive(Clone, Copy)]
 pub struct BlockOutline {
     pub label: usize,
+    /// Where its label ends.
+    pub start: usize,
     /// Where its last `OpPhi` ends.
     pub phis_end: usize,
     pub merge: Option<usize>,
     pub terminator: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Meaning {
-    /// Undefined, or defined in a function and not yet read.
-    None,
-    Global(Value),
-    /// The first field of these two is the function in which they can be used.
-    Local(u32, Value),
-    Block(u32, u32),
-}
-
-/// An instruction that names or decorates an id.
-#[derive(Clone, Copy)]
-pub struct Annotation {
-    pub offset: u32,
-    /// For `OpGroupMemberDecorate`, the member.
-    pub member: u32,
-    previous: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Entry {
-    meaning: Meaning,
-    /// The offset of the instruction that defines it, or 0.
-    definition: u32,
-    /// One more than the index of its last annotation.
-    annotation: u32,
-}
-
-const UNDEFINED: Entry = Entry { meaning: Meaning::None, definition: 0, annotation: 0 };
-
-/// What each id stands for.
-pub struct Ids {
-    /// The ids below the module's length in words, which are usually all. The rest are `sparse`.
-    entries: Vec<Entry>,
-    sparse: FxHashMap<u32, Entry>,
-    annotations: Vec<Annotation>,
-    bound: u32,
-    most: usize,
-    function: u32,
-}
-
-impl Ids {
-    /// Forgets the locals and blocks of the function before.
-    pub fn enter_function(&mut self) {
-        self.function += 1;
-    }
-
-    #[inline]
-    fn get(&self, id: u32) -> Option<&Entry> {
-        self.entries.get(id as usize).or_else(|| self.get_sparse(id))
-    }
-
-    #[cold]
-    fn get_sparse(&self, id: u32) -> Option<&Entry> {
-        self.sparse.get(&id)
-    }
-
-    #[inline]
-    fn get_mut(&mut self, id: u32) -> &mut Entry {
-        self.entries.get_mut(id as usize).unwrap_or_else(|| self.sparse.entry(id).or_insert(UNDEFINED))
-    }
-
-    #[inline]
-    pub fn value(&self, id: u32) -> Option<Value> {
-        match self.get(id)?.meaning {
-            Meaning::Global(value) => Some(value),
-            Meaning::Local(function, value) if function == self.function => Some(value),
-            _ => None,
-        }
-    }
-
-    pub fn block(&self, id: u32) -> Option<usize> {
-        match self.get(id)?.meaning {
-            Meaning::Block(function, block) if function == self.function => Some(block as usize),
-            _ => None,
-        }
-    }
-
-    /// The offset of the instruction whose result is `id`.
-    pub fn definition(&self, id: u32) -> Option<usize> {
-        Some(self.get(id)?.definition as usize).filter(|&offset| offset != 0)
-    }
-
-    /// `id` must be the result of an instruction.
-    #[inline]
-    pub fn bind(&mut self, id: u32, value: Value) {
-        self.get_mut(id).meaning = Meaning::Local(self.function, value);
-    }
-
-    pub fn bind_block(&mut self, id: u32, block: usize) {
-        self.get_mut(id).meaning = Meaning::Block(self.function, block as u32);
-    }
-
-    /// Makes each id of a global stand for `canonical[global]`.
-    pub fn redirect_globals(&mut self, canonical: &[Value]) {
-        for Entry { meaning, .. } in self.entries.iter_mut().chain(self.sparse.values_mut()) {
-            if let Meaning::Global(value) = meaning {
-                *value = canonical[value.index()];
-            }
-        }
-    }
-
-    /// The annotations of `id`, last first.
-    #[inline]
-    pub fn annotations(&self, id: u32) -> impl Iterator<Item = Annotation> {
-        let get = |link: u32| link.checked_sub(1).map(|index| self.annotations[index as usize]);
-        let last = self.get(id).and_then(|entry| get(entry.annotation));
-        std::iter::successors(last, move |annotation| get(annotation.previous))
-    }
-
-    #[inline]
-    fn entry(&mut self, id: u32, offset: usize) -> Result<&mut Entry> {
-        if id == 0 || id >= self.bound {
-            return Err(malformed(offset, format_args!("id {id} is outside the module's bound of {}", self.bound)));
-        }
-        if id as usize >= self.most {
-            return Err(unsupported(offset, format_args!("id {id} is past the limit of {}", self.most)));
-        }
-        Ok(self.get_mut(id))
-    }
-
-    #[inline]
-    fn define(&mut self, id: u32, meaning: Meaning, offset: usize) -> Result<()> {
-        let entry = self.entry(id, offset)?;
-        entry.meaning = meaning;
-        match std::mem::replace(&mut entry.definition, offset as u32) {
-            0 => Ok(()),
-            _ => Err(malformed(offset, format_args!("id {id} is defined twice"))),
-        }
-    }
-
-    fn annotate(&mut self, id: u32, member: u32, offset: usize) -> Result<()> {
-        let link = self.annotations.len() as u32 + 1;
-        let previous = std::mem::replace(&mut self.entry(id, offset)?.annotation, link);
-        self.annotations.push(Annotation { offset: offset as u32, member, previous });
-        Ok(())
-    }
-}
-
 pub fn scan(words: &[u32]) -> Result<(Outline, Ids)> {
     check_header(words)?;
-    let bound = words[3];
-    let ids = Ids {
-        entries: vec![UNDEFINED; words.len().min(bound as usize)],
-        sparse: FxHashMap::default(),
-        annotations: Vec::new(),
-        bound,
-        most: words.len().max(UNIVERSAL_ID_BOUND),
-        function: 0,
-    };
-    let mut scanner = Scanner { outline: Outline::default(), ids, globals: 0, function: None, block: None };
+    // Room for a small module, where growing step by step would take a good part of the time.
+    let room = (words.len() / 4).min(1024);
+    let outline =
+        Outline { declarations: Vec::with_capacity(room), functions: Vec::new(), blocks: Vec::with_capacity(room / 8) };
+    let mut scanner =
+        Scanner { outline, ids: Ids::new(words[3], words.len()), globals: 0, function: None, block: None };
     // After something that we don't understand, go on: a file that is also cut short is an error.
     let version = Version(words[1]);
     let mut unknown = (version > Version::NEWEST).then(|| unsupported(1, format_args!("SPIR-V {version} is too new")));
@@ -260,10 +118,12 @@ impl Scanner {
             return Err(malformed(offset, format_args!("{op}: an operand is missing")));
         }
         if info.has_result {
-            let is_global = self.function.is_none() && op != Op::DecorationGroup;
-            let meaning = if is_global { Meaning::Global(Value::global(self.globals)) } else { Meaning::None };
-            self.globals += usize::from(is_global);
-            self.ids.define(operands[usize::from(info.has_type)], meaning, offset)?;
+            let result = operands[usize::from(info.has_type)];
+            self.ids.define(result, offset)?;
+            if self.function.is_none() && op != Op::DecorationGroup {
+                self.ids.bind_global(result, Value::global(self.globals));
+                self.globals += 1;
+            }
         }
         let end = offset + 1 + operands.len();
         if self.block.is_some() {
@@ -278,6 +138,10 @@ impl Scanner {
     #[inline]
     fn visit_in_block(&mut self, op: Op, offset: usize, end: usize) -> Result<()> {
         let Some(block) = &mut self.block else { return Ok(()) };
+        // Nearly all that computes is numbered between these.
+        if (Op::FunctionCall..Op::Phi).contains(&op) {
+            return Ok(());
+        }
         match op {
             Op::Phi => block.phis_end = end,
             Op::SelectionMerge | Op::LoopMerge => block.merge = Some(offset),
@@ -297,7 +161,9 @@ impl Scanner {
         let Some(function) = &mut self.function else { return Ok(()) };
         let block_count = self.outline.blocks.len();
         match op {
-            Op::Label => self.block = Some(BlockOutline { label: offset, phis_end: end, merge: None, terminator: 0 }),
+            Op::Label => {
+                self.block = Some(BlockOutline { label: offset, start: end, phis_end: end, merge: None, terminator: 0 })
+            }
             Op::FunctionParameter if function.blocks.start == block_count => function.header_end = end,
             Op::FunctionEnd => {
                 (function.blocks.end, function.end) = (block_count, offset);

@@ -22,7 +22,7 @@ pub fn repair(globals: &Globals, body: &mut Code, offset: usize) -> Result<()> {
 /// Puts a `Block` round each `If` that is left from further in than its own arms.
 fn wrap_selections(body: &mut Code, structure: &Structure) -> bool {
     let mut editor = Editor::new(body);
-    for construct in editor.iter() {
+    for construct in structure.inside_out() {
         if editor[construct].op != Op::If
             || structure.exits(construct).all(|exit| structure.parent(exit) == Some(construct))
         {
@@ -60,6 +60,9 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offs
                 uses.push_back(Use { user, operand: Some(operand), value, position });
             }
         }
+    }
+    if uses.is_empty() {
+        return Ok(());
     }
 
     let mut editor = Editor::new(body);

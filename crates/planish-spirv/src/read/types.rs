@@ -1,14 +1,14 @@
 //! Declines the types that passes are not prepared for.
 
 use planish_ir::{Decorations, Globals, Shape, Type, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::limits::MOST_TYPE_DEPTH;
 
 /// Gives the first such type, and the cause. Each global must have passed its own check.
 pub fn check(globals: &Globals) -> Result<(), (Value, String)> {
     let mut depths = vec![0; globals.len()];
-    let mut numeric = FxHashSet::default();
+    let mut numeric = FxHashSet::with_capacity_and_hasher(28, FxBuildHasher);
     for at in globals.iter() {
         let (inst, parts) = (&globals[at], globals.values(at));
         match globals.shape(Type(at)) {

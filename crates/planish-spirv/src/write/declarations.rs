@@ -11,22 +11,6 @@ pub fn is_stripped(directive: Op, strip_debug: bool) -> bool {
     strip_debug && matches!(Section::of_directive(directive), Some(Section::Sources | Section::Processes))
 }
 
-/// Marks all that a global needs as used.
-pub fn use_operands(emitter: &mut Emitter, global: Value) {
-    let inst = emitter.globals[global];
-    let needed = |&operand: &Value| !is_weak(emitter, inst.op, operand);
-    let operands: Values =
-        inst.ty.0.some().into_iter().chain(emitter.globals.values(global).iter().copied().filter(needed)).collect();
-    operands.into_iter().for_each(|operand| _ = emitter.id(operand));
-    emitter.import(inst.op);
-    emitter.globals.notes.members(inst.decorations).for_each(|note| emitter.use_note(note));
-}
-
-/// Debug information keeps no variable or function alive.
-fn is_weak(emitter: &Emitter, user: Op, operand: Value) -> bool {
-    user.is_debug_info() && matches!(emitter.globals[operand].op, Op::Variable | Op::Function)
-}
-
 pub fn write(emitter: &mut Emitter, directives: &Code) {
     for at in directives.iter() {
         let op = directives[at].op;
@@ -83,7 +67,8 @@ impl Writer<'_> {
             self.locate(self.emitter.globals.notes.source(inst.origin).line);
         }
 
-        let mut ids: Ids = operands.iter().map(|&operand| self.operand(global, operand)).collect();
+        let mut ids = Ids::new();
+        operands.iter().for_each(|&operand| ids.push(self.operand(global, operand)));
         let result = if inst.op.is_graph_statement() { 0 } else { self.emitter.id(global) };
         let head = [inst.ty.0.some().map_or(0, |ty| self.emitter.id(ty)), result];
         let import = self.emitter.import(inst.op);
@@ -116,8 +101,8 @@ impl Writer<'_> {
             return head[1];
         }
         let id = emitter.id(operand);
-        if let Shape::Pointer { class, .. } = emitter.globals.shape(Type(operand))
-            && operand >= user
+        if operand >= user
+            && let Shape::Pointer { class, .. } = emitter.globals.shape(Type(operand))
             && self.announced.insert(operand)
         {
             emitter.words.raw(Section::Declarations, Op::TypeForwardPointer, &[id, class]);

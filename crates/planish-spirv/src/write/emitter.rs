@@ -1,6 +1,6 @@
 //! Hands out ids and encodes instructions.
 
-use planish_ir::{Decorations, Globals, Inst, Note, Op, Value};
+use planish_ir::{Code, Decorations, Globals, Inst, Note, Op, Origin, Value};
 use planish_spec::ExtSet;
 use planish_spec::binary::{MAGIC, decode_string, encode_string, first_word};
 use planish_spec::grammar::Kind;
@@ -52,8 +52,11 @@ impl Numbering {
         }
     }
 
+    #[inline(never)]
     fn number(&mut self, global: Value) -> Id {
-        self.ids.resize(self.ids.len().max(global.index() + 1), 0);
+        if global.index() >= self.ids.len() {
+            self.ids.resize(global.index() + 1, 0);
+        }
         self.ids[global.index()] = self.fresh();
         self.used.push(global);
         self.bound - 1
@@ -71,8 +74,14 @@ impl Emitter {
         imports[ExtSet::Glsl as usize].get_or_insert_with(|| {
             globals.intern(Inst::untyped(Op::ExtInstImport), &[], &encode_string("GLSL.std.450"))
         });
-        let numbering = Numbering { ids: vec![0; globals.len()], used: Vec::new(), visited: 0, bound: 1 };
-        Emitter { globals, strip_debug, words: Words { sections: Default::default(), error: None }, numbering, imports }
+        // Writing adds a few globals of its own.
+        let count = globals.len() + 16;
+        let numbering = Numbering { ids: vec![0; count], used: Vec::with_capacity(count), visited: 0, bound: 1 };
+        let mut words = Words { sections: Default::default(), error: None };
+        for section in [Section::Names, Section::Annotations, Section::Declarations] {
+            words.section(section).reserve(count * 5);
+        }
+        Emitter { globals, strip_debug, words, numbering, imports }
     }
 
     #[inline]
@@ -86,6 +95,7 @@ impl Emitter {
         self.numbering.id(global)
     }
 
+    #[inline]
     pub fn is_used(&self, global: Value) -> bool {
         self.numbering.ids.get(global.index()).is_some_and(|&id| id != 0)
     }
@@ -97,9 +107,20 @@ impl Emitter {
         Some(global)
     }
 
-    /// Marks the globals that a note refers to as used.
-    pub fn use_note(&mut self, note: Note) {
-        self.globals.notes.get(note).1.iter().for_each(|&global| _ = self.numbering.id(global));
+    /// Marks all that a global needs as used.
+    pub fn use_operands(&mut self, global: Value) {
+        let (globals, inst) = (&self.globals, self.globals[global]);
+        // Debug information keeps no variable or function alive.
+        let is_weak =
+            |operand: Value| inst.op.is_debug_info() && matches!(globals[operand].op, Op::Variable | Op::Function);
+        inst.ty.0.some().into_iter().for_each(|ty| _ = self.numbering.id(ty));
+        for &operand in globals.values(global).iter().filter(|&&operand| !is_weak(operand)) {
+            self.numbering.id(operand);
+        }
+        self.import(inst.op);
+        for note in self.globals.notes.members(inst.decorations) {
+            self.globals.notes.get(note).1.iter().for_each(|&operand| _ = self.numbering.id(operand));
+        }
     }
 
     /// The id of the import that an extended instruction needs.
@@ -120,13 +141,40 @@ impl Emitter {
         self.words.encode(section, op, import, head, ids, literals);
     }
 
+    /// Writes an instruction of a body if its ids all come before its literals, as most do, and gives its
+    /// result, or 0. `locals` has the id of each local operand.
+    #[inline]
+    pub fn emit_plain(&mut self, body: &Code, at: Value, locals: &[Id]) -> Option<Id> {
+        let (inst, values, literals) = (&body[at], body.values(at), body.literals(at));
+        let operands = values.len() + literals.len();
+        if !inst.op.is_core() || inst.op.info()?.form.ids_among(operands)? != values.len() {
+            return None;
+        }
+        let head = if inst.ty.0.some().is_some() { 3 } else { 1 };
+        let first = first_word(inst.op, head + operands)?;
+        let (out, numbering) = (self.words.section(Section::Functions), &mut self.numbering);
+        let start = out.len();
+        out.extend([first, 0, 0]);
+        out.truncate(start + head);
+        out.extend(
+            values.iter().map(|&value| if value.is_local() { locals[value.index()] } else { numbering.id(value) }),
+        );
+        literals.iter().for_each(|&literal| out.push(literal));
+        let Some(ty) = inst.ty.0.some() else { return Some(0) };
+        let (ty, result) = (numbering.id(ty), numbering.fresh());
+        out[start + 1..start + 3].copy_from_slice(&[ty, result]);
+        self.annotate(inst, result);
+        Some(result)
+    }
+
     /// Writes a note, with `subject`, if it has one, among its ids at `position`.
     pub fn emit_note(&mut self, section: Section, note: Note, subject: Option<(usize, Id)>) {
         let op = self.globals.notes.get(note).0;
         let head = if op.is_core() { [0, 0] } else { self.void_result() };
         let import = self.import(op);
         let (_, values, literals) = self.globals.notes.get(note);
-        let mut ids: Ids = values.iter().map(|&global| self.numbering.id(global)).collect();
+        let mut ids = Ids::new();
+        values.iter().for_each(|&global| ids.push(self.numbering.id(global)));
         if let Some((position, subject)) = subject {
             ids.insert(position.min(ids.len()), subject);
         }
@@ -142,24 +190,36 @@ impl Emitter {
     #[inline]
     pub fn annotate(&mut self, inst: &Inst, id: Id) {
         if inst.decorations != Decorations::NONE {
-            for note in self.globals.notes.members(inst.decorations) {
-                match self.globals.notes.get(note).0 {
-                    Op::MemberName if self.strip_debug => {}
-                    Op::MemberName => self.emit_note(Section::Names, note, Some((0, id))),
-                    _ => self.emit_note(Section::Annotations, note, Some((0, id))),
-                }
-            }
+            self.globals.notes.members(inst.decorations).for_each(|note| self.emit_annotation(note, id));
         }
-        if let Some(name) = self.globals.notes.source(inst.origin).name.some().filter(|_| !self.strip_debug) {
-            self.emit_note(Section::Names, name, Some((0, id)));
+        if inst.origin != Origin::NONE
+            && let Some(name) = self.globals.notes.source(inst.origin).name.some()
+        {
+            self.emit_annotation(name, id);
         }
+    }
+
+    fn emit_annotation(&mut self, note: Note, target: Id) {
+        let (op, values, literals) = self.globals.notes.get(note);
+        let section = if matches!(op, Op::Name | Op::MemberName) { Section::Names } else { Section::Annotations };
+        if section == Section::Names && self.strip_debug {
+            return;
+        }
+        if !values.is_empty() {
+            return self.emit_note(section, note, Some((0, target)));
+        }
+        let first = self.words.first_word(op, op, 2 + literals.len());
+        let out = self.words.section(section);
+        out.extend([first, target]);
+        out.extend_from_slice(literals);
     }
 
     pub fn finish(self, generator: u32) -> Result<Vec<u32>, WriteError> {
         let header = [MAGIC, self.globals.features.version.0, generator, self.numbering.bound, 0];
-        let parts: Vec<&[u32]> =
-            [&header[..]].into_iter().chain(self.words.sections.iter().map(Vec::as_slice)).collect();
-        self.words.error.map_or_else(|| Ok(parts.concat()), Err)
+        let mut words = Vec::with_capacity(header.len() + self.words.sections.iter().map(Vec::len).sum::<usize>());
+        words.extend(header);
+        self.words.sections.iter().for_each(|section| words.extend_from_slice(section));
+        self.words.error.map_or(Ok(words), Err)
     }
 }
 
@@ -172,33 +232,44 @@ impl Words {
     /// Writes a core instruction whose operands are already in order.
     #[inline]
     pub fn raw(&mut self, section: Section, op: Op, operands: &[u32]) {
-        self.encode(section, op, 0, [0, 0], operands, &[]);
+        let first = self.first_word(op, op, 1 + operands.len());
+        let out = self.section(section);
+        out.push(first);
+        out.extend_from_slice(operands);
     }
 
-    #[inline]
     pub fn encode(&mut self, section: Section, op: Op, import: Id, head: [Id; 2], ids: &[Id], literals: &[u32]) {
         let out = &mut self.sections[section as usize];
-        let start = out.len();
+        let (start, operands) = (out.len(), ids.len() + literals.len());
+        // The small sections grow at most once or twice.
+        out.reserve(operands + if start == 0 { 32 } else { 5 });
         out.push(0);
-        out.extend(head.into_iter().filter(|&id| id != 0));
+        head.into_iter().filter(|&id| id != 0).for_each(|id| out.push(id));
         let opcode = op.extended().map_or(op, |(_, number)| {
             out.extend([import, number]);
             Op::ExtInst
         });
-        if literals.is_empty() {
-            out.extend_from_slice(ids);
-        } else if ids.is_empty() {
-            out.extend_from_slice(literals);
+        let ids_come_first = || op.info().is_some_and(|info| info.form.ids_among(operands) == Some(ids.len()));
+        if literals.is_empty() || ids.is_empty() || ids_come_first() {
+            ids.iter().for_each(|&id| out.push(id));
+            literals.iter().for_each(|&literal| out.push(literal));
         } else if op
             .info()
             .is_none_or(|info| operands::walk(info.operands, &mut Merger { ids, literals, out }).is_err())
         {
             self.error.get_or_insert(WriteError::Ungrammatical(op));
         }
-        match first_word(opcode, out.len() - start) {
-            Some(word) => out[start] = word,
-            None => drop(self.error.get_or_insert(WriteError::TooLong(op))),
-        }
+        let length = out.len() - start;
+        self.sections[section as usize][start] = self.first_word(op, opcode, length);
+    }
+
+    /// The first word of an `op`, which is written as `opcode`.
+    #[inline]
+    fn first_word(&mut self, op: Op, opcode: Op, length: usize) -> u32 {
+        first_word(opcode, length).unwrap_or_else(|| {
+            self.error.get_or_insert(WriteError::TooLong(op));
+            0
+        })
     }
 }
 

@@ -48,9 +48,13 @@ struct Frame {
 
 /// Returns whether anything changed.
 pub fn legalise(globals: &mut Globals, body: &mut Code, structure: &Structure) -> Result<bool, WriteError> {
+    // An exit goes too far only if it leaves two constructs that are not `If`s.
+    if structure.inside_out().filter(|&construct| body[construct].op != Op::If).nth(1).is_none() {
+        return Ok(false);
+    }
     let mut growth = Growth::of(body.len());
     let mut editor = Editor::new(body);
-    let mut stack: Vec<Frame> = Vec::new();
+    let mut stack: Vec<Frame> = Vec::with_capacity(structure.depth);
     let mut at = Value::local(0);
     while at != Value::NONE {
         match editor[at].op {

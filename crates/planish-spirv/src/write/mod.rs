@@ -46,7 +46,7 @@ pub fn write(module: Module, options: WriteOptions) -> Result<Vec<u32>, WriteErr
         emitter.id(root);
     }
     while let Some(global) = emitter.next_unvisited() {
-        declarations::use_operands(&mut emitter, global);
+        emitter.use_operands(global);
         if let Some(index) = emitter.globals.function_index(global) {
             function::write(&mut emitter, &mut functions[index])?;
         }

@@ -362,7 +362,11 @@ impl Writer<'_> {
         for (index, param) in body.params(marker).enumerate() {
             let argument =
                 |at: Value| if body[at].op == Op::Case { body.values(at)[index] } else { body.arguments(at)[index] };
-            let pairs: Ids = edges.iter().flat_map(|&(from, at)| [self.id(argument(at)), from]).collect();
+            let mut pairs = Ids::new();
+            for &(from, at) in edges {
+                pairs.push(self.id(argument(at)));
+                pairs.push(from);
+            }
             if pairs.is_empty() {
                 let undef = self.emitter.globals.undef(body[param].ty);
                 self.ids[param.index()] = self.emitter.id(undef);

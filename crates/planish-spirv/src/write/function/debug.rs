@@ -53,7 +53,7 @@ impl Writer<'_> {
 
     /// Chooses the descriptions to write. That a value is lost is news only of a variable that has one elsewhere.
     pub(super) fn plan_descriptions(&mut self) {
-        if self.emitter.strip_debug {
+        if self.emitter.strip_debug || self.body.descriptions.is_empty() {
             return;
         }
         let mut ahead: Vec<Description> =

@@ -26,11 +26,12 @@ pub fn write(emitter: &mut Emitter, function: &mut Function) -> Result<(), Write
         structure: &structure,
         section,
         ids: vec![0; body.len()],
-        frames: Vec::new(),
+        frames: Vec::with_capacity(structure.depth),
         block: Block::default(),
         source: Source::default(),
         waiting: debug::Waiting::default(),
         sampled_images: FxHashMap::default(),
+        has_sampled_images: false,
     };
     writer.function(function);
     Ok(())
@@ -50,6 +51,8 @@ struct Writer<'a> {
     waiting: debug::Waiting,
     /// The id of each `SampledImage`, by the label of the block that it has been written in.
     sampled_images: FxHashMap<(Id, Value), Id>,
+    /// Whether there has been one so far.
+    has_sampled_images: bool,
 }
 
 impl Writer<'_> {
@@ -112,11 +115,11 @@ impl Writer<'_> {
             match inst.op {
                 Op::Param | Op::Variable => {}
                 // It must be in the block that uses it.
-                Op::SampledImage => {}
+                Op::SampledImage => self.has_sampled_images = true,
                 Op::Store if initialised.binary_search(&at).is_ok() => {}
                 op if Role::of(op) == Role::Plain => {
                     self.locate(inst.origin);
-                    self.instruction(at);
+                    self.computation(at);
                     self.block.is_empty = false;
                 }
                 _ => {
@@ -128,10 +131,24 @@ impl Writer<'_> {
         }
     }
 
+    /// As [`Writer::instruction`], by a short way if nothing has to be written for its operands.
     #[inline]
+    fn computation(&mut self, at: Value) {
+        let (body, values) = (self.body, self.body.values(at));
+        let is_sampled_image = |&value: &Value| value.is_local() && body[value].op == Op::SampledImage;
+        let is_negative = |&index: &Value| self.is_negative(index);
+        let is_ready = !(self.has_sampled_images && values.iter().any(is_sampled_image))
+            && !first_index(body[at].op).is_some_and(|first| values.iter().skip(first).any(is_negative));
+        match is_ready.then(|| self.emitter.emit_plain(body, at, &self.ids)).flatten() {
+            Some(id) => self.ids[at.index()] = id,
+            None => drop(self.instruction(at)),
+        }
+    }
+
     fn instruction(&mut self, at: Value) -> Id {
         let (body, inst) = (self.body, &self.body[at]);
-        let mut ids: Ids = body.values(at).iter().map(|&operand| self.id(operand)).collect();
+        let mut ids = Ids::new();
+        body.values(at).iter().for_each(|&operand| ids.push(self.id(operand)));
         if let Some(first) = first_index(inst.op) {
             ids.iter_mut().zip(body.values(at)).skip(first).for_each(|(id, &index)| self.hide_if_negative(index, id));
         }
@@ -143,16 +160,20 @@ impl Writer<'_> {
     }
 
     /// Folding can leave a negative index in code that never runs. That is invalid as a constant, but not as a copy.
-    #[inline]
     fn hide_if_negative(&mut self, index: Value, id: &mut Id) {
-        let globals = &self.emitter.globals;
-        let Some(bits) = globals.as_int(index) else { return };
-        let ty = globals[index].ty;
-        if matches!(globals.shape(ty), Shape::Int { width, signed: true } if bits >> (width - 1) == 1) {
-            let head = [self.emitter.id(ty.0), self.emitter.fresh()];
+        if self.is_negative(index) {
+            let head = [self.emitter.id(self.emitter.globals[index].ty.0), self.emitter.fresh()];
             self.emitter.emit(self.section, Op::CopyObject, head, &[*id], &[]);
             *id = head[1];
         }
+    }
+
+    #[inline]
+    fn is_negative(&self, index: Value) -> bool {
+        let globals = &self.emitter.globals;
+        !index.is_local()
+            && matches!(globals.shape(globals[index].ty), Shape::Int { width, signed: true }
+                if globals.as_int(index).is_some_and(|bits| bits >> (width - 1) == 1))
     }
 
     /// Writes an instruction that gives `value` its id.
