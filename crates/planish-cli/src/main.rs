@@ -42,6 +42,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    keep_freed_memory();
     let outcome = invocation::parse().and_then(|command| match command {
         Command::Opt(args) => opt::run(&args),
         Command::Verify(args) => verify::run(&args),
@@ -55,4 +56,10 @@ fn main() -> ExitCode {
         messages::tell(&messages::error_line(&error));
         ExitCode::FAILURE
     })
+}
+
+/// glibc gives freed memory back to the system after each module, only to fault it in again for the next. Once it has
+/// seen a large block freed, it keeps twice as much: see `M_MMAP_THRESHOLD` in mallopt(3).
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
 }

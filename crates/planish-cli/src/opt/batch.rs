@@ -1,41 +1,50 @@
 //! Optimising many modules in parallel.
 
+use std::cmp::Reverse;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
+use std::thread;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
-use rayon::prelude::*;
 
-use super::job::{Job, Settings};
-use super::plan::plan;
+use super::job::Settings;
+use super::plan::{Planned, plan};
 use super::stats::Stats;
 use crate::messages::{error_line, tell};
 
 pub fn run(inputs: &[PathBuf], out_dir: &Path, threads: Option<NonZeroUsize>, settings: &Settings) -> Result<ExitCode> {
-    let jobs = plan(inputs, out_dir, &settings.languages)?;
+    let mut jobs = plan(inputs, out_dir, &settings.languages)?;
     let total = jobs.len();
-    let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get).min(total);
+    if threads > 1 {
+        // Modules differ a thousandfold in size, and a large one that started last would finish alone.
+        jobs.sort_by_key(|planned| planned.as_ref().ok().map(|planned| Reverse(planned.size)));
+    }
 
     let bar = io::stderr().is_terminal().then(|| ProgressBar::new(total as u64));
     let tell_above_bar = |lines: &str| match &bar {
         Some(bar) => bar.suspend(|| tell(lines)),
         None => tell(lines),
     };
-    let work = |job: Result<Job>| {
-        let outcome = job.and_then(|job| job.run(settings, &tell_above_bar));
+    let work = |planned: Result<Planned>| {
+        let outcome = planned.and_then(|planned| planned.job.run(settings, &tell_above_bar));
         bar.iter().for_each(|bar| bar.inc(1));
         outcome.inspect_err(|error| tell_above_bar(&error_line(error))).unwrap_or_default()
     };
-    let stats = if threads.min(total) <= 1 {
-        jobs.into_iter().map(work).fold(Stats::default(), Stats::merge)
-    } else {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(total)).build()?;
-        // Modules differ a thousandfold in size, so they are handed out one at a time.
-        pool.install(|| jobs.into_par_iter().with_max_len(1).map(work).reduce(Stats::default, Stats::merge))
-    };
+    let queue = Mutex::new(jobs.into_iter());
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let worker = || std::iter::from_fn(next).map(work).fold(Stats::default(), Stats::merge);
+    let stats = thread::scope(|scope| {
+        // A thread that cannot be started leaves its share to the others.
+        let others: Vec<_> = (1..threads).flat_map(|_| thread::Builder::new().spawn_scoped(scope, worker)).collect();
+        let join = |other: thread::ScopedJoinHandle<Stats>| other.join().unwrap_or_else(|panic| resume_unwind(panic));
+        others.into_iter().map(join).fold(worker(), Stats::merge)
+    });
     bar.iter().for_each(ProgressBar::finish_and_clear);
 
     let (optimised, declined, failed) = (stats.modules - stats.declined, stats.declined, total - stats.modules);

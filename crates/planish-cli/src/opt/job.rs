@@ -33,6 +33,8 @@ impl Job {
         let input = files::read_bytes(&self.input)?;
         let mut stopwatch = settings.stats.then(Stopwatch::start);
         let shader = read_shader(&self.input, &input, settings.languages.from)?;
+        let bytes_before = input.len();
+        drop(input);
         let original = settings.verify.then(|| shader.clone());
         let mut observer = |stage: Stage<'_>| {
             if let Some(stopwatch) = &mut stopwatch {
@@ -58,7 +60,7 @@ impl Job {
             tell(&notice_line(&self.input, notice));
         }
         let declined = usize::from(notices.iter().any(planish::Notice::is_decline));
-        Ok(Stats { modules: 1, declined, bytes_before: input.len(), bytes_after: bytes.len(), stages })
+        Ok(Stats { modules: 1, declined, bytes_before, bytes_after: bytes.len(), stages })
     }
 
     /// It is an error if the result differs from the original, and worth a notice if that cannot be judged.

@@ -1,13 +1,14 @@
 //! Finding a batch's inputs and giving each an output of its own, before anything is written.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
 use super::job::Job;
@@ -16,25 +17,33 @@ use crate::languages::Languages;
 
 struct Input {
     path: PathBuf,
+    size: u64,
     /// Its output, relative to the output folder.
     name: PathBuf,
 }
 
+pub struct Planned {
+    pub job: Job,
+    /// Its input's size in bytes, or 0 if that is unknown.
+    pub size: u64,
+}
+
 /// A job for each module that `arguments` name, or the reason why there is none.
-pub fn plan(arguments: &[PathBuf], out_dir: &Path, languages: &Languages) -> Result<Vec<Result<Job>>> {
+pub fn plan(arguments: &[PathBuf], out_dir: &Path, languages: &Languages) -> Result<Vec<Result<Planned>>> {
     let mut folders = Folders::default();
-    let real_out_dir = folders.create(out_dir).with_context(|| cannot_write(out_dir))?.to_owned();
-    let found: Vec<Result<Input>> =
-        arguments.iter().flat_map(|argument| search(argument, &real_out_dir, languages)).collect();
+    let real_out_dir = folders.create(out_dir).with_context(|| cannot_write(out_dir))?.real.clone();
+    let mut found = Vec::with_capacity(arguments.len());
+    arguments.iter().for_each(|argument| search(argument, &real_out_dir, languages, &mut found));
 
     // Only an output that exists can be an input, so a batch into a fresh folder never pays for this.
     let paths: Vec<PathBuf> = found.iter().flatten().map(|input| input.path.clone()).collect();
-    let real_inputs: LazyCell<HashMap<PathBuf, &PathBuf>, _> = LazyCell::new(|| {
+    let real_inputs: LazyCell<FxHashMap<OsString, &PathBuf>, _> = LazyCell::new(|| {
         paths.iter().filter_map(|path| Some((identity(&fs::canonicalize(path).ok()?), path))).collect()
     });
 
-    let mut writers: HashMap<PathBuf, PathBuf> = HashMap::new();
-    let mut assign = |Input { path: input, name }| -> Result<Option<Job>> {
+    let mut writers: FxHashMap<OsString, PathBuf> = FxHashMap::default();
+    writers.reserve(found.len());
+    let mut assign = |Input { path: input, size, name }| -> Result<Option<Planned>> {
         let output = out_dir.join(languages.output_name(&input, name));
         languages.check(&output)?;
         let destination = folders.destination(&output).with_context(|| cannot_write(&output))?;
@@ -51,18 +60,17 @@ pub fn plan(arguments: &[PathBuf], out_dir: &Path, languages: &Languages) -> Res
                 Entry::Vacant(free) => free.insert(input.clone()),
             };
         }
-        Ok(Some(Job { input, output, destination }))
+        Ok(Some(Planned { job: Job { input, output, destination }, size }))
     };
     Ok(found.into_iter().filter_map(|input| input.and_then(&mut assign).transpose()).collect())
 }
 
-/// The file that `argument` names, or the files under it that have the extension of the inputs, in order of name.
-fn search(argument: &Path, real_out_dir: &Path, languages: &Languages) -> Vec<Result<Input>> {
-    let extension = languages.input_extension();
+/// Adds the file that `argument` names, or the files under it that have the extension of the inputs, in order of name.
+fn search(argument: &Path, real_out_dir: &Path, languages: &Languages, found: &mut Vec<Result<Input>>) {
     match (fs::metadata(argument), argument.file_name()) {
-        (Err(error), _) => return vec![Err(error).context(cannot_read(argument))],
+        (Err(error), _) => return found.push(Err(error).context(cannot_read(argument))),
         (Ok(entry), Some(name)) if !entry.is_dir() => {
-            return vec![Ok(Input { path: argument.to_owned(), name: name.into() })];
+            return found.push(Ok(Input { path: argument.to_owned(), size: entry.len(), name: name.into() }));
         }
         _ => {}
     }
@@ -71,13 +79,14 @@ fn search(argument: &Path, real_out_dir: &Path, languages: &Languages) -> Vec<Re
         entry.file_type().is_dir() && fs::canonicalize(entry.path()).is_ok_and(|real| real == real_out_dir)
     };
     let walk = WalkDir::new(argument).min_depth(1).sort_by_file_name().into_iter().filter_entry(|e| !is_out_dir(e));
-    let mut found = Vec::new();
+    let (extension, before) = (languages.input_extension(), found.len());
     for entry in walk {
         match entry {
             Ok(entry) if entry.file_type().is_dir() || entry.path().extension() != Some(extension.as_ref()) => {}
             Ok(entry) => {
                 let name = entry.path().strip_prefix(argument).map(Path::to_owned);
-                found.push(name.map(|name| Input { path: entry.into_path(), name }).map_err(Into::into));
+                let size = fs::metadata(entry.path()).map_or(0, |file| file.len());
+                found.push(name.map(|name| Input { path: entry.into_path(), size, name }).map_err(Into::into));
             }
             Err(error) => {
                 let context = cannot_read(error.path().unwrap_or(argument));
@@ -87,36 +96,43 @@ fn search(argument: &Path, real_out_dir: &Path, languages: &Languages) -> Vec<Re
             }
         }
     }
-    if found.is_empty() {
+    if found.len() == before {
         found.push(Err(anyhow!("{}: there is no *.{extension} file in this folder", argument.display())));
     }
-    found
 }
 
-/// The output folders that have been made, each with its canonical path.
+/// The output folders that have been made.
 #[derive(Default)]
-struct Folders(HashMap<PathBuf, PathBuf>);
+struct Folders(FxHashMap<OsString, Folder>);
+
+struct Folder {
+    /// Its canonical path.
+    real: PathBuf,
+    was_empty: bool,
+}
 
 impl Folders {
-    fn create(&mut self, folder: &Path) -> io::Result<&Path> {
-        if !self.0.contains_key(folder) {
+    fn create(&mut self, folder: &Path) -> io::Result<&Folder> {
+        if !self.0.contains_key(folder.as_os_str()) {
             fs::create_dir_all(folder)?;
-            self.0.insert(folder.to_owned(), fs::canonicalize(folder)?);
+            let was_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
+            self.0.insert(folder.into(), Folder { real: fs::canonicalize(folder)?, was_empty });
         }
-        Ok(&self.0[folder])
+        Ok(&self.0[folder.as_os_str()])
     }
 
     /// Where `output` leads, as a canonical path.
     fn destination(&mut self, output: &Path) -> io::Result<Destination> {
         let folder = self.create(folder_of(output))?;
-        Destination::resolve(&folder.join(output.file_name().unwrap_or_default()))
+        let path = folder.real.join(output.file_name().unwrap_or_default());
+        if folder.was_empty { Ok(Destination::NewFile(path)) } else { Destination::resolve(&path) }
     }
 }
 
 /// A key that is equal for two canonical paths of one file.
-fn identity(real: &Path) -> PathBuf {
+fn identity(real: &Path) -> OsString {
     let ignores_case = cfg!(any(windows, target_os = "macos"));
-    if ignores_case { real.to_string_lossy().to_lowercase().into() } else { real.to_owned() }
+    if ignores_case { real.to_string_lossy().to_lowercase().into() } else { real.into() }
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
