@@ -1,49 +1,236 @@
-//! Devices.
+//! Where kernels run: a GPU through wgpu (`gpu`), or the reference interpreter (`interpreter`).
+//!
+//! [`Device`] and [`Buffer`] check what does not depend on the backend, and hand bytes to it.
 
-use std::marker::PhantomData;
-use std::sync::Arc;
+mod buffer;
+mod choice;
+mod gpu;
+mod info;
+mod interop;
+mod interpreter;
+mod shader;
 
-use crate::data::Data;
-use crate::error::Result;
-use crate::kernel::{Cache, Capabilities, Program};
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
-pub struct Info {
-    pub name: String,
-    pub capabilities: Capabilities,
+pub use buffer::Buffer;
+pub(crate) use buffer::RawBuffer;
+pub use choice::{Choice, Pick};
+pub use info::{DeviceKind, Info, Language};
+pub use interpreter::Interpreter;
+pub use shader::Dispatch;
+pub use wgpu;
+
+use crate::Error;
+use crate::kernel::{Cache, Program};
+use gpu::Gpu;
+
+/// Something that runs kernels and holds their buffers.
+///
+/// Work is done in the order in which it was asked for. Clones share everything, and threads may share them.
+#[derive(Clone)]
+pub struct Device(Arc<Shared>);
+
+struct Shared {
+    info: Info,
+    backend: Backend,
+    kernels: Cache,
 }
 
-pub struct Device(Info, Cache);
-
-pub struct RawBuffer(u32, usize);
-
-pub struct Buffer<T>(RawBuffer, PhantomData<T>);
-
-impl RawBuffer {
-    pub(crate) fn len(&self) -> u32 {
-        self.0
-    }
-
-    pub(crate) fn stride(&self) -> usize {
-        self.1
-    }
-}
-
-impl<T: Data> Buffer<T> {
-    pub(crate) fn raw(&self) -> &RawBuffer {
-        &self.0
-    }
+enum Backend {
+    Gpu(Arc<Gpu>),
+    Interpreter(Box<interpreter::Machine>),
 }
 
 impl Device {
+    fn new(info: Info, backend: Backend) -> Device {
+        Device(Arc::new(Shared { info, backend, kernels: Cache::default() }))
+    }
+
+    /// Opens the first device of [`Device::list`] that will open, which at worst is the interpreter.
+    /// [`Device::info`] tells which it is. The variable `PLANISH_DEVICE` may hold another [`Choice`].
+    ///
+    /// # Errors
+    /// If that variable names a device that cannot be opened.
+    pub fn best() -> Result<Device, Error> {
+        Device::named(&std::env::var_os("PLANISH_DEVICE").unwrap_or_default().to_string_lossy())
+    }
+
+    /// Opens the device that the text of a [`Choice`] stands for, such as `"1"`, `"radeon"` or `"lavapipe,wgsl"`.
+    ///
+    /// # Errors
+    /// If the text is not a choice, or as [`Device::open`].
+    pub fn named(choice: &str) -> Result<Device, Error> {
+        Device::open(&choice.parse()?)
+    }
+
+    /// The devices of this machine, best first: discrete GPUs, integrated ones, the CPU, the interpreter.
+    pub fn list() -> Vec<Info> {
+        let adapters = gpu::adapters().iter().map(|adapter| adapter.info(&Choice::default()));
+        adapters.chain([Interpreter::default().info()]).collect()
+    }
+
+    /// Opens the first device that the choice picks and that will open.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn open(choice: &Choice) -> Result<Device, Error> {
+        let options = Interpreter { features: Interpreter::default().features - choice.without, ..Default::default() };
+        // To ask for the interpreter loads no driver.
+        let adapters = if choice.pick == Pick::Kind(DeviceKind::Interpreter) { &[] } else { gpu::adapters() };
+        let mut first_error = None;
+        for (index, adapter) in adapters.iter().enumerate() {
+            let info = adapter.info(choice);
+            if choice.pick.accepts(index, &info) {
+                match adapter.open(choice, &info) {
+                    Ok(gpu) => return Ok(Device::new(info, Backend::Gpu(Arc::new(gpu)))),
+                    Err(error) => first_error = first_error.or(Some(error)),
+                }
+            }
+        }
+        if choice.pick.accepts(adapters.len(), &options.info()) {
+            return Ok(Device::interpreter(options));
+        }
+        Err(first_error.unwrap_or_else(|| Error::NoDevice {
+            wanted: choice.pick.to_string(),
+            found: Device::list().into_iter().map(|info| info.name).collect(),
+        }))
+    }
+
+    /// The reference interpreter. It needs no driver, and reports what a GPU would get wrong in silence.
+    pub fn interpreter(options: Interpreter) -> Device {
+        Device::new(options.info(), Backend::Interpreter(Box::new(interpreter::Machine::new(options))))
+    }
+
+    /// The three ways to run a kernel without a GPU: the interpreter, lavapipe through SPIR-V, and
+    /// lavapipe through WGSL. They are opened once for all the tests of a process.
+    ///
+    /// # Errors
+    /// If Mesa's lavapipe is not installed.
+    pub fn for_tests() -> Result<&'static [Device; 3], Error> {
+        static DEVICES: OnceLock<[Device; 3]> = OnceLock::new();
+        if let Some(devices) = DEVICES.get() {
+            return Ok(devices);
+        }
+        let devices = [Device::named("interpreter")?, Device::named("lavapipe")?, Device::named("lavapipe,wgsl")?];
+        Ok(DEVICES.get_or_init(|| devices))
+    }
+
+    /// What the device is, and what it can do.
     pub fn info(&self) -> &Info {
-        &self.0
+        &self.0.info
+    }
+
+    /// Starts the work that has been asked for, and returns at once. Until then, or until a result is
+    /// needed, launches are gathered into batches.
+    ///
+    /// # Errors
+    /// If the device is lost.
+    pub fn flush(&self) -> Result<(), Error> {
+        self.gpu().map_or(Ok(()), |gpu| gpu.flush())
+    }
+
+    /// Returns once all the work that has been asked for is done.
+    ///
+    /// # Errors
+    /// If the device is lost.
+    pub fn wait(&self) -> Result<(), Error> {
+        self.gpu().map_or(Ok(()), |gpu| gpu.wait())
+    }
+
+    /// Calls `work`, waits for what it launches, and tells how long that took on the device's own clock.
+    /// Without [`Info::has_timestamps`], the host's clock is used.
+    ///
+    /// A kernel is compiled when it is first launched, so launch it once before you time it.
+    ///
+    /// # Errors
+    /// That of `work`, or if the device is lost.
+    pub fn time<R, E: From<Error>>(&self, work: impl FnOnce() -> Result<R, E>) -> Result<(R, Duration), E> {
+        self.wait()?;
+        let timer = self.gpu().filter(|_| self.info().has_timestamps).map(|gpu| gpu::Timer::start(gpu)).transpose()?;
+        let start = Instant::now();
+        let result = work()?;
+        let measured = timer.map(gpu::Timer::stop).transpose()?.flatten();
+        self.wait()?;
+        Ok((result, measured.unwrap_or_else(|| start.elapsed())))
+    }
+
+    /// The bytes that dropped buffers have left for new ones to use.
+    pub fn pooled_bytes(&self) -> u64 {
+        self.gpu().map_or(0, |gpu| gpu.pooled_bytes())
+    }
+
+    /// Waits for the device, and gives the [pooled memory](Device::pooled_bytes) back to the driver.
+    ///
+    /// # Errors
+    /// If the device is lost.
+    pub fn trim(&self) -> Result<(), Error> {
+        self.gpu().map_or(Ok(()), |gpu| gpu.trim())
+    }
+
+    /// Runs a kernel whose arguments have the types that it declares.
+    pub(crate) fn launch(
+        &self,
+        program: &Arc<Program>,
+        buffers: &[&RawBuffer],
+        words: &[u32],
+        groups: [u32; 2],
+    ) -> Result<(), Error> {
+        for (index, (buffer, slot)) in buffers.iter().zip(&program.buffers).enumerate() {
+            buffer.check_is_on(self)?;
+            // Kernels declare their buffers `Restrict`.
+            let mut earlier = buffers[..index].iter().zip(&program.buffers);
+            if earlier.any(|(other, other_slot)| (slot.writable || other_slot.writable) && buffer.overlaps(other)) {
+                return Err(Error::AliasedBuffer { operation: format!("kernel `{}`", program.name) });
+            }
+        }
+        let launch = Launch { program, words, groups, info: self.info() };
+        match &self.0.backend {
+            Backend::Gpu(gpu) => gpu.launch(&launch, buffers.iter().filter_map(|buffer| buffer.on_gpu()).collect()),
+            Backend::Interpreter(machine) => {
+                machine.launch(&launch, buffers.iter().filter_map(|buffer| buffer.on_interpreter()).collect())
+            }
+        }
     }
 
     pub(crate) fn kernels(&self) -> &Cache {
-        &self.1
+        &self.0.kernels
     }
 
-    pub(crate) fn launch(&self, _: &Arc<Program>, _: &[&RawBuffer], _: &[u32], _: [u32; 2]) -> Result<()> {
-        unimplemented!()
+    fn gpu(&self) -> Option<&Arc<Gpu>> {
+        match &self.0.backend {
+            Backend::Gpu(gpu) => Some(gpu),
+            Backend::Interpreter(_) => None,
+        }
+    }
+}
+
+/// What a backend needs to run a kernel, besides its buffers.
+struct Launch<'a> {
+    program: &'a Arc<Program>,
+    words: &'a [u32],
+    groups: [u32; 2],
+    info: &'a Info,
+}
+
+/// A device equals its clones, and no other that was opened on the same hardware.
+impl PartialEq for Device {
+    fn eq(&self, other: &Device) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Device {}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.info().fmt(f)
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Device({self})")
     }
 }

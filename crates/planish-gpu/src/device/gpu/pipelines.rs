@@ -1,0 +1,191 @@
+//! Kernels compiled for a device, and the bind groups that give them their buffers.
+
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, Weak};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use wgpu::{BufferBindingType, BufferSize};
+
+use super::Memory;
+use super::batch::{ARGUMENT_BYTES, Batch};
+use super::context::Context;
+use super::pool::Block;
+use crate::Error;
+use crate::device::{Language, Launch};
+use crate::kernel::{Arguments, Program};
+
+/// Once there are so many bind groups, all are dropped, and those in use are made again.
+const MAX_GROUPS: usize = 4096;
+const ENTRY_POINT: &str = "main";
+
+pub struct Pipeline {
+    pub raw: wgpu::ComputePipeline,
+    /// The id of its kernel.
+    pub kernel: u64,
+    /// The size of the arguments' binding, if they are in a uniform buffer.
+    pub uniform_size: Option<BufferSize>,
+    layout: wgpu::BindGroupLayout,
+    owner: Weak<Program>,
+}
+
+impl Pipeline {
+    pub fn new(context: &Context, &Launch { program, info, .. }: &Launch<'_>) -> Result<Pipeline, Error> {
+        program.check(&info.name, &info.capabilities)?;
+        let (device, limits, bytes) = (&context.device, &context.limits, 4 * program.argument_words as u64);
+        let has_push_constants = device.features().contains(wgpu::Features::IMMEDIATES);
+        // A struct in a uniform buffer is padded to 16 bytes.
+        let (arguments, immediate_size, uniform_size) = match bytes.next_multiple_of(16) {
+            size if has_push_constants && size <= limits.max_immediate_size.into() => {
+                (Arguments::PushConstants, size as u32, None)
+            }
+            size if size <= limits.max_uniform_buffer_binding_size.min(ARGUMENT_BYTES) => {
+                (Arguments::UniformBuffer, 0, BufferSize::new(size))
+            }
+            _ => return Err(context.refused(format_args!("kernel `{}` has {bytes} bytes of arguments", program.name))),
+        };
+
+        let storage = program.buffers.iter().map(|slot| BufferBindingType::Storage { read_only: !slot.writable });
+        let types = storage.chain(uniform_size.map(|_| BufferBindingType::Uniform));
+        let entries: Vec<_> = (0..).zip(types).map(|(binding, ty)| layout_entry(binding, ty)).collect();
+        let (label, module) = (Some(program.name.as_str()), compile(context, program, info.language, arguments)?);
+        context.guard(|| {
+            let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+            let whole = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size };
+            // A kernel clears its own workgroup memory.
+            let raw = create_pipeline(device, &whole, &module, false);
+            Pipeline { raw, kernel: program.id, uniform_size, layout, owner: Arc::downgrade(program) }
+        })
+    }
+
+    fn group(&self, context: &Context, batch: &mut Batch, buffers: &[&Memory]) -> Result<wgpu::BindGroup, Error> {
+        let arguments = self.uniform_size.map(|size| Ok::<_, Error>((batch.argument_buffer(context)?, Some(size))));
+        let storage = buffers.iter().map(|memory| (memory.buffer(), BufferSize::new(memory.block().size)));
+        let entry = |(binding, (buffer, size))| wgpu::BindGroupEntry {
+            binding,
+            resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size }),
+        };
+        let entries: Vec<_> = (0..).zip(storage.chain(arguments.transpose()?)).map(entry).collect();
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries: &entries };
+        context.guard(|| context.device.create_bind_group(&descriptor))
+    }
+}
+
+/// The pipeline of a module's only entry point.
+pub fn create_pipeline(
+    device: &wgpu::Device,
+    layout: &wgpu::PipelineLayoutDescriptor<'_>,
+    module: &wgpu::ShaderModule,
+    zero_initialize_workgroup_memory: bool,
+) -> wgpu::ComputePipeline {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: layout.label,
+        layout: Some(&device.create_pipeline_layout(layout)),
+        module,
+        entry_point: None,
+        compilation_options: wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory, constants: &[] },
+        cache: None,
+    })
+}
+
+fn layout_entry(binding: u32, ty: BufferBindingType) -> wgpu::BindGroupLayoutEntry {
+    let has_dynamic_offset = ty == BufferBindingType::Uniform;
+    let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
+    wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
+}
+
+#[expect(unsafe_code)]
+fn compile(
+    context: &Context,
+    program: &Program,
+    language: Language,
+    arguments: Arguments,
+) -> Result<wgpu::ShaderModule, Error> {
+    match language {
+        // SAFETY: the builder writes valid SPIR-V that checks every index, and the device has what it needs.
+        Language::SpirV => unsafe { pass_through(context, &program.name, &program.spirv(arguments)?, ENTRY_POINT) },
+        Language::Wgsl => {
+            let source = wgpu::ShaderSource::Wgsl(program.wgsl(arguments)?.into());
+            let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&program.name), source };
+            // The compilers of Metal and Direct3D take every loop to end, and may drop checks on that ground.
+            let force_loop_bounding = context.device.adapter_info().backend != wgpu::Backend::Vulkan;
+            let checks = wgpu::ShaderRuntimeChecks { bounds_checks: false, force_loop_bounding, ..Default::default() };
+            // SAFETY: the source checks every index itself, and loops are bounded where they must be.
+            context.guard(|| unsafe { context.device.create_shader_module_trusted(descriptor, checks) })
+        }
+    }
+}
+
+/// Hands SPIR-V to the driver as it is.
+///
+/// # Safety
+/// It must be valid for the device, and must stay within the memory that it is given.
+#[expect(unsafe_code)]
+pub unsafe fn pass_through(
+    context: &Context,
+    label: &str,
+    words: &[u32],
+    entry_point: &str,
+) -> Result<wgpu::ShaderModule, Error> {
+    // Only Metal reads the workgroup's size.
+    let entry_point = wgpu::PassthroughShaderEntryPoint { name: entry_point.into(), workgroup_size: (0, 0, 0) };
+    let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
+        label: Some(label),
+        entry_points: vec![entry_point].into(),
+        spirv: Some(words.into()),
+        ..Default::default()
+    };
+    // SAFETY: the caller's.
+    context.guard(|| unsafe { context.device.create_shader_module_passthrough(descriptor) })
+}
+
+/// The id of a kernel, and those of its blocks.
+type GroupKey = (u64, SmallVec<[u64; 8]>);
+
+#[derive(Default)]
+pub struct Pipelines {
+    by_kernel: FxHashMap<u64, Pipeline>,
+    /// A bind group keeps its buffers alive, so it goes when one of them is freed.
+    groups: FxHashMap<GroupKey, wgpu::BindGroup>,
+}
+
+impl Pipelines {
+    pub fn has(&self, program: &Program) -> bool {
+        self.by_kernel.contains_key(&program.id)
+    }
+
+    /// Also drops what belongs to dropped kernels, which costs little beside compiling one.
+    pub fn insert(&mut self, program: &Program, pipeline: Pipeline) {
+        self.by_kernel.retain(|_, pipeline| pipeline.owner.strong_count() > 0);
+        self.groups.retain(|(kernel, _), _| self.by_kernel.contains_key(kernel));
+        // Another thread may have been quicker.
+        self.by_kernel.entry(program.id).or_insert(pipeline);
+    }
+
+    /// The pipeline of a kernel that has been inserted, and a bind group for it.
+    pub fn bind(
+        &mut self,
+        context: &Context,
+        batch: &mut Batch,
+        program: &Program,
+        buffers: &[&Memory],
+    ) -> Result<(&Pipeline, &wgpu::BindGroup), Error> {
+        if self.groups.len() >= MAX_GROUPS {
+            self.groups.clear();
+        }
+        let pipeline = &self.by_kernel[&program.id];
+        let group = match self.groups.entry((program.id, buffers.iter().map(|memory| memory.block().id).collect())) {
+            Entry::Occupied(found) => found.into_mut(),
+            Entry::Vacant(place) => place.insert(pipeline.group(context, batch, buffers)?),
+        };
+        Ok((pipeline, group))
+    }
+
+    pub fn forget_buffer(&mut self, block: &Block) {
+        self.groups.retain(|(_, blocks), _| !blocks.contains(&block.id));
+    }
+
+    pub fn forget_all_buffers(&mut self) {
+        self.groups.clear();
+    }
+}
