@@ -20,8 +20,7 @@ pub fn interpreter(bytes: &[u8]) {
     let mut resources = resources(program.interface(), rng);
     let mut checks = Checks { step_limit: 5000, variation: rng.u64(..4), trace: rng.bool(), ..Checks::default() };
     if rng.u8(..4) != 0 {
-        use FaultKind::*;
-        checks.tolerated = vec![OutOfBounds, Undefined, Race, DivergentBarrier, DivisionByZero];
+        checks.tolerated = FaultKind::TOLERABLE.into();
     }
     let input = rng.u64(..);
     _ = match program.interface().entry_point.stage {

@@ -41,6 +41,17 @@ pub enum FaultKind {
     Usage,
 }
 
+impl FaultKind {
+    /// Those after which a run can go on.
+    pub const TOLERABLE: [FaultKind; 5] = [
+        FaultKind::OutOfBounds,
+        FaultKind::Undefined,
+        FaultKind::Race,
+        FaultKind::DivergentBarrier,
+        FaultKind::DivisionByZero,
+    ];
+}
+
 impl fmt::Display for FaultKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

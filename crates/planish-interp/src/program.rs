@@ -13,7 +13,7 @@ use crate::{Checks, Fault, Interface, LoadError, Port, Report, Resources, Stage}
 pub const MAX_INVOCATIONS: usize = 1024;
 
 /// What is fixed when a pipeline is created.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
     /// An index into [`Outline::entry_points`](crate::Outline).
     pub entry_point: usize,

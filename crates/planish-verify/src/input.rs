@@ -4,13 +4,12 @@ use std::hash::{Hash, Hasher};
 
 use fastrand::Rng;
 use planish_interp::{
-    Buffer, Checks, Fault, FaultKind, Number, Port, Program, Read, Report, Resources, Scalar, Slot, Stage,
+    Buffer, Checks, Fault, FaultKind, Number, Port, Program, Read, Report, Resources, Scalar, Setup, Slot, Stage,
 };
 use planish_spec::BuiltIn;
 use planish_spec::arith::{decode_float, encode_float};
 
 use crate::layout::{Area, Layout};
-use crate::pipeline::Pipeline;
 use crate::values::{Style, instead_of, near};
 
 /// How many vertices or fragments a run shades.
@@ -19,7 +18,7 @@ const GRIDS: [[u32; 3]; 8] = [[1, 1, 1], [1, 1, 1], [1, 1, 1], [2, 1, 1], [2, 1,
 
 #[derive(Clone, Debug)]
 pub struct Input {
-    pub pipeline: Pipeline,
+    pub setup: Setup,
     pub groups: [u32; 3],
     pub resources: Resources,
     /// The values of a vertex or fragment shader's inputs come from these.
@@ -40,18 +39,17 @@ impl Run {
 }
 
 impl Input {
-    pub fn fresh(rng: &mut Rng, layout: &Layout, pipeline: Pipeline) -> Input {
+    pub fn fresh(rng: &mut Rng, layout: &Layout, setup: Setup) -> Input {
         let (groups, port_seed, port_style) =
             (GRIDS[rng.usize(..GRIDS.len())], rng.u64(..), Style::choose(rng, false, false));
-        let mut input = Input { pipeline, groups, resources: layout.resources.clone(), port_seed, port_style };
+        let mut input = Input { setup, groups, resources: layout.resources.clone(), port_seed, port_style };
         layout.areas.iter().for_each(|area| input.refill(rng, layout, area));
         input
     }
 
     /// Runs it, going on past any fault that leaves the rest of the run defined.
     pub fn run(&self, program: &Program, step_limit: u64, variation: u64) -> Result<Run, Fault> {
-        use FaultKind::{DivergentBarrier, DivisionByZero, OutOfBounds, Race, Undefined};
-        let tolerated = vec![OutOfBounds, Undefined, Race, DivergentBarrier, DivisionByZero];
+        let tolerated = FaultKind::TOLERABLE.into();
         let (checks, mut resources) =
             (Checks { tolerated, races: true, step_limit, variation, trace: true }, self.resources.clone());
         let report = match program.interface().entry_point.stage {
@@ -173,8 +171,8 @@ impl Input {
 
     /// The conditions of the run, for someone who wants to repeat it.
     pub fn describe(&self, stage: Stage) -> String {
-        let constants = self.pipeline.constants.iter().map(|(id, bits)| format!(", constant {id} = {bits:#x}"));
-        let ([x, y, z], size) = (self.groups, self.pipeline.subgroup_size);
+        let constants = self.setup.constants.iter().map(|(id, bits)| format!(", constant {id} = {bits:#x}"));
+        let ([x, y, z], size) = (self.groups, self.setup.subgroup_size);
         let groups = if stage == Stage::Compute { format!("{x}x{y}x{z} workgroups, ") } else { String::new() };
         format!("{groups}subgroups of {size}{}", constants.collect::<String>())
     }

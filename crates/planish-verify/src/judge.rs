@@ -105,14 +105,11 @@ fn compare(was: &Observed<'_>, is: &Observed<'_>, vary: impl Fn(u64) -> Option<R
     // Variations do not always show that the sign of a zero is open: two flips cancel.
     let is_any_zero =
         |number: Number| real(number) == Some(0.0) && !was.layout.preserved_widths.contains(&number.ty.width());
-    // Racing writes of one value are harmless, but stop being so if they are zeros and one changes its sign.
-    let has_race = is.run.has(FaultKind::Race);
-    // `x - x / y * y` comes out defined where `y` is 0, and the remainder that it stands for does not.
-    let may_lose = |value: Number| was.run.has(FaultKind::DivisionByZero) || (has_race && is_any_zero(value));
     let mismatch = |site: Site| {
-        let (was, is) = (was.promised(site)?, is.value(site));
-        let agrees = same(was, is) || (is_any_zero(was) && is.is_some_and(is_any_zero));
-        (!agrees).then_some(Mismatch { site, was, is, is_unstable: is.is_none() && may_lose(was) })
+        let (value, other) = (was.promised(site)?, is.value(site));
+        let agrees = same(value, other) || (is_any_zero(value) && other.is_some_and(is_any_zero));
+        let is_unstable = other.is_none() && is_defined_by_luck(was.run, is.run, is_any_zero(value));
+        (!agrees).then_some(Mismatch { site, was: value, is: other, is_unstable })
     };
     let mut mismatches: Vec<Mismatch> = was.sites(&is.run.resources).into_iter().filter_map(mismatch).collect();
     let is_exact = mismatches.is_empty();
@@ -133,4 +130,13 @@ fn compare(was: &Observed<'_>, is: &Observed<'_>, vary: impl Fn(u64) -> Option<R
     };
     let text = was.describe(worst.site, [Some(worst.was), worst.is]);
     if worst.is_unstable { Judgement::Doubt(text) } else { Judgement::Differ(text) }
+}
+
+/// Whether the interpreter may have taken a value of the first run for defined although it hung on something open,
+/// so that a legal rewrite can leave it undefined. A wider rule, such as any fault in either run, would also excuse
+/// a lost barrier.
+fn is_defined_by_luck(first: &Run, second: &Run, is_any_zero: bool) -> bool {
+    // `x - x / y * y` comes out defined where `y` is 0, and the remainder that it stands for does not. Racing writes
+    // of one value are harmless, but stop being so if they are zeros and one changes its sign.
+    first.has(FaultKind::DivisionByZero) || (second.has(FaultKind::Race) && is_any_zero)
 }

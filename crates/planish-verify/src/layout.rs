@@ -1,8 +1,8 @@
 //! The memory that an entry point is given, and the type of each of its bytes.
 
 use planish_interp::{
-    Binding, Buffer, Descriptor, DescriptorKind, Extent, Field, Handle, ImageType, Program, Resources, Sampler, Scalar,
-    TypeId, Types, Wrap,
+    Binding, Buffer, Descriptor, DescriptorKind, Extent, Field, Handle, ImageType, Number, Program, Resources, Sampler,
+    Scalar, TypeId, Types, Wrap,
 };
 use planish_spec::{Dim, ExecutionMode};
 
@@ -24,6 +24,14 @@ pub struct Area {
     pub cells: Vec<Field>,
     /// Whether it has a fixed size and is only read, as sizes and options are.
     pub holds_parameters: bool,
+}
+
+impl Area {
+    /// What one of its cells holds, if that is defined. A run cannot change the push constants, so they give `None`.
+    pub fn get(&self, cell: usize, resources: &Resources) -> Option<Number> {
+        let cell = self.cells[cell];
+        Some(Number { ty: cell.ty, bits: resources.buffer(self.handle?).get(cell.offset as usize, cell.size())? })
+    }
 }
 
 pub struct Layout {

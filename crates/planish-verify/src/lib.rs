@@ -19,8 +19,8 @@ mod judge;
 mod layout;
 mod observe;
 mod pair;
-mod pipeline;
 mod search;
+mod setup;
 mod values;
 mod verdict;
 
@@ -67,7 +67,7 @@ pub fn verify(before: &[u32], after: &[u32], settings: &Settings) -> Verdict {
         let outcome = match other.entry_points.iter().position(|candidate| candidate == entry_point) {
             Some(namesake) => {
                 let pair = Pair::new([&before, &after], [index, namesake]);
-                search::explore(pair, &outline.constants, settings, &mut verdict).of(entry_point, settings.seed)
+                search::explore(pair, entry_point, &outline.constants, settings, &mut verdict)
             }
             None => {
                 Outcome::Differ(Difference::new(entry_point, settings.seed, "the second module lacks it".into(), None))

@@ -74,10 +74,7 @@ impl<'a> Observed<'a> {
     pub fn value(&self, site: Site) -> Option<Number> {
         let outputs = &self.run.report.outputs;
         let (ty, bits) = match site {
-            Site::Memory { area, cell } => {
-                let (area, cell) = (&self.layout.areas[area], self.layout.areas[area].cells[cell]);
-                (cell.ty, self.run.resources.buffer(area.handle?).get(cell.offset as usize, cell.size())?)
-            }
+            Site::Memory { area, cell } => return self.layout.areas[area].get(cell, &self.run.resources),
             Site::IsDiscarded { invocation } => (Scalar::Bool, outputs.get(invocation)?.is_none().into()),
             Site::Output { invocation, slot, ty } => {
                 let mut values = self.interface.outputs.iter().zip(outputs.get(invocation)?.as_ref()?);

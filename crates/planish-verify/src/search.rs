@@ -3,15 +3,14 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use planish_interp::{EntryPoint, FaultKind, Program, Report, SpecConstant};
+use planish_interp::{EntryPoint, FaultKind, Program, Report, Setup, SpecConstant};
 
 use crate::input::{Input, Run};
 use crate::judge::{Judgement, judge};
 use crate::layout::Layout;
 use crate::observe::{Observed, Site};
 use crate::pair::Pair;
-use crate::pipeline::Pipeline;
-use crate::{Difference, Outcome, Settings, Verdict};
+use crate::{Difference, Outcome, Settings, Verdict, setup};
 
 /// The work that each trial may take on average, as a [`Report`] counts it: some milliseconds.
 const WORK_FOR_EACH_TRIAL: u64 = 1 << 20;
@@ -22,23 +21,6 @@ const LOAD_WORK: u64 = 100;
 /// A run that is longer than this is given up. It rises while no run has ended, and with those that reach new code.
 const FIRST_STEP_LIMIT: u64 = 4000;
 const LAST_STEP_LIMIT: u64 = 5_000_000;
-
-/// How the search for one entry point ended.
-pub enum Finding {
-    Agree,
-    Differ(String, Box<Input>),
-    CannotJudge(String),
-}
-
-impl Finding {
-    pub fn of(self, entry_point: &EntryPoint, seed: u64) -> Outcome {
-        match self {
-            Finding::Agree => Outcome::Agree,
-            Finding::Differ(text, input) => Outcome::Differ(Difference::new(entry_point, seed, text, Some(*input))),
-            Finding::CannotJudge(why) => Outcome::CannotJudge(why),
-        }
-    }
-}
 
 /// A set of blocks or of edges.
 #[derive(Default)]
@@ -72,7 +54,7 @@ struct Search<'a> {
     agreed: [Seen; 2],
     /// Differences that prove nothing, with the blocks of the first module that ran.
     doubts: Vec<(String, Vec<bool>)>,
-    /// Why the last run of the first module that failed did.
+    /// Why the first input that could not be run could not.
     failure: Option<String>,
     has_effect: bool,
     has_clean_run: bool,
@@ -81,7 +63,13 @@ struct Search<'a> {
     budget: u64,
 }
 
-pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settings, verdict: &mut Verdict) -> Finding {
+pub fn explore(
+    mut pair: Pair<'_>,
+    entry_point: &EntryPoint,
+    constants: &[SpecConstant],
+    settings: &Settings,
+    verdict: &mut Verdict,
+) -> Outcome {
     let is_open = |constant: &&SpecConstant| {
         settings.varies_constants && settings.constants.iter().all(|&(id, _)| id != constant.id)
     };
@@ -103,9 +91,9 @@ pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settin
         work: 0,
         budget: WORK_FOR_EACH_TRIAL * u64::from(settings.trials.max(MIN_TRIALS_OF_WORK)),
     };
-    let (pipeline, layout) = match search.start(&mut pair) {
+    let (setup, layout) = match search.start(&mut pair) {
         Ok(found) => found,
-        Err(why) => return Finding::CannotJudge(why),
+        Err(why) => return Outcome::CannotJudge(why),
     };
     let mut spans = None;
     for trial in 0..u64::from(settings.trials) {
@@ -114,8 +102,8 @@ pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settin
         if search.work + pair.words_loaded * LOAD_WORK > search.budget * patience {
             break;
         }
-        let input = search.next_input(trial, &pipeline, &layout);
-        let judgement = pair.load(&input.pipeline).map(|programs| {
+        let input = search.next_input(trial, &setup, &layout);
+        let judgement = pair.load(&input.setup).map(|programs| {
             spans.get_or_insert_with(|| [0, 1].map(|side| programs[side].blocks().to_vec()));
             search.attempt(programs, &layout, &input)
         });
@@ -123,10 +111,11 @@ pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settin
             Judgement::Agree { is_exact } => {
                 (verdict.inputs, verdict.inexact) = (verdict.inputs + 1, verdict.inexact + u32::from(!is_exact))
             }
-            Judgement::Differ(text) => return Finding::Differ(text, Box::new(input)),
+            Judgement::Differ(text) => {
+                return Outcome::Differ(Difference::new(entry_point, settings.seed, text, Some(input)));
+            }
             Judgement::Doubt(_) => {}
-            Judgement::Skip(why) if search.failure.is_none() => search.failure = Some(why),
-            Judgement::Skip(_) => {}
+            Judgement::Skip(why) => _ = search.failure.get_or_insert(why),
         }
     }
     let spans = spans.unwrap_or_default();
@@ -139,33 +128,33 @@ pub fn explore(mut pair: Pair<'_>, constants: &[SpecConstant], settings: &Settin
 
 impl Search<'_> {
     /// Finds constants with which the first module loads, and so the memory that it needs.
-    fn start(&mut self, pair: &mut Pair<'_>) -> Result<(Pipeline, Layout), String> {
-        let mut pipeline = Pipeline::first(self.settings);
-        let mut loaded = pair.load_one(0, &pipeline);
+    fn start(&mut self, pair: &mut Pair<'_>) -> Result<(Setup, Layout), String> {
+        let mut setup = setup::first(self.settings);
+        let mut loaded = pair.load_one(0, &setup);
         // A default may be a placeholder, such as 0 for the length of an array.
         for changes in (0..self.open.len().min(4) * 16).map(|attempt| attempt.div_ceil(8)) {
             if !matches!(loaded, Err(planish_interp::LoadError::Malformed(_))) {
                 break;
             }
-            pipeline = Pipeline::first(self.settings);
-            pipeline.unify(&self.open);
-            (0..changes).for_each(|_| pipeline.mutate(&mut self.rng, &self.open, self.settings));
-            loaded = pair.load_one(0, &pipeline).or(loaded);
+            setup = setup::first(self.settings);
+            setup::unify(&mut setup, &self.open);
+            (0..changes).for_each(|_| setup::mutate(&mut setup, &mut self.rng, &self.open, self.settings));
+            loaded = pair.load_one(0, &setup).or(loaded);
         }
         let program = loaded.map_err(|error| error.to_string())?;
         let mut widens = |&id: &u32| {
-            let mut wider = pipeline.clone();
-            wider.set(id, 2);
+            let mut wider = setup.clone();
+            setup::set(&mut wider, id, 2);
             pair.load_one(0, &wider).is_ok_and(|program| program.interface().workgroup_size[0] == 2)
         };
         let placeholders =
             self.open.iter().filter(|constant| constant.default == 1 && program.interface().workgroup_size[0] == 1);
         self.width_constant = placeholders.map(|constant| constant.id).take(16).find(&mut widens);
         self.step_limit += program.blocks().iter().map(|block| u64::from(block.instructions)).sum::<u64>();
-        Ok((pipeline, Layout::of(&program)?))
+        Ok((setup, Layout::of(&program)?))
     }
 
-    fn next_input(&mut self, trial: u64, pipeline: &Pipeline, layout: &Layout) -> Input {
+    fn next_input(&mut self, trial: u64, setup: &Setup, layout: &Layout) -> Input {
         let rng = &mut self.rng;
         let pool = if !self.variants.is_empty() && rng.u32(..5) < 2 { &self.variants } else { &self.parents };
         // Later ones have come further.
@@ -176,19 +165,19 @@ impl Search<'_> {
                 (0..1 << rng.u32(..4)).for_each(|_| input.mutate(rng, layout, trace));
                 input
             }
-            Some((parent, _)) if rng.bool() => Input::fresh(rng, layout, parent.pipeline.clone()),
-            _ => Input::fresh(rng, layout, pipeline.clone()),
+            Some((parent, _)) if rng.bool() => Input::fresh(rng, layout, parent.setup.clone()),
+            _ => Input::fresh(rng, layout, setup.clone()),
         };
         // A few runs keep the defaults exactly.
         if trial % 32 != 4 {
-            input.pipeline.unify(&self.open);
-            if let Some(id) = self.width_constant.filter(|&id| !input.pipeline.gives(id)) {
-                input.pipeline.set(id, 16 << rng.u32(..5));
+            setup::unify(&mut input.setup, &self.open);
+            if let Some(id) = self.width_constant.filter(|&id| !setup::gives(&input.setup, id)) {
+                setup::set(&mut input.setup, id, 16 << rng.u32(..5));
             }
         }
         let odds = if self.open.is_empty() { 16 } else { 3 };
         if trial >= 8 && rng.u32(..odds) == 0 {
-            (0..rng.u32(1..=3)).for_each(|_| input.pipeline.mutate(rng, &self.open, self.settings));
+            (0..rng.u32(1..=3)).for_each(|_| setup::mutate(&mut input.setup, rng, &self.open, self.settings));
         }
         input
     }
@@ -239,29 +228,29 @@ impl Search<'_> {
     }
 
     /// `is_complete` is whether all of the first module ran.
-    fn conclude(mut self, is_complete: bool) -> Finding {
+    fn conclude(mut self, is_complete: bool) -> Outcome {
         let has_agreed = !self.agreed[0].0.is_empty();
         if let Some((text, _)) = self.doubts.iter().find(|(_, blocks)| self.agreed[0].add(blocks)) {
-            Finding::CannotJudge(format!("some code ran only on inputs that leave its results open, and then {text}"))
+            Outcome::CannotJudge(format!("some code ran only on inputs that leave its results open, and then {text}"))
         } else if !has_agreed {
-            Finding::CannotJudge(self.failure.unwrap_or_else(|| "no input was tried".into()))
+            Outcome::CannotJudge(self.failure.unwrap_or_else(|| "no input was tried".into()))
         } else if self.has_effect || (is_complete && self.has_clean_run) {
-            Finding::Agree
+            Outcome::Agree
         } else {
-            Finding::CannotJudge("no input that was found makes the first module write a defined value".into())
+            Outcome::CannotJudge("no input that was found makes the first module write a defined value".into())
         }
     }
 }
 
 /// How many defined values a run left that were not there before, and how many that are not defined.
 fn effects(observed: &Observed<'_>, input: &Input) -> (usize, usize) {
-    let untouched = Run { resources: input.resources.clone(), report: Report::default() };
-    let untouched = Observed::new(observed.layout, observed.interface, &untouched);
     let (mut defined, mut open) = (observed.printed.len(), 0);
     for site in observed.sites(&input.resources) {
         match (site, observed.value(site)) {
             (Site::IsDiscarded { .. }, Some(value)) => defined += value.bits as usize,
-            (_, value) if value == untouched.value(site) => {}
+            (Site::Memory { area, cell }, value)
+                if value == observed.layout.areas[area].get(cell, &input.resources) => {}
+            (Site::IsDiscarded { .. } | Site::Output { .. } | Site::Argument { .. }, None) => {}
             _ if observed.promised(site).is_some() => defined += 1,
             _ => open += 1,
         }

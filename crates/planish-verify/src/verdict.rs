@@ -117,7 +117,7 @@ impl Difference {
         let (Some(first), Some(second)) = (find(&before), find(&after)) else { return true };
         let Some(input) = &self.input else { return false };
         let mut pair = Pair::new([&before, &after], [first, second]);
-        let judgement = pair.load(&input.pipeline).and_then(|programs| {
+        let judgement = pair.load(&input.setup).and_then(|programs| {
             let layout = Layout::of(&programs[0]).map_err(Judgement::Skip)?;
             let run = input.run(&programs[0], u64::MAX, 0).map_err(|fault| Judgement::Skip(fault.to_string()))?;
             Ok(judge::judge(programs, &layout, input, &run).0)

@@ -32,21 +32,17 @@ pub struct Checked {
 /// # Errors
 /// As for [`optimize`].
 pub fn check(words: &[u32], optimized: &[u32], options: &Options, settings: &Settings) -> Result<Checked, Error> {
-    let (mut settings, mut baseline) = (settings.clone(), words.to_vec());
-    let altered = options.steps.iter().rposition(|step| step.change().is_some_and(alters_behaviour));
-    let mut options = options.clone();
-    if let Some(last) = altered {
-        let later = options.steps.split_off(last + 1);
+    let (mut settings, mut options, mut baseline) = (settings.clone(), options.clone(), words.to_vec());
+    let alters = |step: &Step| step.change().is_some_and(alters_behaviour);
+    if options.steps.iter().any(alters) {
         // These two need what earlier optimisations have done. For the rest, those stay to be checked.
         let builds_on_earlier =
             |step: &Step| matches!(step, Step::Change(Change::SplitDescriptors | Change::RelaxedToHalf));
-        let kept = options.steps.iter().rposition(builds_on_earlier).map_or(0, |last| last + 1);
-        let is_made = |&(index, step): &(usize, &Step)| index < kept || step.change().is_some_and(alters_behaviour);
-        let (made, left): (Vec<_>, Vec<_>) = options.steps.iter().enumerate().partition(is_made);
-        let [made, left] =
-            [made, left].map(|steps| steps.into_iter().map(|(_, step)| step.clone()).collect::<Vec<Step>>());
-        baseline = optimize(words, &Options { steps: made, ..options.clone() })?.words;
-        (options.steps, options.specs) = ([left, later].concat(), Vec::new());
+        let settled = options.steps.iter().rposition(builds_on_earlier).map_or(0, |last| last + 1);
+        let (altering, left): (Vec<Step>, Vec<Step>) = options.steps.drain(settled..).partition(alters);
+        options.steps.extend(altering);
+        baseline = optimize(words, &options)?.words;
+        (options.steps, options.specs) = (left, Vec::new());
     } else if !options.specs.is_empty() {
         settings.constants.extend(spec_constants(words)?.resolve(&options.specs)?);
     }

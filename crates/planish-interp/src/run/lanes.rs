@@ -57,7 +57,7 @@ impl Active {
 
     /// How many there are, if they are the first so many. A loop over those can be vectorised.
     #[inline]
-    pub fn dense(&self) -> Option<usize> {
+    fn dense(&self) -> Option<usize> {
         Some(self.list.len()).filter(|&count| self.list.last().is_none_or(|&last| last + 1 == count))
     }
 }
