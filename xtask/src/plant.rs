@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use planish::verify::{Outcome, Settings, verify};
 use planish_spec::Op;
-use planish_spec::binary::{HEADER_WORDS, split_first_word};
+use planish_testkit::spans;
 
 /// The share of faults that must be reported. Some of the rest change nothing, and none is left out for that.
 const TARGET_PERCENT: usize = 90;
@@ -46,8 +46,8 @@ const CONFUSED: [[Op; 2]; 16] = [
 ];
 
 /// What to put in place of an instruction, if a fault can be planted in it.
-fn spoil(instruction: &[u32]) -> Option<(String, Vec<u32>)> {
-    let (op, mut words) = (split_first_word(instruction[0]).0, instruction.to_vec());
+fn spoil(op: Op, instruction: &[u32]) -> Option<(String, Vec<u32>)> {
+    let mut words = instruction.to_vec();
     let what = match op {
         Op::Store => return Some(("OpStore dropped".into(), Vec::new())),
         Op::Select | Op::BranchConditional => {
@@ -77,10 +77,9 @@ pub fn run(args: &Args) -> Result<()> {
         if !matches!(verdict.outcome, Outcome::Agree) {
             continue;
         }
-        let span = |offset: usize| Some(offset..offset + split_first_word(*after.get(offset)?).1);
-        let covered = std::iter::successors(span(HEADER_WORDS), |last| span(last.end))
-            .filter(|span| verdict.coverage[1].contains(span.start));
-        let mut faults: Vec<_> = covered.filter_map(|span| Some((span.clone(), spoil(&after[span])?))).collect();
+        let covered = spans(&after).filter(|(_, span)| verdict.coverage[1].contains(span.start));
+        let mut faults: Vec<_> =
+            covered.filter_map(|(op, span)| Some((span.clone(), spoil(op, &after[span])?))).collect();
         rng.shuffle(&mut faults);
         for (span, (what, words)) in faults.into_iter().take(args.faults) {
             let spoiled = [&after[..span.start], &words, &after[span.end..]].concat();

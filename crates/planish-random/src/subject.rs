@@ -5,8 +5,7 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use planish::{Change, Goal, Options, Pass, Prepared, Spec, SpecValue, Step};
-use planish_spec::{Decoration, Op};
-use planish_testkit::offsets_of;
+use planish_testkit::spec_ids;
 
 use crate::Case;
 
@@ -24,11 +23,6 @@ pub enum Subject {
     LegalizeHlsl,
     /// Lavapipe, which should agree with the interpreter.
     Lavapipe,
-}
-
-fn spec_ids(module: &[u32]) -> Vec<u32> {
-    let decorations = offsets_of(module, Op::Decorate).into_iter();
-    decorations.filter(|&at| module[at + 2] == Decoration::SpecId).map(|at| module[at + 3]).collect()
 }
 
 impl Subject {

@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
 use fastrand::Rng;
-use planish_spec::{Decoration, Op};
 
 use crate::device::{BINDINGS, BUFFER_WORDS, Device, Memory};
-use crate::{offsets_of, validate};
+use crate::{spec_ids, validate};
 
 /// The values that specialisation constants 0 to 3 get in the run that does not use their defaults.
 pub const SPECIALISED: [u32; 4] = [7, 2, 1, -5i32 as u32];
@@ -26,7 +25,7 @@ impl Baseline {
         validate(module)?;
         let inputs = inputs();
         let mut runs = vec![(&[][..], device.run(module, &[], &inputs)?)];
-        if offsets_of(module, Op::Decorate).iter().any(|&at| module[at + 2] == Decoration::SpecId) {
+        if !spec_ids(module).is_empty() {
             runs.push((&SPECIALISED, device.run(module, &SPECIALISED, &inputs)?));
         }
         Ok(Baseline { inputs, runs, agreeing: HashSet::from([module.to_vec()]) })

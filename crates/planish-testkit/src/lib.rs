@@ -5,12 +5,12 @@
 
 mod baseline;
 mod device;
+mod skeleton;
 mod tools;
 mod words;
 
 pub use baseline::{Baseline, SPECIALISED, inputs};
 pub use device::{BINDINGS, BUFFER_WORDS, Device, Memory, PUSH_CONSTANT_WORDS};
-pub use tools::{
-    assemble, build, compile_glsl, compile_glsl_with, disassemble, spirv_opt, to_bytes, to_words, validate,
-};
-pub use words::offsets_of;
+pub use skeleton::Skeleton;
+pub use tools::{assemble, build, compile_glsl, compile_glsl_with, disassemble, spirv_opt, validate};
+pub use words::{count, offsets_of, spans, spec_ids, to_bytes, to_words};

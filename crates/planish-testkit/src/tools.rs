@@ -6,6 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::{to_bytes, to_words};
+
 /// What to say when something that the tests need is not installed.
 pub(crate) const INSTALL_ADVICE: &str = "run scripts/test, which installs what the tests need";
 
@@ -46,14 +48,6 @@ pub fn validate(module: &[u32]) -> Result<()> {
 
 pub fn spirv_opt(module: &[u32], flags: &[&str]) -> Result<Vec<u32>> {
     transform("spirv-opt", flags, "in.spv", &to_bytes(module))
-}
-
-pub fn to_bytes(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
-}
-
-pub fn to_words(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
 }
 
 const OUTPUT: &str = "out";

@@ -3,51 +3,11 @@
 
 use planish::{Change, Goal, Optimized, Options, Step, optimize, print};
 use planish_spec::Op;
-use planish_testkit::{assemble, offsets_of};
+use planish_testkit::{Skeleton, count, offsets_of};
 
 const STACK_BYTES: usize = 1 << 20;
 const MOST_CONTROL_DEPTH: usize = 8192;
 const MOST_TYPE_DEPTH: usize = 1024;
-
-/// A compute shader whose `body` can use a number `%x` and a condition `%c`, and can store to `%out`.
-#[derive(Default)]
-struct Shader {
-    annotations: String,
-    declarations: String,
-    body: String,
-    functions: String,
-}
-
-impl Shader {
-    fn words(&self) -> Vec<u32> {
-        let Shader { annotations, declarations, body, functions } = self;
-        let text = format!(
-            r#"OpCapability Shader
-            OpMemoryModel Logical GLSL450
-            OpEntryPoint GLCompute %main "main" %out
-            OpExecutionMode %main LocalSize 1 1 1
-            {annotations}
-            %void = OpTypeVoid
-            %action = OpTypeFunction %void
-            %bool = OpTypeBool
-            %uint = OpTypeInt 32 0
-            %zero = OpConstant %uint 0
-            %one = OpConstant %uint 1
-            %shared = OpTypePointer Workgroup %uint
-            %out = OpVariable %shared Workgroup
-            {declarations}
-            %main = OpFunction %void None %action
-            %entry = OpLabel
-            %x = OpLoad %uint %out
-            %c = OpULessThan %bool %x %one
-            {body}
-            OpReturn
-            OpFunctionEnd
-            {functions}"#
-        );
-        assemble(&text).unwrap()
-    }
-}
 
 fn repeat(numbers: impl Iterator<Item = usize>, lines: impl Fn(usize) -> String) -> String {
     numbers.map(|number| lines(number) + "\n").collect()
@@ -86,7 +46,7 @@ fn assert_handled(words: &[u32]) -> Vec<u32> {
     let ([speed, size], changed) = (for_both_goals(words), optimized(words, Goal::Speed, changes.map(Step::Change)));
     for output in [&speed, &size, &changed] {
         assert_eq!(output.notices, []);
-        assert!(!offsets_of(&output.words, Op::Store).is_empty());
+        assert_ne!(count(&output.words, Op::Store), 0);
     }
     assert!(on_a_small_stack(|| print(words)).unwrap().len() < 400 * words.len(), "the text is out of proportion");
     speed.words
@@ -120,7 +80,7 @@ fn nested_control_flow(depth: usize) -> Vec<u32> {
         true => format!("OpBranch %next{k}\n %next{k} = OpLabel\n OpBranch %top{k}\n %end{k} = OpLabel"),
         false => format!("OpBranch %end{k}\n %end{k} = OpLabel"),
     });
-    Shader { body: open + &close, ..Shader::default() }.words()
+    Skeleton { body: open + &close, ..Skeleton::default() }.assemble().unwrap()
 }
 
 #[test]
@@ -159,13 +119,13 @@ fn nested_types_and_constants(depth: usize) -> Vec<u32> {
         %result = OpIMul %uint %new %known
         OpStore %out %result"
     );
-    Shader { declarations, body, ..Shader::default() }.words()
+    Skeleton { declarations, body, ..Skeleton::default() }.assemble().unwrap()
 }
 
 #[test]
 fn types_and_constants() {
     let output = assert_handled(&nested_types_and_constants(MOST_TYPE_DEPTH));
-    assert!(offsets_of(&output, Op::IMul).is_empty(), "the 1 at the bottom of the constant was not found");
+    assert_eq!(count(&output, Op::IMul), 0, "the 1 at the bottom of the constant was not found");
     assert_declined(&nested_types_and_constants(MOST_TYPE_DEPTH + 1), "types are nested past the limit of 1024");
 }
 
@@ -180,7 +140,7 @@ fn chains_of_pointer_types_specialisation_constants_and_arithmetic_have_no_limit
     let declarations = format!("%p0 = OpTypeFloat 32\n %s0 = OpSpecConstant %uint 1\n {links}");
     let steps = repeat(1..=LENGTH, |k| format!("%v{k} = OpBitwiseXor %uint %v{} %s{k}", k - 1));
     let body = format!("%v0 = OpNot %uint %x\n {steps} OpStore %out %v{LENGTH}");
-    assert_handled(&Shader { declarations, body, ..Shader::default() }.words());
+    assert_handled(&Skeleton { declarations, body, ..Skeleton::default() }.assemble().unwrap());
 }
 
 #[test]
@@ -195,14 +155,14 @@ fn chains_of_calls_have_no_limit() {
             )
         };
         let (body, functions) = ("%r = OpFunctionCall %void %f1".into(), repeat(1..=LENGTH, function));
-        let output = assert_handled(&Shader { body, functions, ..Shader::default() }.words());
-        assert_eq!(offsets_of(&output, Op::Store).len(), LENGTH);
+        let output = assert_handled(&Skeleton { body, functions, ..Skeleton::default() }.assemble().unwrap());
+        assert_eq!(count(&output, Op::Store), LENGTH);
     }
 }
 
 #[test]
 fn ids() {
-    let words = Shader { body: "OpStore %out %one".into(), ..Shader::default() }.words();
+    let words = Skeleton { body: "OpStore %out %one".into(), ..Skeleton::default() }.assemble().unwrap();
     let with_id = |id: u32| {
         let mut words = words.clone();
         let (constant, store) = (offsets_of(&words, Op::Constant)[1], offsets_of(&words, Op::Store)[0]);
@@ -221,7 +181,9 @@ fn decoration_groups() {
         let targets = repeat(0..count, |k| format!("%v{k}"));
         let annotations = format!("{decorations} %group = OpDecorationGroup\n OpGroupDecorate %group {targets}");
         let declarations = repeat(0..count, |k| format!("%v{k} = OpVariable %shared Workgroup"));
-        Shader { annotations, declarations, body: "OpStore %out %one".into(), ..Shader::default() }.words()
+        Skeleton { annotations, declarations, body: "OpStore %out %one".into(), ..Skeleton::default() }
+            .assemble()
+            .unwrap()
     };
     assert_handled(&grouped(20));
     assert_declined(&grouped(1000), "decoration groups are past the limit on growth");
@@ -237,7 +199,7 @@ fn values_that_outlive_a_loop_with_many_exits() {
             "OpBranch %top\n %top = OpLabel\n {definitions} OpLoopMerge %end %next None
             {breaks} OpBranch %next\n %next = OpLabel\n OpBranch %top\n %end = OpLabel\n {uses}"
         );
-        Shader { body, ..Shader::default() }.words()
+        Skeleton { body, ..Skeleton::default() }.assemble().unwrap()
     };
     assert_handled(&looped(5000, 1));
     assert_handled(&looped(200, 200));
@@ -266,7 +228,7 @@ fn exits_from_many_loops_at_once() {
                 %end{k} = OpLabel\n OpStore %out %one Volatile"
             )
         });
-        Shader { body: open + &exits + &close, ..Shader::default() }.words()
+        Skeleton { body: open + &exits + &close, ..Skeleton::default() }.assemble().unwrap()
     };
     assert_handled(&nest(8));
     assert_declined(&nest(600), "past the limit on growth");

@@ -1,33 +1,11 @@
 //! Each fault that fuzzing has found, as the smallest module that shows it. `!N` is the word `N` as it is.
 
-use planish_testkit::{assemble, to_bytes};
+use planish_testkit::{Skeleton, to_bytes};
 
-/// A compute shader that can store to `%out`, with these lines among its annotations, its declarations
-/// and its code.
-fn module([annotations, declarations, code]: [&str; 3]) -> Vec<u32> {
-    let text = format!(
-        r#"OpCapability Shader
-        %glsl = OpExtInstImport "GLSL.std.450"
-        OpMemoryModel Logical GLSL450
-        OpEntryPoint GLCompute %main "main" %out
-        {annotations}
-        %void = OpTypeVoid
-        %action = OpTypeFunction %void
-        %bool = OpTypeBool
-        %uint = OpTypeInt 32 0
-        %one = OpConstant %uint 1
-        %shared = OpTypePointer Workgroup %uint
-        %out = OpVariable %shared Workgroup
-        {declarations}
-        %main = OpFunction %void None %action
-        %entry = OpLabel
-        %x = OpLoad %uint %out
-        %c = OpULessThan %bool %x %one
-        {code}
-        OpReturn
-        OpFunctionEnd"#
-    );
-    assemble(&text).unwrap()
+/// A shader with these lines among its annotations, its declarations and its code.
+fn module(parts: [&str; 3]) -> Vec<u32> {
+    let [annotations, declarations, body] = parts.map(String::from);
+    Skeleton { annotations, declarations, body, ..Skeleton::default() }.assemble().unwrap()
 }
 
 /// Runs the targets, and gives the reader's complaint, if any.

@@ -1,3 +1,5 @@
+//! Arithmetic, control flow, memory and subgroups, in compute shaders.
+
 use planish_interp::{Buffer, Checks, Number, Scalar, Setup};
 
 use crate::{Run, binding};

@@ -1,3 +1,5 @@
+//! What the interpreter reports, and what it lets pass.
+
 use planish_interp::{Checks, FaultKind, Program, Setup};
 
 use crate::Run;

@@ -1,3 +1,5 @@
+//! Vertex and fragment shaders, and images.
+
 use planish_interp::{Buffer, Checks, Extent, Port, Resources, Sampler, Setup, Slot, Wrap};
 use planish_spec::BuiltIn;
 

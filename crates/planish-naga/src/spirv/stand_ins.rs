@@ -66,7 +66,7 @@ pub fn hide_overrides(source: &Source) -> Result<Hidden> {
     Ok(Hidden { module, info, lengths })
 }
 
-pub fn depends_on_overrides(arena: &Arena<Expression>) -> Vec<bool> {
+fn depends_on_overrides(arena: &Arena<Expression>) -> Vec<bool> {
     let mut open: Vec<bool> = Vec::with_capacity(arena.len());
     for (_, expression) in arena.iter() {
         let mut depends = matches!(expression, Expression::Override(_));

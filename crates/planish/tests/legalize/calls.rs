@@ -6,9 +6,9 @@ use std::fs;
 use anyhow::{Context, Result};
 use planish::{Change, Step};
 use planish_spec::Op;
-use planish_testkit::{Baseline, Device, assemble, build, compile_glsl, compile_glsl_with, disassemble};
+use planish_testkit::{Baseline, Device, assemble, build, compile_glsl, compile_glsl_with, count, disassemble};
 
-use crate::{count, functions, in_every_order, make, refusal, take};
+use crate::{functions, in_every_order, make, refusal, take};
 
 /// `search` is too large and has too many callers for `-O` to inline, and returns from a switch in a loop.
 const SEARCH: &str = "#version 450

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use planish::{Change, Options, Step};
 use planish_spec::Op;
-use planish_testkit::{Baseline, Device, build, compile_glsl, compile_glsl_with, validate};
+use planish_testkit::{Baseline, Device, build, compile_glsl, compile_glsl_with, count, validate};
 
-use crate::{count, functions, in_every_order, make, refusal, take, uses};
+use crate::{functions, in_every_order, make, refusal, take, uses};
 
 fn compile(source: &str, stage: &str) -> Result<Vec<u32>> {
     compile_glsl_with(source, stage, &["-D", "-Od", "-e", "main", "--auto-map-bindings"])

@@ -10,8 +10,7 @@ use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
 use planish::{Change, Options, Step};
-use planish_spec::Op;
-use planish_testkit::{disassemble, offsets_of, validate};
+use planish_testkit::{disassemble, validate};
 
 fn take(words: &[u32], steps: &[Step]) -> Result<Vec<u32>> {
     let mut options = Options::default();
@@ -39,10 +38,6 @@ fn in_every_order(words: &[u32], change: Change) -> Result<[Vec<u32>; 3]> {
 /// The message of a change that must fail.
 fn refusal(words: &[u32], change: Change) -> String {
     take(words, &[Step::Change(change)]).map(drop).expect_err("the change cannot be made").to_string()
-}
-
-fn count(words: &[u32], op: Op) -> usize {
-    offsets_of(words, op).len()
 }
 
 /// The opcodes of each function, without the `Op`.

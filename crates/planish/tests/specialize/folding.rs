@@ -3,9 +3,9 @@
 use anyhow::Result;
 use planish::{Options, Prepared, optimize};
 use planish_spec::Op;
-use planish_testkit::{Baseline, Device, assemble, spirv_opt, validate};
+use planish_testkit::{Baseline, Device, assemble, count, spirv_opt, validate};
 
-use crate::{count, specs, variants};
+use crate::{specs, variants};
 
 /// A module that stores `%result`, with `%a` at id 10 and `%b` at id 1.
 fn module(capabilities: &str, declarations: &str, body: &str) -> Result<Vec<u32>> {

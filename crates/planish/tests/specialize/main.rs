@@ -6,8 +6,7 @@ mod results;
 
 use anyhow::Result;
 use planish::{Options, Prepared, Spec, Step, optimize};
-use planish_spec::Op;
-use planish_testkit::{compile_glsl, offsets_of, validate};
+use planish_testkit::{compile_glsl, validate};
 
 /// A compute shader with `out_` at binding 1, and `in_` at binding 0.
 fn shader(declarations: &str, body: &str) -> String {
@@ -44,10 +43,6 @@ fn variants(module: &[u32], specs: &[Spec]) -> Result<[Vec<u32>; 3]> {
     ];
     variants.iter().try_for_each(|variant| validate(variant))?;
     Ok(variants)
-}
-
-fn count(module: &[u32], op: Op) -> usize {
-    offsets_of(module, op).len()
 }
 
 fn open_ids(module: &[u32]) -> Vec<u32> {

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 use planish::{Prepared, Spec, SpecValue};
 use planish_spec::Op;
-use planish_testkit::{Baseline, Device, compile_glsl, compile_glsl_with, disassemble, spirv_opt};
+use planish_testkit::{Baseline, Device, compile_glsl, compile_glsl_with, count, disassemble, spirv_opt};
 
-use crate::{compile, count, open_ids, shader, specs, variants};
+use crate::{compile, open_ids, shader, specs, variants};
 
 /// The module with these defaults, by way of `spirv-opt`.
 fn with_defaults(module: &[u32], values: &str) -> Result<Vec<u32>> {
