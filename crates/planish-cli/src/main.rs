@@ -5,6 +5,8 @@
 //! `tuning` (the options that say what to do to a module).
 
 mod completions;
+#[cfg(feature = "device")]
+mod devices;
 mod explain;
 mod files;
 mod invocation;
@@ -29,8 +31,11 @@ enum Command {
     Opt(Box<opt::Args>),
     /// Check that two modules do the same, by running both
     Verify(verify::Args),
-    /// Run a shader on the reference interpreter
+    /// Run a shader on the reference interpreter, or on a device
     Run(run::Args),
+    /// List the devices that `run --device` can use
+    #[cfg(feature = "device")]
+    Devices,
     /// Print a module's IR, with the effects of each function
     Print(print::Args),
     /// Write a web page that shows what each pass does to a module
@@ -47,6 +52,8 @@ fn main() -> ExitCode {
         Command::Opt(args) => opt::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Run(args) => run::run(&args),
+        #[cfg(feature = "device")]
+        Command::Devices => devices::run(),
         Command::Print(args) => print::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Passes => passes::run(),

@@ -1,10 +1,12 @@
 //! The arguments of `planish run`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use clap::error::ErrorKind;
 use planish::interp::{Checks, FaultKind, Setup};
 
+use crate::invocation::usage_error;
 use crate::tuning::Specs;
 
 #[derive(clap::Args)]
@@ -12,7 +14,12 @@ use crate::tuning::Specs;
                         DATA is a list such as 1,2.5,3, or zeros:COUNT, or a .npy file, or a file of raw bytes.")]
 pub struct Args {
     /// A SPIR-V, WGSL or GLSL file
-    pub shader: PathBuf,
+    #[cfg_attr(feature = "device", arg(required_unless_present = "device"))]
+    #[cfg_attr(not(feature = "device"), arg(required = true))]
+    pub(super) shader: Option<PathBuf>,
+    #[cfg(feature = "device")]
+    #[command(flatten)]
+    pub(super) device: super::device::DeviceArgs,
     /// Fill a buffer or an image; repeat a binding for an array of descriptors
     #[arg(short, long, value_name = "BINDING=DATA", allow_hyphen_values = true)]
     pub buffer: Vec<Assignment>,
@@ -64,6 +71,15 @@ enum Allowed {
 }
 
 impl Args {
+    /// In `run --device FILE`, clap takes the file for the device's name.
+    pub fn shader(&self) -> anyhow::Result<&Path> {
+        let shader = self.shader.as_deref();
+        #[cfg(feature = "device")]
+        let shader = shader.or(self.device.device.as_deref().filter(|name| !name.is_empty()).map(Path::new));
+        shader
+            .ok_or_else(|| usage_error(&clap::Error::raw(ErrorKind::MissingRequiredArgument, "no shader was given\n")))
+    }
+
     pub fn checks(&self) -> Checks {
         let kind = |allowed: &Allowed| match allowed {
             Allowed::Bounds => FaultKind::OutOfBounds,

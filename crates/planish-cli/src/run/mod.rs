@@ -2,6 +2,8 @@
 
 mod args;
 mod data;
+#[cfg(feature = "device")]
+mod device;
 mod npy;
 mod results;
 
@@ -11,7 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use planish::interp::{
-    Descriptor, DescriptorKind, Handle, Interface, Outline, Port, Program, Resources, Setup, Slot, Stage,
+    Descriptor, DescriptorKind, Handle, Interface, Outline, Port, Program, Report, Resources, Setup, Slot, Stage,
 };
 use planish_spec::BuiltIn;
 
@@ -31,8 +33,14 @@ struct Bound<'a> {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (words, name) = (read_module(&args.shader)?, input_name(&args.shader));
-    let constants = crate::verify::constants(&args.specs, &words, &args.shader)?;
+    let path = args.shader()?;
+    let name = input_name(path);
+    #[cfg(feature = "device")]
+    if let Some(status) = args.device.supervise(&name)? {
+        return Ok(status);
+    }
+    let words = read_module(path)?;
+    let constants = crate::verify::constants(&args.specs, &words, path)?;
     let program = load(&words, constants, args).context(name.clone())?;
     let (interface, mut resources) = (program.interface(), Resources::default());
     let bound = bind(args, interface, &mut resources)?;
@@ -51,19 +59,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     });
     let saves = saves.collect::<Result<Vec<_>>>()?;
 
-    let report = match interface.entry_point.stage {
-        Stage::Compute => program.dispatch(args.groups, &mut resources, &args.checks()),
-        _ => {
-            let given = stage_inputs(&args.input, &interface.inputs)?;
-            program.shade(
-                args.invocations,
-                &|port, lane| input_value(&given, port, lane),
-                &mut resources,
-                &args.checks(),
-            )
-        }
+    #[cfg(feature = "device")]
+    let report = match device::open(args)? {
+        Some(device) => device::run(&device, args, &words, interface, &mut resources).context(name.clone())?,
+        None => interpret(args, &program, &mut resources, &name)?,
     };
-    let report = report.context(name.clone())?;
+    #[cfg(not(feature = "device"))]
+    let report = interpret(args, &program, &mut resources, &name)?;
     report.tolerated.iter().for_each(|fault| tell(&warning_line(format_args!("{name}: {fault}"))));
 
     for (bound, path, destination) in &saves {
@@ -84,6 +86,18 @@ pub fn run(args: &Args) -> Result<ExitCode> {
                 .map(|bound| contents(bound, interface, &resources).text())
                 .collect::<String>()),
     )
+}
+
+fn interpret(args: &Args, program: &Program, resources: &mut Resources, name: &str) -> Result<Report> {
+    let interface = program.interface();
+    let report = match interface.entry_point.stage {
+        Stage::Compute => program.dispatch(args.groups, resources, &args.checks()),
+        _ => {
+            let given = stage_inputs(&args.input, &interface.inputs)?;
+            program.shade(args.invocations, &|port, lane| input_value(&given, port, lane), resources, &args.checks())
+        }
+    };
+    report.context(name.to_owned())
 }
 
 fn contents<'a>(bound: &'a Bound<'a>, interface: &'a Interface, resources: &'a Resources) -> Contents<'a> {

@@ -1,6 +1,8 @@
 //! The `planish` command, run as a user runs it.
 
 mod batch;
+#[cfg(feature = "device")]
+mod device;
 mod explain;
 mod inspection;
 mod languages;

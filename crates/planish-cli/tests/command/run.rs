@@ -13,7 +13,7 @@ fn desk(name: &str, source: &str) -> Desk {
     desk
 }
 
-fn npy(dtype: &str, is_fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
+pub fn npy(dtype: &str, is_fortran: bool, shape: &str, data: &[u8]) -> Vec<u8> {
     let order = if is_fortran { "True" } else { "False" };
     let header = format!("{:<117}\n", format!("{{'descr': '{dtype}', 'fortran_order': {order}, 'shape': {shape}, }}"));
     [b"\x93NUMPY\x01\x00\x76\x00", header.as_bytes(), data].concat()
