@@ -1,1 +1,47 @@
 //! Sort, scan, reduce and other standard operations for portable GPUs.
+//!
+//! ```
+//! use planish_ops::prelude::*;
+//!
+//! let device = Device::best()?;
+//! let (a, b) = (device.upload(&[1.0f32, 2.0, 3.0])?, device.upload(&[1.0f32, 4.0, 6.0])?);
+//!
+//! // One kernel reads both buffers and adds up the squares. No differences are stored.
+//! let distance = a.zip(&b).map(|(a, b)| (a - b) * (a - b)).sum()?;
+//! assert_eq!(distance.get()?, 13.0);
+//!
+//! // A result feeds the next operation without coming to the host.
+//! let shares = a.map_with(&a.sum()?, |x, total| x * 12.0 / total).inclusive_scan(Sum)?;
+//! assert!((shares.read(2)? - 12.0).abs() < 1e-5);
+//! # Ok::<(), planish_ops::Error>(())
+//! ```
+//!
+//! An operation takes a [`Sequence`], which is a buffer or a recipe for elements, of any length. It adds launches to
+//! the device's work and returns at once. Its kernels are written with [`planish_gpu`], built at the first call and
+//! kept with the device. [`workgroup`] has the parts from which to make your own.
+
+mod error;
+mod on_device;
+mod operators;
+mod reduce;
+mod scan;
+pub mod sequence;
+mod tile;
+mod tuning;
+pub mod workgroup;
+
+pub use error::{Error, Result};
+pub use on_device::OnDevice;
+pub use operators::{And, Custom, Max, Min, Operator, Or, Product, Sum, Xor, operator};
+pub use reduce::Reduce;
+pub use scan::{Arguments, Prefix, Scan};
+pub use sequence::{Sequence, fill, iota};
+pub use tuning::{Target, Tuning};
+
+/// The operations, and all of [`planish_gpu::prelude`].
+pub mod prelude {
+    pub use planish_gpu::prelude::*;
+
+    pub use crate::{And, Max, Min, OnDevice, Operator, Or, Product, Sum, Xor, operator, workgroup};
+    pub use crate::{Reduce, Scan, Sequence, fill, iota};
+}

@@ -1,0 +1,79 @@
+//! The fold of every prefix of a sequence.
+
+mod arguments;
+mod tiles;
+
+use planish_gpu::prelude::*;
+
+use crate::error::check_shape;
+use crate::sequence::Element;
+use crate::{Operator, Result, Sequence};
+pub use arguments::Arguments;
+
+/// One place in a scan, as [`Scan::for_each_prefix`] gives it. What is not used is not computed.
+#[derive(Clone, Copy)]
+pub struct Prefix<E: Element> {
+    pub index: Val<u32>,
+    pub element: E,
+    /// The fold of the elements before this one.
+    pub exclusive: Val<E::Item>,
+    /// The fold of the elements up to and with this one.
+    pub inclusive: Val<E::Item>,
+}
+
+/// The scans of a [`Sequence`]. On a GPU each reads it once, and on a CPU twice: see [`Tuning`](crate::Tuning).
+///
+/// # Errors
+/// Each fails if lengths that must agree differ, or if the device fails or lacks the element's type.
+pub trait Scan: Sequence {
+    /// For each element, the fold of it and those before it.
+    fn inclusive_scan(self, op: impl Operator<Self::Item>) -> Result<Buffer<Self::Item>> {
+        let mut output = self.device().scratch(self.length()?)?;
+        self.inclusive_scan_into(op, &mut output)?;
+        Ok(output)
+    }
+
+    /// For each element, the fold of those before it. That of the first is the identity.
+    fn exclusive_scan(self, op: impl Operator<Self::Item>) -> Result<Buffer<Self::Item>> {
+        let mut output = self.device().scratch(self.length()?)?;
+        self.exclusive_scan_into(op, &mut output)?;
+        Ok(output)
+    }
+
+    /// As [`inclusive_scan`](Scan::inclusive_scan), into a buffer of the same length.
+    fn inclusive_scan_into(self, op: impl Operator<Self::Item>, output: &mut Buffer<Self::Item>) -> Result<()> {
+        check_shape("inclusive_scan_into", "the length of the output", self.length()?, output.len())?;
+        self.for_each_prefix(op, output, |output, at| output.set(at.index, at.inclusive))
+    }
+
+    /// As [`exclusive_scan`](Scan::exclusive_scan), into a buffer of the same length.
+    fn exclusive_scan_into(self, op: impl Operator<Self::Item>, output: &mut Buffer<Self::Item>) -> Result<()> {
+        check_shape("exclusive_scan_into", "the length of the output", self.length()?, output.len())?;
+        self.for_each_prefix(op, output, |output, at| output.set(at.index, at.exclusive))
+    }
+
+    /// Runs `body` once for each place of a scan, in the scan's own kernel and in no order, so that the scan need not
+    /// be stored. `body` is also given the [`Arguments`], as a kernel sees them.
+    ///
+    /// ```
+    /// # use planish_ops::prelude::*;
+    /// # let device = Device::best()?;
+    /// let x = device.upload(&[5, -1, 0, -7])?;
+    /// let mut places = device.zeros(2)?;
+    /// x.map(|x| x.lt(0).cast::<u32>()).for_each_prefix(Sum, &mut places, |places, at| {
+    ///     if_(at.element.eq(1), || places.set(at.exclusive, at.index));
+    /// })?;
+    /// assert_eq!(places.download()?, [1, 3]);
+    /// # Ok::<(), planish_ops::Error>(())
+    /// ```
+    fn for_each_prefix<A: Arguments>(
+        self,
+        op: impl Operator<Self::Item>,
+        arguments: A,
+        body: impl Fn(A::Param, Prefix<Self::Element>) + Copy + 'static,
+    ) -> Result<()> {
+        tiles::scan(self, op, arguments, body)
+    }
+}
+
+impl<S: Sequence> Scan for S {}
