@@ -141,6 +141,22 @@ fn what_an_order_of_two_values_implies() {
 }
 
 #[test]
+fn what_an_order_with_the_lesser_of_two_implies() {
+    for (comparison, choice) in COMPARISONS.iter().flat_map(|it| ["UMin", "SMin", "UMax"].map(|choice| (it, choice))) {
+        let arm = |name: &str| format!("{{ %{name}: bool = ULessThan %a %y; Exit (%{name}) }}");
+        let code = format!(
+            "%a: u8 = BitwiseAnd %x 127u8; %z: u8 = IMul %x 37u8; %b: u8 = {choice} %y %z
+            %c: bool = {comparison} %a %b; %r: bool = If %c {} else {}; ReturnValue %r",
+            arm("p"),
+            arm("q")
+        );
+        let near = |x: u64| [0, 1, 127, 128, 255].map(|d| [[x, d], [x, (x + d) & 255]]).concat();
+        let changed = check(&function(8, &["%x", "%y"], "bool", &code), &only(&["simplify"]), (0..256).flat_map(near));
+        assert!(changed || (*comparison, choice) != ("ULessThan", "UMin"));
+    }
+}
+
+#[test]
 fn longer_expressions_under_conditions() {
     const SEEDS: u64 = 6000;
     let (config, mut changed) = (only(&["simplify"]), 0);

@@ -114,15 +114,17 @@ impl Facts {
                 let (left, right) = (self.range(view.globals, a), self.range(view.globals, b));
                 self.narrow(view.globals, a, left.given(op, right, width));
                 self.narrow(view.globals, b, right.given(mirrored(op), left, width));
-                self.note_order(view.globals, op, a, b, width);
+                self.note_order(view, op, a, b, width);
             }
             _ => {}
         }
     }
 
-    fn note_order(&mut self, globals: &Globals, op: Op, a: Value, b: Value, width: u32) {
+    fn note_order(&mut self, view: View, op: Op, a: Value, b: Value, width: u32) {
+        let globals = view.globals;
         // A range says all there is of a constant, and each use of an undefined value may see another.
-        if [a, b].iter().any(|&value| globals.is_constant(value) || globals.is_undef(value)) {
+        let is_varying = |value: &Value| !globals.is_constant(*value) && !globals.is_undef(*value);
+        if ![a, b].iter().all(is_varying) {
             return;
         }
         let order = [(op, a, b), (mirrored(op), b, a)].into_iter().find_map(|(op, low, high)| {
@@ -135,7 +137,14 @@ impl Facts {
             };
             Some(Order { low, high, gap })
         });
-        self.orders.extend(order);
+        let Some(order) = order else { return };
+        // What is under the shorter of two lengths is under both.
+        if let (Op::UMin, both) = view.definition(order.high)
+            && !view.marks(order.high).contains(Marks::RELAXED)
+        {
+            self.orders.extend(both.iter().copied().filter(is_varying).map(|high| Order { high, ..order }));
+        }
+        self.orders.push(order);
     }
 
     fn set(&mut self, value: Value, range: Range) {

@@ -52,6 +52,9 @@ impl Emitter<'_> {
         if let Some(answer) = opposite.and_then(|opposite| self.range(opposite).constant()) {
             return self.constant(answer ^ 1);
         }
+        if op == Op::ULessThan && self.facts.gap(x, y) == Some(1) {
+            return self.constant(1);
+        }
 
         let limit = self.globals.as_splat(y)?;
         match self.definition(x) {
