@@ -72,8 +72,11 @@ impl Interpreter {
 pub(super) struct Machine {
     options: Interpreter,
     /// By the id of each kernel.
-    loaded: Mutex<FxHashMap<u64, (Weak<Program>, Arc<planish_interp::Program>)>>,
+    loaded: Mutex<FxHashMap<u64, Loaded>>,
 }
+
+/// A kernel, unless it has been dropped, and its code.
+type Loaded = (Weak<Program>, Arc<planish_interp::Program>);
 
 impl Machine {
     pub fn new(options: Interpreter) -> Machine {
