@@ -12,6 +12,7 @@ mod operators;
 pub mod subgroup;
 mod values;
 mod variables;
+mod words;
 
 pub use arrays::{Array, In, InOut, Local, Shared, Table, space};
 pub use composites::{Struct, vec2, vec3, vec4};

@@ -108,21 +108,14 @@ pub fn elect() -> Val<bool> {
 /// Moves a value of any type in 32-bit pieces, which are all that some devices can move.
 #[track_caller]
 fn exchange<T: Data>(op: Op, value: Val<T>, lane: Option<Val<u32>>) -> Val<T> {
-    Val::try_compute([value.handle], |r, [value]| {
-        let lane = lane.map(|lane| r.value(lane.handle)).transpose()?;
-        let send = |r: &mut Recorder, piece| emit(r, op, r.type_of(piece), &[&[piece], lane.as_slice()].concat(), &[]);
-        Ok(r.map_scalars(T::LAYOUT, [value], &mut |r, [scalar]| {
-            let kind = r.kind_of(scalar);
-            if kind.size() == 8 {
-                let bits = r.bitcast(scalar, Kind::U64);
-                let words: Vec<Value> = r.words_of(bits).into_iter().map(|word| send(r, word)).collect();
-                return r.join_words(&words, kind);
-            }
-            let piece = r.cast(scalar, if kind.is_float() { Kind::F32 } else { Kind::U32 });
-            let received = send(r, piece);
-            r.cast(received, kind)
-        }))
-    })
+    let mut words = value.to_words();
+    for word in &mut words {
+        *word = Val::try_compute([word.handle], |r, [word]| {
+            let lane = lane.map(|lane| r.value(lane.handle)).transpose()?;
+            Ok(emit(r, op, r.type_of(word), &[&[word], lane.as_slice()].concat(), &[]))
+        });
+    }
+    Val::from_words(&words)
 }
 
 /// The value of the first lane that is running.
