@@ -77,6 +77,10 @@ pub mod prelude {
     };
 }
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/kernels.md")]
+struct Guide;
+
 /// Gives a macro the types and the indices of each size of tuple.
 macro_rules! for_each_tuple {
     ($each:ident) => {

@@ -82,7 +82,7 @@ impl<P> Kernel<P> {
     /// # Errors
     /// If WGSL cannot express it.
     pub fn to_wgsl(&self, arguments: Arguments) -> Result<String> {
-        self.program.wgsl(arguments)
+        self.program.strict_wgsl(arguments)
     }
 
     /// The optimised kernel in the IR's text form.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use planish::shader::{Shader, Text};
+use planish::shader::{Output, Shader, Text};
 use planish_ir::{Inst, Module, Op, Source};
 use planish_spec::binary::encode_string;
 use planish_spec::{Decoration, StorageClass};
@@ -112,10 +112,21 @@ impl Program {
         self.write(self.optimized(arguments))
     }
 
-    pub fn wgsl(&self, arguments: Arguments) -> Result<String> {
+    fn wgsl_with_notices(&self, arguments: Arguments) -> Result<Output<String>> {
         let shader = Shader::from_spirv(self.write(self.module(arguments))?);
         let output = shader.optimize_to_text(Text::Wgsl, &planish::Options::default(), &mut |_| {});
-        output.map(|output| output.code).map_err(|error| self.cannot_compile(error))
+        output.map_err(|error| self.cannot_compile(error))
+    }
+
+    /// For wgpu, which does not hold a shader to WGSL's rules on uniformity.
+    pub fn wgsl(&self, arguments: Arguments) -> Result<String> {
+        self.wgsl_with_notices(arguments).map(|output| output.code)
+    }
+
+    /// For browsers too, which do.
+    pub(super) fn strict_wgsl(&self, arguments: Arguments) -> Result<String> {
+        let output = self.wgsl_with_notices(arguments)?;
+        output.notices.first().map_or(Ok(output.code), |notice| Err(self.cannot_compile(notice)))
     }
 
     /// For the interpreter: unoptimised, with the Rust line of each instruction, and with no check to hide an index that

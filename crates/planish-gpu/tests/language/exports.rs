@@ -10,7 +10,7 @@ fn exports_can_be_read_back() {
         let keyword = function("loop", |n: Val<u32>| n + 1);
         for_each_group(x.len(), 64, |group, lane| {
             let (rounds, seen) = (Shared::<u32>::uninit(1), Shared::<u32>::new(8));
-            if_(lane.eq(0), || rounds.set(0, x.at(group).min(limit)));
+            if_(lane.eq(0), || rounds.atomic_store(0, x.at(group).min(limit)));
             for_(..rounds.uniform_at(0), |round| {
                 seen.atomic_add(round % 8, keyword.call(twice.call(lane)));
                 barrier();

@@ -25,9 +25,10 @@ fn interpreter(subgroup_size: u32, report_bounds: bool) -> Device {
     Device::interpreter(Interpreter { subgroup_size, report_bounds, ..Interpreter::default() })
 }
 
-/// Validates the kernel's SPIR-V, and gives the devices.
+/// Checks that the kernel can be exported, and gives the devices.
 fn devices_for<P>(kernel: &Kernel<P>) -> impl Iterator<Item = &'static Device> {
     planish_testkit::validate(&kernel.to_spirv(Arguments::PushConstants).unwrap()).unwrap();
+    kernel.to_wgsl(Arguments::UniformBuffer).unwrap();
     DEVICES.iter()
 }
 

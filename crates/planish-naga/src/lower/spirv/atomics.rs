@@ -62,7 +62,7 @@ impl Lowering<'_, '_> {
     /// The load of the instruction `at`.
     pub fn read(&mut self, at: Value, pointer: Value) -> Result<Expr> {
         let (paths, expression) = (self.atomics_behind(pointer), self.value(pointer)?);
-        if paths.is_empty() {
+        if paths.is_empty() || scalar_of(self.view.globals, self.pointee(pointer)).is_ok() {
             return self.uniform_load(at, pointer, expression).map(|it| it.unwrap_or_else(|| self.load(expression)));
         }
         self.read_parts(expression, self.pointee(pointer), paths.iter().map(|path| &path[..]).collect())
