@@ -108,6 +108,13 @@ impl Buffer {
         self.extent
     }
 
+    /// Whether both buffers have these bytes, with the same values and the same ones undefined.
+    pub fn matches_within(&self, other: &Buffer, span: std::ops::Range<usize>) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|buffer| buffer.undefined.get(span.clone()).filter(|it| it.contains(&true)));
+        ours == theirs && self.bytes.get(span.clone()).is_some_and(|bytes| Some(bytes) == other.bytes.get(span))
+    }
+
     /// The number in up to 8 bytes, if they are within the buffer and defined.
     #[inline(always)]
     pub fn get(&self, offset: usize, size: usize) -> Option<u64> {

@@ -99,6 +99,16 @@ impl Input {
         let takes_addresses = area.holds_parameters && rng.bool();
         self.edit(area.handle, |buffer| {
             for cell in &area.cells {
+                // With the type known, the usual cells take a fraction of the time.
+                let word = match (cell.ty, cell.pointee) {
+                    (Scalar::Int(32), None) => Some(style.draw(rng, Scalar::Int(32))),
+                    (Scalar::Float(32), None) => Some(style.draw(rng, Scalar::Float(32))),
+                    _ => None,
+                };
+                if word.is_some() {
+                    buffer.set(cell.offset as usize, 4, word);
+                    continue;
+                }
                 let is_pointer = cell.pointee.is_some() || (takes_addresses && cell.ty == Scalar::Int(64));
                 let target = is_pointer.then(|| layout.targets.iter().find(|&&(ty, _)| ty == cell.pointee)).flatten();
                 let bits = target.map_or_else(|| style.draw(rng, cell.ty), |(_, handle)| handle.address());

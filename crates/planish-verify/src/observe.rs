@@ -7,6 +7,9 @@ use planish_spec::literal;
 use crate::input::{Run, SHADED};
 use crate::layout::Layout;
 
+/// A run writes little of a buffer, so its cells are passed over this many at a time.
+const STRETCH: usize = 64;
+
 #[derive(Clone, Copy)]
 pub enum Site {
     Memory {
@@ -45,12 +48,20 @@ impl<'a> Observed<'a> {
         Observed { layout, interface, run, printed }
     }
 
-    /// Every site, but for those in buffers that are the same in `other`.
+    /// Every site, but for those in stretches of memory that are the same in `other`.
     pub fn sites(&self, other: &planish_interp::Resources) -> Vec<Site> {
         let mut sites = Vec::new();
         for (area, memory) in self.layout.areas.iter().enumerate() {
-            if memory.handle.is_some_and(|handle| self.run.resources.buffer(handle) != other.buffer(handle)) {
-                sites.extend((0..memory.cells.len()).map(|cell| Site::Memory { area, cell }));
+            let Some(handle) = memory.handle else { continue };
+            let (ours, theirs) = (self.run.resources.buffer(handle), other.buffer(handle));
+            if ours == theirs {
+                continue;
+            }
+            for (first, cells) in (0..).step_by(STRETCH).zip(memory.cells.chunks(STRETCH)) {
+                let last = cells[cells.len() - 1];
+                if !ours.matches_within(theirs, cells[0].offset as usize..last.offset as usize + last.size()) {
+                    sites.extend((first..first + cells.len()).map(|cell| Site::Memory { area, cell }));
+                }
             }
         }
         for invocation in 0..self.run.report.outputs.len().min(SHADED) {

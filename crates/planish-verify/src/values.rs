@@ -56,6 +56,7 @@ impl Style {
         Style { integers, floats }
     }
 
+    #[inline(always)]
     pub fn draw(self, rng: &mut Rng, ty: Scalar) -> u64 {
         let bits = match (ty, self.integers) {
             (Scalar::Bool, _) => rng.u64(..),
@@ -69,6 +70,7 @@ impl Style {
         bits & mask(ty.width())
     }
 
+    #[inline(always)]
     fn float(self, rng: &mut Rng) -> f64 {
         match self.floats {
             Floats::Fractions => 0.02 + 0.96 * rng.f64(),
