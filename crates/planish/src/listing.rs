@@ -1,7 +1,7 @@
 //! Follows the text of a module from stage to stage.
 
 use planish_ir::text::LastingPrinter;
-use planish_ir::{Module, Op};
+use planish_ir::{Code, Inst, Module, Op};
 
 use crate::Stage;
 
@@ -52,6 +52,33 @@ struct Function {
     text: Option<String>,
     callees: Vec<usize>,
     instructions: usize,
+    /// What `text` was printed from. Most runs of a pass change nothing, and to compare is far quicker than to print.
+    printed: Option<(Inst, planish_ir::Function)>,
+}
+
+impl Function {
+    fn is_up_to_date(&self, module: &Module, index: usize) -> bool {
+        let now = &module.functions[index];
+        self.printed.as_ref().is_some_and(|(header, was)| {
+            traits(header) == traits(&module.globals[now.id])
+                && was.control == now.control
+                && is_same(&was.body, &now.body)
+        })
+    }
+}
+
+/// All of an instruction but its operands.
+fn traits(inst: &Inst) -> impl Eq + use<> {
+    (inst.op, inst.ty, inst.decorations, inst.origin)
+}
+
+fn is_same(a: &Code, b: &Code) -> bool {
+    let agree = |at| {
+        traits(&a[at]) == traits(&b[at])
+            && a.values(at).iter().eq(b.values(at))
+            && a.literals(at).iter().eq(b.literals(at))
+    };
+    a.len() == b.len() && a.descriptions == b.descriptions && a.iter().all(agree)
 }
 
 impl Listing {
@@ -135,6 +162,11 @@ impl Listing {
 
     fn refresh(&mut self, module: &Module, index: usize, is_called: bool) -> Option<Part> {
         let function = &mut self.functions[index];
+        if is_called && function.is_up_to_date(module, index) {
+            return None;
+        }
+        let now = &module.functions[index];
+        function.printed = is_called.then(|| (module.globals[now.id], now.clone()));
         let instructions = if is_called { module.functions[index].body.len() } else { 0 };
         self.instructions =
             self.instructions + instructions - std::mem::replace(&mut function.instructions, instructions);

@@ -3,11 +3,11 @@
 //! Lines are matched first by all that they compute, and what lies between those by shape: the line
 //! without the names of values. A matched line is changed if an operand is no longer the same value.
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput, Interner};
+use rustc_hash::{FxHashMap, FxHasher};
 
 /// These stand round each changed operand. The IR's text has no control characters of its own.
 const MARKS: [char; 2] = ['\u{1}', '\u{2}'];
@@ -40,7 +40,8 @@ pub fn diff(before: &str, after: &str) -> String {
             continue;
         };
         remove(&mut rows, &old[std::mem::replace(&mut next_old, partner + 1)..partner]);
-        rows.extend(added.drain(..));
+        rows.push_str(&added);
+        added.clear();
         let differs = |(now, was): &(&Operand, &Operand)| {
             let ((line, place), (old_line, old_place)) = (now.definition, was.definition);
             // A definition that has moved has no partner, but means what it did.
@@ -62,9 +63,9 @@ pub fn diff(before: &str, after: &str) -> String {
 
 fn lines(text: &str) -> Vec<Line<'_>> {
     let mut lines: Vec<Line> = Vec::new();
-    let mut definitions: HashMap<&str, (usize, usize)> = HashMap::new();
+    let mut definitions: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
     for (index, text) in text.lines().enumerate() {
-        let (mut shape, mut meaning, mut operands) = (DefaultHasher::new(), DefaultHasher::new(), Vec::new());
+        let (mut shape, mut meaning, mut operands) = (FxHasher::default(), FxHasher::default(), Vec::new());
         let (mut hashed, mut has_names) = (text.len() - text.trim_start().len(), false);
         for (place, span) in local_names(text).enumerate() {
             text[std::mem::replace(&mut hashed, span.end)..=span.start].hash(&mut shape);
@@ -86,12 +87,12 @@ fn lines(text: &str) -> Vec<Line<'_>> {
 /// Where a line has names such as `%3`, `%color.2` and `^1`, outside its strings.
 fn local_names(text: &str) -> impl Iterator<Item = Range<usize>> {
     let (mut in_string, mut is_escaped) = (false, false);
-    text.char_indices().filter_map(move |(start, character)| {
-        in_string ^= character == '"' && !is_escaped;
-        is_escaped = character == '\\' && !is_escaped;
+    text.bytes().enumerate().filter_map(move |(start, character)| {
+        in_string ^= character == b'"' && !is_escaped;
+        is_escaped = character == b'\\' && !is_escaped;
         let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte);
         let length = || 1 + text[start + 1..].bytes().take_while(is_part).count();
-        (!in_string && matches!(character, '%' | '^')).then(|| start..start + length())
+        (!in_string && matches!(character, b'%' | b'^')).then(|| start..start + length())
     })
 }
 
@@ -104,8 +105,10 @@ fn align(old: &[Line], new: &[Line]) -> Vec<Option<usize>> {
     let (mut partners, mut from) = (vec![None; new.len()], (0, 0));
     for to in anchors.into_iter().chain([(old.len(), new.len())]) {
         let shapes = |lines: &[Line]| lines.iter().map(|line| line.shape).collect();
-        for (was, is) in matches::<u64>(shapes(&old[from.0..to.0]), shapes(&new[from.1..to.1])) {
-            partners[from.1 + is] = Some(from.0 + was);
+        if from.0 < to.0 && from.1 < to.1 {
+            for (was, is) in matches::<u64>(shapes(&old[from.0..to.0]), shapes(&new[from.1..to.1])) {
+                partners[from.1 + is] = Some(from.0 + was);
+            }
         }
         if let Some(partner) = partners.get_mut(to.1) {
             *partner = Some(to.0);

@@ -45,9 +45,9 @@ pub fn run(Args { input, output, tuning }: &Args) -> Result<ExitCode> {
 }
 
 /// All that comes from the module is in the JSON, which the script puts on the page only as text.
-fn page(report: &serde_json::Value) -> String {
+fn page(report: &str) -> String {
     // With no `<`, nothing can end the element that holds it. In JSON, that can stand only in a string.
-    let report = report.to_string().replace('<', "\\u003c");
+    let report = report.replace('<', "\\u003c");
     include_str!("page.html")
         .replacen("/* page.css */", include_str!("page.css"), 1)
         .replacen("/* page.js */", include_str!("page.js"), 1)

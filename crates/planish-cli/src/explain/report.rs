@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use planish::{Error, Listing, Notice, Options, Part, Pass, Stage};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::diff::diff;
 
@@ -88,7 +88,7 @@ impl Report {
         });
     }
 
-    pub fn to_json(&self, input: &str) -> Value {
+    pub fn to_json(&self, input: &str) -> String {
         let microseconds = |time: &Duration| time.as_nanos() as f64 / 1e3;
         let step = |(step, time): (&Step, &Duration)| {
             json!({
@@ -100,8 +100,10 @@ impl Report {
                 "changed": step.changed,
                 "dropped": step.dropped,
             })
+            .to_string()
         };
-        let mut steps: Vec<Value> = self.steps.iter().zip(&self.times).map(step).collect();
+        // There may be a hundred thousand, which as trees would take ten times the memory that they do as text.
+        let mut steps: Vec<String> = self.steps.iter().zip(&self.times).map(step).collect();
         let write = Step {
             name: "write",
             about: None,
@@ -111,14 +113,14 @@ impl Report {
             dropped: Vec::new(),
         };
         steps.extend(self.times.last().map(|time| step((&write, time))));
-        json!({
+        let rest = json!({
             "input": input,
             "version": env!("CARGO_PKG_VERSION"),
             "bytes": self.bytes,
             "notices": self.notices.iter().map(Notice::to_string).collect::<Vec<_>>(),
             "declarations": self.listing.declarations(),
-            "steps": steps,
             "versions": self.versions.iter().map(|(name, rows)| json!({ "name": name, "rows": rows })).collect::<Vec<_>>(),
-        })
+        });
+        format!(r#"{{"steps":[{}],{}"#, steps.join(","), &rest.to_string()[1..])
     }
 }
