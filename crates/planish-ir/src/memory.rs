@@ -121,10 +121,18 @@ impl Globals {
     /// The place of each global variable, by its index. Here `uniformly_indexed` means that it can be.
     pub(crate) fn describe_variables(&self) -> Vec<Place> {
         let is_variable = |&at: &Value| matches!(self[at].op, Op::Variable | Op::UntypedVariableKHR);
+        let is_buffer = |at: Value| self.storage_class(self[at].ty).map(Memory::of_class) == Some(Memory::BUFFER);
         let nowhere = Place { root: Value::NONE, memory: Memory::OTHER, volatile: true, uniformly_indexed: false };
         let mut places = vec![nowhere; self.len()];
+        let mut all_plain = true;
         for variable in self.iter().filter(is_variable) {
-            places[variable.index()] = self.describe_variable(variable);
+            let place = self.describe_variable(variable);
+            all_plain &= !place.volatile && (place.memory == Memory::BUFFER || !is_buffer(variable));
+            places[variable.index()] = place;
+        }
+        // What follows can only make a buffer writable or volatile.
+        if all_plain {
+            return places;
         }
         // Variables on one binding are one buffer, so it is only as constant as all of them.
         let binding = |at: Value| {
@@ -136,8 +144,7 @@ impl Globals {
         let (written, volatile) =
             (bindings_where(|place| place.memory == Memory::BUFFER), bindings_where(|place| place.volatile));
         for variable in self.iter().filter(is_variable) {
-            let is_buffer = self.storage_class(self[variable].ty).map(Memory::of_class) == Some(Memory::BUFFER);
-            if let Some(binding) = binding(variable).filter(|_| is_buffer) {
+            if let Some(binding) = binding(variable).filter(|_| is_buffer(variable)) {
                 let place = &mut places[variable.index()];
                 place.memory = if written.contains(&binding) { Memory::BUFFER } else { place.memory };
                 place.volatile |= volatile.contains(&binding);
@@ -194,10 +201,9 @@ impl Globals {
         if self.shape(block) != Shape::Struct {
             return self.decoration(variable, Decoration::NonWritable).is_some();
         }
-        let read_only_members = self.notes.on_members(self[block.0].decorations, Decoration::NonWritable);
-        let read_only_members: FxHashSet<u32> = read_only_members.map(|(member, _)| member).collect();
-        (class == StorageClass::Uniform && self.decoration(block.0, Decoration::Block).is_some())
+        let block = self.type_info(block);
+        (class == StorageClass::Uniform && block.is_block)
+            || block.is_read_only
             || self.decoration(variable, Decoration::NonWritable).is_some()
-            || read_only_members.len() == self.values(block.0).len()
     }
 }

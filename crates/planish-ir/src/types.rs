@@ -1,7 +1,8 @@
 //! Types. They are globals, and nominal: two structs with the same members are different types.
 
-use planish_spec::StorageClass;
 use planish_spec::binary::Version;
+use planish_spec::{Decoration, StorageClass};
+use smallvec::SmallVec;
 
 use crate::{Globals, Inst, Marks, Op, Value};
 
@@ -62,6 +63,9 @@ pub(crate) struct TypeInfo {
     pub has_pointer: bool,
     pub has_handle: bool,
     pub volatile: bool,
+    /// For a struct, whether it has `Block`, and whether each of its members has `NonWritable`.
+    pub is_block: bool,
+    pub is_read_only: bool,
 }
 
 impl TypeInfo {
@@ -72,6 +76,8 @@ impl TypeInfo {
         has_pointer: false,
         has_handle: false,
         volatile: false,
+        is_block: false,
+        is_read_only: false,
     };
     /// Only a physical pointer can be used before it is declared.
     const FORWARD: TypeInfo = TypeInfo { first_class: true, has_pointer: true, ..TypeInfo::NONE };
@@ -243,8 +249,14 @@ impl Globals {
             }
             Shape::Struct => {
                 let members = || values.iter().map(|&member| part(member));
+                let read_only = self.notes.on_members(self[at].decorations, Decoration::NonWritable);
+                let mut read_only: SmallVec<[u32; 16]> = read_only.map(|(member, _)| member).collect();
+                read_only.sort_unstable();
+                read_only.dedup();
                 TypeInfo {
                     shape,
+                    is_block: self.decoration(at, Decoration::Block).is_some(),
+                    is_read_only: read_only.len() == values.len(),
                     leaves: members().fold(0, |sum: u32, member| sum.saturating_add(member.leaves)).max(1),
                     first_class: members().all(|member| member.first_class),
                     has_pointer: members().any(|member| member.has_pointer),

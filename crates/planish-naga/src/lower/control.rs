@@ -32,6 +32,8 @@ pub struct Frame {
     innermost_loop: Option<Value>,
     checkpoint: usize,
     first_change: usize,
+    /// In a ladder, the first change in the current case.
+    first_in_case: usize,
     /// The variables that have changed in the arms of an `If` that reach its end.
     changed: Vec<Value>,
 }
@@ -86,6 +88,7 @@ impl Lowering<'_, '_> {
             innermost_loop: if op == Op::Loop { Some(at) } else { self.innermost_loop() },
             checkpoint: self.variables.checkpoint(),
             first_change: self.variables.changed.len(),
+            first_in_case: self.variables.changed.len(),
             changed: Vec::new(),
         });
         self.view.body.params(at).try_for_each(|param| self.snapshot(param))
@@ -149,9 +152,11 @@ impl Lowering<'_, '_> {
 
     fn divide(&mut self, at: Value) -> Result<()> {
         self.end_region(at);
-        if self.frames.last().is_some_and(|frame| frame.form == Form::Ladder) {
-            // The case before may have fallen through.
-            self.forget_changes(self.frames[self.frames.len() - 1].first_change, at);
+        if let Some(ladder) = self.frames.len().checked_sub(1).filter(|&it| self.frames[it].form == Form::Ladder) {
+            // The case before may have fallen through. What is forgotten stays so for all the later cases.
+            self.forget_changes(self.frames[ladder].first_in_case, at);
+            let frame = &mut self.frames[ladder];
+            (frame.checkpoint, frame.first_in_case) = (self.variables.checkpoint(), self.variables.changed.len());
             return self.view.body.params(at).try_for_each(|param| self.snapshot(param));
         }
         for (param, &initial) in self.view.body.params(at).zip(self.view.values(at)) {

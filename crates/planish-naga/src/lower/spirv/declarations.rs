@@ -65,7 +65,17 @@ impl Context<'_> {
                 self.declare_variable(global)?;
             }
         }
-        (0..self.bridge.entries.len()).try_for_each(|index| self.execution_modes(index))
+        let mut modes: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
+        for at in directives.iter().filter(|&at| matches!(directives[at].op, Op::ExecutionMode | Op::ExecutionModeId)) {
+            modes.entry(directives.values(at)[0]).or_default().push(at);
+        }
+        let is_size = |&it: &Value| globals.decoration(it, Decoration::BuiltIn) == Some(&[BuiltIn::WorkgroupSize]);
+        let workgroup_size = globals.iter().find(is_size);
+        for index in 0..self.bridge.entries.len() {
+            let modes = modes.get(&self.ir.functions[self.bridge.entries[index].function].id);
+            self.execution_modes(index, modes.map_or(&[], Vec::as_slice), workgroup_size)?;
+        }
+        Ok(())
     }
 
     fn declare_override(&mut self, global: Value, id: u32) -> Result<Handle<naga::Override>> {
@@ -177,12 +187,11 @@ impl Context<'_> {
         Ok(Entry { function, shell, resources: Vec::new(), interface: values[1..].to_vec() })
     }
 
-    fn execution_modes(&mut self, index: usize) -> Result<()> {
+    /// `workgroup_size` is the built-in, which overrides the `modes` of every entry point.
+    fn execution_modes(&mut self, index: usize, modes: &[Value], workgroup_size: Option<Value>) -> Result<()> {
         let (globals, directives) = (&self.ir.globals, &self.ir.directives);
-        let id = self.ir.functions[self.bridge.entries[index].function].id;
-        let is_mode = |at: &Value| matches!(directives[*at].op, Op::ExecutionMode | Op::ExecutionModeId);
         let mut sizes: &[Value] = &[];
-        for at in directives.iter().filter(is_mode).filter(|&at| directives.values(at)[0] == id) {
+        for &at in modes {
             let shell = &mut self.bridge.entries[index].shell;
             match *directives.literals(at) {
                 [ExecutionMode::LocalSize, x, y, z] => shell.workgroup_size = [x, y, z],
@@ -197,8 +206,7 @@ impl Context<'_> {
         if self.bridge.entries[index].shell.stage != ShaderStage::Compute {
             return Ok(());
         }
-        let is_size = |&it: &Value| globals.decoration(it, Decoration::BuiltIn) == Some(&[BuiltIn::WorkgroupSize]);
-        let sizes = globals.iter().find(is_size).map_or(sizes, |size| globals.values(size));
+        let sizes = workgroup_size.map_or(sizes, |size| globals.values(size));
         for (axis, &size) in sizes.iter().enumerate().take(3) {
             let open = globals.as_int(size).is_none().then(|| self.global_expression(size)).transpose()?;
             let shell = &mut self.bridge.entries[index].shell;

@@ -137,9 +137,10 @@ impl Writer<'_> {
         let (body, values) = (self.body, self.body.values(at));
         let is_sampled_image = |&value: &Value| value.is_local() && body[value].op == Op::SampledImage;
         let is_negative = |&index: &Value| self.is_negative(index);
-        let is_ready = !(self.has_sampled_images && values.iter().any(is_sampled_image))
-            && !first_index(body[at].op).is_some_and(|first| values.iter().skip(first).any(is_negative));
-        match is_ready.then(|| self.emitter.emit_plain(body, at, &self.ids)).flatten() {
+        let needs_more = (self.has_sampled_images && values.iter().any(is_sampled_image))
+            || first_index(body[at].op).is_some_and(|first| values.iter().skip(first).any(is_negative));
+        let written = if needs_more { None } else { self.emitter.emit_plain(body, at, &self.ids) };
+        match written {
             Some(id) => self.ids[at.index()] = id,
             None => drop(self.instruction(at)),
         }
