@@ -1,10 +1,8 @@
-//! Constructs, jumps and functions, and the scopes that they open.
+//! Constructs and jumps, and the scopes that they open.
 
-use planish_ir::{Inst, Op, Source, Type, Value, Values};
-use planish_spec::binary::encode_string;
+use planish_ir::{Op, Type, Value, Values};
 
-use super::{Frame, Recorder, Scope};
-use crate::data::Layout;
+use super::{Recorder, Scope};
 use crate::error::Result;
 
 /// SPIR-V allows 1,023 levels, and bounds checks and the writer add some.
@@ -26,12 +24,12 @@ pub struct Loop {
 }
 
 impl Recorder {
-    fn enter_scope(&mut self) {
+    pub(super) fn enter_scope(&mut self) {
         self.frame_mut().scope = self.scopes.len() as u32;
         self.scopes.push(Scope { function: self.current, is_open: true });
     }
 
-    fn leave_scope(&mut self) {
+    pub(super) fn leave_scope(&mut self) {
         let scope = self.frame().scope as usize;
         self.scopes[scope].is_open = false;
     }
@@ -153,79 +151,5 @@ impl Recorder {
 
     pub fn is_repeated(&self) -> bool {
         self.current != 0 || !self.frame().loops.is_empty()
-    }
-
-    /// Returns early.
-    pub fn return_values(&mut self, types: &[Layout], values: &[Value]) -> Result<()> {
-        if types != self.frame().results {
-            return self.fail(
-                "what is returned is not of the type that its function returns",
-                "a kernel returns `()`, and a `function` what its closure does",
-            );
-        }
-        let (op, operands) = self.packed_return(values);
-        self.jump(op, &operands)
-    }
-
-    /// Several results travel as one struct.
-    fn result_type(&mut self, results: &[Layout]) -> Type {
-        let members: Values = results.iter().map(|&result| self.ty(result).0).collect();
-        match members[..] {
-            [] => self.globals.void_type(),
-            [only] => Type(only),
-            _ => self.globals.intern_type(Op::TypeStruct, &members, &[]),
-        }
-    }
-
-    fn packed_return(&mut self, values: &[Value]) -> (Op, Values) {
-        match *values {
-            [] => (Op::Return, Values::new()),
-            [only] => (Op::ReturnValue, Values::from_elem(only, 1)),
-            _ => {
-                let ty = self.result_type(&self.frame().results.clone());
-                (Op::ReturnValue, Values::from_elem(self.construct(ty, values), 1))
-            }
-        }
-    }
-
-    /// Starts a function. It gives the parameters, and the function to go back to.
-    pub fn open_function(&mut self, params: &[Layout], results: Vec<Layout>) -> (Values, usize) {
-        let outer = std::mem::replace(&mut self.current, self.frames.len());
-        self.frames.push(Frame { results, ..Frame::default() });
-        self.enter_scope();
-        let mut param = |&layout| {
-            let ty = self.ty(layout);
-            self.emit(Op::Param, ty, &[], &[])
-        };
-        let params = params.iter().map(&mut param).collect();
-        self.load_lengths();
-        (params, outer)
-    }
-
-    /// Ends the current function, and gives the global that names it.
-    pub fn close_function(&mut self, name: &str, values: &[Value], outer: usize) -> Value {
-        let (op, operands) = self.packed_return(values);
-        self.statement(op, &operands);
-        self.leave_scope();
-        let ty = self.result_type(&self.frame().results.clone());
-        // A name may end up in shader source.
-        let name: String = name.chars().take(64).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect();
-        let name = self.globals.notes.add(Op::Name, &[], &encode_string(name));
-        let origin = self.globals.notes.origin(Source { name, ..Source::default() });
-        let id = self.globals.declare(Inst::new(Op::Function, ty).at(origin), &[], &[self.current as u32]);
-        self.frame_mut().id = Some(id);
-        self.current = outer;
-        id
-    }
-
-    pub fn call(&mut self, function: Value, arguments: &[Value]) -> Values {
-        let callee = &self.frames[self.globals.function_index(function).unwrap_or_default()];
-        let results = callee.results.len();
-        if callee.write.is_some() {
-            self.note_write();
-        }
-        let operands: Values = [function].into_iter().chain(arguments.iter().copied()).collect();
-        let call = self.emit(Op::FunctionCall, self.globals[function].ty, &operands, &[]);
-        (0..results).map(|index| if results == 1 { call } else { self.extract(call, index) }).collect()
     }
 }

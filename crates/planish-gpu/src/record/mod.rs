@@ -6,8 +6,12 @@
 mod arithmetic;
 mod casts;
 mod control;
+mod finish;
+mod functions;
+mod grid;
 mod interface;
 mod memory;
+mod params;
 mod stored;
 mod types;
 mod uniformity;
@@ -23,8 +27,10 @@ use rustc_hash::FxHashMap;
 use crate::data::Layout;
 use crate::error::{Error, Result};
 use control::{Construct, Loop};
-pub use interface::{Grid, Interface, Recording, Slot, argument_kind};
+pub use finish::Recording;
+pub use interface::{Grid, Interface, Slot};
 pub use memory::{Bounds, Length, Space};
+pub use params::argument_kind;
 
 /// A place in the Rust source.
 pub type Site = &'static Location<'static>;
