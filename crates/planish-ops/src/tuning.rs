@@ -22,6 +22,8 @@ pub struct Tuning {
     pub workgroup_size: u32,
     /// The most elements of a tile that one invocation takes, from 2 to 4,096.
     pub items: u32,
+    /// How many workgroups keep the device busy. A sort gives each more work rather than start more.
+    pub groups: u32,
     /// The most workgroup memory to use.
     pub workgroup_bytes: u32,
     /// Whether subgroup operations may be used.
@@ -40,12 +42,13 @@ thread_local! {
 impl Tuning {
     /// The choices for a kind of machine, before any device's limits.
     pub fn new(target: Target) -> Tuning {
-        let (workgroup_size, items) = match target {
-            Target::Gpu => (256, 64),
-            Target::Cpu => (16, 528),
+        let (workgroup_size, items, groups) = match target {
+            Target::Gpu => (256, 64, 4096),
+            Target::Cpu => (16, 528, 32),
         };
         let single_pass = target == Target::Gpu;
-        Tuning { target, workgroup_size, items, workgroup_bytes: 32 << 10, subgroups: true, single_pass, stalls: false }
+        let workgroup_bytes = 32 << 10;
+        Tuning { target, workgroup_size, items, groups, workgroup_bytes, subgroups: true, single_pass, stalls: false }
     }
 
     /// What operations on this device use: the tuning of the enclosing [`scope`](Tuning::scope) or else the device's
@@ -57,6 +60,7 @@ impl Tuning {
         Tuning {
             workgroup_size: 1 << wanted.workgroup_size.min(limits.workgroup_size).max(1).ilog2(),
             items: wanted.items.clamp(2, 4096),
+            groups: wanted.groups.clamp(1, 1 << 16),
             workgroup_bytes: wanted.workgroup_bytes.min(limits.workgroup_bytes),
             subgroups: wanted.subgroups && limits.features.contains(Features::SUBGROUPS),
             ..wanted

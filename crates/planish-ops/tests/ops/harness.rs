@@ -34,6 +34,7 @@ static INTERPRETERS: LazyLock<[Rig; 3]> = LazyLock::new(|| {
     let rig = |name, subgroup_size, target, workgroup_size, items, stalls| {
         let mut tuning = Tuning::new(target);
         (tuning.workgroup_size, tuning.items, tuning.stalls) = (workgroup_size, items, stalls);
+        tuning.groups = 3;
         Rig { name, device: Device::interpreter(Interpreter { subgroup_size, ..Interpreter::default() }), tuning }
     };
     [
