@@ -263,6 +263,12 @@ pub const CHECKS: &[Check] = &[
         without: "true",
     },
     Check {
+        file: "planish-opt/src/passes/simplify/offsets.rs",
+        purpose: "simplify: only a constant texel offset becomes a ConstOffset",
+        code: "globals.is_constant(*values.get(position)?)",
+        without: "(position < values.len())",
+    },
+    Check {
         file: "planish-opt/src/passes/simplify/integer.rs",
         purpose: "simplify: shifts do not add up to the width",
         code: ".filter(|&sum| sum < width.into())",
