@@ -9,13 +9,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <vulkan/vulkan.h>
 
 #define S(name) .sType = VK_STRUCTURE_TYPE_##name
 #define NEED(condition) do { if (!(condition)) { fprintf(stderr, "failed: %s\n", #condition); exit(1); } } while (0)
 #define OK(call) NEED((call) >= 0)
-enum { SETS = 8, BINDINGS = 256, TARGETS = 8, SIDE = 16, STATISTICS = 64 };
+enum { SETS = 8, BINDINGS = 256, TARGETS = 8, SIDE = 16, STATISTICS = 64, MOST_SECONDS = 20 };
 
 static VkDevice device;
 static VkDescriptorSetLayout set_layouts[SETS];
@@ -197,6 +198,8 @@ int main(int argc, char **argv) {
   NEED(argc == 4 || argc == 5);
   const int draws = !strcmp(argv[1], "draw"), is_fragment = argc == 5;
   NEED(is_fragment || !draws);
+  // A few modules keep a driver busy for minutes.
+  NEED(!setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_SECONDS, MOST_SECONDS}));
   open_device(physical, !draws);
   read_interface();
 

@@ -38,7 +38,8 @@ def module(
     """A compute shader that loads %x0, takes steps that each make %x{k + 1} of %x{k}, and stores the last."""
     yield "OpCapability Shader\nOpMemoryModel Logical GLSL450"
     yield f'OpEntryPoint GLCompute %main "main" %data {" ".join(interface)}'
-    entry_points, rest = [], ["OpExecutionMode %main LocalSize 1 1 1"]
+    entry_points: list[str] = []
+    rest = ["OpExecutionMode %main LocalSize 1 1 1"]
     for line in header:
         (entry_points if line.startswith("OpEntryPoint") else rest).append(line)
     yield from entry_points + rest

@@ -45,10 +45,11 @@ def compare(planish: Planish, every: int, names: list[str], sizes: Sizes) -> Tab
     def ratios(module: Path) -> list[float] | None:
         found = []
         for goal in GOALS:
-            theirs, ours = sizes(module, spirv_opt_output(module, goal)), sizes(module, planish.output(module, goal))
-            if not ours and sizes(module, module):
-                raise Failure(f"the driver compiles {module}, but not what planish opt {goal} makes of it")
-            if not (ours and theirs):
+            if not (theirs := sizes(module, spirv_opt_output(module, goal))):
+                return None
+            if not (ours := sizes(module, planish.output(module, goal))):
+                if sizes(module, module):
+                    raise Failure(f"the driver compiles {module}, but not what planish opt {goal} makes of it")
                 return None
             found += [a / b for a, b in zip(ours, theirs, strict=True)]
         return found

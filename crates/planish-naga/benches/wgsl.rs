@@ -40,8 +40,8 @@ fn main() -> Result<()> {
     ensure!(!paths.is_empty(), "name some WGSL files");
     let contenders: [(&str, Contender); 3] = [
         ("naga", naga_alone),
-        ("-O", |text| planish(text, Goal::Speed, Text::Wgsl)),
-        ("-Os --minify", |text| planish(text, Goal::Size, Text::MinifiedWgsl)),
+        ("`-O`", |text| planish(text, Goal::Speed, Text::Wgsl)),
+        ("`-Os --minify`", |text| planish(text, Goal::Size, Text::MinifiedWgsl)),
     ];
     let (mut times, mut sizes, mut input_size) = ([Duration::ZERO; 3], [0; 3], 0);
     for path in paths {
@@ -57,9 +57,10 @@ fn main() -> Result<()> {
         times.iter_mut().zip(least).for_each(|(total, least)| *total += least);
         input_size += text.len();
     }
+    println!("| | ms | times naga's | bytes | share of the input |\n| --- | --- | --- | --- | --- |");
     for ((name, _), (time, size)) in contenders.iter().zip(times.into_iter().zip(sizes)) {
         let (ratio, share) = (time.div_duration_f64(times[0]), size as f64 / input_size as f64);
-        println!("{name:<14}{time:>9.2?}, {ratio:.2} of naga's; {size} bytes, {share:.3} of the input");
+        println!("| {name} | {:.1} | {ratio:.2} | {size} | {share:.3} |", time.as_secs_f64() * 1e3);
     }
     Ok(())
 }

@@ -59,7 +59,7 @@ fn main() -> Result<()> {
     let wall = || start.elapsed();
     let smallest = ubershader(1)?;
     let start_up = fastest(20, children, || peer(&smallest, &[false]));
-    println!("| flags | on | prepare, µs | variant, µs | bytes | spirv-opt, µs | bytes | speed-up |");
+    println!("| flags | on | `Prepared::new`, µs | variant, µs | bytes | spirv-opt, µs | bytes | speed-up |");
     println!("| --- | --- | --- | --- | --- | --- | --- | --- |");
     for (flags, count) in [(450, 112), (450, 28), (450, 450), (1800, 112)] {
         let module = ubershader(flags)?;
