@@ -13,6 +13,7 @@ TABLES: dict[str, Callable[[Planish, int], Table]] = {
     "verify": verify.verify,
     "race": race.race,
     "debug": command.debug,
+    "commands": command.commands,
     "start-up": command.start_up,
     "jobs": command.jobs,
     "growth": growth.growth,
@@ -23,6 +24,6 @@ TABLES: dict[str, Callable[[Planish, int], Table]] = {
 }
 
 SETS = {
-    "timing": ["race", "debug", "start-up", "jobs", "growth"],
+    "timing": ["race", "debug", "commands", "start-up", "jobs", "growth"],
     "all": list(TABLES),
 }

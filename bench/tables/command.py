@@ -1,4 +1,4 @@
-"""What the command's time depends on, besides the code in a module: debug information, start-up and threads."""
+"""What the command's time depends on, besides the code in a module: what it is asked, start-up and threads."""
 
 import shutil
 from collections.abc import Callable
@@ -10,10 +10,11 @@ from .. import corpus
 from ..home import ROOT
 from ..optimisers import Planish
 from ..page import Table, figure
-from ..process import Cost, cost, scratch
+from ..process import Cost, Word, cost, scratch
 
 TINY = ROOT / "crates/planish/examples/scale.spv"
 COPIES = 40  # of one module in a batch, so that start-up does not count
+COMMANDS = ("opt --passes=", "opt -O", "opt -O --emit=wgsl", "opt -O --emit=hlsl", "print", "explain", "verify")
 
 
 def medians(runs: int, *contenders: Callable[[], Cost]) -> list[Cost]:
@@ -33,6 +34,24 @@ def debug(planish: Planish, _every: int) -> Table:
         table.append(
             [name, f"{module.stat().st_size:,}", *map(figure, (taken.cpu / COPIES * 1e3, taken.cpu / costs[0].cpu))]
         )
+    return table
+
+
+def commands(planish: Planish, _every: int) -> Table:
+    """CPU time of each thing that the command does to a module, on a tiny one and on a large material."""
+    modules = [TINY, corpus.folder("materialx") / "open_pbr_surface.spv"]
+    table = [["command", *(f"{module.stat().st_size:,} bytes, ms" for module in modules)]]
+    with scratch() as work:
+
+        def last_arguments(command: str, module: Path) -> list[Word]:
+            if command == "verify":
+                return [module, planish.output(module, "-O")]
+            return [module] if command == "print" else [module, "-o", Path(work, "out")]
+
+        for command in COMMANDS:
+            runs = (partial(cost, planish.command, *command.split(), *last_arguments(command, m)) for m in modules)
+            costs = medians(9, *runs)
+            table.append([f"`{command}`", *(figure(taken.cpu * 1e3) for taken in costs)])
     return table
 
 
