@@ -36,6 +36,11 @@ pub trait Data: Copy + Send + Sync + 'static {
         items.iter().zip(places).for_each(|(item, place)| item.write(place));
     }
 
+    /// The items' own memory, if it has the layout that a buffer has. An upload then needs no copy of it.
+    fn as_bytes(_items: &[Self]) -> Option<&[u8]> {
+        None
+    }
+
     /// Reads one item from each stride of `bytes`.
     fn read_all(bytes: &[u8]) -> Vec<Self> {
         bytes.chunks_exact(const { Self::LAYOUT.stride() }).map(Self::read).collect()
@@ -63,12 +68,12 @@ macro_rules! plain_data {
                 bytemuck::pod_read_unaligned(&bytes[..size_of::<$ty>()])
             }
 
-            fn write_all(items: &[$ty], bytes: &mut [u8]) {
-                bytes.copy_from_slice(bytemuck::cast_slice(items));
+            fn as_bytes(items: &[$ty]) -> Option<&[u8]> {
+                Some(bytemuck::cast_slice(items))
             }
 
             fn read_all(bytes: &[u8]) -> Vec<$ty> {
-                bytemuck::pod_collect_to_vec(bytes)
+                bytemuck::try_cast_slice(bytes).map_or_else(|_| bytemuck::pod_collect_to_vec(bytes), <[$ty]>::to_vec)
             }
         }
     )*};

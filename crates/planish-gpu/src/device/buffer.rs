@@ -171,13 +171,17 @@ impl<T: Data> Buffer<T> {
     /// If they go past the end, memory is exhausted, or the device is lost.
     pub fn write(&mut self, first: u32, items: &[T]) -> Result<(), Error> {
         let mut offset = self.raw.span(first.into()..u64::from(first) + items.len() as u64)?.start;
-        let mut bytes = vec![0; items.len().min(Self::PIECE_ITEMS) * self.raw.stride];
+        let mut converted = Vec::new();
         for piece in items.chunks(Self::PIECE_ITEMS) {
-            bytes.truncate(piece.len() * self.raw.stride);
-            T::write_all(piece, &mut bytes);
+            let size = piece.len() * self.raw.stride;
+            let bytes = T::as_bytes(piece).filter(|bytes| bytes.len() == size).unwrap_or_else(|| {
+                converted.resize(size, 0);
+                T::write_all(piece, &mut converted);
+                &converted
+            });
             match &self.raw.memory {
-                Memory::Gpu(memory) => memory.write(offset, &bytes, self.raw.bytes())?,
-                Memory::Interpreter(memory) => memory.write(offset, &bytes),
+                Memory::Gpu(memory) => memory.write(offset, bytes, self.raw.bytes())?,
+                Memory::Interpreter(memory) => memory.write(offset, bytes),
             }
             offset += bytes.len() as u64;
         }

@@ -15,6 +15,12 @@ pub(super) fn built_in<T>(built_in: u32) -> Val<T> {
     Val::compute([], |r, []| r.built_in(built_in))
 }
 
+/// A workgroup has one axis, so this equals `LocalInvocationIndex`, with which saxpy takes twice as long on lavapipe.
+#[track_caller]
+fn local_index() -> Val<u32> {
+    built_in::<Vec3<u32>>(BuiltIn::LocalInvocationId).x()
+}
+
 /// Records `body` for the indices under `count`, of workgroups or of invocations.
 #[track_caller]
 fn grid<R: Values>(count: Val<u32>, workgroup_size: u32, counts_groups: bool, body: impl FnOnce(Val<u32>) -> R) {
@@ -23,7 +29,7 @@ fn grid<R: Values>(count: Val<u32>, workgroup_size: u32, counts_groups: bool, bo
     let (id, extent) = (built_in::<Vec3<u32>>(BuiltIn::WorkgroupId), built_in::<Vec3<u32>>(BuiltIn::NumWorkgroups));
     let mut index = id.y() * extent.x() + id.x();
     if !counts_groups {
-        index = index * workgroup_size + built_in::<u32>(BuiltIn::LocalInvocationIndex);
+        index = index * workgroup_size + local_index();
     }
     if_(index.lt(count), || body(index));
     record(|r| {
@@ -63,7 +69,7 @@ pub fn for_each_group<R: Values>(count: impl IntoVal<u32>, size: u32, body: impl
 #[track_caller]
 pub fn lane() -> Val<u32> {
     record(|r| r.workgroup_size("`lane`"));
-    built_in(BuiltIn::LocalInvocationIndex)
+    local_index()
 }
 
 /// The size that the enclosing [`for_each_group`] was given.

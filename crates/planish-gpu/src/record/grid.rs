@@ -12,7 +12,7 @@ const MOST_WORKGROUP_SIZE: u32 = 1024;
 
 impl Recorder {
     pub fn built_in(&mut self, built_in: u32) -> Value {
-        let is_vector = matches!(built_in, BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups);
+        let is_vector = matches!(built_in, BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups | BuiltIn::LocalInvocationId);
         let ty = self.ty(if is_vector { Layout::Vector(Kind::U32, 3) } else { Layout::Scalar(Kind::U32) });
         if !self.built_ins.contains_key(&built_in) {
             let pointer = self.globals.pointer_type(StorageClass::Input, ty);
