@@ -1,9 +1,9 @@
 //! Flat storage for instructions.
 
 use std::fmt;
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
-use crate::{Decorations, Description, Op, Origin, Type};
+use crate::{Decorations, Description, Op, Origin, Type, ValueMap};
 
 /// The index of an instruction, in the current function's body or among the module's globals.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -30,6 +30,11 @@ impl Value {
     #[inline]
     pub const fn index(self) -> usize {
         (self.0 & !Value::GLOBAL) as usize
+    }
+
+    #[inline]
+    pub(crate) const fn bits(self) -> u32 {
+        self.0
     }
 
     #[inline]
@@ -76,7 +81,21 @@ impl fmt::Debug for Value {
     }
 }
 
-/// An instruction without its operands, which the [`Code`] that holds it keeps in pools.
+/// How many values an instruction can have without a pool.
+const SLOTS: usize = 3;
+
+/// The first three values, with `NONE` for any that are missing.
+#[inline(always)]
+pub fn first_three(values: &[Value]) -> [Value; SLOTS] {
+    match *values {
+        [] => [Value::NONE; SLOTS],
+        [a] => [a, Value::NONE, Value::NONE],
+        [a, b] => [a, b, Value::NONE],
+        [a, b, c, ..] => [a, b, c],
+    }
+}
+
+/// An instruction. Its operands are given and read through the [`Code`] that holds it.
 #[derive(Clone, Copy, Debug)]
 pub struct Inst {
     pub op: Op,
@@ -84,9 +103,11 @@ pub struct Inst {
     pub ty: Type,
     pub decorations: Decorations,
     pub origin: Origin,
-    first_value: u32,
+    /// The values if they fit, and then `NONE`s. Otherwise their position in the pool, marked as a global.
+    slots: [Value; SLOTS],
     value_count: u32,
-    first_literal: u32,
+    /// The only literal, or else the position of the first in the pool.
+    literal: u32,
     literal_count: u16,
 }
 
@@ -94,7 +115,7 @@ impl Inst {
     #[inline]
     pub const fn new(op: Op, ty: Type) -> Inst {
         let (decorations, origin) = (Decorations::NONE, Origin::NONE);
-        Inst { op, ty, decorations, origin, first_value: 0, value_count: 0, first_literal: 0, literal_count: 0 }
+        Inst { op, ty, decorations, origin, slots: [Value::NONE; SLOTS], value_count: 0, literal: 0, literal_count: 0 }
     }
 
     #[inline]
@@ -116,6 +137,35 @@ impl Inst {
     pub const fn with_op(self, op: Op) -> Inst {
         Inst { op, ..self }
     }
+
+    #[inline(always)]
+    pub const fn value_count(&self) -> usize {
+        self.value_count as usize
+    }
+
+    /// Its values and then `NONE`s. If it [is long](Inst::is_long), three that mean nothing and are not local.
+    #[inline(always)]
+    pub const fn padded_values(&self) -> [Value; SLOTS] {
+        self.slots
+    }
+
+    /// Whether it has more than three values.
+    #[inline(always)]
+    pub const fn is_long(&self) -> bool {
+        self.value_count() > SLOTS
+    }
+
+    /// Its values and its literal, padded with `NONE` and 0, if it has nothing in a pool.
+    #[inline(always)]
+    pub(crate) fn short_operands(&self) -> Option<([Value; SLOTS], u32)> {
+        (!self.is_long() & (self.literal_count <= 1)).then_some((self.slots, self.literal))
+    }
+
+    /// Where a long instruction's values are in the pool.
+    #[inline(always)]
+    fn pooled(&self) -> Range<usize> {
+        self.slots[0].index()..self.slots[0].index() + self.value_count()
+    }
 }
 
 /// A sequence of instructions. It ignores whether an index is marked local or global.
@@ -132,8 +182,8 @@ impl Code {
     pub fn with_capacity(instructions: usize) -> Code {
         Code {
             insts: Vec::with_capacity(instructions),
-            values: Vec::with_capacity(instructions * 2),
-            literals: Vec::with_capacity(instructions / 4),
+            values: Vec::new(),
+            literals: Vec::new(),
             descriptions: Vec::new(),
         }
     }
@@ -164,76 +214,119 @@ impl Code {
         &self.insts
     }
 
+    /// Each instruction with its value.
+    #[inline]
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = (Value, &Inst)> {
+        self.insts.iter().enumerate().map(|(index, inst)| (Value::local(index), inst))
+    }
+
     pub fn contains_op(&self, op: Op) -> bool {
         self.insts.iter().any(|inst| inst.op == op)
     }
 
-    #[inline]
-    pub fn push(&mut self, inst: Inst, values: &[Value], literals: &[u32]) -> Value {
-        self.push_from(inst, values.iter().copied(), literals)
-    }
-
     /// Adds an instruction. It has at most 65,535 literals, as in SPIR-V.
     #[inline(always)]
-    pub fn push_from(&mut self, mut inst: Inst, values: impl IntoIterator<Item = Value>, literals: &[u32]) -> Value {
-        inst.first_value = self.values.len() as u32;
-        // Lists are short: a loop beats the call to `memcpy` that `extend` would make.
-        values.into_iter().for_each(|value| self.values.push(value));
-        inst.value_count = self.values.len() as u32 - inst.first_value;
-        inst.first_literal = self.literals.len() as u32;
-        inst.literal_count = literals.len() as u16;
-        if !literals.is_empty() {
-            self.literals.extend_from_slice(literals);
+    pub fn push(&mut self, mut inst: Inst, values: &[Value], literals: &[u32]) -> Value {
+        (inst.slots, inst.value_count) = (self.store_values(values), values.len() as u32);
+        (inst.literal, inst.literal_count) = (self.store_literals(literals), literals.len() as u16);
+        self.insts.push(inst);
+        Value::local(self.insts.len() - 1)
+    }
+
+    /// The same with the values from an iterator.
+    #[inline]
+    pub fn push_from(&mut self, inst: Inst, values: impl IntoIterator<Item = Value>, literals: &[u32]) -> Value {
+        let mut list = Values::new();
+        values.into_iter().for_each(|value| list.push(value));
+        self.push(inst, &list, literals)
+    }
+
+    /// Adds a copy of an instruction of `source`, whose local operands become `map[operand]`.
+    #[inline(always)]
+    pub fn push_mapped(&mut self, source: &Code, value: Value, map: &[Value]) -> Value {
+        let (original, mut inst) = (&source[value], source[value]);
+        inst.slots.iter_mut().for_each(|slot| *slot = slot.mapped(map));
+        if inst.is_long() {
+            inst.slots[0] = Value::global(self.values.len());
+            self.values.extend(source.values_of(original).iter().map(|value| value.mapped(map)));
+        }
+        if inst.literal_count > 1 {
+            inst.literal = self.store_literals(source.literals_of(original));
         }
         self.insts.push(inst);
         Value::local(self.insts.len() - 1)
     }
 
-    /// Adds a copy of an instruction of `source`, whose local operands become `map[operand]`.
-    #[inline]
-    pub fn push_mapped(&mut self, source: &Code, value: Value, map: &[Value]) -> Value {
-        let values = source.values(value).iter().map(|&v| if v.is_local() { map[v.index()] } else { v });
-        self.push_from(source[value], values, source.literals(value))
+    #[inline(always)]
+    fn store_values(&mut self, values: &[Value]) -> [Value; SLOTS] {
+        if values.len() <= SLOTS {
+            return first_three(values);
+        }
+        [Value::global(add_to_pool(&mut self.values, values)), Value::NONE, Value::NONE]
     }
 
-    /// Keeps the instructions in `order`, and renumbers them. An operand that does not come before its
-    /// user there is given to `substitute`, until that returns one that does.
-    #[inline]
-    pub fn rearrange(&mut self, order: impl Iterator<Item = Value>, substitute: impl FnMut(Value, &Inst) -> Value) {
-        self.rearrange_with(order, substitute, |_| Value::NONE);
+    #[inline(always)]
+    fn store_literals(&mut self, literals: &[u32]) -> u32 {
+        if literals.len() <= 1 {
+            literals.first().copied().unwrap_or(0)
+        } else {
+            add_to_pool(&mut self.literals, literals) as u32
+        }
+    }
+
+    /// Keeps these `runs` of instructions in this order, and renumbers them. An operand that is in none of them
+    /// is given to `substitute`, until that returns one that is.
+    pub fn rearrange(
+        &mut self,
+        runs: impl Iterator<Item = Range<Value>>,
+        substitute: impl FnMut(Value, &Inst) -> Value,
+    ) {
+        self.rearrange_with(runs, substitute, |_| Value::NONE);
     }
 
     /// As [`Code::rearrange`], given what has exactly the value of each instruction that goes, or `NONE`.
-    #[inline]
     pub(crate) fn rearrange_with(
         &mut self,
-        order: impl Iterator<Item = Value>,
+        runs: impl Iterator<Item = Range<Value>>,
         mut substitute: impl FnMut(Value, &Inst) -> Value,
         replacement: impl Fn(Value) -> Value,
     ) {
-        let mut numbers = vec![Value::NONE; self.len()];
-        let mut insts = Vec::with_capacity(self.len());
-        for at in order {
-            let inst = self.insts[at.index()];
-            for operand in &mut self.values[inst.first_value as usize..][..inst.value_count as usize] {
-                while operand.is_local() {
-                    if let Some(number) = numbers[operand.index()].some() {
-                        *operand = number;
-                        break;
-                    }
+        // The bits in which each value's new number differs from its old: none for a global, and the sign if it goes.
+        const GONE: u32 = Value::GLOBAL;
+        let (mut flips, mut insts) = (ValueMap::new(self, GONE), Vec::with_capacity(self.len()));
+        flips[Value::NONE] = 0;
+        for run in runs {
+            let numbers = (run.start.0..run.end.0).zip(insts.len() as u32..);
+            flips.run_mut(run.clone()).iter_mut().zip(numbers).for_each(|(flip, (old, new))| *flip = old ^ new);
+            insts.extend_from_slice(&self.insts[run.start.index()..run.end.index()]);
+        }
+        let mut renumber = |operands: &mut [Value]| {
+            for operand in operands {
+                while flips[*operand] == GONE {
                     *operand = substitute(*operand, &self.insts[operand.index()]);
                 }
+                operand.0 ^= flips[*operand];
             }
-            numbers[at.index()] = Value::local(insts.len());
-            insts.push(inst);
+        };
+        for inst in &mut insts {
+            let [a, b, c] = inst.slots.map(|operand| flips[operand]);
+            if inst.is_long() {
+                renumber(&mut self.values[inst.pooled()]);
+            } else if (a | b | c) & GONE != 0 {
+                renumber(&mut inst.slots);
+            } else {
+                inst.slots.iter_mut().zip([a, b, c]).for_each(|(operand, flip)| operand.0 ^= flip);
+            }
         }
         if !self.descriptions.is_empty() {
-            self.renumber_descriptions(&numbers, replacement);
+            let number = |at: Value| if flips[at] == GONE { Value::NONE } else { Value(at.0 ^ flips[at]) };
+            self.renumber_descriptions(&self.iter().map(number).collect::<Vec<_>>(), replacement);
         }
         self.insts = insts;
     }
 
     /// Drops the instructions from `first` on. Their operands stay in the pools.
+    #[inline]
     pub fn truncate(&mut self, first: Value) {
         self.insts.truncate(first.index());
         while self.descriptions.pop_if(|last| last.before > first).is_some() {}
@@ -241,36 +334,81 @@ impl Code {
 
     #[inline(always)]
     pub fn values(&self, value: Value) -> &[Value] {
-        let inst = &self[value];
-        &self.values[inst.first_value as usize..][..inst.value_count as usize]
+        self.values_of(&self[value])
+    }
+
+    /// The values of one of this code's own instructions.
+    #[inline(always)]
+    pub fn values_of<'a>(&'a self, inst: &'a Inst) -> &'a [Value] {
+        if inst.is_long() { &self.values[inst.pooled()] } else { &inst.slots[..inst.value_count()] }
+    }
+
+    /// For a walk that cares only for locals: calls `visit` with each value of one of this code's own
+    /// instructions, and with some others that are not local.
+    #[inline(always)]
+    pub fn visit_padded(&self, inst: &Inst, mut visit: impl FnMut(Value)) {
+        inst.slots.into_iter().for_each(&mut visit);
+        if inst.is_long() {
+            self.values[inst.pooled()].iter().copied().for_each(visit);
+        }
     }
 
     #[inline]
     pub fn values_mut(&mut self, value: Value) -> &mut [Value] {
-        let inst = self[value];
-        &mut self.values[inst.first_value as usize..][..inst.value_count as usize]
+        let inst = &mut self.insts[value.index()];
+        if inst.is_long() { &mut self.values[inst.pooled()] } else { &mut inst.slots[..inst.value_count as usize] }
     }
 
     pub fn set_values(&mut self, value: Value, values: &[Value]) {
-        if values.len() > self[value].value_count as usize {
-            self[value].first_value = self.values.len() as u32;
-            self.values.resize(self.values.len() + values.len(), Value::NONE);
+        if (SLOTS + 1..=self[value].value_count()).contains(&values.len()) {
+            self.values_mut(value)[..values.len()].copy_from_slice(values);
+        } else {
+            self[value].slots = self.store_values(values);
         }
         self[value].value_count = values.len() as u32;
-        self.values_mut(value).copy_from_slice(values);
+    }
+
+    /// Keeps those of an instruction's values whose positions pass the test.
+    #[inline]
+    pub fn retain_values(&mut self, value: Value, is_kept: impl Fn(usize) -> bool) {
+        let (values, mut count) = (self.values_mut(value), 0);
+        for position in 0..values.len() {
+            values[count] = values[position];
+            count += usize::from(is_kept(position));
+        }
+        if count <= SLOTS {
+            self[value].slots = first_three(&values[..count]);
+        }
+        self[value].value_count = count as u32;
     }
 
     #[inline]
     pub fn literals(&self, value: Value) -> &[u32] {
-        let inst = &self[value];
-        &self.literals[inst.first_literal as usize..][..usize::from(inst.literal_count)]
+        self.literals_of(&self[value])
+    }
+
+    /// The literals of one of this code's own instructions.
+    #[inline(always)]
+    pub fn literals_of<'a>(&'a self, inst: &'a Inst) -> &'a [u32] {
+        match usize::from(inst.literal_count) {
+            count @ ..=1 => &std::slice::from_ref(&inst.literal)[..count],
+            count => &self.literals[inst.literal as usize..][..count],
+        }
     }
 
     pub fn set_literals(&mut self, value: Value, literals: &[u32]) {
-        self[value].first_literal = self.literals.len() as u32;
+        self[value].literal = self.store_literals(literals);
         self[value].literal_count = literals.len() as u16;
-        self.literals.extend_from_slice(literals);
     }
+}
+
+/// Returns the position of the first.
+#[inline(never)]
+fn add_to_pool<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> usize {
+    // Growing from nothing would take several small steps.
+    pool.reserve(items.len().max(64));
+    pool.extend_from_slice(items);
+    pool.len() - items.len()
 }
 
 impl Index<Value> for Code {
@@ -286,5 +424,30 @@ impl IndexMut<Value> for Code {
     #[inline]
     fn index_mut(&mut self, value: Value) -> &mut Inst {
         &mut self.insts[value.index()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn operands_move_between_an_instruction_and_the_pools() {
+        let values = |count: usize| (0..count).map(Value::local).collect::<Vec<_>>();
+        let literals = |count: usize| (1..=count as u32).collect::<Vec<_>>();
+        for (before, after) in (0..7).flat_map(|before| (0..7).map(move |after| (before, after))) {
+            let mut code = Code::default();
+            let [at, other] = [(); 2].map(|()| code.push(Inst::untyped(Op::Nop), &values(before), &literals(before)));
+            code.set_values(at, &values(after));
+            code.set_literals(at, &literals(after));
+            assert_eq!((code.values(at), code.literals(at)), (&values(after)[..], &literals(after)[..]));
+            assert_eq!((code.values(other), code.literals(other)), (&values(before)[..], &literals(before)[..]));
+
+            code.retain_values(at, |position| position % 3 != 1);
+            let expected: Vec<Value> = values(after).into_iter().filter(|value| value.index() % 3 != 1).collect();
+            let mut visited = Vec::new();
+            code.visit_padded(&code[at], |value| visited.extend(value.is_local().then_some(value)));
+            assert_eq!((code.values(at), &visited), (&expected[..], &expected));
+        }
     }
 }

@@ -19,22 +19,26 @@ impl Globals {
     }
 
     /// The bits of a constant boolean, integer or float, zero-extended.
-    #[inline]
+    #[inline(always)]
     pub fn as_bits(&self, value: Value) -> Option<u64> {
-        if value.is_local() {
-            return None;
-        }
-        let inst = &self[value];
+        if value.is_local() { None } else { self.bits_of(&self[value]) }
+    }
+
+    #[inline]
+    fn bits_of(&self, inst: &Inst) -> Option<u64> {
         let width = match self.shape(inst.ty) {
-            Shape::Bool => 1,
             Shape::Int { width, .. } | Shape::Float { width } => width,
+            Shape::Bool => 1,
             _ => return None,
         };
-        match (inst.op, self.literals(value)) {
-            (Op::Constant, &[word]) => Some(u64::from(word) & (u64::MAX >> (64 - width))),
-            (Op::Constant, &[low, high]) => Some(u64::from(high) << 32 | u64::from(low)),
-            (Op::ConstantTrue, _) => Some(1),
-            (Op::ConstantFalse | Op::ConstantNull, _) => Some(0),
+        match inst.op {
+            Op::Constant => match *self.code().literals_of(inst) {
+                [word] => Some(u64::from(word) & (u64::MAX >> (64 - width))),
+                [low, high] => Some(u64::from(high) << 32 | u64::from(low)),
+                _ => None,
+            },
+            Op::ConstantTrue => Some(1),
+            Op::ConstantFalse | Op::ConstantNull => Some(0),
             _ => None,
         }
     }
@@ -51,17 +55,22 @@ impl Globals {
     }
 
     /// The bits of a constant scalar, or of every component of a constant vector if they are all equal.
-    #[inline]
+    #[inline(always)]
     pub fn as_splat(&self, value: Value) -> Option<u64> {
-        if value.is_local() {
-            return None;
+        if value.is_local() { None } else { self.splat_of(&self[value]) }
+    }
+
+    #[inline]
+    fn splat_of(&self, inst: &Inst) -> Option<u64> {
+        if !matches!(self.shape(inst.ty), Shape::Vector { .. }) {
+            return self.bits_of(inst);
         }
-        match (self[value].op, self.shape(self[value].ty), self.values(value)) {
-            (Op::ConstantNull, Shape::Vector { .. }, _) => Some(0),
-            (Op::ConstantComposite, Shape::Vector { .. }, [first, rest @ ..]) => {
+        match (inst.op, self.code().values_of(inst)) {
+            (Op::ConstantNull, _) => Some(0),
+            (Op::ConstantComposite, [first, rest @ ..]) => {
                 self.as_bits(*first).filter(|_| rest.iter().all(|other| other == first))
             }
-            _ => self.as_bits(value),
+            _ => None,
         }
     }
 

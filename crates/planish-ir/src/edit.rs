@@ -26,7 +26,12 @@ struct Node {
     replacement: Value,
 }
 
+impl Node {
+    const LOOSE: Node = Node { previous: Value::NONE, next: Value::NONE, replacement: Value::NONE };
+}
+
 impl<'a> Editor<'a> {
+    #[inline]
     pub fn new(body: &'a mut Code) -> Editor<'a> {
         Editor { body, nodes: Vec::new(), first: Value::local(0), queues: Queues::default() }
     }
@@ -61,19 +66,28 @@ impl<'a> Editor<'a> {
 
     /// The `Param`s that now follow a marker.
     pub fn current_params(&self, marker: Value) -> Values {
-        let after = |at: &Value| self.next(*at).some().filter(|&next| self.body[next].op == Op::Param);
-        std::iter::successors(after(&marker), after).collect()
+        let (mut params, end) = (Values::new(), self.after_params(marker));
+        let mut at = self.next(marker);
+        while at != end {
+            params.push(at);
+            at = self.next(at);
+        }
+        params
     }
 
     /// The first instruction that now follows a marker and its `Param`s.
     pub fn after_params(&self, marker: Value) -> Value {
-        self.next(self.current_params(marker).last().copied().unwrap_or(marker))
+        let mut at = self.next(marker);
+        while at != Value::NONE && self.body[at].op == Op::Param {
+            at = self.next(at);
+        }
+        at
     }
 
     pub fn insert(&mut self, before: Value, inst: Inst, values: &[Value], literals: &[u32]) -> Value {
         self.start();
         let value = self.body.push(inst, values, literals);
-        self.nodes.push(Node { previous: Value::NONE, next: Value::NONE, replacement: Value::NONE });
+        self.nodes.push(Node::LOOSE);
         self.link(value, value, before);
         value
     }
@@ -122,9 +136,8 @@ impl<'a> Editor<'a> {
     }
 
     pub fn remove_operand(&mut self, value: Value, index: usize) {
-        let mut values = Values::from_slice(self.body.values(value));
-        values.remove(index);
-        self.set_values(value, &values);
+        self.start();
+        self.body.retain_values(value, |position| position != index);
     }
 
     pub fn append_values(&mut self, value: Value, more: &[Value]) {
@@ -153,7 +166,14 @@ impl<'a> Editor<'a> {
     /// Stores an instruction's operands resolved, so that analyses see them as they now are.
     #[inline]
     pub fn refresh(&mut self, value: Value) {
-        if !self.nodes.is_empty() {
+        if self.nodes.is_empty() {
+            return;
+        }
+        let mut is_stale = false;
+        self.body.visit_padded(&self.body[value], |operand| {
+            is_stale |= operand.look_up(&self.nodes, &Node::LOOSE).replacement != Value::NONE;
+        });
+        if is_stale {
             self.body.values_mut(value).iter_mut().for_each(|operand| *operand = resolve(&self.nodes, *operand));
         }
     }
@@ -191,30 +211,56 @@ impl<'a> Editor<'a> {
         self.queues.take(before);
     }
 
+    #[inline]
+    pub fn has_edits(&self) -> bool {
+        !self.nodes.is_empty()
+    }
+
     /// Renumbers the body in its new order. Returns whether there was any edit.
+    #[inline]
     pub fn finish(self) -> bool {
-        if self.nodes.is_empty() {
-            return false;
+        let is_edited = self.has_edits();
+        if is_edited {
+            self.renumber();
         }
+        is_edited
+    }
+
+    fn renumber(self) {
         let nodes = &self.nodes;
-        let order = std::iter::successors(self.first.some(), |at| nodes[at.index()].next.some());
         if !self.queues.is_empty() {
-            self.body.descriptions = self.queues.in_order(self.body, order.clone());
+            let order = std::iter::successors(self.first.some(), |at| nodes[at.index()].next.some());
+            self.body.descriptions = self.queues.in_order(self.body, order);
         }
+        let mut next = self.first;
+        let runs = std::iter::from_fn(|| {
+            let (first, mut end) = (next.some()?, next);
+            for node in &nodes[first.index()..] {
+                (end, next) = (end.next(), node.next);
+                if next != end {
+                    break;
+                }
+            }
+            Some(first..end)
+        });
         let replacement = |gone: Value| nodes[gone.index()].replacement;
-        self.body.rearrange_with(order, |gone, _| replacement(gone), replacement);
-        true
+        self.body.rearrange_with(runs, |gone, _| replacement(gone), replacement);
     }
 
     #[inline]
     fn start(&mut self) {
         if self.nodes.is_empty() {
-            let node = |at: Value| Node { previous: at.previous(), next: at.next(), replacement: Value::NONE };
-            self.nodes.reserve(self.body.len() * 5 / 4);
-            self.nodes.extend(self.body.iter().map(node));
-            self.nodes.last_mut().into_iter().for_each(|last| last.next = Value::NONE);
-            self.queues = Queues::of(&self.body.descriptions);
+            self.link_all();
         }
+    }
+
+    #[inline(never)]
+    fn link_all(&mut self) {
+        let node = |at: Value| Node { previous: at.previous(), next: at.next(), replacement: Value::NONE };
+        self.nodes.reserve(self.body.len() * 5 / 4);
+        self.nodes.extend(self.body.iter().map(node));
+        self.nodes.last_mut().into_iter().for_each(|last| last.next = Value::NONE);
+        self.queues = Queues::of(&self.body.descriptions);
     }
 
     fn unlink(&mut self, first: Value, last: Value) {
@@ -239,9 +285,7 @@ impl<'a> Editor<'a> {
 
 #[inline]
 fn resolve(nodes: &[Node], mut value: Value) -> Value {
-    while let Some(replacement) =
-        nodes.get(value.index()).filter(|_| value.is_local()).and_then(|node| node.replacement.some())
-    {
+    while let Some(replacement) = value.look_up(nodes, &Node::LOOSE).replacement.some() {
         value = replacement;
     }
     value

@@ -6,7 +6,7 @@ use std::ops::{BitOr, BitOrAssign};
 use bitflags::bitflags;
 use planish_spec::{ExtSet, MemoryAccess};
 
-use crate::{Marks, Memory, Op, Role, Shape, Value, View};
+use crate::{Decorations, Inst, Marks, Memory, Op, Role, Shape, Value, View};
 
 bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -74,20 +74,20 @@ impl Effects {
     /// Whether it may be removed if its result is unused.
     #[inline]
     pub fn is_removable(self) -> bool {
-        self.writes.is_empty() && !self.hazards.intersects(Hazards::ORDERED | Hazards::ENDS | Hazards::HANGS)
+        self.writes.is_empty() & !self.hazards.intersects(Hazards::ORDERED | Hazards::ENDS | Hazards::HANGS)
     }
 
     /// Whether an equal instruction that dominates it may stand for it, if nothing wrote what it reads.
     #[inline]
     pub fn is_mergeable(self) -> bool {
-        self.is_removable() && !self.hazards.contains(Hazards::UNIQUE)
+        self.is_removable() & !self.hazards.contains(Hazards::UNIQUE)
     }
 
     /// Whether it may run at any earlier point from which it was sure to be reached, if nothing
     /// between writes what it reads.
     #[inline]
     pub fn is_movable(self) -> bool {
-        self.is_mergeable() && !self.hazards.contains(Hazards::CONVERGENT)
+        self.is_mergeable() & !self.hazards.contains(Hazards::CONVERGENT)
     }
 
     /// Whether it may run even where it would not have, if nothing between writes what it reads.
@@ -160,16 +160,33 @@ fn is_arithmetic(op: Op) -> bool {
         }
         table
     };
-    TABLE.get(usize::from(op.0)) == Some(&true)
+    TABLE[usize::from(op.0.min(255))]
 }
 
 impl View<'_> {
     /// The effects of a local instruction. Jumps and the markers of constructs have none of their own.
-    #[inline(always)]
+    #[inline]
     pub fn effects(self, at: Value) -> Effects {
         let inst = &self.body[at];
-        let mut effects = if is_arithmetic(inst.op) { Effects::NONE } else { self.effects_of_opcode(at, inst.op) };
-        if inst.decorations != crate::Decorations::NONE && self.marks(at).intersects(Marks::NO_WRAP | Marks::OTHER) {
+        if self.is_plainly_pure(inst) { Effects::NONE } else { self.look_up_effects(at, inst) }
+    }
+
+    /// A quick test, which most of the instructions that have no effects pass, and no others.
+    #[inline(always)]
+    pub fn is_plainly_pure(self, inst: &Inst) -> bool {
+        is_arithmetic(inst.op) & (inst.decorations == Decorations::NONE) & !self.globals.features.has_cooperative_types
+    }
+
+    #[inline(always)]
+    fn look_up_effects(self, at: Value, inst: &Inst) -> Effects {
+        let mut effects = match inst.op {
+            Op::Load | Op::Store => {
+                self.access(self.body.values_of(inst)[0], self.body.literals_of(inst), inst.op == Op::Store)
+            }
+            op if is_arithmetic(op) => Effects::NONE,
+            op => self.effects_of_opcode(at, op),
+        };
+        if inst.decorations != Decorations::NONE && self.marks(at).intersects(Marks::NO_WRAP | Marks::OTHER) {
             // The decoration may promise something that holds only where the instruction stands.
             effects |= TRAPS;
         }
@@ -186,8 +203,6 @@ impl View<'_> {
         let reads_descriptor =
             || if self.globals.features.has_descriptor_arrays { READS_CONSTANT | CONVERGENT } else { READS_CONSTANT };
         match op {
-            Op::Load => self.access(values()[0], self.body.literals(at), false),
-            Op::Store => self.access(values()[0], self.body.literals(at), true),
             Op::CopyLogical | Op::CompositeConstructReplicateEXT => Effects::NONE,
             Op::UDiv | Op::UMod | Op::SDiv | Op::SRem | Op::SMod => {
                 if self.globals.is_defined_with(op, self.ty(at), values()[1]) { Effects::NONE } else { TRAPS }
@@ -259,7 +274,7 @@ impl View<'_> {
     }
 
     /// A load or store, given the literals of its memory operands.
-    #[inline]
+    #[inline(always)]
     fn access(self, pointer: Value, memory_operands: &[u32], writes: bool) -> Effects {
         let place = self.place(pointer);
         let hints = MemoryAccess::Aligned | MemoryAccess::Nontemporal;
@@ -274,6 +289,7 @@ impl View<'_> {
         }
     }
 
+    #[cold]
     fn synchronised_access(self, pointer: Value) -> Effects {
         let memory = self.place(pointer).memory & Memory::WRITABLE;
         SYNCHRONISES | Effects { reads: memory, writes: memory, ..Effects::NONE }
@@ -286,6 +302,7 @@ impl View<'_> {
             && self.body.literals(at).first().is_none_or(|mask| mask & MEMORY_MODEL_OPERANDS == 0)
     }
 
+    #[cold]
     fn is_cooperative(self, at: Value) -> bool {
         let operands = self.body.values(at).iter().copied();
         self.body.role(at) == Role::Plain && operands.chain([at]).any(|value| self.shape(value) == Shape::Cooperative)

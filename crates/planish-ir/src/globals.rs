@@ -43,7 +43,7 @@ impl Globals {
             code,
             types: Vec::with_capacity(count),
             places: Vec::new(),
-            index: InstTable::with_capacity(count),
+            index: InstTable::with_capacity(count + count / 2 + 16),
             summaries: Vec::new(),
             input_limits: FxHashMap::default(),
             notes,
@@ -59,7 +59,7 @@ impl Globals {
             let is_type = globals.shape(Type(at)) != Shape::None;
             let shared = is_type || globals.is_constant(at) || globals.is_undef(at);
             let first = if shared && globals[at].decorations == Decorations::NONE {
-                *globals.index.entry(&globals.code, Key::of(&globals.code, at), at)
+                *globals.index.entry_of(&globals.code, at)
             } else {
                 at
             };

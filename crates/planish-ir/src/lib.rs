@@ -41,6 +41,7 @@
 //! is lexical, and whatever outlives a construct is one of its results. A `Variable` may stand
 //! anywhere and has no initialiser: its contents become undefined each time that it is reached.
 
+mod branchless;
 mod builder;
 mod code;
 mod constants;
@@ -60,8 +61,9 @@ mod types;
 mod verify;
 mod view;
 
+pub use branchless::{Selection, ValueMap};
 pub use builder::Builder;
-pub use code::{Code, Inst, Value, Values};
+pub use code::{Code, Inst, Value, Values, first_three};
 pub use descriptions::{Description, Subject};
 pub use edit::Editor;
 pub use effects::{Effects, Hazards, ParamUse, Summary};

@@ -4,7 +4,7 @@ use bitflags::bitflags;
 use planish_spec::{BuiltIn, Decoration, StorageClass};
 use rustc_hash::FxHashSet;
 
-use crate::{Globals, Marks, Op, Shape, Type, Value, View};
+use crate::{Decorations, Globals, Inst, Marks, Op, Shape, Type, Value, View};
 
 bitflags! {
     /// Classes of memory. Two different classes never overlap.
@@ -73,35 +73,70 @@ pub struct Place {
 }
 
 impl View<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn place(self, pointer: Value) -> Place {
+        // Most pointers are a global variable or one bare chain of it, with nothing more to find out.
+        let root = match pointer.is_local().then(|| &self.body[pointer]) {
+            Some(link) if link.op == Op::AccessChain && link.decorations == Decorations::NONE => {
+                self.body.values_of(link)[0]
+            }
+            _ => pointer,
+        };
+        match self.globals.places.get(root.index()) {
+            Some(place) if place.root == root && !place.uniformly_indexed => *place,
+            _ => self.trace_place(pointer),
+        }
+    }
+
+    fn trace_place(self, pointer: Value) -> Place {
+        let mut marks = Marks::empty();
+        let root = self.follow_links(pointer, |inst, _| marks |= self.globals.notes.marks(inst.decorations));
+        let marked = marks.contains(Marks::VOLATILE);
+        match self.globals.places.get(root.index()).filter(|place| place.root == root) {
+            Some(place) => Place {
+                volatile: place.volatile || marked,
+                uniformly_indexed: place.uniformly_indexed
+                    && !marks.contains(Marks::NON_UNIFORM)
+                    && self.chooses_element(pointer, root),
+                ..*place
+            },
+            None => self.place_by_type(pointer, root, marked),
+        }
+    }
+
+    /// Finds the root of a pointer, and shows `visit` each local on the way with the indices that it adds.
+    #[inline(always)]
+    fn follow_links(self, mut pointer: Value, mut visit: impl FnMut(&Inst, Option<&[Value]>)) -> Value {
         // Simplified code has one link at most; the limit keeps the cost constant on any other.
         const MOST_LINKS: usize = 16;
-        let mut root = pointer;
-        let (mut marks, mut last_link, mut is_dynamic) = (Marks::empty(), &[][..], false);
-        for _ in 0..MOST_LINKS {
-            if !root.is_local() {
+        let mut links = 0;
+        while pointer.is_local() && links < MOST_LINKS {
+            let inst = &self.body[pointer];
+            if !matches!(inst.op, Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject) {
+                visit(inst, None);
                 break;
             }
-            marks |= self.marks(root);
-            match self.body[root].op {
-                Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject => {
-                    last_link = self.body.values(root);
-                    is_dynamic |= last_link[1..].iter().any(|index| index.is_local());
-                    root = last_link[0];
-                }
-                _ => break,
+            let link = self.body.values_of(inst);
+            (pointer, links) = (link[0], links + 1);
+            visit(inst, Some(&link[1..]));
+        }
+        pointer
+    }
+
+    /// Whether a pointer picks a descriptor, or any part of the push constants, at run time.
+    fn chooses_element(self, pointer: Value, root: Value) -> bool {
+        let (mut any, mut first) = (false, false);
+        self.follow_links(pointer, |_, indices| {
+            if let Some(indices) = indices {
+                any |= indices.iter().any(|index| index.is_local());
+                first = indices.first().is_some_and(|index| index.is_local());
             }
-        }
-        let marked = marks.contains(Marks::VOLATILE);
-        if let Some(place) = self.globals.places.get(root.index()).filter(|place| place.root == root) {
-            let choosing = match self.globals.literals(root) {
-                _ if !place.uniformly_indexed || marks.contains(Marks::NON_UNIFORM) => false,
-                [StorageClass::PushConstant] => is_dynamic,
-                _ => last_link.get(1).is_some_and(|index| index.is_local()),
-            };
-            return Place { volatile: place.volatile || marked, uniformly_indexed: choosing, ..*place };
-        }
+        });
+        if self.globals.literals(root) == [StorageClass::PushConstant] { any } else { first }
+    }
+
+    /// The place of a pointer whose root is not a global variable.
+    fn place_by_type(self, pointer: Value, root: Value, marked: bool) -> Place {
         let class = self.globals.storage_class(self.ty(pointer));
         let memory = class.map_or(Memory::OTHER, Memory::of_class);
         let features = &self.globals.features;

@@ -73,11 +73,16 @@ impl Module {
         let globals = &self.globals;
         let linked = |function: &Function| globals.decoration(function.id, Decoration::LinkageAttributes).is_some();
         let mut external: Vec<bool> = self.functions.iter().map(linked).collect();
-        let from_directives = self.directives.iter().flat_map(|at| self.directives.values(at));
-        let from_globals =
-            globals.iter().filter(|&at| !globals[at].op.is_debug_info()).flat_map(|at| globals.values(at));
-        for index in from_directives.chain(from_globals).filter_map(|&value| globals.function_index(value)) {
-            external[index] = true;
+        for code in [&self.directives, globals.code()] {
+            // Types and plain constants, which are most of them, name no function.
+            for at in
+                code.select(|_, inst| (inst.value_count() > 0) & !(Op::TypeVoid..=Op::TypePointer).contains(&inst.op))
+            {
+                let inst = &code[at];
+                for index in code.values_of(inst).iter().filter_map(|&value| globals.function_index(value)) {
+                    external[index] |= !inst.op.is_debug_info();
+                }
+            }
         }
         external
     }

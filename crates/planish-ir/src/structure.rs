@@ -1,5 +1,7 @@
 //! The nesting of a function's constructs, recovered in one scan.
 
+use std::hint::select_unpredictable;
+
 use crate::{Code, Op, Value};
 
 /// The part that an opcode plays in control flow.
@@ -25,7 +27,7 @@ impl Role {
         if op < Op::Phi { Role::Plain } else { Role::look_up(op) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn look_up(op: Op) -> Role {
         match op {
             Op::Block | Op::If | Op::Loop | Op::Switch => Role::Opener,
@@ -39,6 +41,18 @@ impl Role {
             Op::IgnoreIntersectionKHR | Op::TerminateRayKHR | Op::EmitMeshTasksEXT => Role::Leave,
             _ => Role::Plain,
         }
+    }
+
+    /// Whether `op` is an opener, a divider or an `End`. This takes no branch.
+    #[inline(always)]
+    pub fn is_marker(op: Op) -> bool {
+        (op.0.wrapping_sub(Op::Block.0) <= Op::End.0 - Op::Block.0) | (op == Op::Switch)
+    }
+
+    /// Whether `op` is a marker, a `Param` or a jump. This takes no branch.
+    #[inline(always)]
+    pub fn is_structural(op: Op) -> bool {
+        (op.0.wrapping_sub(Op::Block.0) <= Op::Fallthrough.0 - Op::Block.0) | (op == Op::Switch)
     }
 
     #[inline]
@@ -115,102 +129,186 @@ impl Region {
     }
 }
 
+/// A marker, and the instructions from there to the next.
 #[derive(Clone, Copy)]
-struct Links {
-    /// The marker of the region that holds this. A divider and an `End` count as where their opener is.
+struct Run {
+    marker: Value,
+    /// The markers of the region that holds those instructions, and of the one that holds the marker's construct.
     region: Value,
-    /// For an opener or divider, the construct's next marker. For an `Exit`, the construct's next exit.
+    outside: Value,
+    /// For an opener or divider, the construct's next marker.
     next: Value,
-    /// For an opener, its `End`. For a divider or an `End`, its opener. For a `Param`, its marker.
+    /// For an opener, its `End`. For a divider or an `End`, its opener.
     partner: Value,
     /// For an opener, its first exit. For an `End`, its last.
     exit: Value,
+    /// If the run ends in an `Exit`, the next one from the same construct.
+    next_exit: Value,
+    /// The constructs that `region` and `outside` belong to.
+    parents: [Value; 2],
+}
+
+impl Run {
+    /// The one that a body starts with.
+    const FIRST: Run = {
+        const NONE: Value = Value::NONE;
+        Run {
+            marker: NONE,
+            region: NONE,
+            outside: NONE,
+            next: NONE,
+            partner: NONE,
+            exit: NONE,
+            next_exit: NONE,
+            parents: [NONE; 2],
+        }
+    };
 }
 
 /// Describes a body as it was when this was made. Edits append to a body, so they leave it usable.
 pub struct Structure {
-    links: Vec<Links>,
-    /// The constructs, in the order in which they end.
-    constructs: Vec<Value>,
+    /// For each instruction, the index of its run.
+    indices: Vec<u32>,
+    runs: Vec<Run>,
+    /// The constructs, in the order in which they start and in which they end.
+    constructs: Vec<[Value; 2]>,
     /// The deepest nesting of constructs.
     pub depth: usize,
 }
 
 impl Structure {
     pub fn of(body: &Code) -> Structure {
-        let mut links: Vec<Links> = Vec::with_capacity(body.len());
-        let (mut region, mut open, mut depth) = (Value::NONE, Vec::new(), 0);
-        let mut constructs = Vec::new();
-        for at in body.iter() {
-            let mut link = Links { region, next: Value::NONE, partner: Value::NONE, exit: Value::NONE };
-            match body.role(at) {
-                Role::Opener => {
-                    open.push(at);
-                    depth = depth.max(open.len());
-                    region = at;
-                }
-                role @ (Role::Divider | Role::End) => {
-                    let opener = open[open.len() - 1];
-                    links[region.index()].next = at;
-                    (link.region, link.partner, region) = (links[opener.index()].region, opener, at);
-                    if role == Role::End {
-                        // While a construct is open, its `partner` is its latest exit.
-                        link.exit = std::mem::replace(&mut links[opener.index()].partner, at);
-                        region = link.region;
-                        constructs.extend(open.pop());
+        let markers = body.select(|_, inst| Role::is_marker(inst.op));
+        let count = markers.len();
+        let mut structure = Structure {
+            indices: Vec::with_capacity(body.len()),
+            runs: Vec::with_capacity(count + 1),
+            constructs: Vec::with_capacity(count / 2),
+            depth: 0,
+        };
+        structure.runs.push(Run::FIRST);
+        let mut open = 0;
+        for marker in markers {
+            structure.extend_run(marker);
+            let Run { region, parents: [parent, _], .. } = structure.runs[structure.runs.len() - 1];
+            let run = match body[marker].op {
+                op @ (Op::Else | Op::Case | Op::End) => {
+                    if let Some(target) = body.exit_target(marker.previous()) {
+                        structure.add_exit(target, marker.previous());
+                    }
+                    structure.run_mut(region).next = marker;
+                    let Run { outside, parents: [_, outer], .. } = *structure.run(parent);
+                    let divider = Run {
+                        marker,
+                        region: marker,
+                        outside,
+                        partner: parent,
+                        parents: [parent, outer],
+                        ..Run::FIRST
+                    };
+                    if op == Op::End {
+                        let ended = structure.constructs.len() - open;
+                        structure.constructs[ended][1] = parent;
+                        open -= 1;
+                        let exit = std::mem::replace(&mut structure.run_mut(parent).partner, marker);
+                        Run { region: outside, exit, parents: [outer; 2], ..divider }
+                    } else {
+                        divider
                     }
                 }
-                Role::Jump if body[at].op == Op::Exit => {
-                    let target = body.values(at)[0].index();
-                    match std::mem::replace(&mut links[target].partner, at).some() {
-                        Some(latest) => links[latest.index()].next = at,
-                        None => links[target].exit = at,
-                    }
+                _ => {
+                    structure.constructs.push([marker, Value::NONE]);
+                    open += 1;
+                    structure.depth = structure.depth.max(open);
+                    Run { marker, region: marker, outside: region, parents: [marker, parent], ..Run::FIRST }
                 }
-                Role::Param if at.index() > 0 => {
-                    let previous = at.previous();
-                    link.partner =
-                        if body[previous].op == Op::Param { links[previous.index()].partner } else { previous };
-                }
-                _ => {}
-            }
-            links.push(link);
+            };
+            structure.runs.push(run);
         }
-        Structure { links, constructs, depth }
+        structure.extend_run(body.end());
+        structure
+    }
+
+    /// Gives the last run the instructions up to `end`.
+    #[inline(always)]
+    fn extend_run(&mut self, end: Value) {
+        self.indices.resize(end.index(), self.runs.len() as u32 - 1);
+    }
+
+    /// While a construct is open, its `partner` is its latest exit.
+    #[inline]
+    fn add_exit(&mut self, construct: Value, exit: Value) {
+        match std::mem::replace(&mut self.run_mut(construct).partner, exit).some() {
+            Some(latest) => self.run_mut(latest).next_exit = exit,
+            None => self.run_mut(construct).exit = exit,
+        }
+    }
+
+    #[inline(always)]
+    fn run(&self, value: Value) -> &Run {
+        &self.runs[self.indices[value.index()] as usize]
+    }
+
+    #[inline(always)]
+    fn run_mut(&mut self, value: Value) -> &mut Run {
+        &mut self.runs[self.indices[value.index()] as usize]
     }
 
     /// Every construct, after those inside it and those before it.
+    #[inline]
     pub fn inside_out(&self) -> impl Iterator<Item = Value> {
-        self.constructs.iter().copied()
+        self.constructs.iter().map(|&[_, construct]| construct)
+    }
+
+    /// Every construct, in the order of the body.
+    #[inline]
+    pub fn in_order(&self) -> impl Iterator<Item = Value> {
+        self.constructs.iter().map(|&[construct, _]| construct)
     }
 
     #[inline]
     pub fn end(&self, construct: Value) -> Value {
-        self.links[construct.index()].partner
+        self.run(construct).partner
     }
 
     /// The construct that a marker belongs to, which for an opener is itself.
     #[inline]
     pub fn construct(&self, marker: Value) -> Value {
-        marker.min(self.links[marker.index()].partner)
+        marker.min(self.run(marker).partner)
     }
 
     /// The region that starts at `marker`.
     #[inline]
     pub fn region(&self, marker: Value) -> Region {
-        Region { marker, terminator: self.links[marker.index()].next.previous() }
+        Region { marker, terminator: self.run(marker).next.previous() }
     }
 
-    /// The innermost region that holds `value`, unless it is at the top level of the function.
+    /// The innermost region that holds `value`, unless it is at the top level of the function. A divider and an
+    /// `End` count as where their opener is.
     #[inline]
     pub fn region_of(&self, value: Value) -> Option<Region> {
-        self.links[value.index()].region.some().map(|marker| self.region(marker))
+        let run = self.run(value);
+        select_unpredictable(run.marker == value, run.outside, run.region).some().map(|marker| self.region(marker))
     }
 
     /// The innermost construct that holds `value`.
-    #[inline]
+    #[inline(always)]
     pub fn parent(&self, value: Value) -> Option<Value> {
-        self.links[value.index()].region.some().map(|marker| self.construct(marker))
+        self.parent_or_none(value).some()
+    }
+
+    /// The same, for use with a [`ValueMap`](crate::ValueMap).
+    #[inline(always)]
+    pub fn parent_or_none(&self, value: Value) -> Value {
+        let run = self.run(value);
+        run.parents[usize::from(run.marker == value)]
+    }
+
+    /// The first marker at or after `value`.
+    #[inline]
+    pub fn next_marker(&self, value: Value) -> Option<Value> {
+        let index = self.indices[value.index()] as usize;
+        self.runs.get(index + usize::from(self.runs[index].marker != value)).map(|run| run.marker)
     }
 
     /// The constructs that hold `value`, from the innermost outwards.
@@ -228,12 +326,12 @@ impl Structure {
     /// The marker that a `Param` follows and its index there, unless it is one of the function's own.
     #[inline]
     pub fn param_position(&self, param: Value) -> Option<(Value, usize)> {
-        self.links[param.index()].partner.some().map(|marker| (marker, param.index() - marker.index() - 1))
+        self.run(param).marker.some().map(|marker| (marker, param.index() - marker.index() - 1))
     }
 
     /// The marker whose `Param`s an instruction gives values to, and the position among its operands of
     /// the first such value.
-    #[inline]
+    #[inline(always)]
     pub fn destination(&self, body: &Code, at: Value) -> Option<(Value, usize)> {
         match body[at].op {
             Op::Loop | Op::Case => Some((at, 0)),
@@ -246,6 +344,7 @@ impl Structure {
 
     /// What gives values to the `Param`s after `marker`: each instruction, and the position among its
     /// operands of the first such value.
+    #[inline]
     pub fn edges(&self, body: &Code, marker: Value) -> impl Iterator<Item = (Value, usize)> + Clone + use<'_> {
         let jump = |at: Value, op: Op| (body[at].op == op).then_some(at);
         let (initial, jump, first_exit) = match body[marker].op {
@@ -253,7 +352,7 @@ impl Structure {
             Op::Case => (Some(marker), jump(marker.previous(), Op::Fallthrough), None),
             _ => (None, None, self.exits(self.construct(marker)).next()),
         };
-        let exits = std::iter::successors(first_exit, |exit| self.links[exit.index()].next.some());
+        let exits = std::iter::successors(first_exit, |exit| self.run(*exit).next_exit.some());
         initial.map(|at| (at, 0)).into_iter().chain(jump.into_iter().chain(exits).map(|at| (at, 1)))
     }
 
@@ -265,9 +364,10 @@ impl Structure {
     }
 
     /// A construct's regions, in order.
+    #[inline]
     pub fn regions(&self, construct: Value) -> impl Iterator<Item = Region> + Clone {
         let end = self.end(construct);
-        let markers = std::iter::successors(Some(construct), |marker| self.links[marker.index()].next.some());
+        let markers = std::iter::successors(Some(construct), |marker| self.run(*marker).next.some());
         // A `Switch` starts no region of its own: its first `Case` follows at once.
         let regions = markers.take_while(move |&marker| marker != end).map(|marker| self.region(marker));
         regions.filter(|region| region.terminator != region.marker)
@@ -276,26 +376,34 @@ impl Structure {
     /// The `Exit`s that leave this construct, in order.
     #[inline]
     pub fn exits(&self, construct: Value) -> impl Iterator<Item = Value> + Clone {
-        std::iter::successors(self.links[construct.index()].exit.some(), |exit| self.links[exit.index()].next.some())
+        std::iter::successors(self.run(construct).exit.some(), |exit| self.run(*exit).next_exit.some())
     }
 
     /// The construct's one exit, if it has exactly one.
     #[inline]
     pub fn only_exit(&self, construct: Value) -> Option<Value> {
-        let first = self.links[construct.index()].exit;
-        first.some().filter(|_| first == self.links[self.end(construct).index()].exit)
+        let first = self.run(construct).exit;
+        first.some().filter(|_| first == self.run(self.end(construct)).exit)
     }
 
     /// The instruction after `value` in its own region, stepping over a construct and its results.
-    #[inline]
+    #[inline(always)]
     pub fn after(&self, body: &Code, value: Value) -> Value {
         if body.role(value) == Role::Opener { body.skip_params(self.end(value)) } else { value.next() }
     }
 
     /// The instructions and constructs at the top level of a region, from `first` up to its terminator.
+    #[inline]
     pub fn level<'a>(&'a self, body: &'a Code, first: Value) -> impl Iterator<Item = Value> + 'a {
-        let more = move |at: Value| (!body.role(at).is_terminator()).then_some(at);
-        std::iter::successors(more(first), move |&at| more(self.after(body, at)))
+        let mut next = first;
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let at = Some(next).filter(|&at| !body.role(at).is_terminator())?;
+                next = self.after(body, at);
+                Some(at)
+            },
+        )
     }
 
     /// Recognises `if (condition) exit`: an `If` with no code, one of whose arms carries on and the

@@ -1,6 +1,6 @@
 //! Reading a function together with the globals that it refers to.
 
-use crate::{Code, Globals, Inst, Marks, Op, Shape, Type, Value};
+use crate::{Code, Decorations, Globals, Inst, Marks, Op, Shape, Type, Value};
 
 /// Answers questions about any value, local or global.
 #[derive(Clone, Copy)]
@@ -57,13 +57,19 @@ impl<'a> View<'a> {
 
     /// The opcode and operands of a local value, for a rewrite that will use them in its place. It is
     /// `Nop` for a value with a decoration that would be lost in that way.
-    #[inline]
+    #[inline(always)]
     pub fn definition(self, value: Value) -> (Op, &'a [Value]) {
-        if value.is_local() && !self.marks(value).intersects(Marks::NON_UNIFORM | Marks::OTHER) {
-            (self.body[value].op, self.body.values(value))
-        } else {
-            (Op::Nop, &[])
+        match value.is_local().then(|| &self.body[value]) {
+            Some(inst) if self.is_transparent(inst) => (inst.op, self.body.values_of(inst)),
+            _ => (Op::Nop, &[]),
         }
+    }
+
+    /// Whether nothing is lost if a rewrite does without this instruction's decorations.
+    #[inline(always)]
+    pub fn is_transparent(self, inst: &Inst) -> bool {
+        inst.decorations == Decorations::NONE
+            || !self.globals.notes.marks(inst.decorations).intersects(Marks::NON_UNIFORM | Marks::OTHER)
     }
 
     /// The selector values of a `Case`, zero-extended, given the type of the selector.

@@ -28,7 +28,8 @@ type Observer<'a> = &'a mut dyn FnMut(&'static Pass, &Module, Option<usize>);
 
 pub fn optimize(module: &mut Module, config: &Config, after_pass: Observer) {
     module.globals.input_limits = built_ins::input_limits(module);
-    let mut runner = Runner { calls: CallGraph::of(module), module, config, after_pass };
+    let skipped = config.skip.iter().fold(0, |set, pass| set | pass.bit);
+    let mut runner = Runner { calls: CallGraph::of(module), module, config, skipped, after_pass };
     match &config.only {
         Some(passes) => passes.iter().for_each(|pass| runner.run_alone(pass)),
         None => optimise_module(&mut runner),
@@ -43,7 +44,8 @@ fn optimise_module(runner: &mut Runner) {
             break;
         }
         let mut changed = vec![false; runner.module.functions.len()];
-        for pass in [&DCE, &DEAD_INSERTS, &INFER_EFFECTS] {
+        let returns_parts = dead_inserts::returning_composites(runner.module, &runner.calls).next().is_some();
+        for pass in [Some(&DCE), returns_parts.then_some(&DEAD_INSERTS), Some(&INFER_EFFECTS)].into_iter().flatten() {
             runner.run_global(pass).into_iter().for_each(|index| changed[index] = true);
         }
         if !runner.each_function(&INLINE, |index| changed[index], optimise_function) {
@@ -90,12 +92,13 @@ struct Runner<'a> {
     module: &'a mut Module,
     calls: CallGraph,
     config: &'a Config,
+    skipped: u32,
     after_pass: Observer<'a>,
 }
 
 impl<'a> Runner<'a> {
     fn is_skipped(&self, pass: &Pass) -> bool {
-        self.config.skip.iter().any(|skipped| skipped.name == pass.name)
+        self.skipped & pass.bit != 0
     }
 
     fn has_calls(&mut self) -> bool {
@@ -136,7 +139,7 @@ impl<'a> Runner<'a> {
         is_wanted: impl Fn(usize) -> bool,
         work: impl Fn(&mut FunctionRunner),
     ) -> bool {
-        let inlines = first.name == INLINE.name && !self.is_skipped(first);
+        let inlines = first.bit == INLINE.bit && !self.is_skipped(first);
         let infers = !self.is_skipped(&INFER_EFFECTS);
         let mut any = false;
         for position in 0..self.calls.order.len() {
@@ -149,9 +152,11 @@ impl<'a> Runner<'a> {
                 continue;
             }
             any = true;
-            work(&mut FunctionRunner { known: None, runner: self, index, settled: Vec::new() });
+            let mut function = FunctionRunner { known: None, runner: self, index, settled: 0 };
+            work(&mut function);
+            let known = function.known;
             if infers && self.calls.nodes[index].calls > 0 {
-                infer_effects::summarise_one(self.module, &self.calls, index);
+                infer_effects::summarise_one(self.module, &self.calls, index, known);
             }
         }
         any
@@ -163,7 +168,7 @@ struct FunctionRunner<'a, 'r> {
     index: usize,
     known: Option<Known>,
     /// The passes that have found nothing to do since the body last changed.
-    settled: Vec<&'static str>,
+    settled: u32,
 }
 
 impl FunctionRunner<'_, '_> {
@@ -178,13 +183,12 @@ impl FunctionRunner<'_, '_> {
         self.run(&[&DCE]);
         let view = self.runner.module.view(self.index);
         let has_composites = view.body.insts().iter().any(|inst| view.globals.leaves(inst.ty) > 1);
-        self.settled.extend([SIMPLIFY.name, DCE.name]);
-        self.settled.extend((!has_composites).then_some(DEAD_INSERTS.name));
+        self.settled |= SIMPLIFY.bit | DCE.bit | if has_composites { 0 } else { DEAD_INSERTS.bit };
     }
 
     fn run_one(&mut self, pass: &'static Pass) -> bool {
         let runner = &mut *self.runner;
-        let Some(run) = pass.local.filter(|_| !self.settled.contains(&pass.name) && !runner.is_skipped(pass)) else {
+        let Some(run) = pass.local.filter(|_| (self.settled | runner.skipped) & pass.bit == 0) else {
             return false;
         };
         let changed = Context::lend(runner.module, &runner.calls, runner.config.goal, self.index, |cx, body| {
@@ -193,10 +197,14 @@ impl FunctionRunner<'_, '_> {
         });
         if changed {
             self.known = None;
-            self.settled.clear();
+            self.settled = 0;
             verify(pass, runner.module, self.index);
         } else {
-            self.settled.push(pass.name);
+            self.settled |= pass.bit;
+        }
+        if pass.bit == DEAD_INSERTS.bit {
+            // It leaves nothing that is dead as a whole.
+            self.settled |= DCE.bit;
         }
         (runner.after_pass)(pass, runner.module, Some(self.index));
         changed

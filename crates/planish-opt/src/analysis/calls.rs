@@ -109,22 +109,21 @@ impl CallGraph {
 
     fn scan(&mut self, view: View, index: usize) {
         let mut depth = 0;
-        for at in view.body.iter() {
-            match view.body.role(at) {
+        let may_compare =
+            |op: Op| (Op::IsNan..=Op::Unordered).contains(&op) | (Op::FOrdEqual..=Op::FUnordNotEqual).contains(&op);
+        // Only calls and instructions from extensions take functions.
+        let may_call =
+            |op: Op| (op == Op::FunctionCall) | (op == Op::ExtInst) | ((op > Op::PtrDiff) & !Role::is_structural(op));
+        for at in view.body.select(|_, inst| Role::is_marker(inst.op) | may_compare(inst.op) | may_call(inst.op)) {
+            let inst = &view.body[at];
+            match Role::of(inst.op) {
                 Role::Opener => {
                     depth += 1;
                     self.nodes[index].depth = self.nodes[index].depth.max(depth);
                 }
                 Role::End => depth -= 1,
-                Role::Plain
-                    if (Op::IsNan..=Op::FUnordNotEqual).contains(&view.body[at].op) && is_float_test(view, at) =>
-                {
-                    self.tests_floats = true
-                }
-                // Only calls and instructions from extensions take functions.
-                Role::Plain
-                    if matches!(view.body[at].op, Op::FunctionCall | Op::ExtInst) || view.body[at].op > Op::PtrDiff =>
-                {
+                Role::Plain if may_compare(inst.op) => self.tests_floats |= is_float_test(view, at),
+                Role::Plain => {
                     for (position, &operand) in view.values(at).iter().enumerate() {
                         let Some(callee) = view.globals.function_index(operand) else { continue };
                         self.nodes[callee].calls += 1;

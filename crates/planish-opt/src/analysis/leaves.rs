@@ -1,5 +1,6 @@
 //! Sets of the leaves of a composite, numbered in the order in which its type lists them.
 
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
 use planish_ir::{Globals, Shape, Type};
@@ -15,9 +16,8 @@ pub struct Leaves<const WORDS: usize>(pub [u64; WORDS]);
 /// How many leaves of a value of this type are told apart.
 #[inline]
 pub fn tracked(globals: &Globals, ty: Type) -> u32 {
-    Some(globals.leaves(ty))
-        .filter(|&leaves| leaves > 1 && leaves <= MOST_LEAVES && globals.is_first_class(ty))
-        .unwrap_or(1)
+    let leaves = globals.leaves(ty);
+    select_unpredictable((leaves <= MOST_LEAVES) & globals.is_first_class(ty), leaves, 1)
 }
 
 /// The first leaf of the part that `path` leads to, and how many it has.
@@ -96,6 +96,9 @@ impl<const WORDS: usize> Shl<u32> for Leaves<WORDS> {
 
     #[inline]
     fn shl(self, leaves: u32) -> Self {
+        if WORDS == 1 {
+            return Leaves(self.0.map(|word| word.unbounded_shl(leaves)));
+        }
         let pair = |high: usize| u128::from(self.word(high)) << 64 | u128::from(self.word(high.wrapping_sub(1)));
         Leaves(std::array::from_fn(|index| {
             (pair(index.wrapping_sub(leaves as usize / 64)) << (leaves % 64) >> 64) as u64
@@ -108,6 +111,9 @@ impl<const WORDS: usize> Shr<u32> for Leaves<WORDS> {
 
     #[inline]
     fn shr(self, leaves: u32) -> Self {
+        if WORDS == 1 {
+            return Leaves(self.0.map(|word| word.unbounded_shr(leaves)));
+        }
         let pair = |low: usize| u128::from(self.word(low + 1)) << 64 | u128::from(self.word(low));
         Leaves(std::array::from_fn(|index| (pair(index + leaves as usize / 64) >> (leaves % 64)) as u64))
     }

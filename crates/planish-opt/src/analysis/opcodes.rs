@@ -56,6 +56,7 @@ pub fn negated(op: Op) -> Op {
     partner(op, &PAIRS)
 }
 
+#[inline(always)]
 fn partner(op: Op, pairs: &[(Op, Op)]) -> Op {
     pairs.iter().find_map(|&(a, b)| (op == a).then_some(b).or((op == b).then_some(a))).unwrap_or(op)
 }

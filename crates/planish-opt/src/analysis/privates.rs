@@ -22,7 +22,8 @@ pub fn owned(globals: &Globals, functions: &[Function], body: &Code) -> Vec<Valu
     let mut owned = Vec::new();
     let mut pending = vec![body];
     while let Some(code) = pending.pop() {
-        for &operand in code.iter().flat_map(|at| code.values(at)).filter(|operand| !operand.is_local()) {
+        for &operand in code.insts().iter().flat_map(|inst| code.values_of(inst)).filter(|operand| !operand.is_local())
+        {
             if let Some(callee) = globals.function_index(operand) {
                 if !functions[callee].is_defined() {
                     // It may call back into any function that we export.

@@ -1,6 +1,8 @@
 //! Whether an instruction may run where it would not have: the effects table, plus the loads that are
 //! provably in bounds.
 
+use std::cell::OnceCell;
+
 use planish_ir::{Effects, Marks, Memory, Op, Shape, Structure, Value, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashSet;
@@ -9,16 +11,25 @@ use super::opcodes::is_chain;
 use super::range::Range;
 use super::survey::Survey;
 
-pub struct Speculation {
+pub struct Speculation<'a> {
+    structure: &'a Structure,
+    survey: &'a Survey,
     /// The buffers that the function reads whenever it runs. Any other may have no descriptor.
-    bound: FxHashSet<Value>,
+    bound: OnceCell<FxHashSet<Value>>,
 }
 
-impl Speculation {
-    pub fn of(view: View, structure: &Structure, survey: &Survey) -> Speculation {
-        let certain = structure.level(view.body, Value::local(0)).take_while(|&at| survey.completes(at));
-        let roots = certain.filter(|&at| view.op(at) == Op::Load).map(|load| view.place(view.values(load)[0]).root);
-        Speculation { bound: roots.filter(|root| !root.is_local()).collect() }
+impl<'a> Speculation<'a> {
+    pub fn new(structure: &'a Structure, survey: &'a Survey) -> Speculation<'a> {
+        Speculation { structure, survey, bound: OnceCell::new() }
+    }
+
+    fn is_bound(&self, view: View, buffer: Value) -> bool {
+        let find = || {
+            let certain = self.structure.level(view.body, Value::local(0)).take_while(|&at| self.survey.completes(at));
+            let loads = certain.filter(|&at| view.body[at].op == Op::Load);
+            loads.map(|load| view.place(view.values(load)[0]).root).filter(|root| !root.is_local()).collect()
+        };
+        self.bound.get_or_init(find).contains(&buffer)
     }
 
     /// The caller must still see that nothing writes what it reads.
@@ -43,7 +54,7 @@ impl Speculation {
         }
         let is_buffer = match view.literals(root)[0] {
             StorageClass::Function | StorageClass::Private | StorageClass::PushConstant | StorageClass::Input => false,
-            StorageClass::Uniform | StorageClass::StorageBuffer if self.bound.contains(&root) => true,
+            StorageClass::Uniform | StorageClass::StorageBuffer if self.is_bound(view, root) => true,
             _ => return false,
         };
         // A buffer may be bound shorter than an array in it, and an input array may be partly written.

@@ -1,6 +1,6 @@
 //! What a call to a function does, from its body and the summaries of its callees.
 
-use planish_ir::{Code, Effects, Hazards, Memory, Op, ParamUse, Role, Structure, Summary, Value, View};
+use planish_ir::{Code, Effects, Hazards, Inst, Memory, Op, ParamUse, Role, Structure, Summary, Value, View};
 use planish_spec::StorageClass;
 
 use super::opcodes::is_chain;
@@ -20,12 +20,12 @@ pub fn summarise(view: View, structure: &Structure, survey: &Survey) -> Summary 
     };
     effects.reads.set(Memory::FUNCTION, through_params(ParamUse::READ));
     effects.writes.set(Memory::FUNCTION, through_params(ParamUse::WRITTEN));
-    let is_unique = |at: Value| {
-        body.role(at) == Role::Plain
-            && body[at].op != Op::Variable
-            && survey.effects(at).hazards.contains(Hazards::UNIQUE)
+    let is_unique = |(at, inst): (Value, &Inst)| {
+        survey.effects(at).hazards.contains(Hazards::UNIQUE)
+            && Role::of(inst.op) == Role::Plain
+            && inst.op != Op::Variable
     };
-    effects.hazards.set(Hazards::UNIQUE, body.iter().any(is_unique));
+    effects.hazards.set(Hazards::UNIQUE, body.entries().any(is_unique));
     if body.contains_op(Op::Unreachable) {
         effects.hazards |= Hazards::TRAPS;
     }
@@ -46,6 +46,7 @@ fn param_uses(view: View) -> Vec<ParamUse> {
 }
 
 /// What an instruction does with the pointer that is its operand at `position`.
+#[inline]
 pub fn access(view: View, user: Value, position: usize) -> ParamUse {
     match (view.op(user), position) {
         (Op::Load, 0) | (Op::CopyMemory, 1) if is_plain_access(view, user) => ParamUse::READ,
@@ -63,29 +64,59 @@ fn is_plain_access(view: View, at: Value) -> bool {
         || !view.effects(at).hazards.contains(Hazards::ORDERED)
 }
 
+/// For each local pointer, the number of the variable or parameter that it points into.
+#[derive(Default)]
+pub struct Roots(Vec<u32>);
+
+impl Roots {
+    const NONE: u32 = u32::MAX;
+
+    #[inline]
+    pub fn of(&self, local: Value) -> Option<usize> {
+        Some(self.number(local)).filter(|&root| root != Roots::NONE).map(|root| root as usize)
+    }
+
+    #[inline(always)]
+    fn number(&self, value: Value) -> u32 {
+        *value.look_up(&self.0, &Roots::NONE)
+    }
+
+    /// The same for any pointer, given the globals that were traced.
+    #[inline]
+    pub fn among(&self, globals: &[Value], pointer: Value) -> Option<usize> {
+        if pointer.is_local() { self.of(pointer) } else { globals.binary_search(&pointer).ok() }
+    }
+}
+
 /// Follows some global and some local pointers, each in order and numbered in that order, through access
 /// chains. It calls `visit` with the number, each other instruction that uses one, and the position of
-/// the operand. Returns the number of each local.
+/// the operand.
 #[inline]
 pub fn trace_pointers(
     body: &Code,
     globals: &[Value],
     locals: &[Value],
     mut visit: impl FnMut(usize, Value, usize),
-) -> Vec<Option<u32>> {
-    let mut roots: Vec<Option<u32>> = vec![None; body.len()];
-    locals.iter().zip(globals.len() as u32..).for_each(|(local, number)| roots[local.index()] = Some(number));
-    for at in body.iter() {
-        let values = body.values(at);
-        for (position, operand) in values.iter().enumerate() {
-            let root = if operand.is_local() {
-                roots[operand.index()]
-            } else {
-                globals.binary_search(operand).ok().map(|number| number as u32)
-            };
-            match root {
-                Some(_) if position == 0 && is_chain(body[at].op) && values.len() > 1 => roots[at.index()] = root,
-                Some(root) => visit(root as usize, at, position),
+) -> Roots {
+    let mut roots = Roots(vec![Roots::NONE; body.len()]);
+    locals.iter().zip(globals.len() as u32..).for_each(|(local, number)| roots.0[local.index()] = number);
+    let first = if globals.is_empty() { locals.first().map_or(body.len(), |local| local.index()) } else { 0 };
+    for (at, inst) in Value::local(first).until(body.end()).zip(&body.insts()[first..]) {
+        let may_be_traced = |operand: Value| {
+            let is_among_globals = |(&low, &high)| (low <= operand) & (operand <= high);
+            (roots.number(operand) != Roots::NONE) | globals.first().zip(globals.last()).is_some_and(is_among_globals)
+        };
+        let [a, b, c] = inst.padded_values();
+        if !(may_be_traced(a) | may_be_traced(b) | may_be_traced(c) | inst.is_long()) {
+            continue;
+        }
+        let values = body.values_of(inst);
+        for (position, &operand) in values.iter().enumerate() {
+            match roots.among(globals, operand) {
+                Some(root) if position == 0 && is_chain(inst.op) && values.len() > 1 => {
+                    roots.0[at.index()] = root as u32
+                }
+                Some(root) => visit(root, at, position),
                 None => {}
             }
         }

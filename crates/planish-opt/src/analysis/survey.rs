@@ -1,61 +1,71 @@
 //! The effects of every instruction of a body, and of every construct as a whole.
 
-use planish_ir::{Effects, Hazards, Op, Region, Role, Structure, Value, View};
+use planish_ir::{Effects, Hazards, Op, Region, Role, Structure, Value, ValueMap, View};
 
 use super::induction::{self, Counted};
 
 pub struct Survey {
-    entries: Vec<Entry>,
+    entries: ValueMap<Entry>,
     /// The loops that provably end, by where they end.
     counted: Vec<(Value, Counted)>,
+    /// What must stay even if nothing uses it: some plain instructions, the ways out, and loops that may not end.
+    pub roots: Vec<Value>,
 }
 
 #[derive(Clone, Copy)]
 struct Entry {
     effects: Effects,
-    /// A construct from within which control can go somewhere else than its own `End`.
-    escapes: bool,
+    /// For a construct, one more than the index of the outermost one that it jumps to, or 0 if it leaves the function.
+    reach: u32,
+}
+
+impl Entry {
+    fn include(&mut self, inner: Entry) {
+        *self = Entry { effects: self.effects | inner.effects, reach: self.reach.min(inner.reach) };
+    }
 }
 
 impl Survey {
     pub fn of(view: View, structure: &Structure) -> Survey {
+        const IDLE: Entry = Entry { effects: Effects::NONE, reach: u32::MAX };
         let body = view.body;
-        let mut entries = Vec::with_capacity(body.len());
-        // The effects so far of the innermost construct, and the outermost one that it jumps to.
-        const OUT: usize = 0;
-        let (mut effects, mut reach) = (Effects::NONE, usize::MAX);
-        let (mut outer, mut counted) = (Vec::new(), Vec::new());
-        for at in body.iter() {
-            let mut own = Effects::NONE;
-            match body.role(at) {
-                Role::Plain => own = view.effects(at),
-                Role::Leave => (own, reach) = (view.effects(at), OUT),
-                Role::Jump => reach = reach.min(body.values(at)[0].index() + 1),
-                Role::Opener => outer.push((std::mem::take(&mut effects), std::mem::replace(&mut reach, usize::MAX))),
-                Role::End => {
-                    let construct = structure.construct(at);
-                    if body[at.previous()].op == Op::Next {
-                        match induction::counted(view, structure, construct) {
-                            Some(count) => counted.push((at, count)),
-                            None => effects.hazards |= Hazards::HANGS,
-                        }
-                    }
-                    entries[construct.index()] = Entry { effects, escapes: reach <= construct.index() };
-                    let (outer_effects, outer_reach) = outer.pop().unwrap_or_default();
-                    (effects, reach) = (effects | outer_effects, reach.min(outer_reach));
-                }
-                Role::Divider | Role::Param => {}
+        let (mut entries, mut counted) = (ValueMap::new(body, IDLE), Vec::new());
+        let acting = body.select(|_, inst| !view.is_plainly_pure(inst) & !Role::is_structural(inst.op));
+        let mut roots = Vec::with_capacity(acting.len());
+        for at in acting {
+            let (effects, leaves) = (view.effects(at), body.role(at) == Role::Leave);
+            entries[at].effects = effects;
+            entries[structure.parent_or_none(at)].include(Entry { effects, reach: if leaves { 0 } else { u32::MAX } });
+            if !effects.is_removable() | (leaves & (body[at].op != Op::Unreachable)) {
+                roots.push(at);
             }
-            effects |= own;
-            entries.push(Entry { effects: own, escapes: false });
         }
-        Survey { entries, counted }
+        // An `If` is left only by its own arms.
+        for construct in structure.in_order().filter(|&construct| body[construct].op != Op::If) {
+            for exit in structure.exits(construct) {
+                entries[structure.parent_or_none(exit)].include(Entry { reach: construct.index() as u32 + 1, ..IDLE });
+            }
+        }
+        for construct in structure.inside_out() {
+            if body[construct].op == Op::Loop {
+                let end = structure.end(construct);
+                match induction::counted(view, structure, construct) {
+                    Some(count) => counted.push((end, count)),
+                    None if body[end.previous()].op == Op::Next => entries[construct].effects.hazards |= Hazards::HANGS,
+                    None => {}
+                }
+                roots.extend(entries[construct].effects.hazards.contains(Hazards::HANGS).then_some(construct));
+            }
+            let whole = entries[construct];
+            entries[structure.parent_or_none(construct)].include(whole);
+        }
+        Survey { entries, counted, roots }
     }
 
-    /// The effects of an instruction, or of all that is inside a construct.
+    /// The effects of an instruction, or of all that is inside a construct. For `NONE`, those of the whole body.
     #[inline]
     pub fn effects(&self, at: Value) -> Effects {
-        self.entries[at.index()].effects
+        self.entries[at].effects
     }
 
     /// How the loop with this `End` counts, if it provably ends.
@@ -66,8 +76,8 @@ impl Survey {
     /// Whether what follows an instruction or construct is certain to be reached once it starts.
     #[inline]
     pub fn completes(&self, at: Value) -> bool {
-        let entry = self.entries[at.index()];
-        !entry.escapes && !entry.effects.may_stop()
+        let entry = self.entries[at];
+        entry.reach as usize > at.index() && !entry.effects.may_stop()
     }
 
     pub fn region_effects(&self, view: View, structure: &Structure, region: Region) -> Effects {

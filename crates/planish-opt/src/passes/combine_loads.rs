@@ -25,7 +25,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let (view, structure) = (cx.view(body), &known.structure);
     let mut groups: Vec<(Value, Vec<(Value, Path)>)> = Vec::new();
     let mut positions = FxHashMap::default();
-    for load in body.iter().filter(|&at| body[at].op == Op::Load) {
+    for load in body.find_all(Op::Load) {
         if let Some((variable, path)) = member_loaded(view, load) {
             let position = *positions.entry(variable).or_insert(groups.len());
             groups.extend((position == groups.len()).then(|| (variable, Vec::new())));
@@ -71,8 +71,10 @@ fn member_loaded(view: View, load: Value) -> Option<(Value, Path)> {
         (Op::AccessChain, [base, indices @ ..]) => (*base, indices),
         _ => (pointer, &[][..]),
     };
-    let ty =
-        globals.pointee(view.ty(variable)).filter(|_| !variable.is_local() && view.op(variable) == Op::Variable)?;
+    if variable.is_local() || globals[variable].op != Op::Variable {
+        return None;
+    }
+    let ty = globals.pointee(globals[variable].ty)?;
     let is_suitable = match globals.literals(variable)[0] {
         StorageClass::PushConstant => globals.leaves(ty) <= MOST_LEAVES && !globals.has_pointer(ty),
         StorageClass::Input => matches!(globals.shape(ty), Shape::Vector { .. }),

@@ -9,7 +9,7 @@
 //! parameters, constructs with no effect, calls with no effect, and stores to the function's own
 //! variables that no load can see. A loop goes only if it provably ends. The cost is linear.
 
-use planish_ir::{Code, Globals, Module, Role, Structure, Value, Values};
+use planish_ir::{Code, Globals, Inst, Module, Op, Structure, Value};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::calls::CallGraph;
@@ -29,7 +29,9 @@ pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<
         module.functions[index].is_defined()
             && Context::lend(module, calls, goal, index, |cx, body| {
                 let mut privates = cx.owned_privates(body);
-                privates.extend(body.iter().flat_map(|at| body.values(at)).filter(|operand| unread.contains(operand)));
+                for inst in body.insts().iter().filter(|_| !unread.is_empty()) {
+                    privates.extend(body.values_of(inst).iter().filter(|operand| unread.contains(operand)));
+                }
                 privates.sort_unstable();
                 privates.dedup();
                 remove_dead(cx, body, &Known::of(body), &privates)
@@ -46,45 +48,51 @@ fn remove_dead(cx: &mut Context, body: &mut Code, known: &Known, privates: &[Val
 }
 
 /// Removes what is dead, and the `idle` inserts, which are in order.
-pub fn sweep(
-    globals: &mut Globals,
-    body: &mut Code,
-    structure: &Structure,
-    demand: &Demand,
-    mut idle: &[Value],
-) -> bool {
-    let mut kept = Vec::with_capacity(body.len());
-    kept.extend(body.function_params());
-    let mut at = Value::local(kept.len());
+pub fn sweep(globals: &mut Globals, body: &mut Code, structure: &Structure, demand: &Demand, idle: &[Value]) -> bool {
+    let parameters = Value::local(body.function_params().len());
+    // Dividers, `End`s and jumps go only with their construct.
+    let mut gone = body.select(|at, inst| {
+        let is_dependent = (Op::Else..=Op::Fallthrough).contains(&inst.op) & (inst.op != Op::Param);
+        !demand.is_live(at) & !is_dependent & (inst.op != Op::Unreachable)
+    });
     // What stands for an instruction that goes. An operand that has nothing here is dead, so nothing is
     // wanted of the part that it gives.
     let mut substitutes = FxHashMap::default();
-    while at != body.end() {
-        if !demand.is_live(at) && matches!(body.role(at), Role::Plain | Role::Opener | Role::Param) {
-            at = structure.after(body, at);
+    for &insert in idle {
+        let whole = body.values(insert)[1];
+        substitutes.insert(insert, substitutes.get(&whole).copied().unwrap_or(whole));
+        gone.insert(insert);
+    }
+    let (mut kept, mut from, mut trimmed) = (Vec::with_capacity(gone.len()), Value::local(0), Value::NONE);
+    for at in gone {
+        if at < from.max(parameters) {
             continue;
         }
-        if idle.first() == Some(&at) {
-            let whole = body.values(at)[1];
-            substitutes.insert(at, substitutes.get(&whole).copied().unwrap_or(whole));
-            idle = &idle[1..];
-        } else {
-            kept.push(at);
+        if at > from {
+            kept.push(from..at);
         }
-        if let Some((marker, first)) = structure.destination(body, at)
-            && !body.params(marker).all(|param| demand.is_live(param))
+        from = structure.after(body, at);
+        if body[at].op == Op::Param
+            && let Some((marker, _)) = structure.param_position(at)
+            && std::mem::replace(&mut trimmed, marker) != marker
         {
-            let (own, passed) = body.values(at).split_at(first);
-            let live = passed.iter().zip(body.params(marker)).filter(|&(_, param)| demand.is_live(param));
-            body.set_values(at, &own.iter().chain(live.map(|(value, _)| value)).copied().collect::<Values>());
+            drop_dead_arguments(body, structure, demand, marker);
         }
-        at = at.next();
     }
-    let changed = kept.len() != body.len();
+    let changed = from != Value::local(0);
     if changed {
-        body.rearrange(kept.into_iter(), |gone, inst| {
-            substitutes.get(&gone).copied().unwrap_or_else(|| globals.undef(inst.ty))
-        });
+        let substitute =
+            |gone: Value, inst: &Inst| substitutes.get(&gone).copied().unwrap_or_else(|| globals.undef(inst.ty));
+        body.rearrange(kept.into_iter().chain([from..body.end()]), substitute);
     }
     changed
+}
+
+/// Takes the values for the dead `Param`s after `marker` from all that pass them.
+fn drop_dead_arguments(body: &mut Code, structure: &Structure, demand: &Demand, marker: Value) {
+    for (edge, first) in structure.edges(body, marker) {
+        let is_kept =
+            |position: usize| position < first || demand.is_live(Value::local(marker.index() + 1 + position - first));
+        body.retain_values(edge, is_kept);
+    }
 }

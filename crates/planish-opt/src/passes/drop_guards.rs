@@ -14,6 +14,7 @@
 use planish_ir::{Code, Editor, Op, Structure, Value, View};
 
 use crate::analysis::opcodes::is_int_comparison;
+use crate::analysis::outermost_loops;
 use crate::analysis::range::Range;
 use crate::analysis::tally::{Tallies, exact};
 use crate::context::{Context, Known};
@@ -22,16 +23,15 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let (view, structure) = (cx.view(body), &known.structure);
     let mut tallies = Tallies::new(view, structure);
     // From the start of the first loop to the end of the last.
-    let loops = structure.inside_out().filter(|&construct| view.op(construct) == Op::Loop);
-    let Some((first, last)) = loops.map(|at| (at, structure.end(at))).reduce(|(a, _), (b, end)| (a.min(b), end)) else {
-        return false;
-    };
+    let loops = outermost_loops(body, structure);
+    let Some((&first, &last)) = loops.first().zip(loops.last()) else { return false };
     let answer = |test: Value| {
         let (op, tested, limit) = guard(view, structure, test)?;
         let (range, layout) = tallies.range(tested)?;
         Some((test, Range::compare(op, range, Range::exactly(layout.number(view, limit)?), layout.width)?))
     };
-    let answers: Vec<(Value, bool)> = first.until(last).filter_map(answer).collect();
+    let tests = first.until(structure.end(last)).filter(|&at| body[at].op == Op::All || is_int_comparison(body[at].op));
+    let answers: Vec<(Value, bool)> = tests.filter_map(answer).collect();
     let mut editor = Editor::new(body);
     for (test, holds) in answers {
         editor.replace(test, cx.globals.bool_constant(holds));
@@ -42,10 +42,6 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
 /// The comparison that `test` makes of a whole value with a constant, if that value may be a guard's counter.
 #[inline]
 fn guard(view: View, structure: &Structure, test: Value) -> Option<(Op, Value, Value)> {
-    let op = view.body[test].op;
-    if op != Op::All && !is_int_comparison(op) {
-        return None;
-    }
     let (op, tested, limit) = match exact(view, test) {
         (Op::All, &[lanes]) => match exact(view, lanes) {
             (Op::IEqual, &[tested, limit]) => (Op::IEqual, tested, limit),

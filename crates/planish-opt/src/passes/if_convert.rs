@@ -29,15 +29,18 @@ struct Converter<'a> {
     editor: Editor<'a>,
     structure: &'a Structure,
     survey: &'a Survey,
-    speculation: Speculation,
+    speculation: Speculation<'a>,
     /// What comes from here on was added by this pass, and is safe to speculate.
     added: Value,
     budget: u32,
 }
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+    if known.structure.depth == 0 {
+        return false;
+    }
     let (structure, survey) = (&known.structure, known.survey(cx.view(body)));
-    let (speculation, added) = (Speculation::of(cx.view(body), structure, survey), body.end());
+    let (speculation, added) = (Speculation::new(structure, survey), body.end());
     let mut converter =
         Converter { globals: cx.globals, editor: Editor::new(body), structure, survey, speculation, added, budget: 0 };
     for construct in structure.inside_out() {

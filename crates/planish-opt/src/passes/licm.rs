@@ -11,14 +11,14 @@
 //!
 //! The cost is linear in the input and in the levels that instructions climb.
 
-use planish_ir::{Code, Editor, Effects, Hazards, Op, Role, Structure, Value, Values, View};
+use planish_ir::{Code, Editor, Effects, Hazards, Op, Role, Structure, Value, ValueMap, Values, View};
 
 use crate::analysis::alias::may_alias;
 use crate::analysis::opcodes::cost;
 use crate::analysis::pressure::{self, scalars};
 use crate::analysis::speculation::Speculation;
 use crate::analysis::survey::Survey;
-use crate::analysis::use_counts;
+use crate::analysis::{outermost_loops, use_counts};
 use crate::context::{Context, Known};
 
 /// Hoisting may fill this many registers in a loop, with what the loop needs itself. Beyond about this,
@@ -41,19 +41,21 @@ struct Open {
 }
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    if !known.structure.inside_out().any(|construct| body[construct].op == Op::Loop) {
+    let structure = &known.structure;
+    let outermost = outermost_loops(body, structure);
+    if outermost.is_empty() {
         return false;
     }
-    let (structure, survey) = (&known.structure, known.survey(cx.view(body)));
-    let (speculation, uses) = (Speculation::of(cx.view(body), structure, survey), use_counts(body));
+    let survey = known.survey(cx.view(body));
+    let (speculation, uses) = (Speculation::new(structure, survey), use_counts(body));
     // How many loops each value is now inside.
-    let mut levels: Vec<usize> = Vec::with_capacity(body.len());
+    let mut levels = ValueMap::new(body, 0_u32);
     let pressures = pressure::of_loops(cx.view(body), structure);
     let mut loops: Vec<Open> = Vec::new();
     let mut editor = Editor::new(body);
-    for at in editor.iter() {
+    for at in outermost.into_iter().flat_map(|construct| construct.until(structure.end(construct).next())) {
         let (view, effects) = (View::new(cx.globals, &editor), survey.effects(at));
-        match view.op(at) {
+        match view.body[at].op {
             Op::Loop => loops.push(Open {
                 construct: at,
                 certain_until: certain_until(view, structure, survey, at),
@@ -64,9 +66,13 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
             _ => {}
         }
         let mut level = loops.len();
-        let locals = || view.values(at).iter().filter(|operand| operand.is_local());
-        let lowest = locals().map(|operand| levels[operand.index()]).max().unwrap_or(0);
-        if lowest < level && view.body.role(at) == Role::Plain && effects.is_movable() {
+        let locals = || view.body.values(at).iter().filter(|operand| operand.is_local());
+        let mut lowest = 0;
+        view.body.visit_padded(&view.body[at], |operand| lowest = lowest.max(levels[operand] as usize));
+        if (lowest < level) & !Role::is_structural(view.body[at].op)
+            && view.body.role(at) == Role::Plain
+            && effects.is_movable()
+        {
             // An operand that only this uses no longer crosses the loop.
             let freed: u32 =
                 locals().filter(|operand| uses[operand.index()] == 1).map(|&operand| scalars(view, operand)).sum();
@@ -89,7 +95,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
                 editor.move_run(at, at, position);
             }
         }
-        levels.push(level);
+        levels[at] = level as u32;
     }
     editor.finish()
 }

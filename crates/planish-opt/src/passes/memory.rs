@@ -22,11 +22,11 @@ use crate::analysis::survey::Survey;
 use crate::context::{Context, Known};
 
 const MOST_STEPS: usize = 16;
-const CLASSES: [Memory; 6] =
-    [Memory::FUNCTION, Memory::PRIVATE, Memory::WORKGROUP, Memory::BUFFER, Memory::OUTPUT, Memory::OTHER];
+/// The classes that can be written have the lowest bits, and are numbered by them.
+const CLASSES: usize = Memory::WRITABLE.bits().trailing_ones() as usize;
 
 /// The last write to each class, as an index into `writes`.
-type State = [usize; CLASSES.len()];
+type State = [usize; CLASSES];
 
 #[derive(Clone, Copy)]
 struct Write {
@@ -48,11 +48,19 @@ struct Forwarder<'a> {
     /// The latest call to each function that reads but does not write, and the state that it saw.
     calls: FxHashMap<Value, (Value, State)>,
     /// For each class, a store before this position may have been seen.
-    observed: [Value; CLASSES.len()],
+    observed: [Value; CLASSES],
 }
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let survey = known.survey(cx.view(body));
+    let whole = survey.effects(Value::NONE);
+    if !whole.reads_writable() && whole.writes.is_empty() {
+        return false;
+    }
+    let relevant = body.select(|at, inst| {
+        let effects = survey.effects(at);
+        Role::is_marker(inst.op) | effects.reads_writable() | !effects.is_removable()
+    });
     let mut forwarder = Forwarder {
         globals: cx.globals,
         editor: Editor::new(body),
@@ -62,16 +70,23 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
         entries: Vec::new(),
         loads: FxHashMap::default(),
         calls: FxHashMap::default(),
-        observed: [Value::local(0); CLASSES.len()],
+        observed: [Value::local(0); CLASSES],
     };
-    for at in forwarder.editor.iter() {
+    let mut refreshed = Value::local(0);
+    for at in relevant {
+        if forwarder.editor.has_edits() {
+            refreshed.until(at.next()).for_each(|passed| forwarder.editor.refresh(passed));
+        }
+        refreshed = at.next();
         forwarder.visit(at, survey);
     }
     forwarder.editor.finish()
 }
 
 fn classes(memory: Memory) -> impl Iterator<Item = usize> {
-    (0..CLASSES.len()).filter(move |&class| memory.contains(CLASSES[class]))
+    let rest = |bits: &u8| Some(bits & (bits - 1)).filter(|&rest| rest != 0);
+    let all = Some((memory & Memory::WRITABLE).bits()).filter(|&bits| bits != 0);
+    std::iter::successors(all, rest).map(|bits| bits.trailing_zeros() as usize)
 }
 
 /// An untyped pointer may be read as another type, and a conversion with a rounding mode may only be stored.
@@ -88,7 +103,6 @@ impl Forwarder<'_> {
 
     #[inline]
     fn visit(&mut self, at: Value, survey: &Survey) {
-        self.editor.refresh(at);
         let (op, effects) = (self.editor[at].op, survey.effects(at));
         match Role::of(op) {
             Role::Opener => {
@@ -108,7 +122,7 @@ impl Forwarder<'_> {
                     self.observe(if survey.completes(construct) { Memory::empty() } else { Memory::WRITABLE }, at);
                 }
             }
-            Role::Plain if effects.reads_writable() || !effects.is_removable() => self.access(at, effects),
+            Role::Plain => self.access(at, effects),
             _ => {}
         }
     }

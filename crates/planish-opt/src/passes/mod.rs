@@ -2,7 +2,7 @@
 
 mod combine_loads;
 mod dce;
-mod dead_inserts;
+pub mod dead_inserts;
 mod drop_guards;
 mod fuse_selections;
 mod if_convert;
@@ -32,6 +32,8 @@ type Global = fn(&mut Module, &CallGraph, Goal) -> Vec<usize>;
 pub struct Pass {
     pub name: &'static str,
     pub about: &'static str,
+    /// Its own bit, in a set of passes.
+    pub(crate) bit: u32,
     pub(crate) local: Option<Local>,
     /// A pass that has both forms does more in this one.
     pub(crate) global: Option<Global>,
@@ -45,7 +47,11 @@ impl Pass {
 
 macro_rules! passes {
     ($($constant:ident $name:literal $about:literal: $local:expr, $global:expr;)*) => {
-        $(pub(crate) static $constant: Pass = Pass { name: $name, about: $about, local: $local, global: $global };)*
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($constant),* }
+        $(pub(crate) static $constant: Pass = Pass {
+            name: $name, about: $about, bit: 1 << Position::$constant as u32, local: $local, global: $global
+        };)*
         pub static PASSES: &[&Pass] = &[$(&$constant),*];
     };
 }

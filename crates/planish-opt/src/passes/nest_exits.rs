@@ -39,17 +39,16 @@ struct Step {
 }
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    if !known.structure.inside_out().any(|construct| body[construct].op == Op::Block)
-        || has_rigid_results(cx.view(body))
-    {
+    let structure = &known.structure;
+    let blocks: Vec<Value> = structure.in_order().filter(|&construct| body[construct].op == Op::Block).collect();
+    if blocks.is_empty() || has_rigid_results(cx.view(body)) {
         return false;
     }
-    let structure = &known.structure;
     let most_steps = if structure.depth <= MOST_DEPTH { MOST_STEPS } else { 1 };
     let mut changed = vec![false; body.len()];
     let mut editor = Editor::new(body);
-    for block in editor.iter() {
-        if editor[block].op != Op::Block || changed[block.index()] {
+    for block in blocks {
+        if changed[block.index()] {
             continue;
         }
         let exits: Vec<Value> = structure.exits(block).collect();

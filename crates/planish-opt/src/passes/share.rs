@@ -9,22 +9,36 @@
 //! see it. That is legal if both arms of an `If` were certain to run it with nothing written first, or if
 //! it may be speculated. What depends on the active invocations never moves. The cost is linear.
 
-use planish_ir::{Code, Editor, InstTable, Key, Op, Role, Type, Value, View};
+use planish_ir::{Code, Editor, InstTable, Op, Role, Structure, Type, Value, View};
+use rustc_hash::FxHashMap;
 
 use crate::analysis::opcodes::cost;
 use crate::analysis::speculation::Speculation;
+use crate::analysis::survey::Survey;
 use crate::context::{Context, Goal, Known};
 
 /// For speed, a speculated value may have to stay in a register across this many instructions.
 const MOST_DISTANCE: usize = 64;
 
-/// How certain an instruction is to run once its region has started.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Reach {
-    Uncertain,
-    Certain,
-    /// And nothing has been written by then.
-    Untouched,
+/// How much of each arm is certain to run once it has started.
+struct Reaches<'a> {
+    structure: &'a Structure,
+    survey: &'a Survey,
+    /// By marker: the last instruction that is certain to run, and the last before which nothing is written either.
+    arms: FxHashMap<Value, [Value; 2]>,
+}
+
+impl Reaches<'_> {
+    fn is_certain(&mut self, body: &Code, at: Value, must_be_untouched: bool) -> bool {
+        let Some(arm) = self.structure.region_of(at) else { return false };
+        let find = || {
+            let level = || self.structure.level(body, arm.marker.next());
+            let stop = level().find(|&at| !self.survey.completes(at)).unwrap_or(arm.terminator);
+            let write = level().find(|&at| at == stop || !self.survey.effects(at).writes.is_empty());
+            [stop, write.unwrap_or(stop)]
+        };
+        at <= self.arms.entry(arm.marker).or_insert_with(find)[usize::from(must_be_untouched)]
+    }
 }
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
@@ -33,47 +47,37 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
         return false;
     }
     let survey = known.survey(cx.view(body));
-    let speculation = Speculation::of(cx.view(body), structure, survey);
-    let mut table = InstTable::with_capacity(body.len() / 2);
+    let speculation = Speculation::new(structure, survey);
     // What each instruction stands just before, if it has moved, or else itself.
     let mut homes: Vec<Value> = body.iter().collect();
-    let (mut reaches, mut reach) = (Vec::with_capacity(body.len()), Reach::Untouched);
+    let mut reaches = Reaches { structure, survey, arms: FxHashMap::default() };
+    let movable = body
+        .select(|at, inst| survey.effects(at).is_movable() & (inst.ty != Type::NONE) & !Role::is_structural(inst.op));
+    let mut table = InstTable::with_capacity(movable.len());
     let mut editor = Editor::new(body);
-    for at in editor.iter() {
-        reaches.push(reach);
-        let (role, effects) = (editor.role(at), survey.effects(at));
-        let done = if role == Role::End { structure.construct(at) } else { at };
-        reach = match role {
-            Role::Opener | Role::Divider => Reach::Untouched,
-            _ if !survey.completes(done) => Reach::Uncertain,
-            _ if survey.effects(done).writes.is_empty() => reaches[done.index()],
-            _ => reaches[done.index()].min(Reach::Certain),
-        };
-        if role != Role::Plain || !effects.is_movable() || editor[at].ty == Type::NONE {
+    for at in movable {
+        editor.refresh(at);
+        let entry = table.entry_of(&editor, at);
+        if *entry == at {
             continue;
         }
-
-        editor.refresh(at);
-        let entry = table.entry(&editor, Key::of(&editor, at), at);
-        let (first, home) = (*entry, homes[entry.index()]);
-        let closed = structure.ancestors(home).find(|&construct| structure.is_visible(construct, at));
+        let (first, home, effects) = (*entry, homes[entry.index()], survey.effects(at));
         let is_visible = structure.is_visible(home, at);
-        let needed = if effects.reads_writable() { Reach::Untouched } else { Reach::Certain };
-        let in_both_arms = |construct: Value| {
+        let closed = || structure.ancestors(home).find(|&construct| structure.is_visible(construct, at));
+        let mut in_both_arms = |construct: Value| {
             editor[construct].op == Op::If
-                && [home, at]
-                    .iter()
-                    .all(|&one| structure.parent(one) == Some(construct) && reaches[one.index()] >= needed)
+                && [home, at].iter().all(|&one| structure.parent(one) == Some(construct))
+                && [home, at].iter().all(|&one| reaches.is_certain(&editor, one, effects.reads_writable()))
         };
         let can_speculate = |construct: Value| {
             let is_worth_it =
                 cx.goal == Goal::Size || (cost(editor[at].op) <= 1 && at.index() - construct.index() <= MOST_DISTANCE);
             is_worth_it && !effects.reads_writable() && speculation.allows(View::new(cx.globals, &editor), at, effects)
         };
-        if first != at && is_visible && !effects.reads_writable() {
+        if is_visible && !effects.reads_writable() {
             editor.replace(at, first);
-        } else if let Some(construct) =
-            closed.filter(|&construct| !is_visible && (in_both_arms(construct) || can_speculate(construct)))
+        } else if !is_visible
+            && let Some(construct) = closed().filter(|&construct| can_speculate(construct) || in_both_arms(construct))
         {
             editor.move_run(first, first, construct);
             homes[first.index()] = construct;

@@ -24,7 +24,7 @@ use crate::analysis::leaves::tracked;
 use crate::context::{Context, Goal, Known};
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    remove_parts(cx, body, known, None, |_, _, _| {})
+    remove_parts(cx, body, known, None, |_, _| {})
 }
 
 /// Goes from callers to callees, so that each computes only the parts of its result that are used.
@@ -32,17 +32,17 @@ pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<
     let mut returned: Vec<Option<Vec<u64>>> = vec![None; module.functions.len()];
     // In a cycle of calls, not every caller comes before its callee.
     if !calls.nodes.iter().any(|node| node.recursive) {
-        let is_composite = |&index: &usize| tracked(&module.globals, module.globals[module.functions[index].id].ty) > 1;
-        calls.internal().filter(is_composite).for_each(|index| returned[index] = Some(Vec::new()));
+        returning_composites(module, calls).for_each(|index| returned[index] = Some(Vec::new()));
     }
     let changes = |&index: &usize| {
         let own = returned[index].take();
-        let note_calls = |view: View, demand: &Demand, call| {
-            if let Some(leaves) =
-                view.globals.function_index(view.values(call)[0]).and_then(|callee| returned[callee].as_mut())
-            {
-                leaves.resize(leaves.len().max(demand.leaves(call).len()), 0);
-                leaves.iter_mut().zip(demand.leaves(call)).for_each(|(all, wanted)| *all |= wanted);
+        let note_calls = |view: View, demand: &Demand| {
+            for call in view.body.find_all(Op::FunctionCall) {
+                let callee = view.globals.function_index(view.values(call)[0]);
+                if let Some(leaves) = callee.and_then(|callee| returned[callee].as_mut()) {
+                    leaves.resize(leaves.len().max(demand.leaves(call).len()), 0);
+                    leaves.iter_mut().zip(demand.leaves(call)).for_each(|(all, wanted)| *all |= wanted);
+                }
             }
         };
         module.functions[index].is_defined()
@@ -53,12 +53,17 @@ pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<
     calls.order.iter().rev().copied().filter(changes).collect()
 }
 
+/// The functions for which the pass can do more across the module than on each alone.
+pub fn returning_composites(module: &Module, calls: &CallGraph) -> impl Iterator<Item = usize> {
+    calls.internal().filter(|&index| tracked(&module.globals, module.globals[module.functions[index].id].ty) > 1)
+}
+
 fn remove_parts(
     cx: &mut Context,
     body: &mut Code,
     known: &Known,
     returned: Option<&[u64]>,
-    mut note_call: impl FnMut(View, &Demand, Value),
+    note_calls: impl FnOnce(View, &Demand),
 ) -> bool {
     let privates = cx.owned_privates(body);
     let analyse = |view: View, known: &Known| {
@@ -70,17 +75,15 @@ fn remove_parts(
         )
     };
     let mut demand = analyse(cx.view(body), known);
-    body.iter().filter(|&at| body[at].op == Op::FunctionCall).for_each(|call| note_call(cx.view(body), &demand, call));
+    note_calls(cx.view(body), &demand);
 
     let narrowed = narrow::narrow(cx.globals, body, &known.structure, &demand).then(|| Known::of(body));
     if let Some(known) = &narrowed {
         demand = analyse(cx.view(body), known);
     }
     let view = cx.view(body);
-    let is_idle = |&at: &Value| {
-        view.op(at) == Op::CompositeInsert && demand.is_live(at) && !demand.wants_part(view, at, view.literals(at))
-    };
-    let idle: Vec<Value> = body.iter().filter(is_idle).collect();
+    let is_idle = |&at: &Value| demand.is_live(at) && !demand.wants_part(view, at, view.literals(at));
+    let idle: Vec<Value> = body.find_all(Op::CompositeInsert).filter(is_idle).collect();
     forget_spoilt(body, &demand, &idle);
     sweep(cx.globals, body, &narrowed.as_ref().unwrap_or(known).structure, &demand, &idle) || narrowed.is_some()
 }

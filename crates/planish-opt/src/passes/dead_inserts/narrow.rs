@@ -2,7 +2,7 @@
 //! live component by scalar arithmetic, wherever that takes no more instructions. It wraps the new
 //! values in extracts and a construct, which `simplify` folds into their neighbours.
 
-use planish_ir::{Code, Editor, Globals, Inst, Marks, Op, Shape, Structure, Type, Value, Values, View};
+use planish_ir::{Code, Editor, Globals, Inst, Marks, Op, Role, Shape, Structure, Type, Value, ValueMap, Values, View};
 use smallvec::SmallVec;
 
 use crate::analysis::demand::Demand;
@@ -21,8 +21,14 @@ type Members = SmallVec<[u32; 4]>;
 struct Users {
     all: u32,
     extracts: u32,
-    /// Those that would still need it as a whole: all but extracts, and inserts into it.
-    whole: u32,
+    /// Those that would not need it as a whole: extracts at any depth, and inserts into it.
+    partial: u32,
+}
+
+impl Users {
+    fn whole(self) -> u32 {
+        self.all - self.partial
+    }
 }
 
 struct Narrower<'a> {
@@ -40,10 +46,9 @@ pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, dem
             && body[last].op == Op::Param
             && structure.param_position(last).is_some_and(|(own, _)| own == marker)
     };
-    let is_candidate = |&at: &Value| match view.op(at) {
-        _ if !demand.has_parts(at) => false,
+    let is_candidate = |&at: &Value| match body[at].op {
         Op::Param => structure.param_position(at).is_some_and(|(marker, _)| !is_crowded(marker)),
-        op => is_vector_arithmetic(op) && matches!(view.shape(at), Shape::Vector { .. }),
+        op => is_vector_arithmetic(op) && matches!(view.shape(at), Shape::Vector { .. }) && !demand.wants_all(at),
     };
     let live_members = |at: Value| {
         let count = globals.member_count(view.ty(at)).filter(|&count| count <= MOST_MEMBERS)?;
@@ -51,11 +56,15 @@ pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, dem
         let is_plain = (Marks::RELAXED | Marks::PRECISE).contains(view.marks(at));
         (is_plain && (members.len() == 1 || view.op(at) == Op::Param)).then_some((at, members))
     };
-    let candidates: Vec<(Value, Members)> = body.iter().filter(is_candidate).filter_map(live_members).collect();
+    let composites = body.select(|at, inst| {
+        let only_moves = (Op::Load..=Op::CompositeInsert).contains(&inst.op);
+        demand.has_parts(at) & !only_moves
+    });
+    let candidates: Vec<(Value, Members)> = composites.filter(is_candidate).filter_map(live_members).collect();
     if candidates.is_empty() {
         return false;
     }
-    let users = count_users(body, structure, demand);
+    let users = count_users(body, demand);
     let mut narrower = Narrower { globals, editor: Editor::new(body), structure, users };
     for (at, members) in candidates {
         match structure.param_position(at).filter(|_| narrower.editor[at].op == Op::Param) {
@@ -70,17 +79,22 @@ fn is_vector_arithmetic(op: Op) -> bool {
     is_componentwise(op) || op == Op::VectorTimesScalar
 }
 
-fn count_users(body: &Code, structure: &Structure, demand: &Demand) -> Vec<Users> {
-    let mut users = vec![Users::default(); body.len()];
-    for user in body.iter().filter(|&user| demand.is_live(user) || structure.destination(body, user).is_some()) {
-        for (position, operand) in body.values(user).iter().enumerate().filter(|(_, operand)| operand.is_local()) {
-            let (op, counts) = (body[user].op, &mut users[operand.index()]);
-            counts.all += 1;
-            counts.extracts += u32::from(op == Op::CompositeExtract && body.literals(user).len() == 1);
-            counts.whole += u32::from(op != Op::CompositeExtract && (op, position) != (Op::CompositeInsert, 1));
-        }
+fn count_users(body: &Code, demand: &Demand) -> Vec<Users> {
+    let mut users = ValueMap::new(body, Users::default());
+    for (at, inst) in body.entries() {
+        let passes_values = Role::is_structural(inst.op) & (inst.op != Op::If) & (inst.op != Op::Switch);
+        let counts = u32::from(demand.is_live(at) | passes_values);
+        body.visit_padded(inst, |operand| users[operand].all = users[operand].all.wrapping_add(counts));
     }
-    users
+    let parts =
+        body.select(|at, inst| matches!(inst.op, Op::CompositeExtract | Op::CompositeInsert) & demand.is_live(at));
+    for at in parts {
+        let is_extract = body[at].op == Op::CompositeExtract;
+        let counts = &mut users[body.values(at)[usize::from(!is_extract)]];
+        counts.extracts += u32::from(is_extract & (body.literals(at).len() == 1));
+        counts.partial += 1;
+    }
+    users.into_vec()
 }
 
 impl Narrower<'_> {
@@ -93,8 +107,10 @@ impl Narrower<'_> {
             if missing.is_empty() || !source.is_local() || source == itself {
                 return -saved;
             }
-            dies &=
-                self.users.get(source.index()).is_none_or(|users| users.whole <= 1 && users.all - users.extracts <= 1);
+            dies &= self
+                .users
+                .get(source.index())
+                .is_none_or(|users| users.whole() <= 1 && users.all - users.extracts <= 1);
             let (values, count) = (self.editor.values(source), self.globals.member_count(self.editor[source].ty));
             // Arithmetic on the value itself is narrowed next, and saves the construct that stands for it.
             let is_free = |&operand: &Value| {
@@ -118,7 +134,7 @@ impl Narrower<'_> {
     /// The same for what its users then need.
     fn cost_of_using(&self, value: Value) -> i32 {
         let users = self.users[value.index()];
-        i32::from(users.whole > 0) - users.extracts as i32
+        i32::from(users.whole() > 0) - users.extracts as i32
     }
 
     fn split_param(&mut self, param: Value, marker: Value, members: &[u32]) {

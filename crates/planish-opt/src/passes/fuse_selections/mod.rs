@@ -81,12 +81,14 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     if known.structure.depth == 0 || known.structure.depth > MOST_DEPTH || has_rigid_results(cx.view(body)) {
         return false;
     }
-    let (survey, end) = (known.survey(cx.view(body)), body.end());
+    let survey = known.survey(cx.view(body));
     let mut fuser = Fuser { cx, structure: &known.structure, survey, editor: Editor::new(body) };
-    let mut at = Value::local(0);
-    while at != end {
+    let mut resume = Value::local(0);
+    for construct in known.structure.in_order() {
         // What has been fused is not looked into: the analyses no longer describe it.
-        at = (fuser.editor.role(at) == Role::Opener).then(|| fuser.fuse_from(at)).flatten().unwrap_or(at.next());
+        if construct >= resume {
+            resume = fuser.fuse_from(construct).unwrap_or(resume);
+        }
     }
     fuser.editor.finish()
 }
@@ -114,7 +116,7 @@ impl Fuser<'_> {
 
     fn next_selection(&self, from: Value) -> Option<Value> {
         let construct =
-            from.until(self.editor.end()).take(MOST_BETWEEN).find(|&at| self.editor.role(at) != Role::Plain)?;
+            self.structure.next_marker(from).filter(|marker| marker.index() - from.index() < MOST_BETWEEN)?;
         matches!(self.editor[construct].op, Op::If | Op::Switch).then_some(construct)
     }
 
@@ -268,9 +270,14 @@ impl Fuser<'_> {
 
     /// Moves the instructions from `from` up to `end` to just before `exit`.
     fn move_code(&mut self, known: &Substitution, exit: Value, from: Value, end: Value) {
-        for at in from.until(end) {
-            let operands = self.operands_given(known, at);
-            self.editor.set_values(at, &operands);
+        // All that has a substitute is defined from here on, and before the selection.
+        let first = known.iter().map(|&(value, _)| value).min().unwrap_or(Value::NONE);
+        for at in from.until(end).filter(|_| !known.is_empty()) {
+            let mut may_change = false;
+            self.editor.visit_padded(&self.editor[at], |operand| may_change |= (first <= operand) & (operand < from));
+            if may_change {
+                self.editor.set_values(at, &self.operands_given(known, at));
+            }
         }
         if from != end {
             self.editor.move_run(from, end.previous(), exit);

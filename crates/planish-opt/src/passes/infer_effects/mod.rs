@@ -18,13 +18,12 @@
 mod plan;
 mod rewrite;
 
-use planish_ir::{Function, Globals, Module, Structure, View};
+use planish_ir::{Function, Globals, Module};
 use planish_spec::FunctionControl;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::summary::summarise;
-use crate::analysis::survey::Survey;
-use crate::context::Goal;
+use crate::context::{Goal, Known};
 
 pub fn run(module: &mut Module, calls: &CallGraph, _: Goal) -> Vec<usize> {
     summarise_missing(module, calls);
@@ -40,23 +39,24 @@ pub fn run(module: &mut Module, calls: &CallGraph, _: Goal) -> Vec<usize> {
 /// Gives a summary to every function that can have one.
 pub fn summarise_all(module: &mut Module) {
     let calls = CallGraph::of(module);
-    calls.order.iter().for_each(|&index| summarise_one(module, &calls, index));
+    calls.order.iter().for_each(|&index| summarise_one(module, &calls, index, None));
 }
 
 /// Gives a summary to each function that is called and has none.
 pub fn summarise_missing(module: &mut Module, calls: &CallGraph) {
     for &index in &calls.order {
         if calls.nodes[index].calls > 0 && module.globals.summary(module.functions[index].id).is_none() {
-            summarise_one(module, calls, index);
+            summarise_one(module, calls, index, None);
         }
     }
 }
 
-pub fn summarise_one(module: &mut Module, calls: &CallGraph, index: usize) {
+/// Gives a function its summary, from the analyses of its body if the caller has them.
+pub fn summarise_one(module: &mut Module, calls: &CallGraph, index: usize, known: Option<Known>) {
     let function = &module.functions[index];
     if function.is_defined() && !calls.nodes[index].recursive {
-        let (view, structure) = (View::new(&module.globals, &function.body), Structure::of(&function.body));
-        let summary = summarise(view, &structure, &Survey::of(view, &structure));
+        let (view, known) = (module.view(index), known.unwrap_or_else(|| Known::of(&function.body)));
+        let summary = summarise(view, &known.structure, known.survey(view));
         module.globals.set_summary(function.id, Some(summary));
     }
 }

@@ -55,7 +55,7 @@ pub fn plan(module: &Module, graph: &CallGraph) -> Vec<Option<Signature>> {
     for &index in &graph.order {
         let (view, uses) = (module.view(index), use_counts(&module.functions[index].body));
         calls[index].uses = view.body.function_params().map(|param| uses[param.index()] > 0).collect();
-        for call in view.body.iter().filter(|&at| view.op(at) == Op::FunctionCall) {
+        for call in view.body.find_all(Op::FunctionCall) {
             if let Some(callee) = view.globals.function_index(view.values(call)[0]) {
                 calls[callee].add(view, &view.values(call)[1..], uses[call.index()] > 0);
             }

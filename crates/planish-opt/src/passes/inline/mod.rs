@@ -48,11 +48,11 @@ pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
 
 /// Inlines the calls that `is_chosen` picks, given the callee's index and the nesting of the call.
 fn expand(cx: &mut Context, body: &mut Code, is_chosen: impl Fn(&Context, usize, usize) -> bool) -> bool {
-    let callee = |code: &Code, at: Value, depth: usize| {
-        let index = (code[at].op == Op::FunctionCall).then(|| cx.globals.function_index(code.values(at)[0]))??;
+    let callee = |code: &Code, call: Value, depth: usize| {
+        let index = cx.globals.function_index(code.values(call)[0])?;
         is_chosen(cx, index, depth).then_some(&cx.functions[index].body)
     };
-    if !body.iter().any(|at| callee(body, at, 0).is_some()) {
+    if !body.find_all(Op::FunctionCall).any(|at| callee(body, at, 0).is_some()) {
         return false;
     }
     let mut out = Code::with_capacity(body.len() * 2);
@@ -81,8 +81,11 @@ fn expand(cx: &mut Context, body: &mut Code, is_chosen: impl Fn(&Context, usize,
         if callers.is_empty() || code.descriptions.len() <= Description::most_copied_with(code.len()) {
             out.carry_descriptions(code, at, &frame.map);
         }
+        let op = code[at].op;
         let mapped = |value: &Value| if value.is_local() { frame.map[value.index()] } else { *value };
-        if let Some(callee) = callee(code, at, depth) {
+        if op == Op::FunctionCall
+            && let Some(callee) = callee(code, at, depth)
+        {
             let mut map = Vec::with_capacity(callee.len());
             let arguments = callee.insts().iter().zip(&code.values(at)[1..]);
             map.extend(arguments.map(|(param, argument)| keep_non_uniform(cx, &mut out, *param, mapped(argument))));
@@ -93,13 +96,13 @@ fn expand(cx: &mut Context, body: &mut Code, is_chosen: impl Fn(&Context, usize,
                 .push(std::mem::replace(&mut frame, Frame { code: callee, at: Value::local(map.len()), map, block }));
             continue;
         }
-        let copy = if matches!(code[at].op, Op::Return | Op::ReturnValue) && !callers.is_empty() {
+        let copy = if matches!(op, Op::Return | Op::ReturnValue) && !callers.is_empty() {
             let results = code.values(at).iter().map(mapped);
             returned = results.clone().next().unwrap_or(Value::NONE);
             let exit = Inst::untyped(Op::Exit).at(code[at].origin);
             frame.block.map_or(Value::NONE, |block| out.push_from(exit, [block].into_iter().chain(results), &[]))
         } else {
-            depth = depth + usize::from(code.role(at) == Role::Opener) - usize::from(code[at].op == Op::End);
+            depth = depth + usize::from(Role::of(op) == Role::Opener) - usize::from(op == Op::End);
             out.push_mapped(code, at, &frame.map)
         };
         frame.map.push(copy);

@@ -99,7 +99,7 @@ impl Rewriter<'_> {
 
     #[inline]
     fn mapped(&self, value: Value) -> Value {
-        if value.is_local() { self.map[value.index()] } else { value }
+        value.mapped(&self.map)
     }
 
     /// Private variables start with the function. So do constant tables, of which equal ones are one.

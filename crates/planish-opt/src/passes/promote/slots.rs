@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::analysis::opcodes::is_chain;
 use crate::analysis::range::Range;
-use crate::analysis::summary::{access, trace_pointers};
+use crate::analysis::summary::{Roots, access, trace_pointers};
 
 /// Members nested deeper than this stay together.
 const MOST_LEVELS: usize = 16;
@@ -63,7 +63,7 @@ pub struct Slots {
     /// Each write to a variable that is split, with the node that it writes in whole or in part.
     pub writes: Vec<(Value, NodeId)>,
     /// For each local pointer, its variable.
-    roots: Vec<Option<u32>>,
+    roots: Roots,
     /// The private variables, which come first in `variables`.
     privates: Vec<Value>,
 }
@@ -72,15 +72,15 @@ impl Slots {
     /// `None` if there is nothing to promote.
     pub fn plan(view: View, structure: &Structure, privates: &[Value]) -> Option<Slots> {
         let body = view.body;
-        let locals: Vec<Value> = body.iter().filter(|&at| body[at].op == Op::Variable).collect();
+        let locals: Vec<Value> = body.find_all(Op::Variable).collect();
         if locals.is_empty() && privates.is_empty() {
             return None;
         }
         let mut slots = Slots {
-            nodes: Vec::new(),
-            variables: Vec::new(),
+            nodes: Vec::with_capacity(2 * (privates.len() + locals.len())),
+            variables: Vec::with_capacity(privates.len() + locals.len()),
             writes: Vec::new(),
-            roots: Vec::new(),
+            roots: Roots::default(),
             privates: privates.to_vec(),
         };
         privates.iter().chain(&locals).for_each(|&value| slots.add_variable(view, value));
@@ -103,26 +103,32 @@ impl Slots {
     /// The variable that a pointer points into, if it is being rewritten.
     #[inline]
     pub fn variable_of(&self, pointer: Value) -> Option<&Variable> {
-        let index = if pointer.is_local() {
-            self.roots[pointer.index()]? as usize
-        } else {
-            self.privates.binary_search(&pointer).ok()?
-        };
+        let index = self.roots.among(&self.privates, pointer)?;
         Some(&self.variables[index]).filter(|variable| variable.is_split || variable.table.is_some())
     }
 
     /// The deepest node that a pointer points into, and the indices that lead on from there.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, globals: &Globals, body: &Code, pointer: Value) -> Option<(NodeId, Values)> {
-        let (mut node, mut path) = (self.variable_of(pointer)?.root, path_of(body, pointer));
+        let variable = self.variable_of(pointer)?;
+        Some(match pointer == variable.value {
+            true => (variable.root, Values::new()),
+            false => self.descend(globals, variable.root, path_of(body, pointer)),
+        })
+    }
+
+    fn descend(&self, globals: &Globals, mut node: NodeId, mut path: Values) -> (NodeId, Values) {
         let mut taken = 0;
         while let Some(index) =
             path.get(taken).and_then(|&index| globals.as_int(index)).filter(|_| self.nodes[node].kind == Kind::Split)
         {
             (node, taken) = (self.nodes[node].children.start + index as usize, taken + 1);
         }
-        path.drain(..taken);
-        Some((node, path))
+        match taken == path.len() {
+            true => path.clear(),
+            false => drop(path.drain(..taken)),
+        }
+        (node, path)
     }
 
     pub fn children(&self, node: NodeId) -> std::ops::Range<NodeId> {
@@ -145,16 +151,24 @@ impl Slots {
     }
 
     /// The nodes at or below `node` that are not split.
-    #[inline]
+    #[inline(always)]
     pub fn leaves(&self, node: NodeId) -> SmallVec<[NodeId; 4]> {
-        let (mut leaves, mut pending) = (SmallVec::new(), SmallVec::<[NodeId; 4]>::from_elem(node, 1));
-        while let Some(node) = pending.pop() {
-            match self.nodes[node].kind {
-                Kind::Split => pending.extend(self.children(node).rev()),
-                _ => leaves.push(node),
-            }
+        let mut leaves = SmallVec::new();
+        match self.nodes[node].kind {
+            Kind::Split => self.add_leaves(node, &mut leaves),
+            _ => leaves.push(node),
         }
         leaves
+    }
+
+    /// It recurses no deeper than variables are split.
+    fn add_leaves(&self, split: NodeId, leaves: &mut SmallVec<[NodeId; 4]>) {
+        for child in self.children(split) {
+            match self.nodes[child].kind {
+                Kind::Split => self.add_leaves(child, leaves),
+                _ => leaves.push(child),
+            }
+        }
     }
 
     fn add_variable(&mut self, view: View, value: Value) {
@@ -275,9 +289,10 @@ impl Variable {
 
 /// A load, a store, or a copy between equal types, with nothing to keep.
 fn is_simple_access(view: View, at: Value) -> bool {
-    match (view.op(at), view.values(at)) {
-        (Op::CopyMemory, &[a, b]) => view.globals.pointee(view.ty(a)) == view.globals.pointee(view.ty(b)),
-        (op, _) => matches!(op, Op::Load | Op::Store),
+    let pointee = |position: usize| view.globals.pointee(view.ty(view.values(at)[position]));
+    match view.body[at].op {
+        Op::CopyMemory => view.values(at).len() == 2 && pointee(0) == pointee(1),
+        op => matches!(op, Op::Load | Op::Store),
     }
 }
 
@@ -308,8 +323,9 @@ fn constant_contents(view: View, structure: &Structure, variable: Value, accesse
 fn path_of(body: &Code, mut pointer: Value) -> Values {
     let mut path = Values::new();
     while pointer.is_local() && is_chain(body[pointer].op) {
-        path.insert_from_slice(0, &body.values(pointer)[1..]);
+        body.values(pointer)[1..].iter().rev().for_each(|&index| path.push(index));
         pointer = body.values(pointer)[0];
     }
+    path.reverse();
     path
 }

@@ -123,12 +123,12 @@ fn initialisations(cx: &Context, body: &Code) -> FxHashSet<Value> {
     let view = cx.view(body);
     let holds_handles = |&at: &Value| view.globals.pointee(view.ty(at)).is_some_and(|ty| view.globals.has_handle(ty));
     let privates: Vec<Value> = cx.owned_privates(body).into_iter().filter(holds_handles).collect();
-    let locals: Vec<Value> = body.iter().filter(|&at| body[at].op == Op::Variable).filter(holds_handles).collect();
+    let locals: Vec<Value> = body.find_all(Op::Variable).filter(holds_handles).collect();
     let variables: Vec<Value> = privates.iter().chain(&locals).copied().collect();
     let mut users: Vec<Vec<Value>> = vec![Vec::new(); variables.len()];
     let roots = trace_pointers(body, &privates, &locals, |variable, user, _| users[variable].push(user));
     for chain in body.iter().filter(|&at| is_chain(body[at].op)) {
-        roots[chain.index()].into_iter().for_each(|variable| users[variable as usize].push(chain));
+        roots.of(chain).into_iter().for_each(|variable| users[variable].push(chain));
     }
     let structure = Structure::of(body);
     let initialisation = |(&variable, users): (&Value, &Vec<Value>)| {

@@ -62,7 +62,7 @@ pub fn split(cx: &mut Context, body: &mut Code, room: &mut usize) -> bool {
 /// The structs that hold handles, and are only loaded, stored and indexed.
 fn choose(view: View, privates: &[Value], room: &mut usize) -> Vec<(Value, Type)> {
     let (globals, body) = (view.globals, view.body);
-    let locals = body.iter().filter(|&at| body[at].op == Op::Variable);
+    let locals = body.find_all(Op::Variable);
     let candidate = |variable: Value| {
         let ty = globals
             .pointee(view.ty(variable))

@@ -36,6 +36,7 @@ impl Emitter<'_> {
             (Op::VectorInsertDynamic, &[vector, part, index]) => {
                 self.rearrange(Op::CompositeInsert, &[part, vector], &[index_into(vector, index)? as u32])
             }
+            (Op::CompositeExtract, &[whole]) if !literals.is_empty() && self.is_opaque(whole) => None,
             (Op::CompositeExtract, &[whole]) => match self.trace(whole, literals) {
                 (part, path) if path.is_empty() => Some(part),
                 (source, path) if source != whole => self.rearrange(op, &[source], &path),
@@ -49,14 +50,22 @@ impl Emitter<'_> {
         }
     }
 
+    /// A quick test for a value whose parts can be traced no further.
+    #[inline]
+    fn is_opaque(&self, value: Value) -> bool {
+        let is_traced = |op: Op| (Op::VectorShuffle..=Op::CompositeInsert).contains(&op) || op == Op::CopyLogical;
+        value.is_local() && !is_traced(self.out[value].op)
+    }
+
     /// Follows a part of a composite back towards where it was made. The path is empty if that is found.
     fn trace(&mut self, mut whole: Value, path: &[u32]) -> (Value, Path) {
         let mut path = Path::from_slice(path);
         for _ in 0..MOST_STEPS {
-            let Some(&index) = path.first().filter(|_| self.globals.member_count(self.ty(whole)).is_some()) else {
-                break;
-            };
-            if let Some(member) = self.globals.constant_member(whole, index) {
+            let is_open = || !self.is_opaque(whole) && self.globals.member_count(self.ty(whole)).is_some();
+            let Some(&index) = path.first().filter(|_| is_open()) else { break };
+            if !whole.is_local()
+                && let Some(member) = self.globals.constant_member(whole, index)
+            {
                 whole = member;
                 path.remove(0);
                 continue;
@@ -172,11 +181,14 @@ impl Emitter<'_> {
     /// Traces each component of a new vector, and makes it in the one instruction that needs the fewest others.
     fn vector(&mut self, values: &[Value], literals: &[u32]) -> Option<Value> {
         let lanes = self.lanes_of(values, literals)?;
-        let scalars: Option<Values> = lanes.iter().map(|lane| lane.scalar).collect();
-        if let Some(constant) = scalars.and_then(|scalars| self.constant_composite(self.inst.ty, &scalars)) {
-            return Some(constant);
+        let lanes = &lanes[..];
+        if lanes.iter().all(|lane| lane.scalar.is_some_and(|scalar| !scalar.is_local())) {
+            let scalars: Values = lanes.iter().filter_map(|lane| lane.scalar).collect();
+            if let Some(constant) = self.constant_composite(self.inst.ty, &scalars) {
+                return Some(constant);
+            }
         }
-        let (op, new_values, new_literals) = self.as_shuffle(&lanes).or_else(|| self.as_construct(&lanes))?;
+        let (op, new_values, new_literals) = self.as_shuffle(lanes).or_else(|| self.as_construct(lanes))?;
         if op == Op::CopyObject {
             return Some(new_values[0]);
         }
@@ -206,10 +218,17 @@ impl Emitter<'_> {
         Some(lanes)
     }
 
+    #[inline]
     fn lane(&mut self, value: Value, path: &[u32]) -> Lane {
-        let (found, rest) = self.trace(value, path);
+        let traced;
+        let (found, rest) = if path.is_empty() || self.is_opaque(value) {
+            (value, path)
+        } else {
+            traced = self.trace(value, path);
+            (traced.0, &traced.1[..])
+        };
         let is_vector = |value: Value| matches!(self.view().shape(value), Shape::Vector { .. });
-        match (&rest[..], self.view().definition(found)) {
+        match (rest, self.view().definition(found)) {
             ([], (Op::CompositeExtract, &[from])) if is_vector(from) => {
                 Lane { scalar: Some(found), source: Some((from, self.view().literals(found)[0])) }
             }

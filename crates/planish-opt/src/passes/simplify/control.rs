@@ -13,7 +13,7 @@ use super::emitter::Emitter;
 use super::facts::Mark;
 use super::params::{self, Fate};
 use crate::analysis::induction;
-use crate::analysis::range::Range;
+use crate::analysis::range::{Range, width_of};
 
 pub struct Walk<'a> {
     emitter: Emitter<'a>,
@@ -63,7 +63,7 @@ impl<'a> Walk<'a> {
             old,
             structure,
             map: vec![Value::NONE; old.len()],
-            frames: Vec::new(),
+            frames: Vec::with_capacity(structure.depth),
             operands: Vec::new(),
             found_invariant: false,
         }
@@ -73,7 +73,7 @@ impl<'a> Walk<'a> {
         let mut step = Some(Value::local(0));
         loop {
             step = match step {
-                Some(at) => self.visit(at),
+                Some(at) => self.walk_from(at),
                 None if self.frames.is_empty() => break,
                 None => self.finish_region(),
             };
@@ -91,12 +91,13 @@ impl<'a> Walk<'a> {
         values.iter().map(|&value| self.mapped(value)).collect()
     }
 
+    #[inline(always)]
     fn append(&mut self, inst: Inst, values: &[Value], literals: &[u32]) -> Value {
         self.emitter.append(inst, values, literals, Range::ANYTHING)
     }
 
     fn append_param(&mut self, param: Value, range: Option<Range>) {
-        let range = range.unwrap_or(Range::of_type(self.emitter.globals, self.old[param].ty));
+        let range = range.unwrap_or_else(|| Range::of_type(self.emitter.globals, self.old[param].ty));
         self.map[param.index()] = self.emitter.append(self.old[param], &[], &[], range);
     }
 
@@ -104,38 +105,64 @@ impl<'a> Walk<'a> {
         self.old.params(marker).zip(values).for_each(|(param, &value)| self.map[param.index()] = value);
     }
 
-    #[inline]
-    fn visit(&mut self, at: Value) -> Step {
-        let (old, inst) = (self.old, self.old[at]);
-        self.emitter.out.carry_descriptions(old, at, &self.map);
-        match old.role(at) {
-            Role::Plain | Role::Leave => {
-                self.operands.clear();
-                for &value in old.values(at) {
-                    let value = self.emitter.settled(self.mapped(value));
-                    self.operands.push(value);
-                }
-                if old.role(at) == Role::Leave {
-                    self.emitter.append(inst, &self.operands, old.literals(at), Range::ANYTHING);
-                    return None;
-                }
-                self.map[at.index()] = self.emitter.emit(inst, &mut self.operands, old.literals(at));
+    /// Takes a run of plain instructions, and the one that follows it.
+    fn walk_from(&mut self, mut at: Value) -> Step {
+        let old = self.old;
+        loop {
+            let inst = &old[at];
+            self.emitter.out.carry_descriptions(old, at, &self.map);
+            if Role::of(inst.op) != Role::Plain {
+                return self.visit_control(at);
             }
-            Role::Param => self.append_param(at, None),
-            Role::Jump => return self.jump(at),
+            let mut short = inst.padded_values();
+            let operands = if inst.is_long() {
+                self.gather_operands(at);
+                &mut self.operands[..]
+            } else {
+                let operands = &mut short[..inst.value_count()];
+                operands.iter_mut().for_each(|value| *value = self.emitter.settled(self.mapped(*value)));
+                operands
+            };
+            self.map[at.index()] = self.emitter.emit_inline(inst, operands, old.literals_of(inst));
+            at = at.next();
+        }
+    }
+
+    fn gather_operands(&mut self, at: Value) {
+        self.operands.clear();
+        for &value in self.old.values(at) {
+            let value = self.emitter.settled(self.mapped(value));
+            self.operands.push(value);
+        }
+    }
+
+    #[inline(never)]
+    fn visit_control(&mut self, at: Value) -> Step {
+        let old = self.old;
+        match old.role(at) {
+            Role::Jump => self.jump(at),
+            Role::Leave => {
+                self.gather_operands(at);
+                self.emitter.append(old[at], &self.operands, old.literals(at), Range::ANYTHING);
+                None
+            }
+            Role::Param => {
+                self.append_param(at, None);
+                Some(at.next())
+            }
             _ => {
                 self.open_delayed_block(at);
-                return match inst.op {
+                match old[at].op {
                     Op::If => self.open_if(at),
                     Op::Switch => self.open_switch(at),
                     Op::Loop => self.open_loop(at),
                     _ => self.open_as_block(at, self.structure.region(at), &[]),
-                };
+                }
             }
         }
-        Some(at.next())
     }
 
+    #[inline(always)]
     fn push_frame(&mut self, construct: Value, opener: Option<Value>) -> &mut Frame {
         self.map[construct.index()] = Value::local(self.frames.len());
         self.frames.push(Frame {
@@ -297,56 +324,58 @@ impl<'a> Walk<'a> {
         let kept: SmallVec<[bool; 8]> = fates.iter().map(|fate| matches!(fate, Fate::Kept)).collect();
         let opener = self.append(old[construct], &select(&initial, &kept), old.literals(construct));
         self.emitter.open_region();
-        self.settle_params(construct, &fates, |param| {
-            counted.filter(|counted| counted.counter == param).map(|counted| counted.range)
-        });
+        for (param, &fate) in old.params(construct).zip(&fates) {
+            let range = counted.filter(|counted| counted.counter == param).map(|counted| counted.range);
+            self.settle_param(construct, param, fate, range);
+        }
         self.push_frame(construct, Some(opener)).kept = kept;
         Some(old.skip_params(construct))
     }
 
-    fn settle_params(&mut self, marker: Value, fates: &[Fate], range: impl Fn(Value) -> Option<Range>) {
-        for (param, fate) in self.old.params(marker).zip(fates) {
-            match *fate {
-                Fate::Kept => self.append_param(param, range(param)),
-                Fate::Is(value) => self.map[param.index()] = value,
-                Fate::Twin(index) => self.map[param.index()] = self.map[marker.index() + 1 + index],
-            }
+    #[inline]
+    fn settle_param(&mut self, marker: Value, param: Value, fate: Fate, range: Option<Range>) {
+        match fate {
+            Fate::Kept => self.append_param(param, range),
+            Fate::Is(value) => self.map[param.index()] = value,
+            Fate::Twin(index) => self.map[param.index()] = self.map[marker.index() + 1 + index],
         }
     }
 
     fn jump(&mut self, at: Value) -> Step {
-        let (old, op) = (self.old, self.old[at].op);
-        let construct = old.values(at)[0];
-        let (position, mut arguments) = (self.map[construct.index()].index(), self.all_mapped(old.arguments(at)));
+        let (old, inst) = (self.old, &self.old[at]);
+        let (construct, arguments) = (old.values_of(inst)[0], &old.values_of(inst)[1..]);
+        let position = self.map[construct.index()].index();
         let frame = &self.frames[position];
-        match (op, frame.opener) {
-            (Op::Fallthrough, _) if frame.selector == Value::NONE => {
-                return self.enter_as_block(construct, self.structure.region(at.next()), &arguments);
-            }
-            (_, None) => {
-                self.frames.pop();
-                let end = self.structure.end(construct);
-                self.bind_params(end, &arguments);
-                return Some(old.skip_params(end));
-            }
-            (_, Some(opener)) => {
-                if op == Op::Next {
-                    arguments = select(&arguments, &frame.kept);
-                    self.found_invariant |=
-                        self.emitter.out.params(opener).zip(&arguments).any(|(param, &next)| next == param);
-                }
-                // A boolean that is known here lets a later test of it be threaded. A known integer would
-                // only hide that all exits pass the same value.
-                for argument in &mut arguments {
-                    if op == Op::Exit && self.emitter.view().shape(*argument) == Shape::Bool {
-                        *argument = self.emitter.settled(*argument);
-                    }
-                }
-                arguments.insert(0, opener);
-            }
+        if inst.op == Op::Fallthrough && frame.selector == Value::NONE {
+            return self.enter_as_block(construct, self.structure.region(at.next()), &self.all_mapped(arguments));
         }
-        let jump = self.append(old[at], &arguments, &[]);
-        self.frames[position].exits.extend((op == Op::Exit).then_some(jump));
+        let Some(opener) = frame.opener else {
+            self.frames.pop();
+            let end = self.structure.end(construct);
+            old.params(end).zip(arguments).for_each(|(result, &value)| self.map[result.index()] = self.mapped(value));
+            return Some(old.skip_params(end));
+        };
+        self.operands.clear();
+        self.operands.push(opener);
+        for &argument in arguments {
+            let value = self.mapped(argument);
+            // A boolean that is known here lets a later test of it be threaded. A known integer would
+            // only hide that all exits pass the same value.
+            let settles = inst.op == Op::Exit
+                && self.emitter.facts.may_be_constant(value)
+                && self.emitter.view().shape(value) == Shape::Bool;
+            self.operands.push(if settles { self.emitter.settled(value) } else { value });
+        }
+        let jump = self.emitter.append(*inst, &self.operands, &[], Range::ANYTHING);
+        let (frame, out) = (&mut self.frames[position], &mut self.emitter.out);
+        match inst.op {
+            Op::Exit => frame.exits.push(jump),
+            Op::Next => {
+                out.retain_values(jump, |position| position == 0 || frame.kept[position - 1]);
+                self.found_invariant |= out.params(opener).zip(out.arguments(jump)).any(|(param, &next)| next == param);
+            }
+            _ => {}
+        }
         None
     }
 
@@ -383,27 +412,28 @@ impl<'a> Walk<'a> {
             self.append(Inst::untyped(Op::Unreachable), &[], &[]);
             return None;
         }
-        let (old, end, emitter) = (self.old, self.structure.end(construct), &self.emitter);
+        let (old, end, exits) = (self.old, self.structure.end(construct), &exits[..]);
         let decorations = |index: usize| old[Value::local(end.index() + 1 + index)].decorations;
-        let fate = |index: usize| {
-            params::of_result(emitter.globals, &emitter.out, opener, &exits, index, |other| {
-                decorations(other) == decorations(index)
-            })
-        };
-        let fates: SmallVec<[Fate; 8]> = (0..old.params(end).len()).map(fate).collect();
-        let range = |index: usize| {
-            exits.iter().map(|&exit| emitter.range(emitter.out.arguments(exit)[index])).reduce(Range::union)
-        };
-        let ranges: SmallVec<[Option<Range>; 8]> = (0..fates.len()).map(range).collect();
-        let kept: SmallVec<[bool; 8]> =
-            [true].into_iter().chain(fates.iter().map(|fate| matches!(fate, Fate::Kept))).collect();
-        if kept.contains(&false) {
-            for &exit in &exits {
-                let values = select(self.emitter.out.values(exit), &kept);
-                self.emitter.out.set_values(exit, &values);
-            }
+        let mut dropped: SmallVec<[usize; 8]> = SmallVec::new();
+        for (index, result) in old.params(end).enumerate() {
+            let emitter = &self.emitter;
+            let is_alike = |other: usize| decorations(other) == decorations(index);
+            let fate = params::of_result(emitter.globals, &emitter.out, opener, exits, index, is_alike);
+            let range = match fate {
+                Fate::Kept if width_of(emitter.globals, old[result].ty).is_some() => {
+                    exits.iter().map(|&exit| emitter.range(emitter.out.arguments(exit)[index])).reduce(Range::union)
+                }
+                Fate::Kept => None,
+                _ => {
+                    dropped.push(1 + index);
+                    None
+                }
+            };
+            self.settle_param(end, result, fate, range);
         }
-        self.settle_params(end, &fates, |param| ranges[param.index() - end.index() - 1]);
+        for &exit in exits.iter().filter(|_| !dropped.is_empty()) {
+            self.emitter.out.retain_values(exit, |position| dropped.binary_search(&position).is_err());
+        }
         Some(old.skip_params(end))
     }
 }

@@ -1,6 +1,9 @@
 //! Adds instructions to the new body, in their simplest form and only once.
 
-use planish_ir::{Code, Globals, Inst, InstTable, Key, Marks, Memory, Op, Place, Shape, Type, Value, Values, View};
+use planish_ir::{
+    Code, Effects, Globals, Inst, InstTable, Key, Marks, Memory, Op, Place, Shape, Type, Value, Values, View,
+    first_three,
+};
 
 use super::facts::Facts;
 use super::offsets::with_constant_offset;
@@ -28,7 +31,7 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(globals: &'a mut Globals, tests_floats: bool, size: usize) -> Emitter<'a> {
+    pub fn new(globals: &'a mut Globals, tests_floats: bool, size: usize, depth: usize) -> Emitter<'a> {
         Emitter {
             globals,
             out: Code::with_capacity(size),
@@ -36,8 +39,8 @@ impl<'a> Emitter<'a> {
             changed: false,
             tests_floats,
             inst: Inst::untyped(Op::Nop),
-            table: InstTable::with_capacity(size * 3 / 4),
-            regions: Vec::new(),
+            table: InstTable::with_capacity(size),
+            regions: Vec::with_capacity(depth),
             hidden: Vec::new(),
             nesting: 0,
         }
@@ -48,7 +51,7 @@ impl<'a> Emitter<'a> {
         View::new(self.globals, &self.out)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn range(&self, value: Value) -> Range {
         self.facts.range(self.globals, value)
     }
@@ -59,10 +62,16 @@ impl<'a> Emitter<'a> {
     }
 
     /// The opcode and first three operands of a value's definition, padded with `NONE`.
-    #[inline]
+    #[inline(always)]
     pub fn definition(&self, value: Value) -> (Op, [Value; 3]) {
         let (op, values) = self.view().definition(value);
-        (op, [0, 1, 2].map(|index| values.get(index).copied().unwrap_or(Value::NONE)))
+        (op, first_three(values))
+    }
+
+    /// A quick test that every value with such a definition passes.
+    #[inline(always)]
+    pub fn may_be(&self, value: Value, op: Op) -> bool {
+        value.is_local() && self.out[value].op == op
     }
 
     pub fn open_region(&mut self) {
@@ -71,20 +80,12 @@ impl<'a> Emitter<'a> {
 
     pub fn close_region(&mut self) {
         let Some(first) = self.regions.pop() else { return };
-        self.hidden.truncate(self.hidden.partition_point(|inner| inner.start < first));
+        while self.hidden.pop_if(|inner| inner.start >= first).is_some() {}
         self.hidden.push(first..self.out.end());
     }
 
-    /// Drops a construct that has no code in it.
-    pub fn retract(&mut self, first: Value) {
-        self.out.truncate(first);
-        self.facts.truncate(first);
-        self.hidden.truncate(self.hidden.partition_point(|inner| inner.start < first));
-        self.changed = true;
-    }
-
     /// Adds an instruction as it is.
-    #[inline]
+    #[inline(always)]
     pub fn append(&mut self, inst: Inst, values: &[Value], literals: &[u32], range: Range) -> Value {
         self.facts.push(range);
         self.out.push(inst, values, literals)
@@ -93,8 +94,12 @@ impl<'a> Emitter<'a> {
     /// `value`, or the constant that it is known to be here.
     #[inline(always)]
     pub fn settled(&mut self, value: Value) -> Value {
-        let may_be_known = value.is_local() || (self.facts.covers_globals() && !self.globals.is_constant(value));
-        match may_be_known.then(|| self.range(value).constant()).flatten() {
+        if self.facts.may_be_constant(value) { self.as_constant(value) } else { value }
+    }
+
+    #[inline(never)]
+    fn as_constant(&mut self, value: Value) -> Value {
+        match (!self.globals.is_constant(value)).then(|| self.range(value).constant()).flatten() {
             Some(bits) if self.globals.is_first_class(self.ty(value)) => {
                 self.changed = true;
                 self.globals.constant(self.ty(value), bits)
@@ -104,57 +109,89 @@ impl<'a> Emitter<'a> {
     }
 
     /// The value of an instruction that is not control flow.
-    #[inline]
-    pub fn emit(&mut self, inst: Inst, values: &mut [Value], literals: &[u32]) -> Value {
+    #[inline(never)]
+    pub fn emit(&mut self, inst: &Inst, values: &mut [Value], literals: &[u32]) -> Value {
+        self.emit_inline(inst, values, literals)
+    }
+
+    /// The same, for the loop that takes most instructions.
+    #[inline(always)]
+    pub fn emit_inline(&mut self, inst: &Inst, values: &mut [Value], literals: &[u32]) -> Value {
         self.canonicalise(inst.op, values);
-        let image_operands = with_constant_offset(self.globals, inst.op, values, literals);
-        self.changed |= image_operands.is_some();
-        let literals = image_operands.as_ref().map_or(literals, |operands| operands);
-        let marks = self.globals.notes.marks(inst.decorations);
-        let is_open =
-            !marks.intersects(Marks::NON_UNIFORM | Marks::OTHER) && self.globals.shape(inst.ty) != Shape::Cooperative;
-        if is_open && self.nesting < MOST_NESTING {
-            let outer = std::mem::replace(&mut self.inst, inst);
-            self.nesting += 1;
-            let simpler = self.apply_rules(values, literals);
-            (self.inst, self.nesting) = (outer, self.nesting - 1);
-            if let Some(simpler) = simpler {
-                self.changed = true;
-                return simpler;
-            }
+        if let Some(image_operands) = with_constant_offset(self.globals, inst.op, values, literals) {
+            self.changed = true;
+            return self.emit(inst, values, &image_operands);
+        }
+        let shape = self.globals.shape(inst.ty);
+        let is_open = self.view().is_transparent(inst) && shape != Shape::Cooperative;
+        if is_open
+            && !matches!(inst.op, Op::Load | Op::Variable | Op::FunctionCall)
+            && let Some(simpler) = self.simpler(inst, values, literals)
+        {
+            self.changed = true;
+            return simpler;
         }
 
-        let mut range = Range::of_instruction(self.view(), &inst, values, literals, |operand| self.range(operand));
-        if let (Op::ISub, &[high, low]) = (inst.op, &*values)
-            && let Some(gap) = self.facts.gap(low, high).filter(|_| !marks.contains(Marks::RELAXED))
-        {
-            let most = self.range(high).max.saturating_sub(self.range(low).min);
-            range = range.and(Range::between(gap, most.max(gap)));
-        }
+        let is_ranged = matches!(shape, Shape::Int { .. } | Shape::Bool);
+        let range = if is_ranged { self.range_of(inst, values, literals) } else { Range::ANYTHING };
         if let Some(bits) = range.constant().filter(|_| is_open && self.globals.is_first_class(inst.ty)) {
             self.changed = true;
             return self.globals.constant(inst.ty, bits);
         }
-        let value = self.append(inst, values, literals, range);
-        let effects = self.view().effects(value);
-        if effects.is_mergeable() && !effects.reads_writable() && inst.ty != Type::NONE {
-            let equal = self.table.entry(&self.out, Key::new(inst, values, literals), value);
+        let value = self.append(*inst, values, literals, range);
+        let is_repeatable = |effects: Effects| effects.is_mergeable() && !effects.reads_writable();
+        if inst.ty != Type::NONE && (self.view().is_plainly_pure(inst) || is_repeatable(self.view().effects(value))) {
+            let equal = self.table.entry_of(&self.out, value);
             if *equal != value && is_visible(&self.hidden, *equal) {
                 let equal = *equal;
-                self.retract(value);
-                // More may be known of its operands here than where it stands.
-                self.facts.narrow(self.globals, equal, range);
-                return equal;
+                return self.reuse(equal, value);
             }
             *equal = value;
         }
         value
     }
 
+    /// Takes back `added`, the last instruction, in favour of an equal one.
+    fn reuse(&mut self, equal: Value, added: Value) -> Value {
+        let range = self.range(added);
+        self.out.truncate(added);
+        self.facts.truncate(added);
+        self.changed = true;
+        // More may be known of its operands here than where it stands.
+        if range != Range::ANYTHING {
+            self.facts.narrow(self.globals, equal, range);
+        }
+        equal
+    }
+
+    #[inline(never)]
+    fn range_of(&self, inst: &Inst, values: &[Value], literals: &[u32]) -> Range {
+        let range = Range::of_instruction(self.view(), inst, values, literals, |operand| self.range(operand));
+        if let (Op::ISub, &[high, low]) = (inst.op, values)
+            && let Some(gap) = self.facts.gap(low, high)
+            && !self.globals.notes.marks(inst.decorations).contains(Marks::RELAXED)
+        {
+            let most = self.range(high).max.saturating_sub(self.range(low).min);
+            return range.and(Range::between(gap, most.max(gap)));
+        }
+        range
+    }
+
+    /// What a rule makes of an instruction.
+    #[inline(always)]
+    fn simpler(&mut self, inst: &Inst, values: &[Value], literals: &[u32]) -> Option<Value> {
+        (self.nesting < MOST_NESTING).then_some(())?;
+        let outer = std::mem::replace(&mut self.inst, *inst);
+        self.nesting += 1;
+        let simpler = self.apply_rules(values, literals);
+        (self.inst, self.nesting) = (outer, self.nesting - 1);
+        simpler
+    }
+
     /// An instruction that replaces the current one, or helps to. It has none of its decorations:
     /// dropping `RelaxedPrecision` or a promise not to wrap is always safe, and keeping them is not.
     pub fn make(&mut self, op: Op, ty: Type, values: &[Value]) -> Value {
-        self.emit(Inst::new(op, ty).at(self.inst.origin), &mut Values::from_slice(values), &[])
+        self.emit(&Inst::new(op, ty).at(self.inst.origin), &mut Values::from_slice(values), &[])
     }
 
     /// The current instruction as another operation.
@@ -164,7 +201,7 @@ impl<'a> Emitter<'a> {
 
     /// The current instruction as another that only moves data, and so keeps its decorations.
     pub fn rearrange(&mut self, op: Op, values: &[Value], literals: &[u32]) -> Option<Value> {
-        Some(self.emit(self.inst.with_op(op), &mut Values::from_slice(values), literals))
+        Some(self.emit(&self.inst.with_op(op), &mut Values::from_slice(values), literals))
     }
 
     /// `value` in place of the current instruction, whose type may differ from its own in signedness.
@@ -186,41 +223,41 @@ impl<'a> Emitter<'a> {
 
     /// Gives equal instructions equal operands: constants go last, and most integer operations need no
     /// cast between signed and unsigned.
-    #[inline]
+    #[inline(always)]
     fn canonicalise(&mut self, op: Op, values: &mut [Value]) {
         let ignores_signedness = is_int_comparison(op)
             || (Op::ShiftRightLogical..=Op::Not).contains(&op)
             || matches!(op, Op::IAdd | Op::ISub | Op::IMul | Op::AccessChain | Op::ConvertSToF | Op::ConvertUToF);
-        if ignores_signedness {
-            for value in values.iter_mut() {
-                if let (Op::Bitcast, &[source]) = self.view().definition(*value)
-                    && let [Shape::Int { width: 32, .. }, Shape::Int { width: 32, .. }] =
-                        [source, *value].map(|v| self.globals.scalar_shape(self.ty(v)))
-                {
-                    (*value, self.changed) = (source, true);
-                }
+        if ignores_signedness && values.iter().any(|&value| self.may_be(value, Op::Bitcast)) {
+            values.iter_mut().for_each(|value| *value = self.without_cast(*value));
+        }
+        if let [a, b] = values
+            && (a > b || !a.is_local())
+            && commutes(op)
+        {
+            (*a, *b) = (*a.min(b), *a.max(b));
+            // Of two globals, the constant.
+            if self.globals.is_constant(*a) {
+                std::mem::swap(a, b);
             }
-        }
-        if let [a, b] = values
-            && a > b
-            && commutes(op)
-        {
-            std::mem::swap(a, b);
-        }
-        // Of two globals, the constant.
-        if let [a, b] = values
-            && self.globals.is_constant(*a)
-            && commutes(op)
-        {
-            std::mem::swap(a, b);
         }
     }
 
-    #[inline]
+    fn without_cast(&mut self, value: Value) -> Value {
+        let is_word = |value: Value| matches!(self.globals.scalar_shape(self.ty(value)), Shape::Int { width: 32, .. });
+        match self.view().definition(value) {
+            (Op::Bitcast, &[source]) if is_word(source) && is_word(value) => {
+                self.changed = true;
+                source
+            }
+            _ => value,
+        }
+    }
+
+    #[inline(always)]
     fn apply_rules(&mut self, values: &[Value], literals: &[u32]) -> Option<Value> {
         let op = self.inst.op;
         match op {
-            Op::Load | Op::Variable | Op::FunctionCall => return None,
             Op::Store => return self.is_idle_store(values, literals).then_some(Value::NONE),
             Op::CopyObject => return Some(values[0]),
             Op::Foreign => return self.foreign(Op(literals[2] as u16), values),
@@ -237,6 +274,7 @@ impl<'a> Emitter<'a> {
             return Some(constant);
         }
         if let &[operand] = values
+            && self.may_be(operand, Op::Select)
             && let Some(select) = self.convert_choices(operand)
         {
             return Some(select);
@@ -258,10 +296,15 @@ impl<'a> Emitter<'a> {
         self.globals.is_undef(values[1]) && literals.is_empty() && is_own(self.view().place(values[0]))
     }
 
+    #[inline(always)]
     fn access_chain(&mut self, values: &[Value]) -> Option<Value> {
         if let [base] = *values {
             return (self.ty(base) == self.inst.ty).then_some(base);
         }
+        if values[0].is_local() { self.join_chains(values) } else { None }
+    }
+
+    fn join_chains(&mut self, values: &[Value]) -> Option<Value> {
         let (inner, first) = self.view().definition(values[0]);
         if !is_chain(inner) || self.view().inst(values[0]).decorations != self.inst.decorations {
             return None;

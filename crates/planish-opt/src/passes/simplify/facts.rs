@@ -40,7 +40,7 @@ impl Facts {
     }
 
     /// Gives the next value its range.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, range: Range) {
         self.locals.push(range);
     }
@@ -54,18 +54,18 @@ impl Facts {
         if value.is_local() { self.locals[value.index()] } else { self.global_range(globals, value) }
     }
 
-    /// Whether a condition has said something of any global.
-    #[inline]
-    pub fn covers_globals(&self) -> bool {
-        !self.globals.is_empty()
+    /// A quick test that a value passes if it is not a constant, but can only have one value here.
+    #[inline(always)]
+    pub fn may_be_constant(&self, value: Value) -> bool {
+        if value.is_local() { self.locals[value.index()].constant().is_some() } else { !self.globals.is_empty() }
     }
 
     fn global_range(&self, globals: &Globals, value: Value) -> Range {
-        if globals[value].op == Op::Constant {
-            Range::of_global(globals, value)
-        } else {
-            self.globals.get(&value).copied().unwrap_or_else(|| Range::of_global(globals, value))
+        match globals[value].op {
+            Op::Constant => None,
+            _ => self.globals.get(&value).copied(),
         }
+        .unwrap_or_else(|| Range::of_global(globals, value))
     }
 
     /// The least that `high` exceeds `low` by, if a condition has said that it is no less.
@@ -89,10 +89,11 @@ impl Facts {
 
     pub fn narrow(&mut self, globals: &Globals, value: Value, range: Range) {
         let old = self.range(globals, value);
+        let new = old.and(range);
         // Each use of an undefined value may see another.
-        if old.and(range) != old && !globals.is_undef(value) {
+        if new != old && !globals.is_undef(value) {
             self.undo.push((value, old));
-            self.set(value, old.and(range));
+            self.set(value, new);
         }
     }
 
@@ -113,8 +114,11 @@ impl Facts {
                 let op = if holds { op } else { negated(op) };
                 let (left, right) = (self.range(view.globals, a), self.range(view.globals, b));
                 self.narrow(view.globals, a, left.given(op, right, width));
-                self.narrow(view.globals, b, right.given(mirrored(op), left, width));
-                self.note_order(view, op, a, b, width);
+                // A range says all there is of a constant.
+                if !view.globals.is_constant(b) {
+                    self.narrow(view.globals, b, right.given(mirrored(op), left, width));
+                    self.note_order(view, op, a, b, width);
+                }
             }
             _ => {}
         }

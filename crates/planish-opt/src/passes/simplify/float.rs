@@ -43,7 +43,7 @@ impl Emitter<'_> {
             (Op::FMul, &[x, y] | &[y, x]) if self.splatted(y).is_some() => {
                 self.rearrange(Op::VectorTimesScalar, &[x, self.splatted(y)?], &[])
             }
-            (Op::FAdd | Op::FSub, &[x, y]) => {
+            (Op::FAdd | Op::FSub, &[x, y]) if self.may_be(y, Op::FNegate) => {
                 let (Op::FNegate, [y, ..]) = self.imprecise_definition(y)? else { return None };
                 self.rearrange(if op == Op::FAdd { Op::FSub } else { Op::FAdd }, &[x, y], &[])
             }
@@ -74,11 +74,13 @@ impl Emitter<'_> {
         (!self.is_precise(self.view().inst(value))).then(|| self.definition(value))
     }
 
+    #[inline(always)]
     fn is_number(&self, value: Value, width: u32, number: f64) -> bool {
         self.globals.as_splat(value).is_some_and(|bits| decode_float(bits, width) == number)
     }
 
     /// The scalar that is every component of a constructed vector.
+    #[inline(always)]
     fn splatted(&self, vector: Value) -> Option<Value> {
         let (Op::CompositeConstruct, [first, rest @ ..]) = self.view().definition(vector) else { return None };
         let is_scalar = matches!(self.view().shape(*first), Shape::Float { .. });

@@ -12,11 +12,13 @@ impl Emitter<'_> {
         let op = self.inst.op;
         match *values {
             [x] => self.integer_unary(op, x, width),
-            [x, y] if self.globals.is_first_class(self.inst.ty) => self
-                .identity(op, x, y, width)
-                .or_else(|| self.cancel(op, x, y))
-                .or_else(|| self.by_range(op, x, y, width))
-                .or_else(|| self.merge_constants(op, x, y, width)),
+            [x, y] if self.globals.is_first_class(self.inst.ty) => {
+                let constant = self.globals.as_splat(y);
+                self.identity(op, x, y, constant, width)
+                    .or_else(|| self.cancel(op, x, y))
+                    .or_else(|| self.by_range(op, x, y, width))
+                    .or_else(|| self.merge_constants(op, x, constant?, width))
+            }
             [x, low, high] if matches!(op, Op::UClamp | Op::SClamp) => {
                 let at_most = if op == Op::UClamp { Op::ULessThanEqual } else { Op::SLessThanEqual };
                 let holds = |a: Value, b: Value| {
@@ -63,9 +65,9 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    fn identity(&mut self, op: Op, x: Value, y: Value, width: u32) -> Option<Value> {
+    fn identity(&mut self, op: Op, x: Value, y: Value, constant: Option<u64>, width: u32) -> Option<Value> {
         let ones = mask(width);
-        match (op, self.globals.as_splat(y)) {
+        match (op, constant) {
             (Op::IAdd | Op::ISub | Op::BitwiseOr | Op::BitwiseXor, Some(0)) => self.same_as(x),
             (Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic, Some(0)) => self.same_as(x),
             (Op::IMul | Op::UDiv | Op::SDiv, Some(1)) => self.same_as(x),
@@ -163,8 +165,7 @@ impl Emitter<'_> {
 
     /// `(a op c1) op c2` as one operation.
     #[inline]
-    fn merge_constants(&mut self, op: Op, x: Value, y: Value, width: u32) -> Option<Value> {
-        let second = self.globals.as_splat(y)?;
+    fn merge_constants(&mut self, op: Op, x: Value, second: u64, width: u32) -> Option<Value> {
         let (inner, [a, b, _]) = self.definition(x);
         if (inner, op, second) == (Op::Not, Op::IAdd, 1) {
             return self.become_(Op::SNegate, &[a]);

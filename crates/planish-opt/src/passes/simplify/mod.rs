@@ -30,7 +30,8 @@ use crate::context::{Context, Known};
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let mut walk = |body: &Code, structure: &Structure| {
-        control::Walk::new(emitter::Emitter::new(cx.globals, cx.calls.tests_floats, body.len()), body, structure).run()
+        let emitter = emitter::Emitter::new(cx.globals, cx.calls.tests_floats, body.len(), structure.depth);
+        control::Walk::new(emitter, body, structure).run()
     };
     let first = walk(body, &known.structure);
     if first.found_invariant {

@@ -5,9 +5,14 @@ use planish_ir::{Globals, Op, Value};
 use planish_spec::ImageOperands;
 
 /// The image operands that an instruction should have, if they are not those that it has.
-#[inline]
+#[inline(always)]
 pub fn with_constant_offset(globals: &Globals, op: Op, values: &[Value], literals: &[u32]) -> Option<[u32; 1]> {
     const BOTH: u32 = ImageOperands::Offset | ImageOperands::ConstOffset;
+    if !(Op::ImageSampleImplicitLod..=Op::ImageWrite).contains(&op)
+        && !(Op::ImageSparseSampleImplicitLod..=Op::ImageSparseRead).contains(&op)
+    {
+        return None;
+    }
     let mask = *literals.first().filter(|&mask| mask & BOTH == ImageOperands::Offset)?;
     // The operands follow in the order of their bits, where these two are neighbours.
     let has = |operand: u32| usize::from(mask & operand != 0);

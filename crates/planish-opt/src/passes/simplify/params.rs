@@ -60,6 +60,7 @@ pub fn of_loop(globals: &Globals, old: &Code, construct: Value, next: Value, ini
 
 /// The fate of one result of a construct of the new body. `is_alike` says whether an earlier result
 /// could stand for it.
+#[inline]
 pub fn of_result(
     globals: &Globals,
     new: &Code,
@@ -74,6 +75,8 @@ pub fn of_result(
     if first.precedes(construct) && defined.all(|argument| argument == first) {
         return Fate::Is(first);
     }
-    let is_twin = |&other: &usize| column(other).eq(column(index)) && is_alike(other);
+    let leading = new.arguments(exits[0]);
+    let is_twin =
+        |&other: &usize| leading[other] == leading[index] && column(other).eq(column(index)) && is_alike(other);
     (index.saturating_sub(MOST_COMPARED)..index).find(is_twin).map_or(Fate::Kept, Fate::Twin)
 }
