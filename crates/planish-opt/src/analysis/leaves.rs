@@ -58,6 +58,14 @@ impl<const WORDS: usize> Leaves<WORDS> {
         self.word(leaf as usize / 64) >> (leaf % 64) & 1 != 0
     }
 
+    /// The 64 leaves from `first` on, which may be out of range on either side.
+    #[inline]
+    fn window(self, first: i64) -> u64 {
+        let low = first.div_euclid(64) as usize;
+        let pair = u128::from(self.word(low.wrapping_add(1))) << 64 | u128::from(self.word(low));
+        (pair >> first.rem_euclid(64)) as u64
+    }
+
     #[inline]
     fn word(self, index: usize) -> u64 {
         self.0.get(index).copied().unwrap_or(0)
@@ -96,12 +104,9 @@ impl<const WORDS: usize> Shl<u32> for Leaves<WORDS> {
 
     #[inline]
     fn shl(self, leaves: u32) -> Self {
-        if WORDS == 1 {
-            return Leaves(self.0.map(|word| word.unbounded_shl(leaves)));
-        }
-        let pair = |high: usize| u128::from(self.word(high)) << 64 | u128::from(self.word(high.wrapping_sub(1)));
-        Leaves(std::array::from_fn(|index| {
-            (pair(index.wrapping_sub(leaves as usize / 64)) << (leaves % 64) >> 64) as u64
+        Leaves(std::array::from_fn(|index| match WORDS {
+            1 => self.0[0].unbounded_shl(leaves),
+            _ => self.window(index as i64 * 64 - i64::from(leaves)),
         }))
     }
 }
@@ -111,11 +116,10 @@ impl<const WORDS: usize> Shr<u32> for Leaves<WORDS> {
 
     #[inline]
     fn shr(self, leaves: u32) -> Self {
-        if WORDS == 1 {
-            return Leaves(self.0.map(|word| word.unbounded_shr(leaves)));
-        }
-        let pair = |low: usize| u128::from(self.word(low + 1)) << 64 | u128::from(self.word(low));
-        Leaves(std::array::from_fn(|index| (pair(index + leaves as usize / 64) >> (leaves % 64)) as u64))
+        Leaves(std::array::from_fn(|index| match WORDS {
+            1 => self.0[0].unbounded_shr(leaves),
+            _ => self.window(index as i64 * 64 + i64::from(leaves)),
+        }))
     }
 }
 
