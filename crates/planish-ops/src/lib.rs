@@ -21,16 +21,19 @@
 //! kept with the device. [`workgroup`] has the parts from which to make your own.
 
 mod error;
+mod histogram;
 mod on_device;
 mod operators;
 mod reduce;
 mod scan;
 pub mod sequence;
+mod strips;
 mod tile;
 mod tuning;
 pub mod workgroup;
 
 pub use error::{Error, Result};
+pub use histogram::Histogram;
 pub use on_device::OnDevice;
 pub use operators::{And, Custom, Max, Min, Operator, Or, Product, Sum, Xor, operator};
 pub use reduce::Reduce;
@@ -43,5 +46,5 @@ pub mod prelude {
     pub use planish_gpu::prelude::*;
 
     pub use crate::{And, Max, Min, OnDevice, Operator, Or, Product, Sum, Xor, operator, workgroup};
-    pub use crate::{Reduce, Scan, Sequence, fill, iota};
+    pub use crate::{Histogram, Reduce, Scan, Sequence, fill, iota};
 }

@@ -58,7 +58,7 @@ impl Span {
         Run { first: self.first + offset, step: 1, len: self.len.saturating_sub(offset).min(items), most: items }
     }
 
-    /// This invocation's share, if elements are dealt out in turn. A GPU then reads whole lines of memory at once.
+    /// This invocation's share, in no order, if elements are dealt out in turn. A GPU then reads whole lines at once.
     pub fn striped(self) -> Run {
         let Tile { lanes, items } = self.tile;
         Run {
@@ -91,7 +91,16 @@ impl Run {
         self.for_each_batch(|indices| indices.iter().copied().for_each(&body));
     }
 
-    /// The elements in order. Each batch is folded by itself first, which shortens the chain of roundings.
+    /// As [`for_each`](Run::for_each), but a whole batch is loaded before any of it is used, since a driver may not move
+    /// a load up past a store.
+    pub fn for_each_loaded<T>(self, load: impl Fn(Val<u32>) -> T, body: impl Fn(Val<u32>, T)) {
+        self.for_each_batch(|indices| {
+            let loaded: Vec<T> = indices.iter().map(|&index| load(index)).collect();
+            indices.iter().zip(loaded).for_each(|(&index, value)| body(index, value));
+        });
+    }
+
+    /// The fold of the elements. Each batch is folded by itself first, which shortens the chain of roundings.
     pub fn fold<T: Data>(self, op: impl Operator<T>, element: impl Fn(Val<u32>) -> Val<T>) -> Val<T> {
         let total = var(op.identity());
         self.for_each_batch(|indices| {
@@ -105,9 +114,12 @@ impl Run {
     pub fn for_each_batch(self, body: impl Fn(&[Val<u32>])) {
         let batch = self.most.min(MOST_UNROLLED);
         let batches = self.len / batch;
+        // A striped batch is spread over the whole run. A CPU's gathers then wait for many lines of memory at once,
+        // and not for each in turn, which makes them nearly twice as fast.
+        let (between, within) = if self.step == 1 { (batch, val(1)) } else { (self.step, batches * self.step) };
         for_(..batches, |done: Val<u32>| {
-            let first = self.first + done * (batch * self.step);
-            body(&(0..batch).map(|offset| first + offset * self.step).collect::<Vec<_>>());
+            let first = self.first + done * between;
+            body(&(0..batch).map(|offset| first + within * offset).collect::<Vec<_>>());
         });
         for_(batches * batch..self.len, |done: Val<u32>| body(&[self.first + done * self.step]));
     }

@@ -44,7 +44,7 @@ impl Tuning {
     pub fn new(target: Target) -> Tuning {
         let (workgroup_size, items, groups) = match target {
             Target::Gpu => (256, 64, 4096),
-            Target::Cpu => (16, 528, 32),
+            Target::Cpu => (8, 2064, 32),
         };
         let single_pass = target == Target::Gpu;
         let workgroup_bytes = 32 << 10;
@@ -61,7 +61,7 @@ impl Tuning {
             workgroup_size: 1 << wanted.workgroup_size.min(limits.workgroup_size).max(1).ilog2(),
             items: wanted.items.clamp(2, 4096),
             groups: wanted.groups.clamp(1, 1 << 16),
-            workgroup_bytes: wanted.workgroup_bytes.min(limits.workgroup_bytes),
+            workgroup_bytes: wanted.workgroup_bytes.min(limits.workgroup_bytes).min(48 << 10),
             subgroups: wanted.subgroups && limits.features.contains(Features::SUBGROUPS),
             ..wanted
         }

@@ -1,7 +1,7 @@
 //! Any value as 32-bit words, which are all that atomics and some devices' subgroups can move.
 
 use super::values::Val;
-use crate::data::{Data, Kind, Layout};
+use crate::data::{Data, Kind};
 use crate::record::{Handle, record};
 
 impl<T: Data> Val<T> {
@@ -36,14 +36,21 @@ impl<T: Data> Val<T> {
             });
             Ok(words.into_iter().map(|word| r.handle(word)).collect())
         });
-        handles.unwrap_or_else(|| vec![Handle::NONE; word_count(T::LAYOUT)]).into_iter().map(Val::new).collect()
+        handles.unwrap_or_else(|| vec![Handle::NONE; Self::word_count()]).into_iter().map(Val::new).collect()
+    }
+
+    /// How many words [`to_words`](Val::to_words) gives. It may be called outside a kernel.
+    pub fn word_count() -> usize {
+        let mut count = 0;
+        T::LAYOUT.for_each_scalar(0, &mut |kind, _| count += kind.size().div_ceil(4));
+        count
     }
 
     /// The inverse of [`to_words`](Val::to_words). It is a mistake to give another number of words.
     #[track_caller]
     pub fn from_words(words: &[Val<u32>]) -> Self {
         Val::try_compute([], |r, []| {
-            let (given, needed) = (words.len(), word_count(T::LAYOUT));
+            let (given, needed) = (words.len(), Self::word_count());
             if given != needed {
                 return r.fail(format!("a value of {needed} words is made from {given}"), "give what `to_words` gave");
             }
@@ -69,10 +76,4 @@ fn carriers(kind: Kind) -> (Kind, Kind) {
         _ => kind,
     };
     (carrier, Kind::integer(carrier.bits(), false))
-}
-
-fn word_count(layout: Layout) -> usize {
-    let mut count = 0;
-    layout.for_each_scalar(0, &mut |kind, _| count += kind.size().div_ceil(4));
-    count
 }

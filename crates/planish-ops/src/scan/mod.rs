@@ -1,14 +1,20 @@
 //! The fold of every prefix of a sequence.
+//!
+//! Every scan is [`Scan::for_each_prefix`], which a GPU does by `tiles` and a CPU by `strips`.
 
 mod arguments;
+mod look_back;
+mod segments;
+mod strips;
 mod tiles;
 
 use planish_gpu::prelude::*;
 
 use crate::error::check_shape;
 use crate::sequence::Element;
-use crate::{Operator, Result, Sequence};
+use crate::{Operator, Result, Sequence, Target, Tuning};
 pub use arguments::Arguments;
+use segments::Restarting;
 
 /// One place in a scan, as [`Scan::for_each_prefix`] gives it. What is not used is not computed.
 #[derive(Clone, Copy)]
@@ -52,6 +58,42 @@ pub trait Scan: Sequence {
         self.for_each_prefix(op, output, |output, at| output.set(at.index, at.exclusive))
     }
 
+    /// As [`inclusive_scan`](Scan::inclusive_scan), but it starts anew at each element whose flag in `heads` is set.
+    ///
+    /// ```
+    /// # use planish_ops::prelude::*;
+    /// # let device = Device::best()?;
+    /// let (x, heads) = (device.upload(&[1, 2, 3, 4])?, device.upload(&[false, false, true, false])?);
+    /// assert_eq!(x.segmented_inclusive_scan(&heads, Sum)?.download()?, [1, 3, 3, 7]);
+    /// assert_eq!(x.segmented_exclusive_scan(&heads, Sum)?.download()?, [0, 1, 0, 3]);
+    /// # Ok::<(), planish_ops::Error>(())
+    /// ```
+    fn segmented_inclusive_scan(
+        self,
+        heads: impl Sequence<Item = bool>,
+        op: impl Operator<Self::Item>,
+    ) -> Result<Buffer<Self::Item>> {
+        let mut output = segments::output("segmented_inclusive_scan", self, heads)?;
+        heads.zip(self).for_each_prefix(Restarting(op), &mut output, |output, at| {
+            output.set(at.index, at.inclusive.fields().1);
+        })?;
+        Ok(output)
+    }
+
+    /// As [`exclusive_scan`](Scan::exclusive_scan), but it starts anew at each element whose flag in `heads` is set.
+    fn segmented_exclusive_scan(
+        self,
+        heads: impl Sequence<Item = bool>,
+        op: impl Operator<Self::Item>,
+    ) -> Result<Buffer<Self::Item>> {
+        let mut output = segments::output("segmented_exclusive_scan", self, heads)?;
+        heads.zip(self).for_each_prefix(Restarting(op), &mut output, move |output, at| {
+            let is_head = at.element.0.pack();
+            output.set(at.index, is_head.select::<Self::Item>(op.identity(), at.exclusive.fields().1));
+        })?;
+        Ok(output)
+    }
+
     /// Runs `body` once for each place of a scan, in the scan's own kernel and in no order, so that the scan need not
     /// be stored. `body` is also given the [`Arguments`], as a kernel sees them.
     ///
@@ -72,7 +114,11 @@ pub trait Scan: Sequence {
         arguments: A,
         body: impl Fn(A::Param, Prefix<Self::Element>) + Copy + 'static,
     ) -> Result<()> {
-        tiles::scan(self, op, arguments, body)
+        let tuning = Tuning::of(self.device());
+        match tuning.target {
+            Target::Gpu => tiles::scan(self, op, arguments, body, &tuning),
+            Target::Cpu => strips::scan(self, op, arguments, body, &tuning),
+        }
     }
 }
 

@@ -131,7 +131,9 @@ pub trait Sequence: Copy {
         let build = move |&tile: &Tile| {
             kernel("collect", |input: Input<Self>, output: InOut<Self::Item>| {
                 let input = reader.open(input);
-                tile.for_each(input.len(), |span| span.striped().for_each(|i| output.set(i, input.at(i))));
+                tile.for_each(input.len(), |span| {
+                    span.striped().for_each_loaded(|i| input.at(i), |i, x| output.set(i, x))
+                });
             })
         };
         let tile = Tile::for_streaming(&Tuning::of(device));
