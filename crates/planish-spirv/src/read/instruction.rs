@@ -115,17 +115,20 @@ impl<'a, 'w> Reader<'a, 'w> {
         if self.decoder.ids.is_annotated(raw.result) {
             return false;
         }
+        let mut values = [Value::NONE; 4];
+        let Some(values) = values.get_mut(..operands.len()) else { return false };
+        for (value, &id) in values.iter_mut().zip(operands) {
+            let Some(defined) = self.decoder.ids.value(id) else { return false };
+            *value = defined;
+        }
         self.locate();
-        let (ids, mut defined) = (&mut self.decoder.ids, true);
-        let values = operands.iter().map(|&id| ids.value(id).unwrap_or(Value::NONE));
-        let values = values.inspect(|&value| defined &= value != Value::NONE);
-        let value = self.out.body.push_from(Inst::new(raw.op, ty).at(self.out.origin), values, literals);
-        if !defined || planish_ir::check_instruction(View::new(self.globals, &self.out.body), value).is_err() {
+        let value = self.out.body.push(Inst::new(raw.op, ty).at(self.out.origin), values, literals);
+        if planish_ir::check_instruction(self.view(), value).is_err() {
             self.out.body.truncate(value);
             return false;
         }
         if raw.result != 0 {
-            ids.bind(raw.result, value);
+            self.decoder.ids.bind(raw.result, value);
         }
         true
     }

@@ -4,7 +4,7 @@
 mod constructs;
 mod debug;
 
-use planish_ir::{Code, Function, Op, Role, Shape, Source, Structure, Value, Values};
+use planish_ir::{Code, Function, Op, Role, Shape, Source, Structure, Value, ValueMap, Values};
 use rustc_hash::FxHashMap;
 
 use super::emitter::{Emitter, Id, Ids};
@@ -84,18 +84,19 @@ impl Writer<'_> {
     /// Declares every variable. Returns the stores that became initialisers, in order.
     fn variables(&mut self) -> Vec<Value> {
         let body = self.body;
-        let variables: Vec<Value> = body.iter().filter(|&at| body[at].op == Op::Variable).collect();
-        let mut first_uses = vec![Value::NONE; variables.len()];
-        for user in body.iter().rev().take_while(|&user| variables.first().is_some_and(|&first| user > first)) {
-            for operand in
-                body.values(user).iter().filter(|operand| operand.is_local() && body[**operand].op == Op::Variable)
-            {
-                first_uses[variables.partition_point(|variable| variable < operand)] = user;
-            }
+        let variables: Vec<Value> = body.find_all(Op::Variable).collect();
+        if variables.is_empty() {
+            return variables;
+        }
+        let mut first_uses = ValueMap::new(body, Value::NONE);
+        for (user, inst) in body.entries().rev() {
+            body.visit_padded(inst, |operand| first_uses[operand] = user);
         }
         let mut initialised = Vec::new();
-        for (&variable, first_use) in variables.iter().zip(first_uses) {
-            let store = first_use.some().filter(|&user| body[user].op == Op::Store && body.literals(user).is_empty());
+        for variable in variables {
+            let store = first_uses[variable]
+                .some()
+                .filter(|&user| body[user].op == Op::Store && body.literals(user).is_empty());
             let is_constant = |&store: &Value| self.emitter.globals.is_constant(body.values(store)[1]);
             let store = store.filter(is_constant).filter(|&store| self.structure.parent(store).is_none());
             let initialiser: Ids = store.map(|store| self.emitter.id(body.values(store)[1])).into_iter().collect();
