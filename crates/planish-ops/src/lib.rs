@@ -20,25 +20,41 @@
 //! the device's work and returns at once. Its kernels are written with [`planish_gpu`], built at the first call and
 //! kept with the device. [`workgroup`] has the parts from which to make your own.
 
+mod bits;
+mod bytes;
 mod error;
+mod graph;
 mod histogram;
+mod linear;
+mod neural;
+mod offsets;
 mod on_device;
 mod operators;
+mod random;
 mod reduce;
+mod rows;
 mod scan;
 pub mod sequence;
 mod strips;
+mod summand;
 mod tile;
 mod tuning;
 pub mod workgroup;
 
+pub use bits::Bitset;
+pub use bytes::{Bytes, Match, MatchFields, Matches, Messages, Patterns};
 pub use error::{Error, Result};
+pub use graph::{Graph, UNREACHED};
 pub use histogram::Histogram;
+pub use linear::{Linear, Matrix};
+pub use neural::{Neural, Real, activation};
 pub use on_device::OnDevice;
 pub use operators::{And, Custom, Max, Min, Operator, Or, Product, Sum, Xor, operator};
+pub use random::{Random, philox};
 pub use reduce::Reduce;
 pub use scan::{Arguments, Prefix, Scan};
 pub use sequence::{Sequence, fill, iota};
+pub use summand::Summand;
 pub use tuning::{Target, Tuning};
 
 /// The operations, and all of [`planish_gpu::prelude`].
@@ -46,5 +62,6 @@ pub mod prelude {
     pub use planish_gpu::prelude::*;
 
     pub use crate::{And, Max, Min, OnDevice, Operator, Or, Product, Sum, Xor, operator, workgroup};
+    pub use crate::{Bitset, Bytes, Graph, Linear, Matrix, Messages, Neural, Patterns, Random, activation};
     pub use crate::{Histogram, Reduce, Scan, Sequence, fill, iota};
 }

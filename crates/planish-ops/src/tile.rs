@@ -52,6 +52,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// All of it, for an invocation that works alone.
+    pub fn whole(self) -> Run {
+        Run { first: self.first, step: 1, len: self.len, most: self.tile.len() }
+    }
+
     /// This invocation's share, if each takes elements that are next to each other.
     pub fn blocked(self) -> Run {
         let (items, offset) = (self.tile.items, lane() * self.tile.items);

@@ -4,6 +4,9 @@ use std::cell::Cell;
 
 use planish_gpu::{Device, DeviceKind, Features};
 
+/// The most rounds that an invocation's main loop may make. Mesa's lavapipe silently ends its loops after 65,535 in all.
+pub(crate) const LOOP_BUDGET: u32 = 1 << 15;
+
 /// The kind of machine that kernels are shaped for. Each gives the right result on any device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {

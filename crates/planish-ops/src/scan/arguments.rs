@@ -32,6 +32,7 @@ macro_rules! arguments {
 arguments! {
     [T: Data] &Buffer<T> => In<T>, |it| it;
     [T: Data] &mut Buffer<T> => InOut<T>, |it| it;
+    [] () => (), |it| it;
     [] u32 => Val<u32>, |it| it;
     [] i32 => Val<i32>, |it| it;
     [] f32 => Val<f32>, |it| it;

@@ -118,3 +118,9 @@ pub fn assert_same<T: PartialEq + Debug>(found: &[T], expected: &[T]) {
         panic!("element {index} of {} is {:?}, and should be {:?}", found.len(), found[index], expected[index]);
     }
 }
+
+#[track_caller]
+pub fn assert_error<T>(result: planish_ops::Result<T>, start: &str) {
+    let message = result.err().map(|error| error.to_string());
+    assert!(message.as_ref().is_some_and(|it| it.starts_with(start)), "the error is {message:?}");
+}

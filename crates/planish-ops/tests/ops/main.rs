@@ -1,7 +1,13 @@
 //! Each operation against a reference on the CPU, on every kind of device and with every strategy.
 
+mod bits;
+mod bytes;
+mod graph;
 mod harness;
 mod histogram;
+mod linear;
+mod neural;
+mod random;
 mod reduce;
 mod scan;
 mod sequence;
