@@ -215,18 +215,16 @@ pub fn functions_mut(module: &mut naga::Module) -> impl Iterator<Item = &mut nag
 
 /// Whether a statement is or holds a `continue` of the loop that it stands in.
 pub fn continues(statement: &Statement) -> bool {
-    let mut found = matches!(statement, Statement::Continue);
-    if !matches!(statement, Statement::Loop { .. }) {
-        let mut pending = Vec::new();
-        blocks(statement, |block| pending.push(block));
-        while let Some(block) = pending.pop() {
-            for inner in block.iter().filter(|inner| !matches!(inner, Statement::Loop { .. })) {
-                found |= matches!(inner, Statement::Continue);
-                blocks(inner, |block| pending.push(block));
-            }
+    let (mut pending, mut next) = (Vec::new(), Some(statement));
+    while let Some(statement) = next {
+        match statement {
+            Statement::Continue => return true,
+            Statement::Loop { .. } => {}
+            _ => blocks(statement, |block| pending.extend(block)),
         }
+        next = pending.pop();
     }
-    found
+    false
 }
 
 /// What a pointer or a handle is a part of.

@@ -316,7 +316,7 @@ impl Lowering<'_, '_> {
     fn flag(&mut self, target: usize) -> Expr {
         let flag = self.frames[target].flag.unwrap_or_else(|| {
             let ty = self.cx.insert_type(TypeInner::Scalar(naga::Scalar::BOOL));
-            self.variable(self.cx.has_names.then(|| "leaving".into()), ty)
+            self.variable(self.cx.has_names().then(|| "leaving".into()), ty)
         });
         *self.frames[target].flag.insert(flag)
     }

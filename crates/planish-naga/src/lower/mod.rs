@@ -32,7 +32,6 @@ use function::Lowering;
 struct Context<'a> {
     ir: &'a Module,
     bridge: Bridge,
-    has_names: bool,
     names: Names,
     layouter: naga::proc::Layouter,
     /// By the index of each function that has been lowered.
@@ -72,7 +71,6 @@ pub fn lower(ir: &Module, bridge: Option<Bridge>, options: LowerOptions) -> Resu
     let mut cx = Context {
         ir,
         bridge: bridge.unwrap_or_default(),
-        has_names: options.names != Names::None,
         names: options.names,
         layouter: Default::default(),
         callees: ir.functions.iter().map(|_| None).collect(),
@@ -135,8 +133,12 @@ impl Context<'_> {
         Some(name).filter(|name| !name.is_empty())
     }
 
+    fn has_names(&self) -> bool {
+        self.names != Names::None
+    }
+
     fn local_name(&self, inst: &planish_ir::Inst) -> Option<String> {
-        self.has_names.then(|| self.name(inst))?
+        self.has_names().then(|| self.name(inst))?
     }
 
     /// A function's code may now be anywhere, so what was allowed in one is allowed in all.

@@ -109,7 +109,7 @@ impl Lowering<'_, '_> {
             naga::proc::TypeResolution::Handle(ty) => ty,
             naga::proc::TypeResolution::Value(inner) => self.cx.insert_type(inner),
         };
-        let pointer = self.variable(self.cx.has_names.then(|| "late".into()), ty);
+        let pointer = self.variable(self.cx.has_names().then(|| "late".into()), ty);
         self.store(pointer, value);
         Ok(self.load(pointer))
     }

@@ -227,7 +227,7 @@ impl Lowering<'_, '_> {
             return Err(lacks("a pointer or a texture that is chosen at run time"));
         }
         let mut candidates = self.variables.members(class, Value::local(0)).chain([named]).filter(|it| it.is_local());
-        let name = self.cx.has_names.then(|| candidates.find_map(|it| self.cx.name(&self.view.body[it]))).flatten();
+        let name = self.cx.has_names().then(|| candidates.find_map(|it| self.cx.name(&self.view.body[it]))).flatten();
         drop(candidates);
         let ty = self.cx.ty(self.view.ty(class))?;
         let pointer = self.variable(name, ty);
