@@ -77,7 +77,7 @@ impl Counters {
 }
 
 fn count<S: Sequence<Item = u32>>(input: S, bins: u32) -> Result<Buffer<u32>> {
-    let (device, reader, tuning) = (input.device(), input.reader(), Tuning::of(input.device()));
+    let (device, reader, tuning) = (input.device(), input.reader(), Tuning::to_read(input)?);
     input.length()?;
     let build = move |&(tile, counters): &(Tile, Counters)| {
         kernel("histogram", |input: Input<S>, counts: InOut<u32>| {

@@ -22,6 +22,7 @@
 
 mod bits;
 mod bytes;
+mod closures;
 mod error;
 mod graph;
 mod histogram;

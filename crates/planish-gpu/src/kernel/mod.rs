@@ -69,6 +69,11 @@ impl<P> Kernel<P> {
         self.program.needs()
     }
 
+    /// Whether it was written with a loop. Mesa's lavapipe ends an invocation's loops after 65,535 rounds in all.
+    pub fn has_loop(&self) -> bool {
+        self.program.recording.module.functions.iter().any(|function| function.body.contains_op(planish_ir::Op::Loop))
+    }
+
     /// The optimised kernel as SPIR-V 1.3, for Vulkan 1.1.
     ///
     /// # Errors

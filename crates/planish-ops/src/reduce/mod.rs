@@ -138,7 +138,7 @@ impl<S: Sequence> Reduce for S {}
 
 /// One round of a reduction: a shorter sequence with the same fold.
 fn shorten<S: Sequence, O: Operator<S::Item>>(input: S, op: O) -> Result<Buffer<S::Item>> {
-    let tuning = Tuning::of(input.device());
+    let tuning = Tuning::to_fold(input, op)?;
     if tuning.target == Target::Cpu && !O::COMMUTES && input.length()? > 0 {
         Strips::new(&tuning).totals(input, op)
     } else {

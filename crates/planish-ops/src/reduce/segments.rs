@@ -20,7 +20,7 @@ pub fn reduce<S: Sequence, B: Sequence<Item = u32>>(
         return Err(Error::Argument { operation: "segmented_reduce", cause });
     };
     let (device, reader, offset_reader) = (input.device(), input.reader(), offsets.reader());
-    let strips = Strips::new(&Tuning::of(device));
+    let strips = Strips::new(&Tuning::to_fold(input, op)?);
     let tree = tree(input, op, strips)?;
     let build = move |&width: &u32| {
         kernel("fold_segments", |input: Input<S>, offsets: Input<B>, tree: In<S::Item>, totals: InOut<S::Item>| {

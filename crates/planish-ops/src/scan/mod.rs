@@ -11,7 +11,7 @@ mod tiles;
 use planish_gpu::prelude::*;
 
 use crate::error::check_shape;
-use crate::sequence::Element;
+use crate::sequence::{Element, Elements, Input, Reader};
 use crate::{Operator, Result, Sequence, Target, Tuning};
 pub use arguments::Arguments;
 use segments::Restarting;
@@ -25,6 +25,17 @@ pub struct Prefix<E: Element> {
     pub exclusive: Val<E::Item>,
     /// The fold of the elements up to and with this one.
     pub inclusive: Val<E::Item>,
+}
+
+impl<E: Element> Prefix<E> {
+    /// The place at `index`, given the fold of the elements before it.
+    fn after<R>(exclusive: Val<E::Item>, op: impl Operator<E::Item>, input: Elements<R>, index: Val<u32>) -> Self
+    where
+        R: Reader<Element = E>,
+    {
+        let element = input.element(index);
+        Prefix { index, element, exclusive, inclusive: op.combine(exclusive, element.pack()) }
+    }
 }
 
 /// The scans of a [`Sequence`]. On a GPU each reads it once, and on a CPU twice: see [`Tuning`](crate::Tuning).
@@ -114,7 +125,10 @@ pub trait Scan: Sequence {
         arguments: A,
         body: impl Fn(A::Param, Prefix<Self::Element>) + Copy + 'static,
     ) -> Result<()> {
-        let tuning = Tuning::of(self.device());
+        let reader = self.reader();
+        let tuning = Tuning::to_run(self.device(), move |(input, param): (Input<Self>, A::Param), index| {
+            body(param, Prefix::after(op.identity(), op, reader.open(input), index));
+        })?;
         match tuning.target {
             Target::Gpu => tiles::scan(self, op, arguments, body, &tuning),
             Target::Cpu => strips::scan(self, op, arguments, body, &tuning),

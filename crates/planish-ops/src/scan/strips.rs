@@ -3,7 +3,7 @@
 use planish_gpu::prelude::*;
 
 use super::{Arguments, Prefix, Scan};
-use crate::sequence::{Element, Input, Reader};
+use crate::sequence::{Input, Reader};
 use crate::strips::Strips;
 use crate::{Operator, Result, Sequence, Tuning};
 
@@ -21,10 +21,9 @@ pub fn scan<S: Sequence, A: Arguments>(
         kernel("scan_strips", |input: Input<S>, prefixes: In<S::Item>, param: A::Param| {
             let input = reader.open(input);
             let step = |exclusive, index| {
-                let element = input.element(index);
-                let inclusive = op.combine(exclusive, element.pack());
-                body(param, Prefix { index, element, exclusive, inclusive });
-                inclusive
+                let at = Prefix::after(exclusive, op, input, index);
+                body(param, at);
+                at.inclusive
             };
             strips.walk(input.len(), |strip| prefixes.get_or(strip, op.identity()), step, |_, _| ());
         })

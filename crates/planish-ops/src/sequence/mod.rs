@@ -136,7 +136,7 @@ pub trait Sequence: Copy {
                 });
             })
         };
-        let tile = Tile::for_streaming(&Tuning::of(device));
+        let tile = Tile::for_streaming(&Tuning::to_read(self)?);
         Ok(device.cached(tile, build)?.run(device, (self.argument(), output))?)
     }
 }

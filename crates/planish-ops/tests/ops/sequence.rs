@@ -31,6 +31,31 @@ fn a_huge_sequence_is_collected() -> Result<()> {
     })
 }
 
+/// It adds `x` in 2,000 rounds, of which lavapipe would not allow an invocation 33.
+fn slow_add(sum: Val<u32>, x: Val<u32>) -> Val<u32> {
+    let mut sum = var::<u32>(sum);
+    for_(..x.min(1) * 1000 + 1000, |round: Val<u32>| sum += round.eq(1999).select::<u32>(x, 0));
+    sum.get()
+}
+
+#[test]
+fn closures_may_have_long_loops() -> Result<()> {
+    const LEN: u32 = 4200;
+    on_lavapipe(|rig| {
+        let (ones, counting) = (fill(&rig.device, 1u32, LEN), (1..=LEN).collect::<Vec<_>>());
+        let (twos, add) = (ones.map(|x| slow_add(x, x)), operator(|| val(0u32), slow_add));
+        assert_same(&twos.collect()?.download()?, &[2; LEN as usize]);
+        assert_eq!(twos.histogram(3)?.download()?, [0, 0, LEN]);
+        assert_eq!((twos.sum()?.get()?, ones.reduce(add)?.get()?), (2 * LEN, LEN));
+        assert_eq!(twos.segmented_reduce(&rig.device.upload(&[1, LEN])?, Sum)?.download()?, [2 * LEN - 2]);
+        assert_same(&ones.inclusive_scan(add)?.download()?, &counting);
+        let mut sums = rig.device.zeros(LEN)?;
+        ones.for_each_prefix(Sum, &mut sums, |sums, at| sums.set(at.index, slow_add(at.exclusive, at.element)))?;
+        assert_same(&sums.download()?, &counting);
+        Ok(())
+    })
+}
+
 #[test]
 fn padding_hides_what_was_never_written() -> Result<()> {
     on_interpreters(|rig| {
