@@ -47,7 +47,7 @@ impl Tuning {
     pub fn new(target: Target) -> Tuning {
         let (workgroup_size, items, groups) = match target {
             Target::Gpu => (256, 64, 4096),
-            Target::Cpu => (8, 2064, 32),
+            Target::Cpu => (8, 2048, 32),
         };
         let single_pass = target == Target::Gpu;
         let workgroup_bytes = 32 << 10;
