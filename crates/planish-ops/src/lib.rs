@@ -27,10 +27,12 @@ mod error;
 mod graph;
 mod histogram;
 mod linear;
+mod movement;
 mod neural;
 mod offsets;
 mod on_device;
 mod operators;
+mod order;
 mod random;
 mod reduce;
 mod rows;
@@ -48,9 +50,11 @@ pub use error::{Error, Result};
 pub use graph::{Graph, UNREACHED};
 pub use histogram::Histogram;
 pub use linear::{Linear, Matrix};
+pub use movement::{Compacted, Move, Runs};
 pub use neural::{Neural, Real, activation};
 pub use on_device::OnDevice;
 pub use operators::{And, Custom, Max, Min, Operator, Or, Product, Sum, Xor, operator};
+pub use order::{Key, Order, Sort};
 pub use random::{Random, philox};
 pub use reduce::Reduce;
 pub use scan::{Arguments, Prefix, Scan};
@@ -64,5 +68,5 @@ pub mod prelude {
 
     pub use crate::{And, Max, Min, OnDevice, Operator, Or, Product, Sum, Xor, operator, workgroup};
     pub use crate::{Bitset, Bytes, Graph, Linear, Matrix, Messages, Neural, Patterns, Random, activation};
-    pub use crate::{Histogram, Reduce, Scan, Sequence, fill, iota};
+    pub use crate::{Histogram, Move, Order, Reduce, Scan, Sequence, Sort, fill, iota};
 }
