@@ -4,7 +4,7 @@ use planish_gpu::prelude::*;
 
 use crate::error::check_shape;
 use crate::sequence::{Element, Input, Reader};
-use crate::{OnDevice, Reduce, Result, Sequence};
+use crate::{OnDevice, Reduce, Result, Sequence, Tuning};
 
 /// A row of bits on a device. Each word holds 32, the first in its lowest place, and the rest of the last word is zero.
 ///
@@ -18,7 +18,7 @@ use crate::{OnDevice, Reduce, Result, Sequence};
 /// # Ok::<(), planish_ops::Error>(())
 /// ```
 ///
-/// A `&Bitset` is a [`Sequence`] of `bool`s. Each operation that makes or changes one is one launch.
+/// A `&Bitset` is a [`Sequence`] of `bool`s. Each operation takes one pass over its input.
 ///
 /// # Errors
 /// Each operation fails if the device does, and those on two sets if their lengths differ.
@@ -43,7 +43,13 @@ impl Bitset {
     }
 
     /// A bit for each element.
-    pub fn pack<S: Sequence<Item = bool>>(bits: S) -> Result<Bitset> {
+    pub fn pack(bits: impl Sequence<Item = bool>) -> Result<Bitset> {
+        // An invocation takes 32 elements, which may be too many if it has to loop for each.
+        let is_costly = Tuning::to_read(bits)? != Tuning::of(bits.device());
+        if is_costly { Bitset::pack_words(&bits.collect()?) } else { Bitset::pack_words(bits) }
+    }
+
+    fn pack_words<S: Sequence<Item = bool>>(bits: S) -> Result<Bitset> {
         let (device, reader, len) = (bits.device(), bits.reader(), bits.length()?);
         let build = move |(): &()| {
             kernel("pack_bits", |bits: Input<S>, words: InOut<u32>| {

@@ -49,7 +49,7 @@ pub use bytes::{Bytes, Match, MatchFields, Matches, Messages, Patterns};
 pub use error::{Error, Result};
 pub use graph::{Graph, UNREACHED};
 pub use histogram::Histogram;
-pub use linear::{Linear, Matrix};
+pub use linear::{Linear, Matrix, SparseMatrix};
 pub use movement::{Compacted, Move, Runs};
 pub use neural::{Neural, Real, activation};
 pub use on_device::OnDevice;
@@ -67,6 +67,8 @@ pub mod prelude {
     pub use planish_gpu::prelude::*;
 
     pub use crate::{And, Max, Min, OnDevice, Operator, Or, Product, Sum, Xor, operator, workgroup};
-    pub use crate::{Bitset, Bytes, Graph, Linear, Matrix, Messages, Neural, Patterns, Random, activation};
+    pub use crate::{
+        Bitset, Bytes, Graph, Linear, Matrix, Messages, Neural, Patterns, Random, SparseMatrix, activation,
+    };
     pub use crate::{Histogram, Move, Order, Reduce, Scan, Sequence, Sort, fill, iota};
 }

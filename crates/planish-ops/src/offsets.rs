@@ -1,4 +1,4 @@
-//! Offsets that cut a buffer into parts: part `i` lies from `offsets[i]` up to `offsets[i + 1]`.
+//! Offsets that cut a buffer into segments: segment `i` lies from `offsets[i]` up to `offsets[i + 1]`.
 
 use std::ops::Range;
 
@@ -6,13 +6,13 @@ use planish_gpu::prelude::*;
 
 use crate::{Error, Result};
 
-/// The number of parts.
-pub fn count(operation: &'static str, offsets: &Buffer<u32>) -> Result<u32> {
-    let cause = || "there are no offsets, and there must be one more than there are parts".into();
-    offsets.len().checked_sub(1).ok_or_else(|| Error::Argument { operation, cause: cause() })
+/// The number of segments that so many offsets make.
+pub fn count(operation: &'static str, offsets: u32) -> Result<u32> {
+    let cause = || "there are no offsets, and there must be one more than there are segments".into();
+    offsets.checked_sub(1).ok_or_else(|| Error::Argument { operation, cause: cause() })
 }
 
-/// A part of `len` elements. Whatever the offsets are, it lies among those and does not end before it starts.
+/// A segment of `len` elements. Whatever the offsets are, it lies among those and does not end before it starts.
 pub fn range(offsets: In<u32>, index: Val<u32>, len: Val<u32>) -> Range<Val<u32>> {
     let end = offsets.at(index + 1).min(len);
     offsets.at(index).min(end)..end

@@ -37,7 +37,7 @@ impl<'a> Graph<'a> {
     /// # Errors
     /// If there is no offset: a graph with no vertices has one.
     pub fn new(offsets: &'a Buffer<u32>, targets: &'a Buffer<u32>) -> Result<Self> {
-        offsets::count("Graph::new", offsets)?;
+        offsets::count("Graph::new", offsets.len())?;
         Ok(Graph { offsets, targets })
     }
 

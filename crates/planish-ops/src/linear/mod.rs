@@ -1,6 +1,7 @@
 //! Products of vectors and matrices.
 
 mod product;
+mod sparse;
 
 use planish_gpu::prelude::*;
 
@@ -8,6 +9,7 @@ use crate::error::check_shape;
 use crate::rows::{Extent, Team, fold_rows};
 use crate::sequence::Element;
 use crate::{Error, OnDevice, Reduce, Result, Sequence, Sum, Summand, Tuning};
+pub use sparse::SparseMatrix;
 
 /// A [`Sequence`] as a vector.
 pub trait Linear: Sequence<Item: Summand> {

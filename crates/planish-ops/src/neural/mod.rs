@@ -106,7 +106,7 @@ fn normalize<S: Sequence<Item: Real>, T: Data, A: Arguments>(
         return Err(Error::Argument { operation, cause: format!("{len} elements do not make rows of {columns}") });
     }
     let extent = Extent { rows: len / columns.max(1), columns };
-    let team = Team::along_rows::<T>(&Tuning::of(device), columns);
+    let team = Team::along_rows::<T>(&Tuning::to_read(input)?, columns);
     let read = move |input: Input<S>, index: Val<u32>| reader.open(input).at(index).cast::<f32>();
 
     // A team that has a whole row finds its total itself, and then reads the row again from the cache.

@@ -8,17 +8,14 @@ use planish_gpu::prelude::*;
 
 use crate::sequence::{Input, Reader};
 use crate::strips::Strips;
-use crate::{Error, Operator, Result, Sequence, Tuning};
+use crate::{Operator, Result, Sequence, Tuning};
 
 pub fn reduce<S: Sequence, B: Sequence<Item = u32>>(
     input: S,
     offsets: B,
     op: impl Operator<S::Item>,
 ) -> Result<Buffer<S::Item>> {
-    let Some(segments) = offsets.length()?.checked_sub(1) else {
-        let cause = "there are no offsets, and there must be one more than there are segments".into();
-        return Err(Error::Argument { operation: "segmented_reduce", cause });
-    };
+    let segments = crate::offsets::count("segmented_reduce", offsets.length()?)?;
     let (device, reader, offset_reader) = (input.device(), input.reader(), offsets.reader());
     let strips = Strips::new(&Tuning::to_fold(input, op)?);
     let tree = tree(input, op, strips)?;

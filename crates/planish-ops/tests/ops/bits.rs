@@ -53,3 +53,12 @@ fn indices_out_of_range_are_passed_over() -> Result<()> {
         Ok(())
     })
 }
+
+#[test]
+fn packing_a_closure_with_a_long_loop() -> Result<()> {
+    on_lavapipe(|rig| {
+        let set = Bitset::pack(iota(&rig.device, 64).map(|i| counted_to(i + 5000).eq(i + 5000)))?;
+        assert_eq!(set.words().download()?, [u32::MAX; 2]);
+        Ok(())
+    })
+}

@@ -76,6 +76,16 @@ fn malformed_offsets_are_safe() -> Result<()> {
 }
 
 #[test]
+fn long_messages_that_overlap_are_safe() -> Result<()> {
+    let (device, len) = (Device::interpreter(planish_gpu::Interpreter::default()), (1 << 19) + 5);
+    let bytes = random_bytes(1, len);
+    let hashes = |offsets: &[u32]| Messages::new(Bytes::upload(&device, &bytes)?, device.upload(offsets)?)?.xxhash32(0);
+    assert_eq!(hashes(&[0, len])?.download()?, [xxhash_rust::xxh32::xxh32(&bytes, 0)]);
+    assert_eq!(hashes(&[0, len, 0, len])?.download()?.len(), 3);
+    Ok(())
+}
+
+#[test]
 fn bytes_come_back_as_they_went() -> Result<()> {
     on_interpreters(|rig| {
         (0..10).map(|len| random_bytes(1, len)).try_for_each(|bytes| {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use anyhow::Context;
 pub use anyhow::Result;
-use planish_gpu::{Device, DeviceKind, Interpreter};
+use planish_gpu::{Device, DeviceKind, Interpreter, Val, for_, var};
 use planish_ops::{Target, Tuning};
 
 /// A length at which `f32` has stopped counting, and a grid of 256 no longer fits in one row.
@@ -123,4 +123,11 @@ pub fn assert_same<T: PartialEq + Debug>(found: &[T], expected: &[T]) {
 pub fn assert_error<T>(result: planish_ops::Result<T>, start: &str) {
     let message = result.err().map(|error| error.to_string());
     assert!(message.as_ref().is_some_and(|it| it.starts_with(start)), "the error is {message:?}");
+}
+
+/// `count`, found by a loop of so many rounds.
+pub fn counted_to(count: Val<u32>) -> Val<u32> {
+    let mut counted = var(0);
+    for_(..count, |_: Val<u32>| counted += 1);
+    counted.get()
 }

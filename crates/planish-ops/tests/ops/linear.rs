@@ -108,6 +108,7 @@ fn matmul_in_tiles_has_no_race() -> Result<()> {
     planish_ops::Tuning::new(planish_ops::Target::Gpu).scope(|| {
         let device = Device::interpreter(planish_gpu::Interpreter::default());
         PLAIN.check(&device, [65, 33, 17])?;
+        Factors { batches: [1, 128], ..PLAIN }.check(&device, [65, 2, 65])?;
         Factors { stored_transposed: [true, true], ..PLAIN }.check(&device, [17, 33, 65])
     })
 }
@@ -187,6 +188,46 @@ fn dot_of_any_length() -> Result<()> {
             assert_eq!(found, a.iter().zip(&b).map(|(a, b)| a * b).sum::<i32>());
             Ok(())
         })
+    })
+}
+
+/// A few rows are long, and many are empty.
+fn check_sparse(device: &Device, entries: u32) -> Result<()> {
+    const COLUMNS: u32 = 37;
+    let mut random = fastrand::Rng::with_seed(1);
+    let next = |&offset: &u32| {
+        let len = if random.u32(..50) == 0 { entries / 3 } else { random.u32(..9).saturating_sub(3) };
+        (offset < entries).then(|| entries.min(offset + len))
+    };
+    let offsets: Vec<u32> = std::iter::successors(Some(0), next).collect();
+    let indices: Vec<u32> = random_u32s(2, entries).iter().map(|it| it % COLUMNS).collect();
+    let (values, vector) = (small(3, entries), small(4, COLUMNS));
+    let row =
+        |ends: &[u32]| (ends[0] as usize..ends[1] as usize).map(|i| values[i] * vector[indices[i] as usize]).sum();
+    let expected: Vec<i32> = offsets.windows(2).map(row).collect();
+    let (offsets, indices, values) = (device.upload(&offsets)?, device.upload(&indices)?, device.upload(&values)?);
+    let matrix = SparseMatrix::new(&offsets, &indices, &values, COLUMNS)?;
+    assert_same(&matrix.matvec(&device.upload(&vector)?)?.download()?, &expected);
+    Ok(())
+}
+
+#[test]
+fn sparse_matvec_of_any_size() -> Result<()> {
+    on_every_rig(|rig| rig.lengths().into_iter().try_for_each(|entries| check_sparse(&rig.device, entries)))?;
+    on_lavapipe(|rig| check_sparse(&rig.device, HUGE))
+}
+
+#[test]
+fn malformed_sparse_matrices_are_safe() -> Result<()> {
+    on_every_rig(|rig| {
+        let (offsets, indices) = (rig.device.upload(&[0, 2, 1, u32::MAX])?, rig.device.upload(&[1, u32::MAX, 0])?);
+        let (values, vector) = (rig.device.upload(&[1, 2, 3])?, rig.device.upload(&[10, 100])?);
+        let matrix = SparseMatrix::new(&offsets, &indices, &values, 2)?;
+        assert_eq!(matrix.matvec(&vector)?.download()?, [100, 0, 30]);
+        assert_error(matrix.matvec(&values), "matvec: the length of the vector is 3, and must be 2");
+        assert_error(SparseMatrix::new(&offsets, &indices, &vector, 2), "SparseMatrix::new: the number of values is 2");
+        assert_error(SparseMatrix::new(&rig.device.zeros(0)?, &indices, &values, 2), "SparseMatrix::new: there are no");
+        Ok(())
     })
 }
 

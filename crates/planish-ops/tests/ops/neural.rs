@@ -105,6 +105,15 @@ fn layer_norm_keeps_a_small_spread_round_a_large_mean() -> Result<()> {
 }
 
 #[test]
+fn softmax_of_a_closure_with_a_long_loop() -> Result<()> {
+    on_lavapipe(|rig| {
+        let zeros = iota(&rig.device, 64).map(|i| (counted_to(i + 5000) - i - 5000).cast::<f32>());
+        assert_near(&zeros.softmax(64)?.download()?, &[1.0 / 64.0; 64], 1e-6, 0.0);
+        Ok(())
+    })
+}
+
+#[test]
 fn halves_are_computed_as_floats() -> Result<()> {
     on_lavapipe(|rig| {
         // Their squares are no `f16`s.

@@ -28,7 +28,9 @@ const BLOCKS_PER_LAUNCH: u32 = LOOP_BUDGET;
 /// # Ok::<(), planish_ops::Error>(())
 /// ```
 ///
-/// A hash reads each byte once. One invocation takes a whole message, so it is fast only when there are many.
+/// A hash reads each byte once. One invocation takes a whole message, so it is fast only when there are many. There is a
+/// launch for each 512 KiB of the longest message, or 2 MiB for SHA-256. After [`new`](Messages::new) only the device knows
+/// how long that is, so there are enough for all the bytes, and those that are not needed do next to nothing.
 #[derive(Debug)]
 pub struct Messages {
     bytes: Bytes,
@@ -45,7 +47,7 @@ impl Messages {
     /// # Errors
     /// If there is no offset: a batch with no messages has one.
     pub fn new(bytes: Bytes, offsets: Buffer<u32>) -> Result<Messages> {
-        crate::offsets::count("Messages::new", &offsets)?;
+        crate::offsets::count("Messages::new", offsets.len())?;
         Ok(Messages { longest: bytes.len(), bytes, offsets })
     }
 

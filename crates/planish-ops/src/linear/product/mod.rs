@@ -52,7 +52,9 @@ impl<T: Summand> Matrix<'_, T> {
     /// The product `self * right`, row by row. For batches it is the product of each pair, one after another, and a batch
     /// of one matrix is paired with each of the other's.
     ///
-    /// Integers wrap. The cost is a multiplication and an addition for each term, and one launch for every 32,768 columns
+    /// Integers wrap. Sums of `f16`s are made in `f32`, and rounded once for each launch.
+    ///
+    /// The cost is a multiplication and an addition for each term, and one launch for every 32,768 columns
     /// of `self`. Each sum belongs to one invocation, so [`matvec`](Matrix::matvec) and [`dot`](super::Linear::dot) are
     /// faster where there are few.
     ///
