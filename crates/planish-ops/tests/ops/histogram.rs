@@ -14,7 +14,7 @@ fn any_number_of_bins_is_counted() -> Result<()> {
     on_every_rig(|rig| {
         let all_bins = if rig.is_interpreter() { [0, 1, 3, 16, 300] } else { [0, 1000, 4096, 4097, 70_000] };
         for (bins, len) in all_bins.into_iter().flat_map(|bins| rig.lengths().into_iter().map(move |len| (bins, len))) {
-            let skewed = |x: u32| if x % 5 == 0 { [0, u32::MAX][x as usize % 2] } else { x % (bins + 2) };
+            let skewed = |x: u32| if x.is_multiple_of(5) { [0, u32::MAX][x as usize % 2] } else { x % (bins + 2) };
             let numbers: Vec<u32> = random_u32s(13, len).into_iter().map(skewed).collect();
             assert_same(&rig.device.upload(&numbers)?.histogram(bins)?.download()?, &counts(numbers, bins));
         }

@@ -99,6 +99,20 @@ fn floats_and_wide_types_pass_between_tiles() -> Result<()> {
 }
 
 #[test]
+fn halves_and_doubles_pass_between_tiles() -> Result<()> {
+    on_interpreters(|rig| {
+        let pairs: Vec<(f16, f64)> = random_f32s(14, 700).into_iter().map(|x| (f16::from_f32(x), x.into())).collect();
+        let bounds = operator(
+            || val((f16::NEG_INFINITY, f64::INFINITY)),
+            |a: Val<(f16, f64)>, b| val((a.fields().0.max(b.fields().0), a.fields().1.min(b.fields().1))),
+        );
+        let expected = prefixes(&pairs, (f16::NEG_INFINITY, f64::INFINITY), |a, b| (a.0.max(b.0), a.1.min(b.1)));
+        assert_same(&rig.device.upload(&pairs)?.inclusive_scan(bounds)?.download()?, &expected[1..]);
+        Ok(())
+    })
+}
+
+#[test]
 fn large_elements_get_smaller_workgroups() -> Result<()> {
     type Counts = [u32; 12];
     let add = operator(
