@@ -6,6 +6,7 @@ mod failures;
 mod interop;
 mod interpreter;
 mod launches;
+mod shaders;
 
 use planish_gpu::prelude::*;
 use planish_gpu::wgpu;

@@ -90,7 +90,7 @@ impl Gpu {
     pub fn trim(&self) -> Result<(), Error> {
         let mut state = self.state.lock();
         state.pool = Pool::default();
-        state.pipelines.forget_all_buffers();
+        state.pipelines.trim();
         state.readbacks.clear();
         drop(state);
         // The driver frees a buffer once the work that uses it is done.

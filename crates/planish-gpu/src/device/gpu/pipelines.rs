@@ -154,10 +154,9 @@ impl Pipelines {
         self.by_kernel.contains_key(&program.id)
     }
 
-    /// Also drops what belongs to dropped kernels, which costs little beside compiling one.
     pub fn insert(&mut self, program: &Program, pipeline: Pipeline) {
-        self.by_kernel.retain(|_, pipeline| pipeline.owner.strong_count() > 0);
-        self.groups.retain(|(kernel, _), _| self.by_kernel.contains_key(kernel));
+        // This costs little beside compiling a kernel.
+        self.forget_dropped_kernels();
         // Another thread may have been quicker.
         self.by_kernel.entry(program.id).or_insert(pipeline);
     }
@@ -185,7 +184,14 @@ impl Pipelines {
         self.groups.retain(|(_, blocks), _| !blocks.contains(&block.id));
     }
 
-    pub fn forget_all_buffers(&mut self) {
+    fn forget_dropped_kernels(&mut self) {
+        self.by_kernel.retain(|_, pipeline| pipeline.owner.strong_count() > 0);
+        self.groups.retain(|(kernel, _), _| self.by_kernel.contains_key(kernel));
+    }
+
+    /// Keeps only the pipelines of live kernels.
+    pub fn trim(&mut self) {
         self.groups.clear();
+        self.forget_dropped_kernels();
     }
 }

@@ -81,6 +81,8 @@ fn feature_for(capability: u32) -> Option<Features> {
         Capability::Sampled1D | Capability::Image1D | Capability::StorageImageExtendedFormats => Features::empty(),
         Capability::Float16 | Capability::StorageBuffer16BitAccess => Features::SHADER_F16,
         Capability::UniformAndStorageBuffer16BitAccess => Features::SHADER_F16,
+        // wgpu has no feature for it, and turns it on where it can. It comes in one extension with `Float16`.
+        Capability::Int8 => Features::SHADER_F16,
         Capability::Float64 => Features::SHADER_F64,
         Capability::Int16 => Features::SHADER_I16,
         Capability::Int64 => Features::SHADER_INT64,
