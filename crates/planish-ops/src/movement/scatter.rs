@@ -18,18 +18,15 @@ pub fn last_wins<S: Sequence, I: Sequence<Item = u32>>(
     let claim = move |&tile: &Tile| {
         kernel("scatter: claim", |indices: Input<I>, winners: InOut<u32>| {
             let indices = index_reader.open(indices);
-            for_each_index(tile, indices.len(), |i| {
-                let place = indices.at(i);
-                if_(place.lt(winners.len()), || winners.atomic_max(place, i + 1));
-            });
+            let claim = |i, place: Val<u32>| if_(place.lt(winners.len()), || winners.atomic_max(place, i + 1));
+            for_each_loaded(tile, indices.len(), |i| indices.at(i), claim);
         })
     };
     let fetch = move |&tile: &Tile| {
         kernel("scatter: fetch", |input: Input<S>, winners: In<u32>, target: InOut<S::Item>| {
-            for_each_index(tile, target.len(), |place| {
-                let winner = winners.at(place);
-                if_(winner.ne(0), || target.set(place, input_reader.open(input).at(winner - 1)));
-            });
+            let input = input_reader.open(input);
+            let fetch = |place, winner: Val<u32>| if_(winner.ne(0), || target.set(place, input.at(winner - 1)));
+            for_each_loaded(tile, target.len(), |place| winners.at(place), fetch);
         })
     };
     let (tile, mut winners) = (Tile::for_streaming(&Tuning::of(device)), device.zeros(target.len())?);
@@ -47,16 +44,14 @@ pub fn distinct<S: Sequence, I: Sequence<Item = u32>>(
     let build = move |&tile: &Tile| {
         kernel("scatter", |input: Input<S>, indices: Input<I>, target: InOut<S::Item>| {
             let (input, indices) = (input_reader.open(input), index_reader.open(indices));
-            for_each_index(tile, input.len(), |i| {
-                let (element, place) = (input.at(i), indices.at(i));
-                if_(place.lt(target.len()), || target.set(place, element));
-            });
+            let store = |_, (element, place): (_, Val<u32>)| if_(place.lt(target.len()), || target.set(place, element));
+            for_each_loaded(tile, input.len(), |i| (input.at(i), indices.at(i)), store);
         })
     };
     let tile = Tile::for_streaming(&Tuning::of(device));
     Ok(device.cached(tile, build)?.run(device, (input.argument(), indices.argument(), target))?)
 }
 
-fn for_each_index(tile: Tile, len: Val<u32>, body: impl Fn(Val<u32>)) {
-    tile.for_each(len, |span| span.striped().for_each(body));
+fn for_each_loaded<T>(tile: Tile, len: Val<u32>, load: impl Fn(Val<u32>) -> T, body: impl Fn(Val<u32>, T)) {
+    tile.for_each(len, |span| span.striped().for_each_loaded(load, body));
 }

@@ -133,7 +133,7 @@ fn whole_tiles_are_sorted_with_wide_subgroups() -> Result<()> {
 
 #[test]
 fn an_order_can_descend_and_look_at_some_bits_only() -> Result<()> {
-    on_every_rig(|rig| {
+    let test = |rig: &Rig| {
         let keys = repeating(2, if rig.is_interpreter() { 40 } else { 3000 });
         // No pass, one, an odd number, and more bits than there are.
         for bits in [0, 3, 17, 40] {
@@ -142,7 +142,9 @@ fn an_order_can_descend_and_look_at_some_bits_only() -> Result<()> {
             check_all(rig, &keys, Order::DESCENDING.low_bits(bits), |a, b| low(b).cmp(&low(a)))?;
         }
         Ok(())
-    })
+    };
+    on_interpreters(test)?;
+    on_lavapipe(test)
 }
 
 /// Words that are the ends of the integers, and floats' zeros, subnormals, infinities and NaNs, among random ones.

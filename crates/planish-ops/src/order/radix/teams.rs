@@ -102,3 +102,32 @@ impl Team {
         (word >> (lane & (32 - self.shape.team_size))) & self.everyone()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use planish_gpu::Interpreter;
+
+    use super::*;
+    use crate::{Result, Target, Tuning};
+
+    /// A sort is right either way, so only this shows that the quick way is taken.
+    #[test]
+    fn teams_use_ballots_wherever_they_fit_in_subgroups() -> Result<()> {
+        let with_subgroups = |subgroup_size| Device::interpreter(Interpreter { subgroup_size, ..Default::default() });
+        let cases = [(4, 4, true), (32, 32, true), (64, 64, true), (8, 32, true), (32, 8, false), (32, 64, false)];
+        for (announced, actual, expected) in cases {
+            let shape = Shape::new::<u32>(&with_subgroups(announced), &Tuning::new(Target::Gpu));
+            let (device, size) = (with_subgroups(actual), shape.teams * shape.team_size);
+            let join = kernel("join", |places: InOut<bool>| {
+                for_each_group(1, size, |_, _| {
+                    let team = Team::join(shape);
+                    places.set(team.index * shape.team_size + team.member, team.in_subgroups.unwrap_or(val(false)));
+                });
+            })?;
+            let mut places = device.upload(&vec![!expected; size as usize])?;
+            join.run(&device, &mut places)?;
+            assert_eq!(places.download()?, vec![expected; size as usize], "{announced} announced, {actual} run");
+        }
+        Ok(())
+    }
+}
