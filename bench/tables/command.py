@@ -38,8 +38,8 @@ def debug(planish: Planish, _every: int) -> Table:
 
 
 def commands(planish: Planish, _every: int) -> Table:
-    """CPU time of each thing that the command does to a module, on a tiny one and on a large material."""
-    modules = [TINY, corpus.folder("materialx") / "open_pbr_surface.spv"]
+    """CPU time of each thing that the command does to a module, on a tiny one and on a large one."""
+    modules = [TINY, corpus.folder("vello") / "fine.spv"]
     table = [["command", *(f"{module.stat().st_size:,} bytes, ms" for module in modules)]]
     with scratch() as work:
 
