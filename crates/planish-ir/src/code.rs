@@ -274,48 +274,41 @@ impl Code {
         }
     }
 
-    /// Keeps these `runs` of instructions in this order, and renumbers them. An operand that is in none of them
-    /// is given to `substitute`, until that returns one that is.
-    pub fn rearrange(
-        &mut self,
-        runs: impl Iterator<Item = Range<Value>>,
-        substitute: impl FnMut(Value, &Inst) -> Value,
-    ) {
-        self.rearrange_with(runs, substitute, |_| Value::NONE);
+    /// Keeps the instructions in `order`, and renumbers them. An operand that is not among them is given to
+    /// `substitute`, until that returns one that is.
+    #[inline]
+    pub fn rearrange(&mut self, order: impl Iterator<Item = Value>, substitute: impl FnMut(Value, &Inst) -> Value) {
+        self.rearrange_with(order, substitute, |_| Value::NONE);
     }
 
     /// As [`Code::rearrange`], given what has exactly the value of each instruction that goes, or `NONE`.
+    #[inline]
     pub(crate) fn rearrange_with(
         &mut self,
-        runs: impl Iterator<Item = Range<Value>>,
+        order: impl Iterator<Item = Value>,
         mut substitute: impl FnMut(Value, &Inst) -> Value,
         replacement: impl Fn(Value) -> Value,
     ) {
         // The bits in which each value's new number differs from its old: none for a global, and the sign if it goes.
         const GONE: u32 = Value::GLOBAL;
-        let (mut flips, mut insts) = (ValueMap::new(self, GONE), Vec::with_capacity(self.len()));
+        let (mut flips, mut kept, mut count) = (ValueMap::new(self, GONE), vec![Value::NONE; self.len()], 0);
         flips[Value::NONE] = 0;
-        for run in runs {
-            let numbers = (run.start.0..run.end.0).zip(insts.len() as u32..);
-            flips.run_mut(run.clone()).iter_mut().zip(numbers).for_each(|(flip, (old, new))| *flip = old ^ new);
-            insts.extend_from_slice(&self.insts[run.start.index()..run.end.index()]);
-        }
-        let mut renumber = |operands: &mut [Value]| {
-            for operand in operands {
+        order.for_each(|at| {
+            (kept[count], flips[at]) = (at, at.0 ^ count as u32);
+            count += 1;
+        });
+        let mut insts: Vec<Inst> = kept[..count].iter().map(|at| self.insts[at.0 as usize]).collect();
+        for inst in &mut insts {
+            let [a, b, c] = inst.slots.map(|operand| flips[operand]);
+            if !inst.is_long() & ((a | b | c) & GONE == 0) {
+                inst.slots.iter_mut().zip([a, b, c]).for_each(|(operand, flip)| operand.0 ^= flip);
+                continue;
+            }
+            for operand in if inst.is_long() { &mut self.values[inst.pooled()] } else { &mut inst.slots } {
                 while flips[*operand] == GONE {
                     *operand = substitute(*operand, &self.insts[operand.index()]);
                 }
                 operand.0 ^= flips[*operand];
-            }
-        };
-        for inst in &mut insts {
-            let [a, b, c] = inst.slots.map(|operand| flips[operand]);
-            if inst.is_long() {
-                renumber(&mut self.values[inst.pooled()]);
-            } else if (a | b | c) & GONE != 0 {
-                renumber(&mut inst.slots);
-            } else {
-                inst.slots.iter_mut().zip([a, b, c]).for_each(|(operand, flip)| operand.0 ^= flip);
             }
         }
         if !self.descriptions.is_empty() {
@@ -406,7 +399,7 @@ impl Code {
 #[inline(never)]
 fn add_to_pool<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> usize {
     // Growing from nothing would take several small steps.
-    pool.reserve(items.len().max(64));
+    pool.reserve(if pool.is_empty() { 64 } else { 0 });
     pool.extend_from_slice(items);
     pool.len() - items.len()
 }

@@ -228,23 +228,12 @@ impl<'a> Editor<'a> {
 
     fn renumber(self) {
         let nodes = &self.nodes;
+        let order = std::iter::successors(self.first.some(), |at| nodes[at.index()].next.some());
         if !self.queues.is_empty() {
-            let order = std::iter::successors(self.first.some(), |at| nodes[at.index()].next.some());
-            self.body.descriptions = self.queues.in_order(self.body, order);
+            self.body.descriptions = self.queues.in_order(self.body, order.clone());
         }
-        let mut next = self.first;
-        let runs = std::iter::from_fn(|| {
-            let (first, mut end) = (next.some()?, next);
-            for node in &nodes[first.index()..] {
-                (end, next) = (end.next(), node.next);
-                if next != end {
-                    break;
-                }
-            }
-            Some(first..end)
-        });
         let replacement = |gone: Value| nodes[gone.index()].replacement;
-        self.body.rearrange_with(runs, |gone, _| replacement(gone), replacement);
+        self.body.rearrange_with(order, |gone, _| replacement(gone), replacement);
     }
 
     #[inline]

@@ -4,7 +4,7 @@
 use std::ops::{BitOr, BitOrAssign};
 
 use bitflags::bitflags;
-use planish_spec::{ExtSet, MemoryAccess};
+use planish_spec::MemoryAccess;
 
 use crate::{Decorations, Inst, Marks, Memory, Op, Role, Shape, Value, View};
 
@@ -137,19 +137,24 @@ const READS_CONSTANT: Effects = Effects { reads: Memory::CONSTANT, ..TRAPS };
 const SYNCHRONISES: Effects =
     Effects { hazards: COLLECTIVE.hazards.union(Hazards::ORDERED), reads: Memory::SHARED, writes: Memory::SHARED };
 
-/// The core instructions that have no effect at all. They are most of any shader, so they are looked up.
+/// The instructions that have no effect at all. They are most of any shader, so they are looked up.
 #[inline(always)]
 fn is_arithmetic(op: Op) -> bool {
-    const RUNS: [(Op, Op); 6] = [
+    const RUNS: [(Op, Op); 10] = [
         (Op::AccessChain, Op::AccessChain),
         (Op::VectorShuffle, Op::Transpose),
         (Op::ConvertSToF, Op::ConvertUToPtr),
         (Op::Bitcast, Op::FMul),
         (Op::FDiv, Op::FDiv),
         (Op::FRem, Op::BitCount),
+        (Op::Round, Op::MatrixInverse),
+        (Op::ModfStruct, Op::Fma),
+        (Op::FrexpStruct, Op::FindUMsb),
+        (Op::NMin, Op::NClamp),
     ];
-    static TABLE: [bool; 256] = {
-        let (mut table, mut run) = ([false; 256], 0);
+    const LAST: usize = Op::NClamp.0 as usize + 1;
+    static TABLE: [bool; LAST + 1] = {
+        let (mut table, mut run) = ([false; LAST + 1], 0);
         while run < RUNS.len() {
             let mut number = RUNS[run].0.0;
             while number <= RUNS[run].1.0 {
@@ -160,30 +165,17 @@ fn is_arithmetic(op: Op) -> bool {
         }
         table
     };
-    TABLE[usize::from(op.0.min(255))]
+    TABLE[usize::from(op.0).min(LAST)]
 }
 
 impl View<'_> {
     /// The effects of a local instruction. Jumps and the markers of constructs have none of their own.
-    #[inline]
+    #[inline(always)]
     pub fn effects(self, at: Value) -> Effects {
         let inst = &self.body[at];
-        if self.is_plainly_pure(inst) { Effects::NONE } else { self.look_up_effects(at, inst) }
-    }
-
-    /// A quick test, which most of the instructions that have no effects pass, and no others.
-    #[inline(always)]
-    pub fn is_plainly_pure(self, inst: &Inst) -> bool {
-        is_arithmetic(inst.op) & (inst.decorations == Decorations::NONE) & !self.globals.features.has_cooperative_types
-    }
-
-    #[inline(always)]
-    fn look_up_effects(self, at: Value, inst: &Inst) -> Effects {
         let mut effects = match inst.op {
-            Op::Load | Op::Store => {
-                self.access(self.body.values_of(inst)[0], self.body.literals_of(inst), inst.op == Op::Store)
-            }
             op if is_arithmetic(op) => Effects::NONE,
+            Op::Load | Op::Store => self.effects_of_access(inst),
             op => self.effects_of_opcode(at, op),
         };
         if inst.decorations != Decorations::NONE && self.marks(at).intersects(Marks::NO_WRAP | Marks::OTHER) {
@@ -194,6 +186,16 @@ impl View<'_> {
             effects |= COLLECTIVE;
         }
         effects
+    }
+
+    /// A quick test, which most of the instructions that have no effects pass, and no others.
+    #[inline(always)]
+    pub fn is_plainly_pure(self, inst: &Inst) -> bool {
+        is_arithmetic(inst.op) & (inst.decorations == Decorations::NONE) & !self.globals.features.has_cooperative_types
+    }
+
+    fn effects_of_access(self, inst: &Inst) -> Effects {
+        self.access(self.body.values_of(inst)[0], self.body.literals_of(inst), inst.op == Op::Store)
     }
 
     fn effects_of_opcode(self, at: Value, op: Op) -> Effects {
@@ -222,7 +224,6 @@ impl View<'_> {
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
                 READS_CONSTANT | CONVERGENT
             }
-            _ if matches!(op.extended(), Some((ExtSet::Glsl, _))) => Effects::NONE,
             Op::FmaKHR | Op::ImageSparseTexelsResident | Op::CooperativeMatrixLengthKHR => Effects::NONE,
             _ if between(Op::SDot, Op::SUDot) => Effects::NONE,
             _ if between(Op::SDotAccSat, Op::SUDotAccSat) => TRAPS,
@@ -306,5 +307,22 @@ impl View<'_> {
     fn is_cooperative(self, at: Value) -> bool {
         let operands = self.body.values(at).iter().copied();
         self.body.role(at) == Role::Plain && operands.chain([at]).any(|value| self.shape(value) == Shape::Cooperative)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use planish_spec::{ExtSet, grammar};
+
+    use super::*;
+
+    #[test]
+    fn only_the_glsl_instructions_that_take_a_pointer_have_effects() {
+        let all = grammar::instructions().iter().map(|info| info.op);
+        let glsl = all.filter(|op| matches!(op.extended(), Some((ExtSet::Glsl, _))));
+        assert_eq!(
+            glsl.filter(|&op| !is_arithmetic(op)).collect::<Vec<_>>(),
+            [Op::Modf, Op::Frexp, Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset]
+        );
     }
 }

@@ -76,10 +76,9 @@ impl View<'_> {
     #[inline(always)]
     pub fn place(self, pointer: Value) -> Place {
         // Most pointers are a global variable or one bare chain of it, with nothing more to find out.
+        let is_chain = |op: Op| matches!(op, Op::AccessChain | Op::InBoundsAccessChain);
         let root = match pointer.is_local().then(|| &self.body[pointer]) {
-            Some(link) if link.op == Op::AccessChain && link.decorations == Decorations::NONE => {
-                self.body.values_of(link)[0]
-            }
+            Some(link) if is_chain(link.op) && link.decorations == Decorations::NONE => self.body.values_of(link)[0],
             _ => pointer,
         };
         match self.globals.places.get(root.index()) {

@@ -178,80 +178,58 @@ pub struct Structure {
 
 impl Structure {
     pub fn of(body: &Code) -> Structure {
-        let markers = body.select(|_, inst| Role::is_marker(inst.op));
-        let count = markers.len();
-        let mut structure = Structure {
-            indices: Vec::with_capacity(body.len()),
-            runs: Vec::with_capacity(count + 1),
-            constructs: Vec::with_capacity(count / 2),
-            depth: 0,
-        };
-        structure.runs.push(Run::FIRST);
-        let mut open = 0;
-        for marker in markers {
-            structure.extend_run(marker);
-            let Run { region, parents: [parent, _], .. } = structure.runs[structure.runs.len() - 1];
-            let run = match body[marker].op {
-                op @ (Op::Else | Op::Case | Op::End) => {
-                    if let Some(target) = body.exit_target(marker.previous()) {
-                        structure.add_exit(target, marker.previous());
-                    }
-                    structure.run_mut(region).next = marker;
-                    let Run { outside, parents: [_, outer], .. } = *structure.run(parent);
-                    let divider = Run {
-                        marker,
-                        region: marker,
-                        outside,
-                        partner: parent,
-                        parents: [parent, outer],
-                        ..Run::FIRST
-                    };
-                    if op == Op::End {
-                        let ended = structure.constructs.len() - open;
-                        structure.constructs[ended][1] = parent;
-                        open -= 1;
-                        let exit = std::mem::replace(&mut structure.run_mut(parent).partner, marker);
-                        Run { region: outside, exit, parents: [outer; 2], ..divider }
-                    } else {
-                        divider
-                    }
-                }
-                _ => {
-                    structure.constructs.push([marker, Value::NONE]);
-                    open += 1;
-                    structure.depth = structure.depth.max(open);
-                    Run { marker, region: marker, outside: region, parents: [marker, parent], ..Run::FIRST }
-                }
-            };
-            structure.runs.push(run);
+        // Markers are found with no branch: each instruction is written down, and the next overwrites any other.
+        let (mut markers, mut count) = (vec![Value::NONE; body.len() + 1], 0);
+        let mut indices = vec![u32::MAX; body.len()];
+        for ((at, inst), index) in body.entries().zip(&mut indices) {
+            markers[count] = at;
+            count += usize::from(Role::is_marker(inst.op));
+            *index = count as u32;
         }
-        structure.extend_run(body.end());
-        structure
-    }
-
-    /// Gives the last run the instructions up to `end`.
-    #[inline(always)]
-    fn extend_run(&mut self, end: Value) {
-        self.indices.resize(end.index(), self.runs.len() as u32 - 1);
-    }
-
-    /// While a construct is open, its `partner` is its latest exit.
-    #[inline]
-    fn add_exit(&mut self, construct: Value, exit: Value) {
-        match std::mem::replace(&mut self.run_mut(construct).partner, exit).some() {
-            Some(latest) => self.run_mut(latest).next_exit = exit,
-            None => self.run_mut(construct).exit = exit,
+        let (mut runs, mut constructs) = (vec![Run::FIRST; count + 1], Vec::with_capacity(count / 2));
+        // For each open construct, the run of its opener and that of its latest marker.
+        let (mut open, mut depth) = (Vec::with_capacity(count.min(32)), 0);
+        let (mut region, mut parent) = (Value::NONE, Value::NONE);
+        for (&marker, own) in markers[..count].iter().zip(1..) {
+            let op = body[marker].op;
+            if !(Op::Else..=Op::End).contains(&op) {
+                runs[own] = Run { marker, region: marker, outside: region, parents: [marker, parent], ..Run::FIRST };
+                (region, parent) = (marker, marker);
+                constructs.push([marker, Value::NONE]);
+                open.push((own, own));
+                depth = depth.max(open.len());
+                continue;
+            }
+            if let Some(target) = body.exit_target(marker.previous()) {
+                // While a construct is open, its `partner` is its latest exit.
+                let left = &mut runs[indices[target.index()] as usize];
+                match std::mem::replace(&mut left.partner, marker.previous()).some() {
+                    Some(latest) => runs[indices[latest.index()] as usize].next_exit = marker.previous(),
+                    None => left.exit = marker.previous(),
+                }
+            }
+            let level = open.len() - 1;
+            let (opener, latest) = open[level];
+            runs[latest].next = marker;
+            let (construct, outside, outer) = (parent, runs[opener].outside, runs[opener].parents[1]);
+            let mut exit = Value::NONE;
+            if op == Op::End {
+                let ended = constructs.len() - open.len();
+                constructs[ended][1] = construct;
+                open.pop();
+                (region, parent, exit) = (outside, outer, std::mem::replace(&mut runs[opener].partner, marker));
+            } else {
+                (region, open[level].1) = (marker, own);
+            }
+            runs[own] =
+                Run { marker, region, outside, partner: construct, exit, parents: [parent, outer], ..Run::FIRST };
         }
+        Structure { indices, runs, constructs, depth }
     }
 
     #[inline(always)]
     fn run(&self, value: Value) -> &Run {
         &self.runs[self.indices[value.index()] as usize]
-    }
-
-    #[inline(always)]
-    fn run_mut(&mut self, value: Value) -> &mut Run {
-        &mut self.runs[self.indices[value.index()] as usize]
     }
 
     /// Every construct, after those inside it and those before it.
@@ -404,6 +382,13 @@ impl Structure {
                 Some(at)
             },
         )
+    }
+
+    /// The constructs at the top level of a region.
+    #[inline]
+    pub fn children(&self, region: Region) -> impl Iterator<Item = Value> {
+        let opener_after = move |at: Value| self.next_marker(at.next()).filter(|&marker| marker < region.terminator);
+        std::iter::successors(opener_after(region.marker), move |&child| opener_after(self.end(child)))
     }
 
     /// Recognises `if (condition) exit`: an `If` with no code, one of whose arms carries on and the

@@ -31,13 +31,9 @@ pub fn counted(view: View, structure: &Structure, construct: Value) -> Option<Co
 pub fn counts<'a>(view: View<'a>, structure: &'a Structure, construct: Value) -> impl Iterator<Item = Counted> + 'a {
     let next = structure.region(construct).terminator;
     let most_tests = if view.op(next) == Op::Next { MOST_TESTS } else { 0 };
-    let stays_when =
-        move |test: Value| match structure.arms(test).map(|arm| view.body.exit_target(arm.terminator) == Some(test)) {
-            [then, otherwise] if then != otherwise => Some((test, then)),
-            _ => None,
-        };
-    let tests =
-        structure.level(view.body, construct.next()).filter(move |&at| view.op(at) == Op::If).filter_map(stays_when);
+    let stays_when = move |test: Value| Some((test, structure.only_exit(test)? == structure.region(test).terminator));
+    let selections = structure.children(structure.region(construct)).filter(move |&at| view.body[at].op == Op::If);
+    let tests = selections.filter_map(stays_when);
     tests.take(most_tests).filter_map(move |(test, stays)| {
         let (op, &[a, b]) = view.definition(view.values(test)[0]) else { return None };
         let op = is_int_comparison(op).then(|| if stays { op } else { negated(op) })?;

@@ -23,6 +23,9 @@ pub fn tracked(globals: &Globals, ty: Type) -> u32 {
 /// The first leaf of the part that `path` leads to, and how many it has.
 #[inline]
 pub fn span(globals: &Globals, mut ty: Type, path: &[u32]) -> Option<(u32, u32)> {
+    if let (Shape::Vector { len, .. }, &[index]) = (globals.shape(ty), path) {
+        return (index < len).then_some((index, 1));
+    }
     let mut first = 0;
     for &index in path {
         let member = globals.member_in_bounds(ty, index)?;

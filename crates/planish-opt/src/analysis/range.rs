@@ -41,9 +41,8 @@ impl Range {
     /// A constant's value, or else anything of its type.
     #[inline]
     pub fn of_global(globals: &Globals, global: Value) -> Range {
-        let ty = globals[global].ty;
-        width_of(globals, ty)
-            .map_or(Range::ANYTHING, |width| globals.as_bits(global).map_or(Range::full(width), Range::exactly))
+        let Some(width) = width_of(globals, globals[global].ty) else { return Range::ANYTHING };
+        globals.as_bits(global).map_or_else(|| Range::full(width), Range::exactly)
     }
 
     #[inline]

@@ -102,12 +102,9 @@ pub fn trace_pointers(
     locals.iter().zip(globals.len() as u32..).for_each(|(local, number)| roots.0[local.index()] = number);
     let first = if globals.is_empty() { locals.first().map_or(body.len(), |local| local.index()) } else { 0 };
     for (at, inst) in Value::local(first).until(body.end()).zip(&body.insts()[first..]) {
-        let may_be_traced = |operand: Value| {
-            let is_among_globals = |(&low, &high)| (low <= operand) & (operand <= high);
-            (roots.number(operand) != Roots::NONE) | globals.first().zip(globals.last()).is_some_and(is_among_globals)
-        };
-        let [a, b, c] = inst.padded_values();
-        if !(may_be_traced(a) | may_be_traced(b) | may_be_traced(c) | inst.is_long()) {
+        let is_untraced =
+            inst.padded_values().iter().fold(Roots::NONE, |all, &value| all & roots.number(value)) == Roots::NONE;
+        if is_untraced & !inst.is_long() & globals.is_empty() {
             continue;
         }
         let values = body.values_of(inst);

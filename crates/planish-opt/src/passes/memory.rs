@@ -61,13 +61,15 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
         let effects = survey.effects(at);
         Role::is_marker(inst.op) | effects.reads_writable() | !effects.is_removable()
     });
+    let mut writes = Vec::with_capacity(relevant.len() + 1);
+    writes.push(Write { store: None, previous: 0 });
     let mut forwarder = Forwarder {
         globals: cx.globals,
         editor: Editor::new(body),
         structure: &known.structure,
-        writes: vec![Write { store: None, previous: 0 }],
+        writes,
         state: State::default(),
-        entries: Vec::new(),
+        entries: Vec::with_capacity(known.structure.depth),
         loads: FxHashMap::default(),
         calls: FxHashMap::default(),
         observed: [Value::local(0); CLASSES],

@@ -36,11 +36,11 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
         structure: &known.structure,
         slots: &slots,
         joins: &joins,
-        out: Builder::with_capacity(body.len() / 2),
+        out: Builder::with_capacity(body.len() + body.len() / 8),
         map: Vec::with_capacity(body.len()),
         current: vec![Value::NONE; slots.nodes.len()],
         saved: Vec::new(),
-        open: Vec::new(),
+        open: Vec::with_capacity(known.structure.depth),
         names: describe::Names::default(),
         unread: (!body.descriptions.is_empty()).then(|| Unread::new(slots.nodes.len())),
     };

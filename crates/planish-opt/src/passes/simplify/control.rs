@@ -64,7 +64,7 @@ impl<'a> Walk<'a> {
             structure,
             map: vec![Value::NONE; old.len()],
             frames: Vec::with_capacity(structure.depth),
-            operands: Vec::new(),
+            operands: Vec::with_capacity(16),
             found_invariant: false,
         }
     }
@@ -114,24 +114,36 @@ impl<'a> Walk<'a> {
             if Role::of(inst.op) != Role::Plain {
                 return self.visit_control(at);
             }
-            let mut short = inst.padded_values();
-            let operands = if inst.is_long() {
-                self.gather_operands(at);
-                &mut self.operands[..]
-            } else {
-                let operands = &mut short[..inst.value_count()];
-                operands.iter_mut().for_each(|value| *value = self.emitter.settled(self.mapped(*value)));
-                operands
+            let literals = old.literals_of(inst);
+            // With the number of operands known, each copy of `emit` has no loop over them.
+            self.map[at.index()] = match *old.values_of(inst) {
+                [a] => {
+                    let operands = &mut [self.operand(a)];
+                    self.emitter.emit(inst, operands, literals)
+                }
+                [a, b] if literals.is_empty() => {
+                    let operands = &mut [self.operand(a), self.operand(b)];
+                    self.emitter.emit(inst, operands, &[])
+                }
+                _ => {
+                    self.gather_operands(at);
+                    self.emitter.emit(inst, &mut self.operands, literals)
+                }
             };
-            self.map[at.index()] = self.emitter.emit_inline(inst, operands, old.literals_of(inst));
             at = at.next();
         }
     }
 
+    #[inline(always)]
+    fn operand(&mut self, old: Value) -> Value {
+        self.emitter.settled(self.mapped(old))
+    }
+
+    #[inline(always)]
     fn gather_operands(&mut self, at: Value) {
         self.operands.clear();
         for &value in self.old.values(at) {
-            let value = self.emitter.settled(self.mapped(value));
+            let value = self.operand(value);
             self.operands.push(value);
         }
     }

@@ -35,13 +35,13 @@ impl<'a> Emitter<'a> {
         Emitter {
             globals,
             out: Code::with_capacity(size),
-            facts: Facts::with_capacity(size),
+            facts: Facts::with_capacity(size, depth),
             changed: false,
             tests_floats,
             inst: Inst::untyped(Op::Nop),
             table: InstTable::with_capacity(size),
             regions: Vec::with_capacity(depth),
-            hidden: Vec::new(),
+            hidden: Vec::with_capacity(depth * 4),
             nesting: 0,
         }
     }
@@ -108,25 +108,29 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// The value of an instruction that is not control flow.
+    /// The value of an instruction that a rule has made.
     #[inline(never)]
-    pub fn emit(&mut self, inst: &Inst, values: &mut [Value], literals: &[u32]) -> Value {
-        self.emit_inline(inst, values, literals)
+    fn emit_nested(&mut self, inst: &Inst, values: &mut [Value], literals: &[u32]) -> Value {
+        let outer = self.inst;
+        self.nesting += 1;
+        let value = self.emit(inst, values, literals);
+        (self.inst, self.nesting) = (outer, self.nesting - 1);
+        value
     }
 
-    /// The same, for the loop that takes most instructions.
+    /// The value of an instruction that is not control flow.
     #[inline(always)]
-    pub fn emit_inline(&mut self, inst: &Inst, values: &mut [Value], literals: &[u32]) -> Value {
+    pub fn emit(&mut self, inst: &Inst, values: &mut [Value], literals: &[u32]) -> Value {
         self.canonicalise(inst.op, values);
         if let Some(image_operands) = with_constant_offset(self.globals, inst.op, values, literals) {
             self.changed = true;
-            return self.emit(inst, values, &image_operands);
+            return self.emit_nested(inst, values, &image_operands);
         }
         let shape = self.globals.shape(inst.ty);
         let is_open = self.view().is_transparent(inst) && shape != Shape::Cooperative;
         if is_open
-            && !matches!(inst.op, Op::Load | Op::Variable | Op::FunctionCall)
-            && let Some(simpler) = self.simpler(inst, values, literals)
+            && self.nesting < MOST_NESTING
+            && let Some(simpler) = self.apply_rules(inst, shape, values, literals)
         {
             self.changed = true;
             return simpler;
@@ -177,21 +181,10 @@ impl<'a> Emitter<'a> {
         range
     }
 
-    /// What a rule makes of an instruction.
-    #[inline(always)]
-    fn simpler(&mut self, inst: &Inst, values: &[Value], literals: &[u32]) -> Option<Value> {
-        (self.nesting < MOST_NESTING).then_some(())?;
-        let outer = std::mem::replace(&mut self.inst, *inst);
-        self.nesting += 1;
-        let simpler = self.apply_rules(values, literals);
-        (self.inst, self.nesting) = (outer, self.nesting - 1);
-        simpler
-    }
-
     /// An instruction that replaces the current one, or helps to. It has none of its decorations:
     /// dropping `RelaxedPrecision` or a promise not to wrap is always safe, and keeping them is not.
     pub fn make(&mut self, op: Op, ty: Type, values: &[Value]) -> Value {
-        self.emit(&Inst::new(op, ty).at(self.inst.origin), &mut Values::from_slice(values), &[])
+        self.emit_nested(&Inst::new(op, ty).at(self.inst.origin), &mut Values::from_slice(values), &[])
     }
 
     /// The current instruction as another operation.
@@ -201,7 +194,7 @@ impl<'a> Emitter<'a> {
 
     /// The current instruction as another that only moves data, and so keeps its decorations.
     pub fn rearrange(&mut self, op: Op, values: &[Value], literals: &[u32]) -> Option<Value> {
-        Some(self.emit(&self.inst.with_op(op), &mut Values::from_slice(values), literals))
+        Some(self.emit_nested(&self.inst.with_op(op), &mut Values::from_slice(values), literals))
     }
 
     /// `value` in place of the current instruction, whose type may differ from its own in signedness.
@@ -255,9 +248,11 @@ impl<'a> Emitter<'a> {
     }
 
     #[inline(always)]
-    fn apply_rules(&mut self, values: &[Value], literals: &[u32]) -> Option<Value> {
-        let op = self.inst.op;
+    fn apply_rules(&mut self, inst: &Inst, shape: Shape, values: &[Value], literals: &[u32]) -> Option<Value> {
+        let op = inst.op;
+        self.inst = *inst;
         match op {
+            Op::Load | Op::Variable | Op::FunctionCall => return None,
             Op::Store => return self.is_idle_store(values, literals).then_some(Value::NONE),
             Op::CopyObject => return Some(values[0]),
             Op::Foreign => return self.foreign(Op(literals[2] as u16), values),
@@ -267,7 +262,8 @@ impl<'a> Emitter<'a> {
             }
             _ => {}
         }
-        if literals.is_empty()
+        if values.first().is_none_or(|first| !first.is_local())
+            && literals.is_empty()
             && values.iter().all(|&value| self.globals.is_constant(value))
             && let Some(constant) = self.globals.evaluate(self.inst, values)
         {
@@ -279,7 +275,7 @@ impl<'a> Emitter<'a> {
         {
             return Some(select);
         }
-        match self.globals.scalar_shape(self.inst.ty) {
+        match if let Shape::Vector { element, .. } = shape { self.globals.shape(element) } else { shape } {
             _ if op == Op::Select => self.select(values),
             _ if op == Op::Bitcast => self.bitcast(values[0]),
             Shape::Int { width, .. } => self.integer(values, width.into()),

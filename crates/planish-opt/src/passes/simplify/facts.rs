@@ -35,8 +35,8 @@ pub struct Mark {
 }
 
 impl Facts {
-    pub fn with_capacity(values: usize) -> Facts {
-        Facts { locals: Vec::with_capacity(values), ..Facts::default() }
+    pub fn with_capacity(values: usize, depth: usize) -> Facts {
+        Facts { locals: Vec::with_capacity(values), undo: Vec::with_capacity(depth * 4), ..Facts::default() }
     }
 
     /// Gives the next value its range.
@@ -61,11 +61,8 @@ impl Facts {
     }
 
     fn global_range(&self, globals: &Globals, value: Value) -> Range {
-        match globals[value].op {
-            Op::Constant => None,
-            _ => self.globals.get(&value).copied(),
-        }
-        .unwrap_or_else(|| Range::of_global(globals, value))
+        let narrowed = (globals[value].op != Op::Constant).then(|| self.globals.get(&value)).flatten();
+        narrowed.copied().unwrap_or_else(|| Range::of_global(globals, value))
     }
 
     /// The least that `high` exceeds `low` by, if a condition has said that it is no less.

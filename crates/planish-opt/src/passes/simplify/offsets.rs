@@ -8,11 +8,6 @@ use planish_spec::ImageOperands;
 #[inline(always)]
 pub fn with_constant_offset(globals: &Globals, op: Op, values: &[Value], literals: &[u32]) -> Option<[u32; 1]> {
     const BOTH: u32 = ImageOperands::Offset | ImageOperands::ConstOffset;
-    if !(Op::ImageSampleImplicitLod..=Op::ImageWrite).contains(&op)
-        && !(Op::ImageSparseSampleImplicitLod..=Op::ImageSparseRead).contains(&op)
-    {
-        return None;
-    }
     let mask = *literals.first().filter(|&mask| mask & BOTH == ImageOperands::Offset)?;
     // The operands follow in the order of their bits, where these two are neighbours.
     let has = |operand: u32| usize::from(mask & operand != 0);
