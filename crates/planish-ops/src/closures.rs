@@ -1,6 +1,6 @@
 //! Tuning for closures that have loops.
 //!
-//! Mesa's lavapipe silently ends an invocation's loops after 65,535 rounds in all. On a CPU an invocation takes thousands
+//! An older lavapipe ends an invocation's loops after 65,535 rounds in all. On a CPU an invocation takes thousands
 //! of elements, which would leave a closure some thirty rounds for each. So there, if a closure has a loop, an invocation
 //! takes as few elements as it can.
 

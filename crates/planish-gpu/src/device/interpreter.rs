@@ -91,7 +91,7 @@ impl Machine {
         let words = if self.options.report_bounds {
             program.for_reports()?
         } else {
-            program.spirv(Arguments::PushConstants)?
+            program.spirv(Arguments::PushConstants, None)?
         };
         let setup = Setup { subgroup_size: self.options.subgroup_size, ..Setup::default() };
         let refused =

@@ -2,6 +2,7 @@
 
 mod cache;
 mod count;
+mod loop_watch;
 mod needs;
 mod params;
 mod program;
@@ -14,6 +15,7 @@ use crate::device::Device;
 use crate::error::Result;
 use crate::record::{record, record_kernel};
 pub(crate) use cache::Cache;
+pub(crate) use loop_watch::Watch;
 pub use needs::{Capabilities, Features};
 pub use params::{KernelBody, Launch, Param};
 pub use program::Arguments;
@@ -69,9 +71,9 @@ impl<P> Kernel<P> {
         self.program.needs()
     }
 
-    /// Whether it was written with a loop. Mesa's lavapipe ends an invocation's loops after 65,535 rounds in all.
+    /// Whether it was written with a loop. An older lavapipe ends an invocation's loops after 65,535 rounds in all.
     pub fn has_loop(&self) -> bool {
-        self.program.recording.module.functions.iter().any(|function| function.body.contains_op(planish_ir::Op::Loop))
+        self.program.has_loop()
     }
 
     /// The optimised kernel as SPIR-V 1.3, for Vulkan 1.1.
@@ -79,7 +81,7 @@ impl<P> Kernel<P> {
     /// # Errors
     /// If it is past a limit of SPIR-V's.
     pub fn to_spirv(&self, arguments: Arguments) -> Result<Vec<u32>> {
-        self.program.spirv(arguments)
+        self.program.spirv(arguments, None)
     }
 
     /// The optimised kernel as WGSL.
@@ -92,7 +94,7 @@ impl<P> Kernel<P> {
 
     /// The optimised kernel in the IR's text form.
     pub fn to_text(&self) -> String {
-        planish_ir::text::print(&self.program.optimized(Arguments::PushConstants))
+        planish_ir::text::print(&self.program.optimized(Arguments::PushConstants, None))
     }
 }
 

@@ -10,6 +10,7 @@ use planish_spirv::WriteOptions;
 use rustc_hash::FxHashMap;
 
 use super::count::Count;
+use super::loop_watch::{self, Watch};
 use crate::error::{Error, Result};
 use crate::record::{Recording, Site, Slot};
 
@@ -74,15 +75,21 @@ impl Program {
         if fits { Ok([row, rows]) } else { Err(overflow()) }
     }
 
-    fn module(&self, arguments: Arguments) -> Module {
-        self.recording.with_arguments(match arguments {
-            Arguments::PushConstants => StorageClass::PushConstant,
-            Arguments::UniformBuffer => StorageClass::Uniform,
-        })
+    pub fn has_loop(&self) -> bool {
+        self.recording.module.functions.iter().any(|function| function.body.contains_op(Op::Loop))
     }
 
-    pub(super) fn optimized(&self, arguments: Arguments) -> Module {
-        let mut module = self.module(arguments);
+    fn module(&self, arguments: Arguments, watch: Option<Watch>) -> Module {
+        let mut module = self.recording.with_arguments(match arguments {
+            Arguments::PushConstants => StorageClass::PushConstant,
+            Arguments::UniformBuffer => StorageClass::Uniform,
+        });
+        watch.into_iter().for_each(|watch| loop_watch::add(&mut module, watch));
+        module
+    }
+
+    pub(super) fn optimized(&self, arguments: Arguments, watch: Option<Watch>) -> Module {
+        let mut module = self.module(arguments, watch);
         self.make_coherent(&mut module);
         planish_opt::optimize(&mut module, &planish_opt::Config::default(), &mut |_, _, _| {});
         module
@@ -108,31 +115,31 @@ impl Program {
         planish_spirv::write(module, WriteOptions::default()).map_err(|error| self.cannot_compile(error))
     }
 
-    pub fn spirv(&self, arguments: Arguments) -> Result<Vec<u32>> {
-        self.write(self.optimized(arguments))
+    pub fn spirv(&self, arguments: Arguments, watch: Option<Watch>) -> Result<Vec<u32>> {
+        self.write(self.optimized(arguments, watch))
     }
 
-    fn wgsl_with_notices(&self, arguments: Arguments) -> Result<Output<String>> {
-        let shader = Shader::from_spirv(self.write(self.module(arguments))?);
+    fn wgsl_with_notices(&self, arguments: Arguments, watch: Option<Watch>) -> Result<Output<String>> {
+        let shader = Shader::from_spirv(self.write(self.module(arguments, watch))?);
         let output = shader.optimize_to_text(Text::Wgsl, &planish::Options::default(), &mut |_| {});
         output.map_err(|error| self.cannot_compile(error))
     }
 
     /// For wgpu, which does not hold a shader to WGSL's rules on uniformity.
-    pub fn wgsl(&self, arguments: Arguments) -> Result<String> {
-        self.wgsl_with_notices(arguments).map(|output| output.code)
+    pub fn wgsl(&self, arguments: Arguments, watch: Option<Watch>) -> Result<String> {
+        self.wgsl_with_notices(arguments, watch).map(|output| output.code)
     }
 
     /// For browsers too, which do.
     pub(super) fn strict_wgsl(&self, arguments: Arguments) -> Result<String> {
-        let output = self.wgsl_with_notices(arguments)?;
+        let output = self.wgsl_with_notices(arguments, None)?;
         output.notices.first().map_or(Ok(output.code), |notice| Err(self.cannot_compile(notice)))
     }
 
     /// For the interpreter: unoptimised, with the Rust line of each instruction, and with no check to hide an index that
     /// is out of bounds. It takes push constants.
     pub fn for_reports(&self) -> Result<Vec<u32>> {
-        let mut module = self.module(Arguments::PushConstants);
+        let mut module = self.module(Arguments::PushConstants, None);
         self.make_coherent(&mut module);
         let Module { globals, functions, .. } = &mut module;
         for &(function, check) in &self.recording.interface.bounds_checks {

@@ -30,7 +30,7 @@ use control::{Construct, Loop};
 pub use finish::Recording;
 pub use interface::{Grid, Interface, Slot};
 pub use memory::{Bounds, Length, Space};
-pub use params::argument_kind;
+pub use params::{argument_kind, declare_block};
 
 /// A place in the Rust source.
 pub type Site = &'static Location<'static>;

@@ -16,7 +16,7 @@ pub fn argument_kind(kind: Kind) -> Kind {
 }
 
 /// The type of a buffer, given the type and the first word of each member.
-fn declare_block(globals: &mut Globals, members: &[(Type, usize)]) -> Type {
+pub fn declare_block(globals: &mut Globals, members: &[(Type, usize)]) -> Type {
     let decorations = globals.notes.decorations(|notes| {
         notes.add(Op::Decorate, &[], &[Decoration::Block]);
         decorate_offsets(notes, members.iter().map(|&(_, word)| 4 * word));

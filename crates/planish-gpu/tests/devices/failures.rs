@@ -84,3 +84,28 @@ fn every_use_of_a_lost_device_fails() {
         assert!(outcomes.iter().all(|outcome| matches!(outcome, Err(Error::DeviceLost { .. }))), "{outcomes:?}");
     }
 }
+
+#[test]
+fn a_long_loop_gives_the_right_result_or_an_error() {
+    let count = kernel("count", |rounds: Val<u32>, x: InOut<u32>| {
+        for_each_group(1, 16, |_, lane| {
+            let hash = var(lane);
+            for_(..rounds, |i| hash.set(hash * 31 + i));
+            barrier();
+            x.set(lane, hash);
+            return_(());
+        });
+    })
+    .unwrap();
+    for choice in ["lavapipe", "lavapipe,wgsl"] {
+        let device = Device::named(choice).unwrap();
+        let mut x = device.zeros(16).unwrap();
+        for rounds in [60_000, 65_530, 65_536, 100_000] {
+            let expected = (0..rounds).fold(9u32, |hash, i| hash.wrapping_mul(31).wrapping_add(i));
+            match count.run(&device, (rounds, &mut x)).and_then(|()| x.read(9)) {
+                Ok(hash) => assert_eq!(hash, expected, "for {rounds} on {device}"),
+                Err(error) => assert!(rounds > 65_535 && error.to_string().contains("loops of the kernel `count`")),
+            }
+        }
+    }
+}

@@ -29,7 +29,7 @@ pub fn last_wins<S: Sequence, I: Sequence<Item = u32>>(
             for_each_loaded(tile, target.len(), |place| winners.at(place), fetch);
         })
     };
-    let (tile, mut winners) = (Tile::for_streaming(&Tuning::of(device)), device.zeros(target.len())?);
+    let (tile, mut winners) = (Tile::for_streaming(&Tuning::to_read(input.zip(indices))?), device.zeros(target.len())?);
     device.cached(tile, claim)?.run(device, (indices.argument(), &mut winners))?;
     Ok(device.cached(tile, fetch)?.run(device, (input.argument(), &winners, target))?)
 }
@@ -48,7 +48,7 @@ pub fn distinct<S: Sequence, I: Sequence<Item = u32>>(
             for_each_loaded(tile, input.len(), |i| (input.at(i), indices.at(i)), store);
         })
     };
-    let tile = Tile::for_streaming(&Tuning::of(device));
+    let tile = Tile::for_streaming(&Tuning::to_read(input.zip(indices))?);
     Ok(device.cached(tile, build)?.run(device, (input.argument(), indices.argument(), target))?)
 }
 

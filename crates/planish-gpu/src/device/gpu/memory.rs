@@ -118,6 +118,7 @@ impl Memory {
         if range.is_empty() {
             return context.check();
         }
+        gpu.check_loops()?;
         let step = (READBACK_BYTES / unit).max(1) * unit;
         let readback = self.readback(step.min(range.end - range.start) + 2 * WORD)?;
         for start in range.clone().step_by(step as usize) {

@@ -10,8 +10,9 @@ mod memory;
 mod pipelines;
 mod pool;
 mod timer;
+mod watch;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use smallvec::SmallVec;
@@ -27,6 +28,7 @@ use crate::Error;
 use batch::Batch;
 use pipelines::{Pipeline, Pipelines};
 use pool::{Block, Pool};
+use watch::LoopWatch;
 
 /// The buffers of one launch.
 type Bindings<'a> = SmallVec<[&'a Memory; 8]>;
@@ -34,6 +36,7 @@ type Bindings<'a> = SmallVec<[&'a Memory; 8]>;
 pub struct Gpu {
     state: Mutex<State>,
     pub context: Context,
+    watch: OnceLock<LoopWatch>,
 }
 
 #[derive(Default)]
@@ -47,7 +50,7 @@ struct State {
 
 impl Gpu {
     pub fn new(device: wgpu::Device, queue: wgpu::Queue, info: &Info) -> Gpu {
-        Gpu { state: Mutex::default(), context: Context::new(device, queue, info) }
+        Gpu { state: Mutex::default(), context: Context::new(device, queue, info), watch: OnceLock::new() }
     }
 
     pub(super) fn launch(&self, launch: &Launch<'_>, buffers: Bindings<'_>) -> Result<(), Error> {
@@ -55,7 +58,7 @@ impl Gpu {
         let mut state = self.state.lock();
         if !state.pipelines.has(launch.program) {
             drop(state);
-            let pipeline = Pipeline::new(context, launch)?;
+            let pipeline = Pipeline::new(context, launch, self.watch_for(launch.program, launch.info)?)?;
             state = self.state.lock();
             state.pipelines.insert(launch.program, pipeline);
         }
@@ -69,6 +72,9 @@ impl Gpu {
         }
         let State { batch, pipelines, .. } = &mut *state;
         let (pipeline, group) = pipelines.bind(context, batch, launch.program, &buffers)?;
+        if pipeline.status.is_some() {
+            self.expect_report();
+        }
         batch.record(context, buffers.iter().map(|memory| memory.block()), |batch| {
             batch.dispatch(context, pipeline, group, launch.words, launch.groups)
         })
@@ -79,6 +85,7 @@ impl Gpu {
     }
 
     pub fn wait(&self) -> Result<(), Error> {
+        self.check_loops()?;
         self.state.lock().batch.submit_for_waiting(&self.context)?;
         self.context.wait()
     }

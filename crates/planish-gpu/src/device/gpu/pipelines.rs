@@ -13,7 +13,7 @@ use super::context::Context;
 use super::pool::Block;
 use crate::Error;
 use crate::device::{Language, Launch};
-use crate::kernel::{Arguments, Program};
+use crate::kernel::{Arguments, Program, Watch};
 
 /// Once there are so many bind groups, all are dropped, and those in use are made again.
 const MAX_GROUPS: usize = 4096;
@@ -25,12 +25,18 @@ pub struct Pipeline {
     pub kernel: u64,
     /// The size of the arguments' binding, if they are in a uniform buffer.
     pub uniform_size: Option<BufferSize>,
+    /// The buffer to which it reports a loop that was cut short, if it is watched.
+    pub status: Option<wgpu::Buffer>,
     layout: wgpu::BindGroupLayout,
     owner: Weak<Program>,
 }
 
 impl Pipeline {
-    pub fn new(context: &Context, &Launch { program, info, .. }: &Launch<'_>) -> Result<Pipeline, Error> {
+    pub fn new(
+        context: &Context,
+        &Launch { program, info, .. }: &Launch<'_>,
+        watch: Option<(u32, &wgpu::Buffer)>,
+    ) -> Result<Pipeline, Error> {
         program.check(&info.name, &info.capabilities)?;
         let (device, limits, bytes) = (&context.device, &context.limits, 4 * program.argument_words as u64);
         let has_push_constants = device.features().contains(wgpu::Features::IMMEDIATES);
@@ -47,14 +53,20 @@ impl Pipeline {
 
         let storage = program.buffers.iter().map(|slot| BufferBindingType::Storage { read_only: !slot.writable });
         let types = storage.chain(uniform_size.map(|_| BufferBindingType::Uniform));
-        let entries: Vec<_> = (0..).zip(types).map(|(binding, ty)| layout_entry(binding, ty)).collect();
-        let (label, module) = (Some(program.name.as_str()), compile(context, program, info.language, arguments)?);
+        // wgpu closes any gap between bindings, unknown to SPIR-V that is passed through.
+        let binding = types.clone().count() as u32;
+        let (watch, status) = watch.map(|(mark, status)| (Watch { binding, mark }, status.clone())).unzip();
+        let status_type = status.as_ref().map(|_| BufferBindingType::Storage { read_only: false });
+        let entries: Vec<_> =
+            (0..).zip(types.chain(status_type)).map(|(binding, ty)| layout_entry(binding, ty)).collect();
+        let (label, module) =
+            (Some(program.name.as_str()), compile(context, program, info.language, arguments, watch)?);
         context.guard(|| {
             let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
             let whole = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size };
             // A kernel clears its own workgroup memory.
             let raw = create_pipeline(device, &whole, &module, false);
-            Pipeline { raw, kernel: program.id, uniform_size, layout, owner: Arc::downgrade(program) }
+            Pipeline { raw, kernel: program.id, uniform_size, status, layout, owner: Arc::downgrade(program) }
         })
     }
 
@@ -65,7 +77,8 @@ impl Pipeline {
             binding,
             resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size }),
         };
-        let entries: Vec<_> = (0..).zip(storage.chain(arguments.transpose()?)).map(entry).collect();
+        let status = self.status.as_ref().map(|buffer| (buffer, None));
+        let entries: Vec<_> = (0..).zip(storage.chain(arguments.transpose()?).chain(status)).map(entry).collect();
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries: &entries };
         context.guard(|| context.device.create_bind_group(&descriptor))
     }
@@ -100,12 +113,15 @@ fn compile(
     program: &Program,
     language: Language,
     arguments: Arguments,
+    watch: Option<Watch>,
 ) -> Result<wgpu::ShaderModule, Error> {
     match language {
         // SAFETY: the builder writes valid SPIR-V that checks every index, and the device has what it needs.
-        Language::SpirV => unsafe { pass_through(context, &program.name, &program.spirv(arguments)?, ENTRY_POINT) },
+        Language::SpirV => unsafe {
+            pass_through(context, &program.name, &program.spirv(arguments, watch)?, ENTRY_POINT)
+        },
         Language::Wgsl => {
-            let source = wgpu::ShaderSource::Wgsl(program.wgsl(arguments)?.into());
+            let source = wgpu::ShaderSource::Wgsl(program.wgsl(arguments, watch)?.into());
             let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&program.name), source };
             // The compilers of Metal and Direct3D take every loop to end, and may drop checks on that ground.
             let force_loop_bounding = context.device.adapter_info().backend != wgpu::Backend::Vulkan;
