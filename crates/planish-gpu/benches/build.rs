@@ -22,6 +22,7 @@ fn generate(statements: u32) -> Result<Generated> {
                     hash ^= part;
                 });
                 sum -= start;
+                hash += sum;
                 y.set(i, sum + hash);
             }
         });

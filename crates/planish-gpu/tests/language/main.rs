@@ -9,6 +9,7 @@ mod launches;
 mod memory;
 mod mistakes;
 mod numbers;
+mod random;
 
 use std::fmt::Debug;
 use std::sync::LazyLock;
