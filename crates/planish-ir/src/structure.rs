@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use smallvec::SmallVec;
+
 use crate::{Code, Op, Value};
 
 /// The part that an opcode plays in control flow.
@@ -179,7 +181,8 @@ pub struct Structure {
 impl Structure {
     pub fn of(body: &Code) -> Structure {
         // Markers are found with no branch: each instruction is written down, and the next overwrites any other.
-        let (mut markers, mut count) = (vec![Value::NONE; body.len() + 1], 0);
+        let mut buffer = SmallVec::<[Value; 128]>::from_elem(Value::NONE, body.len() + 1);
+        let (markers, mut count) = (&mut buffer[..], 0);
         let mut indices = vec![u32::MAX; body.len()];
         for ((at, inst), index) in body.entries().zip(&mut indices) {
             markers[count] = at;
@@ -188,7 +191,7 @@ impl Structure {
         }
         let (mut runs, mut constructs) = (vec![Run::FIRST; count + 1], Vec::with_capacity(count / 2));
         // For each open construct, the run of its opener and that of its latest marker.
-        let (mut open, mut depth) = (Vec::with_capacity(count.min(32)), 0);
+        let (mut open, mut depth) = (SmallVec::<[(usize, usize); 16]>::new(), 0);
         let (mut region, mut parent) = (Value::NONE, Value::NONE);
         for (&marker, own) in markers[..count].iter().zip(1..) {
             let op = body[marker].op;

@@ -60,14 +60,17 @@ fn optimise_function(f: &mut FunctionRunner) {
         f.settle_variant();
     }
     f.run(&[&DEAD_INSERTS]);
-    // Unrolling makes indices constant, which lets arrays be promoted, and outer loops be unrolled.
+    // Unrolling makes indices constant, which lets arrays be promoted, and outer loops be unrolled. Each
+    // run takes one level of a nest. `-Os` allows no growth, so it judges each level once the last is cleaned up.
+    let (mut levels, at_once) = (ROUNDS, if f.runner.config.goal == Goal::Size { 1 } else { ROUNDS });
     for _ in 0..ROUNDS {
         if f.run(&[&DROP_GUARDS]) {
             f.run(&[&SIMPLIFY, &DEAD_INSERTS]);
         }
-        let unrolled = f.run(&[&UNROLL]) && f.run(&[&SIMPLIFY]);
+        let unrolled = (0..levels.min(at_once)).take_while(|_| f.run(&[&UNROLL]) && f.run(&[&SIMPLIFY])).count();
+        levels -= unrolled;
         let promoted = f.run(&[&PROMOTE]) && f.run(&[&SIMPLIFY]);
-        if !unrolled && !promoted {
+        if unrolled == 0 && !promoted {
             break;
         }
         f.run(&[&DEAD_INSERTS]);
