@@ -72,7 +72,7 @@ fn main() -> Result<()> {
             rows.push(race(len / 4)?);
         }
     }
-    report::print(device.info(), arguments.clock, &peers, &rows);
+    report::print(device.info(), arguments.clock, len, &peers, &rows);
     ensure!(rows.iter().all(|row| row.planish.seconds().is_some()), "an operation of Planish's failed");
     Ok(())
 }

@@ -31,12 +31,15 @@ const GOALS: [(&str, &str, Yardstick, f64); 5] = [
     ("matrix product", "cuBLAS without TF32, through PyTorch", Yardstick::Peer(Library::Pytorch), 0.6),
 ];
 
-pub fn print(device: &Info, clock: Clock, peers: &[Peer], rows: &[Row]) {
+pub fn print(device: &Info, clock: Clock, len: u32, peers: &[Peer], rows: &[Row]) {
     let clock = match clock {
         Clock::Wall => "wall-clock",
         Clock::Cpu => "CPU",
     };
     println!("{device}, {}. Milliseconds of {clock} time.", device.driver);
+    if let Some(seconds) = fastest_copy(rows) {
+        println!("The fastest copy reads and writes {} GB/s in all.", figure(f64::from(len) * 8e-9 / seconds));
+    }
     let (raced, alone): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| row.peers.iter().any(Option::is_some));
 
     let names = peers.iter().map(|peer| peer.library.to_string());
@@ -60,6 +63,11 @@ impl Row {
     }
 }
 
+fn fastest_copy(rows: &[Row]) -> Option<f64> {
+    let copy = rows.iter().find(|row| row.name == "copy")?;
+    copy.fastest_peer().into_iter().chain(copy.planish.seconds()).reduce(f64::min)
+}
+
 fn beside_peers(row: &Row) -> Vec<String> {
     let peers = row.peers.iter().map(|outcome| outcome.as_ref().map(cell).unwrap_or_default());
     let speed_up = row.fastest_peer().zip(row.planish.seconds()).map(|(theirs, ours)| figure(theirs / ours));
@@ -71,10 +79,7 @@ fn against_goal(goal: &(&str, &str, Yardstick, f64), peers: &[Peer], rows: &[Row
     let row = |name: &str| rows.iter().find(|row| row.name == name);
     let share = || {
         let theirs = match yardstick {
-            Yardstick::Copy { crossings } => {
-                let copy = row("copy")?;
-                copy.fastest_peer().into_iter().chain(copy.planish.seconds()).reduce(f64::min)? * crossings / 2.0
-            }
+            Yardstick::Copy { crossings } => fastest_copy(rows)? * crossings / 2.0,
             Yardstick::Peer(library) => {
                 row(name)?.peers[peers.iter().position(|peer| peer.library == *library)?].as_ref()?.seconds()?
             }

@@ -72,3 +72,7 @@ pub mod prelude {
     };
     pub use crate::{Histogram, Move, Order, Reduce, Scan, Sequence, Sort, fill, iota};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/operations.md")]
+struct Guide;
