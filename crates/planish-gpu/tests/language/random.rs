@@ -1,5 +1,5 @@
 //! Random kernels give, optimised and on each device, what the interpreter gets from them unoptimised.
-//! `PLANISH_KERNELS=2000` runs more of them.
+//! `PLANISH_SEEDS=A..B` chooses them.
 
 use std::cell::RefCell;
 
@@ -139,9 +139,10 @@ fn body(seed: u64, input: In<u32>, a: Val<u32>, b: Val<u32>, helper: Option<Help
 
 #[test]
 fn random_kernels_agree() {
-    let count = std::env::var("PLANISH_KERNELS").map_or(12, |count| count.parse().unwrap());
+    let seeds = std::env::var("PLANISH_SEEDS").unwrap_or("0..24".into());
+    let (first, end) = seeds.split_once("..").unwrap();
     let inputs: Vec<u32> = (0..40u32).map(|i| if i < 20 { i / 2 } else { i.wrapping_mul(0x9e37_79b9) }).collect();
-    for seed in 0..count {
+    for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
         let random = kernel("random", |input: In<u32>, output: InOut<u32>| {
             let helper = function("helper", |a: Val<u32>, b: Val<u32>| body(!seed, input, a, b, None));
             for_each(output.len(), |i| output.set(i, body(seed, input, i, input.at(i), Some(helper))));
