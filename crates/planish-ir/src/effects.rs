@@ -54,7 +54,7 @@ pub struct Summary {
 
 impl Effects {
     pub const NONE: Effects = Effects::hazards(Hazards::empty());
-    pub const WORST: Effects = Effects { hazards: Hazards::all(), reads: Memory::all(), writes: Memory::WRITABLE };
+    const WORST: Effects = Effects { hazards: Hazards::all(), reads: Memory::all(), writes: Memory::WRITABLE };
 
     pub const fn hazards(hazards: Hazards) -> Effects {
         Effects { hazards, reads: Memory::empty(), writes: Memory::empty() }

@@ -88,10 +88,7 @@ impl Code {
     }
 
     #[inline]
-    pub(crate) fn params_from(
-        &self,
-        first: Value,
-    ) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + use<> {
+    fn params_from(&self, first: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + use<> {
         let count = self.insts()[first.index()..].iter().take_while(|inst| inst.op == Op::Param).count();
         first.until(Value::local(first.index() + count))
     }

@@ -1,10 +1,10 @@
 //! What is newer than the grammar: a name changes nothing, and anything else leaves the module unread.
 
 use planish_opt::{Config, optimize};
-use planish_spec::binary::{HEADER_WORDS, MAGIC, Version, first_word, split_first_word};
+use planish_spec::binary::{MAGIC, Version, first_word};
 use planish_spec::{Capability, Op};
 use planish_spirv::{ReadError, WriteOptions, read, write};
-use planish_testkit::{assemble, offsets_of};
+use planish_testkit::{assemble, offsets_of, spans};
 
 const MODULE: &str = r#"
             OpCapability Shader
@@ -107,8 +107,7 @@ fn module_of(bound: u32, instructions: &[(Op, &[u32])]) -> Vec<u32> {
 }
 
 fn opcodes(words: &[u32]) -> Vec<Op> {
-    let next = |&offset: &usize| Some(offset + split_first_word(words[offset]).1).filter(|&next| next < words.len());
-    std::iter::successors(Some(HEADER_WORDS), next).map(|offset| split_first_word(words[offset]).0).collect()
+    spans(words).map(|(op, _)| op).collect()
 }
 
 #[test]

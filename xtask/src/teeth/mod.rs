@@ -91,6 +91,8 @@ fn failing_test(copy: &Path) -> Result<Option<String>> {
 }
 
 #[test]
-fn each_check_is_still_in_the_sources() -> Result<()> {
-    CHECKS.iter().try_for_each(|check| check.source(&workspace()).map(drop))
+fn each_check_is_still_in_the_sources() {
+    let errors = CHECKS.iter().filter_map(|check| check.source(&workspace()).err());
+    let stale: Vec<String> = errors.map(|error| error.to_string()).collect();
+    assert!(stale.is_empty(), "{}", stale.join("\n"));
 }

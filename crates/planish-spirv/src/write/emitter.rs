@@ -181,7 +181,7 @@ impl Emitter {
         self.words.encode(section, op, import, head, &ids, literals);
     }
 
-    pub fn void_result(&mut self) -> [Id; 2] {
+    fn void_result(&mut self) -> [Id; 2] {
         let void = self.globals.void_type();
         [self.id(void.0), self.fresh()]
     }

@@ -1,3 +1,5 @@
+//! `--trim-capabilities`.
+
 use planish_testkit::compile_glsl;
 
 use super::{apply, listing, shader};

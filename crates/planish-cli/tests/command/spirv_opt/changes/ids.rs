@@ -1,3 +1,5 @@
+//! The flags that number ids afresh.
+
 use std::collections::BTreeSet;
 
 use planish_testkit::{compile_glsl, spirv_opt, to_words, validate};

@@ -1,3 +1,5 @@
+//! The flags that change variables of the interface.
+
 use planish_testkit::{assemble, compile_glsl_with, disassemble};
 
 use super::{apply, listing};

@@ -1,3 +1,5 @@
+//! The flags that set, freeze and fold specialisation constants.
+
 use planish_testkit::compile_glsl;
 
 use super::{assert_lacks, listing};

@@ -1,3 +1,5 @@
+//! The flags that strip information.
+
 use planish_testkit::{compile_glsl_with, disassemble};
 
 use super::{apply, assert_lacks, listing, shader};
