@@ -23,9 +23,9 @@ pub const CHECKS: &[Check] = &[
         without: "",
     },
     Check {
-        file: "planish-opt/src/analysis/demand.rs",
+        file: "planish-opt/src/analysis/survey.rs",
         purpose: "dce: a loop that may not end stays",
-        code: "effects.hazards.contains(Hazards::HANGS)",
+        code: "entries[construct].effects.hazards.contains(Hazards::HANGS)",
         without: "false",
     },
     Check {
@@ -37,8 +37,8 @@ pub const CHECKS: &[Check] = &[
     Check {
         file: "planish-opt/src/analysis/demand.rs",
         purpose: "dce: a store to a variable that escapes stays",
-        code: "conditional[store.index()] = !escapes",
-        without: "conditional[store.index()] = true",
+        code: "solver.variables[variable].escapes",
+        without: "solver.variables[variable].escapes && false",
     },
     Check {
         file: "planish-opt/src/analysis/demand.rs",
@@ -127,13 +127,13 @@ pub const CHECKS: &[Check] = &[
     Check {
         file: "planish-opt/src/passes/licm.rs",
         purpose: "licm: a derivative or subgroup operation stays in its loop",
-        code: "Role::Plain && effects.is_movable()",
-        without: "Role::Plain && effects.is_mergeable()",
+        code: "&& effects.is_movable()",
+        without: "&& effects.is_mergeable()",
     },
     Check {
         file: "planish-opt/src/analysis/speculation.rs",
         purpose: "licm: a buffer may not be bound",
-        code: " if self.bound.contains(&root)",
+        code: " if self.is_bound(view, root)",
         without: "",
     },
     Check {
@@ -235,14 +235,14 @@ pub const CHECKS: &[Check] = &[
     Check {
         file: "planish-opt/src/passes/share.rs",
         purpose: "share: a load does not rise above a store",
-        code: "{ Reach::Untouched } else { Reach::Certain }",
-        without: "{ Reach::Certain } else { Reach::Certain }",
+        code: "usize::from(must_be_untouched)",
+        without: "usize::from(must_be_untouched && false)",
     },
     Check {
         file: "planish-opt/src/passes/share.rs",
         purpose: "share: equal subgroup operations in two arms are not common",
-        code: "!effects.is_movable()",
-        without: "!effects.is_removable()",
+        code: "survey.effects(at).is_movable()",
+        without: "survey.effects(at).is_removable()",
     },
     Check {
         file: "planish-opt/src/passes/simplify/float.rs",
