@@ -69,15 +69,13 @@ pub fn validate(module: &Module) -> std::result::Result<ModuleInfo, Box<WithSpan
 
 /// The text without a byte order mark, and with `\n` for each `\r\n`. The error is a line number.
 fn decode(bytes: &[u8]) -> std::result::Result<Cow<'_, str>, usize> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<u16>>())
-    };
-    let text: Cow<str> = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes).into(),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes).into(),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => std::str::from_utf8(rest)
-            .map_err(|error| 1 + rest[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count())?
-            .into(),
-    };
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed {
+        return Err(1 + text
+            .chars()
+            .take_while(|&it| it != char::REPLACEMENT_CHARACTER)
+            .filter(|&it| it == '\n')
+            .count());
+    }
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text })
 }

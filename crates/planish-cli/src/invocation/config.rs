@@ -10,9 +10,11 @@ use crate::files::cannot_read;
 pub const FLAG: &str = "-Oconfig=";
 
 pub fn read(path: &Path) -> Result<Vec<String>> {
-    let text = decode(&fs::read(path).with_context(|| cannot_read(path))?);
+    let bytes = fs::read(path).with_context(|| cannot_read(path))?;
+    // A byte order mark may make it UTF-16, which is what Windows PowerShell's `>` writes.
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let mut flags = Vec::new();
-    for (index, line) in text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+    for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
         let place = || format!("{}:{}", path.display(), index + 1);
         let words = split(line).with_context(|| format!("{}: a quotation mark is not closed", place()))?;
         let nests = words.iter().any(|word| word.starts_with(FLAG));
@@ -20,16 +22,6 @@ pub fn read(path: &Path) -> Result<Vec<String>> {
         flags.extend(words);
     }
     Ok(flags)
-}
-
-/// UTF-8, or UTF-16 with a byte order mark, which is what Windows PowerShell's `>` writes.
-fn decode(bytes: &[u8]) -> String {
-    let unit = match bytes {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes).into_owned(),
-    };
-    String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<u16>>())
 }
 
 /// The words of a line. Double quotes keep spaces within a word, and a backslash is itself, as in a Windows path.
