@@ -6,7 +6,7 @@
 //! to a [`ValueMap`].
 
 use std::hint::select_unpredictable;
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use smallvec::SmallVec;
 
@@ -86,6 +86,12 @@ impl<T> ValueMap<T> {
     pub fn into_vec(mut self) -> Vec<T> {
         self.0.pop();
         self.0
+    }
+
+    /// The entries of some of the body's own instructions.
+    #[inline]
+    pub fn run_mut(&mut self, run: Range<Value>) -> &mut [T] {
+        &mut self.0[run.start.index()..run.end.index()]
     }
 
     #[inline(always)]

@@ -103,13 +103,17 @@ pub struct Inst {
     pub ty: Type,
     pub decorations: Decorations,
     pub origin: Origin,
-    /// The values if they fit, and then `NONE`s. Otherwise their position in the pool, marked as a global.
+    /// The values if they fit, and then `NONE`s. Otherwise their position in the pool and their number, as globals.
     slots: [Value; SLOTS],
-    value_count: u32,
-    /// The only literal, or else the position of the first in the pool.
+    /// The only literal, or else the position of the first in the pool, where their number comes before it.
     literal: u32,
-    literal_count: u16,
+    /// These two are `POOLED` for a list that does not fit.
+    value_count: u8,
+    literal_count: u8,
 }
+
+const POOLED: u8 = u8::MAX;
+const _: () = assert!(size_of::<Inst>() == 32, "passes copy whole bodies, and two of these fill a cache line");
 
 impl Inst {
     #[inline]
@@ -140,7 +144,7 @@ impl Inst {
 
     #[inline(always)]
     pub const fn value_count(&self) -> usize {
-        self.value_count as usize
+        if self.is_long() { self.slots[1].index() } else { self.value_count as usize }
     }
 
     /// Its values and then `NONE`s. If it [is long](Inst::is_long), three that mean nothing and are not local.
@@ -152,7 +156,7 @@ impl Inst {
     /// Whether it has more than three values.
     #[inline(always)]
     pub const fn is_long(&self) -> bool {
-        self.value_count() > SLOTS
+        self.value_count as usize > SLOTS
     }
 
     /// Its values and its literal, padded with `NONE` and 0, if it has nothing in a pool.
@@ -164,7 +168,7 @@ impl Inst {
     /// Where a long instruction's values are in the pool.
     #[inline(always)]
     fn pooled(&self) -> Range<usize> {
-        self.slots[0].index()..self.slots[0].index() + self.value_count()
+        self.slots[0].index()..self.slots[0].index() + self.slots[1].index()
     }
 }
 
@@ -186,6 +190,18 @@ impl Code {
             literals: Vec::new(),
             descriptions: Vec::new(),
         }
+    }
+
+    /// An empty body that is to take this one's place.
+    pub fn successor(&self) -> Code {
+        let (values, literals) = (Vec::with_capacity(self.values.len()), Vec::with_capacity(self.literals.len()));
+        Code { values, literals, ..Code::with_capacity(self.room()) }
+    }
+
+    /// How many instructions to allocate for the next version of this body. With the same number each time, edits
+    /// have room to append, and each version fits the memory that the one before last has left.
+    fn room(&self) -> usize {
+        self.insts.capacity().min(self.len() * 2)
     }
 
     #[inline]
@@ -224,11 +240,11 @@ impl Code {
         self.insts.iter().any(|inst| inst.op == op)
     }
 
-    /// Adds an instruction. It has at most 65,535 literals, as in SPIR-V.
+    /// Adds an instruction.
     #[inline(always)]
     pub fn push(&mut self, mut inst: Inst, values: &[Value], literals: &[u32]) -> Value {
-        (inst.slots, inst.value_count) = (self.store_values(values), values.len() as u32);
-        (inst.literal, inst.literal_count) = (self.store_literals(literals), literals.len() as u16);
+        (inst.slots, inst.value_count) = self.store_values(values);
+        (inst.literal, inst.literal_count) = self.store_literals(literals);
         self.insts.push(inst);
         Value::local(self.insts.len() - 1)
     }
@@ -251,53 +267,60 @@ impl Code {
             self.values.extend(source.values_of(original).iter().map(|value| value.mapped(map)));
         }
         if inst.literal_count > 1 {
-            inst.literal = self.store_literals(source.literals_of(original));
+            inst.literal = self.store_literals(source.literals_of(original)).0;
         }
         self.insts.push(inst);
         Value::local(self.insts.len() - 1)
     }
 
     #[inline(always)]
-    fn store_values(&mut self, values: &[Value]) -> [Value; SLOTS] {
+    fn store_values(&mut self, values: &[Value]) -> ([Value; SLOTS], u8) {
         if values.len() <= SLOTS {
-            return first_three(values);
+            return (first_three(values), values.len() as u8);
         }
-        [Value::global(add_to_pool(&mut self.values, values)), Value::NONE, Value::NONE]
+        let position = add_to_pool(&mut self.values, None, values);
+        ([Value::global(position), Value::global(values.len()), Value::NONE], POOLED)
     }
 
     #[inline(always)]
-    fn store_literals(&mut self, literals: &[u32]) -> u32 {
+    fn store_literals(&mut self, literals: &[u32]) -> (u32, u8) {
         if literals.len() <= 1 {
-            literals.first().copied().unwrap_or(0)
+            (literals.first().copied().unwrap_or(0), literals.len() as u8)
         } else {
-            add_to_pool(&mut self.literals, literals) as u32
+            (add_to_pool(&mut self.literals, Some(literals.len() as u32), literals) as u32, POOLED)
         }
     }
 
-    /// Keeps the instructions in `order`, and renumbers them. An operand that is not among them is given to
-    /// `substitute`, until that returns one that is.
+    /// Keeps these runs of instructions, in this order, and renumbers them. An operand that is not among them is given
+    /// to `substitute`, until that returns one that is.
     #[inline]
-    pub fn rearrange(&mut self, order: impl Iterator<Item = Value>, substitute: impl FnMut(Value, &Inst) -> Value) {
-        self.rearrange_with(order, substitute, |_| Value::NONE);
+    pub fn rearrange(
+        &mut self,
+        runs: impl Iterator<Item = Range<Value>>,
+        substitute: impl FnMut(Value, &Inst) -> Value,
+    ) {
+        self.rearrange_with(runs, substitute, |_| Value::NONE);
     }
 
     /// As [`Code::rearrange`], given what has exactly the value of each instruction that goes, or `NONE`.
     #[inline]
     pub(crate) fn rearrange_with(
         &mut self,
-        order: impl Iterator<Item = Value>,
+        runs: impl Iterator<Item = Range<Value>>,
         mut substitute: impl FnMut(Value, &Inst) -> Value,
         replacement: impl Fn(Value) -> Value,
     ) {
         // The bits in which each value's new number differs from its old: none for a global, and the sign if it goes.
         const GONE: u32 = Value::GLOBAL;
-        let (mut flips, mut kept, mut count) = (ValueMap::new(self, GONE), vec![Value::NONE; self.len()], 0);
+        let (mut flips, mut insts) = (ValueMap::new(self, GONE), Vec::with_capacity(self.room()));
         flips[Value::NONE] = 0;
-        order.for_each(|at| {
-            (kept[count], flips[at]) = (at, at.0 ^ count as u32);
-            count += 1;
-        });
-        let mut insts: Vec<Inst> = kept[..count].iter().map(|at| self.insts[at.0 as usize]).collect();
+        for run in runs {
+            let (old, new) = (run.start.0, insts.len() as u32);
+            for (step, flip) in flips.run_mut(run.clone()).iter_mut().enumerate() {
+                *flip = (old + step as u32) ^ (new + step as u32);
+            }
+            insts.extend_from_slice(&self.insts[run.start.index()..run.end.index()]);
+        }
         for inst in &mut insts {
             let [a, b, c] = inst.slots.map(|operand| flips[operand]);
             if !inst.is_long() & ((a | b | c) & GONE == 0) {
@@ -333,7 +356,7 @@ impl Code {
     /// The values of one of this code's own instructions.
     #[inline(always)]
     pub fn values_of<'a>(&'a self, inst: &'a Inst) -> &'a [Value] {
-        if inst.is_long() { &self.values[inst.pooled()] } else { &inst.slots[..inst.value_count()] }
+        if inst.is_long() { &self.values[inst.pooled()] } else { &inst.slots[..inst.value_count.into()] }
     }
 
     /// For a walk that cares only for locals: calls `visit` with each value of one of this code's own
@@ -349,16 +372,16 @@ impl Code {
     #[inline]
     pub fn values_mut(&mut self, value: Value) -> &mut [Value] {
         let inst = &mut self.insts[value.index()];
-        if inst.is_long() { &mut self.values[inst.pooled()] } else { &mut inst.slots[..inst.value_count as usize] }
+        if inst.is_long() { &mut self.values[inst.pooled()] } else { &mut inst.slots[..inst.value_count.into()] }
     }
 
     pub fn set_values(&mut self, value: Value, values: &[Value]) {
         if (SLOTS + 1..=self[value].value_count()).contains(&values.len()) {
             self.values_mut(value)[..values.len()].copy_from_slice(values);
+            self[value].slots[1] = Value::global(values.len());
         } else {
-            self[value].slots = self.store_values(values);
+            (self[value].slots, self[value].value_count) = self.store_values(values);
         }
-        self[value].value_count = values.len() as u32;
     }
 
     /// Keeps those of an instruction's values whose positions pass the test.
@@ -370,9 +393,10 @@ impl Code {
             count += usize::from(is_kept(position));
         }
         if count <= SLOTS {
-            self[value].slots = first_three(&values[..count]);
+            (self[value].slots, self[value].value_count) = (first_three(&values[..count]), count as u8);
+        } else {
+            self[value].slots[1] = Value::global(count);
         }
-        self[value].value_count = count as u32;
     }
 
     #[inline]
@@ -385,21 +409,21 @@ impl Code {
     pub fn literals_of<'a>(&'a self, inst: &'a Inst) -> &'a [u32] {
         match usize::from(inst.literal_count) {
             count @ ..=1 => &std::slice::from_ref(&inst.literal)[..count],
-            count => &self.literals[inst.literal as usize..][..count],
+            _ => &self.literals[inst.literal as usize..][..self.literals[inst.literal as usize - 1] as usize],
         }
     }
 
     pub fn set_literals(&mut self, value: Value, literals: &[u32]) {
-        self[value].literal = self.store_literals(literals);
-        self[value].literal_count = literals.len() as u16;
+        (self[value].literal, self[value].literal_count) = self.store_literals(literals);
     }
 }
 
-/// Returns the position of the first.
+/// Returns the position of the first of the items.
 #[inline(never)]
-fn add_to_pool<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> usize {
+fn add_to_pool<T: Copy>(pool: &mut Vec<T>, header: Option<T>, items: &[T]) -> usize {
     // Growing from nothing would take several small steps.
-    pool.reserve(if pool.is_empty() { 64 } else { 0 });
+    pool.reserve(if pool.capacity() == 0 { 64 } else { 0 });
+    pool.extend(header);
     pool.extend_from_slice(items);
     pool.len() - items.len()
 }

@@ -228,12 +228,19 @@ impl<'a> Editor<'a> {
 
     fn renumber(self) {
         let nodes = &self.nodes;
-        let order = std::iter::successors(self.first.some(), |at| nodes[at.index()].next.some());
+        let run_from = |first: Value| {
+            let rest = nodes[first.index()..].iter().zip(first.next().until(Value::NONE));
+            first..Value::local(first.index() + 1 + rest.take_while(|(node, stored)| node.next == *stored).count())
+        };
+        let runs = std::iter::successors(self.first.some().map(run_from), |run| {
+            nodes[run.end.previous().index()].next.some().map(run_from)
+        });
         if !self.queues.is_empty() {
-            self.body.descriptions = self.queues.in_order(self.body, order.clone());
+            let order = runs.clone().flat_map(|run| run.start.until(run.end));
+            self.body.descriptions = self.queues.in_order(self.body, order);
         }
         let replacement = |gone: Value| nodes[gone.index()].replacement;
-        self.body.rearrange_with(order, |gone, _| replacement(gone), replacement);
+        self.body.rearrange_with(runs, |gone, _| replacement(gone), replacement);
     }
 
     #[inline]

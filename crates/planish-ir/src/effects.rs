@@ -152,9 +152,8 @@ fn is_arithmetic(op: Op) -> bool {
         (Op::FrexpStruct, Op::FindUMsb),
         (Op::NMin, Op::NClamp),
     ];
-    const LAST: usize = Op::NClamp.0 as usize + 1;
-    static TABLE: [bool; LAST + 1] = {
-        let (mut table, mut run) = ([false; LAST + 1], 0);
+    static TABLE: [bool; 1 << 16] = {
+        let (mut table, mut run) = ([false; 1 << 16], 0);
         while run < RUNS.len() {
             let mut number = RUNS[run].0.0;
             while number <= RUNS[run].1.0 {
@@ -165,7 +164,7 @@ fn is_arithmetic(op: Op) -> bool {
         }
         table
     };
-    TABLE[usize::from(op.0).min(LAST)]
+    TABLE[usize::from(op.0)]
 }
 
 impl View<'_> {
@@ -194,6 +193,7 @@ impl View<'_> {
         is_arithmetic(inst.op) & (inst.decorations == Decorations::NONE) & !self.globals.features.has_cooperative_types
     }
 
+    #[inline(always)]
     fn effects_of_access(self, inst: &Inst) -> Effects {
         self.access(self.body.values_of(inst)[0], self.body.literals_of(inst), inst.op == Op::Store)
     }

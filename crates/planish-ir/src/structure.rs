@@ -25,12 +25,19 @@ pub enum Role {
 impl Role {
     #[inline(always)]
     pub fn of(op: Op) -> Role {
-        // Nearly all that computes is numbered below control flow.
-        if op < Op::Phi { Role::Plain } else { Role::look_up(op) }
+        // Nearly every walk asks this of every instruction. An entry for each opcode spares a test of the bounds.
+        static TABLE: [Role; 1 << 16] = {
+            let (mut table, mut op) = ([Role::Plain; 1 << 16], 0);
+            while op < table.len() {
+                table[op] = Role::work_out(Op(op as u16));
+                op += 1;
+            }
+            table
+        };
+        TABLE[usize::from(op.0)]
     }
 
-    #[inline(always)]
-    fn look_up(op: Op) -> Role {
+    const fn work_out(op: Op) -> Role {
         match op {
             Op::Block | Op::If | Op::Loop | Op::Switch => Role::Opener,
             Op::Else | Op::Case => Role::Divider,
@@ -48,13 +55,13 @@ impl Role {
     /// Whether `op` is an opener, a divider or an `End`. This takes no branch.
     #[inline(always)]
     pub fn is_marker(op: Op) -> bool {
-        (op.0.wrapping_sub(Op::Block.0) <= Op::End.0 - Op::Block.0) | (op == Op::Switch)
+        matches!(Role::of(op), Role::Opener | Role::Divider | Role::End)
     }
 
     /// Whether `op` is a marker, a `Param` or a jump. This takes no branch.
     #[inline(always)]
     pub fn is_structural(op: Op) -> bool {
-        (op.0.wrapping_sub(Op::Block.0) <= Op::Fallthrough.0 - Op::Block.0) | (op == Op::Switch)
+        !matches!(Role::of(op), Role::Leave | Role::Plain)
     }
 
     #[inline]

@@ -114,7 +114,10 @@ impl CallGraph {
         // Only calls and instructions from extensions take functions.
         let may_call =
             |op: Op| (op == Op::FunctionCall) | (op == Op::ExtInst) | ((op > Op::PtrDiff) & !Role::is_structural(op));
-        for at in view.body.select(|_, inst| Role::is_marker(inst.op) | may_compare(inst.op) | may_call(inst.op)) {
+        // Depths matter only to inlining.
+        let counts_depth = self.nodes.len() > 1;
+        let nests = |op: Op| Role::is_marker(op) & counts_depth;
+        for at in view.body.select(|_, inst| nests(inst.op) | may_compare(inst.op) | may_call(inst.op)) {
             let inst = &view.body[at];
             match Role::of(inst.op) {
                 Role::Opener => {

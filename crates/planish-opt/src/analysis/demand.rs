@@ -122,6 +122,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
             variables: Vec::new(),
             roots: Roots::default(),
         };
+        solver.wanted[Value::NONE] = Leaves::ALL;
         solver.find_variables();
         for &root in &survey.roots {
             let variable = (view.body[root].op == Op::Store).then(|| solver.variable_of(&view.body[root])).flatten();
@@ -185,12 +186,11 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
     /// Demands `leaves`, which are either all or some that the value has.
     #[inline(always)]
     fn want(&mut self, value: Value, leaves: Leaves<WORDS>) {
-        if value.is_local() {
-            let wanted = &mut self.wanted[value];
-            if value >= self.swept && *wanted | leaves != *wanted {
-                self.pending.push(value);
-            }
-            *wanted = *wanted | leaves;
+        let wanted = &mut self.wanted[value];
+        let grown = *wanted | leaves;
+        // What is not local shares an entry, which has all its bits from the start.
+        if (value >= self.swept) & (std::mem::replace(wanted, grown) != grown) {
+            self.pending.push(value);
         }
     }
 
@@ -236,7 +236,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
             }
             _ => {}
         }
-        body.values_of(inst).iter().for_each(|&operand| self.want(operand, Leaves::ALL));
+        body.visit_padded(inst, |operand| self.want(operand, Leaves::ALL));
     }
 
     /// Passes demand on leaf by leaf, if the instruction allows.

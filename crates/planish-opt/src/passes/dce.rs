@@ -69,7 +69,7 @@ pub fn sweep(globals: &mut Globals, body: &mut Code, structure: &Structure, dema
             continue;
         }
         if at > from {
-            kept.push(from.until(at));
+            kept.push(from..at);
         }
         from = structure.after(body, at);
         if body[at].op == Op::Param
@@ -83,7 +83,7 @@ pub fn sweep(globals: &mut Globals, body: &mut Code, structure: &Structure, dema
     if changed {
         let substitute =
             |gone: Value, inst: &Inst| substitutes.get(&gone).copied().unwrap_or_else(|| globals.undef(inst.ty));
-        body.rearrange(kept.into_iter().chain([from.until(body.end())]).flatten(), substitute);
+        body.rearrange(kept.into_iter().chain(std::iter::once(from..body.end())), substitute);
     }
     changed
 }

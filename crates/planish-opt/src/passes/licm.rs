@@ -11,6 +11,8 @@
 //!
 //! The cost is linear in the input and in the levels that instructions climb.
 
+use std::cell::{LazyCell, OnceCell};
+
 use planish_ir::{Code, Editor, Effects, Hazards, Op, Role, Structure, Value, ValueMap, Values, View};
 
 use crate::analysis::alias::may_alias;
@@ -35,9 +37,10 @@ struct Open {
     construct: Value,
     /// What stands at the top level of the loop before this position runs whenever the loop does.
     certain_until: Value,
-    registers: u32,
+    /// How many it needs, once an instruction has left it.
+    registers: Option<u32>,
     /// The pointers that it stores through, unless it writes in some other way too. Found on demand.
-    stores: std::cell::OnceCell<Option<Values>>,
+    stores: OnceCell<Option<Values>>,
 }
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
@@ -47,10 +50,11 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
         return false;
     }
     let survey = known.survey(cx.view(body));
-    let (speculation, uses) = (Speculation::new(structure, survey), use_counts(body));
+    let speculation = Speculation::new(structure, survey);
     // How many loops each value is now inside.
     let mut levels = ValueMap::new(body, 0_u32);
-    let pressures = pressure::of_loops(cx.view(body), structure);
+    // These take walks of the whole body, and most loops have nothing to hoist.
+    let (uses, pressures) = (OnceCell::new(), OnceCell::new());
     let mut loops: Vec<Open> = Vec::new();
     let mut editor = Editor::new(body);
     for at in outermost.into_iter().flat_map(|construct| construct.until(structure.end(construct).next())) {
@@ -59,7 +63,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
             Op::Loop => loops.push(Open {
                 construct: at,
                 certain_until: certain_until(view, structure, survey, at),
-                registers: pressures.get(&at).copied().unwrap_or(0),
+                registers: None,
                 stores: Default::default(),
             }),
             Op::End => drop(loops.pop_if(|open| structure.end(open.construct) == at)),
@@ -74,22 +78,25 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
             && effects.is_movable()
         {
             // An operand that only this uses no longer crosses the loop.
-            let freed: u32 =
-                locals().filter(|operand| uses[operand.index()] == 1).map(|&operand| scalars(view, operand)).sum();
+            let is_freed = |operand: &&Value| uses.get_or_init(|| use_counts(view.body))[operand.index()] == 1;
+            let freed = LazyCell::new(|| locals().filter(is_freed).map(|&operand| scalars(view, operand)).sum());
             let can_speculate = speculation.allows(view, at, effects);
             let mut position = at;
             for open in loops[lowest..].iter_mut().rev() {
                 let is_top_level = structure.parent(position) == Some(open.construct);
                 let is_certain = is_top_level && position < open.certain_until;
                 let is_wise = is_top_level || cost(view.op(at)) <= MOST_SPECULATED_COST;
-                let registers = open.registers.saturating_sub(freed).saturating_add(scalars(view, at));
-                if !(is_certain || (can_speculate && is_wise))
-                    || registers > REGISTERS.max(open.registers)
-                    || open.may_change(view, structure, survey, at, effects)
+                if !(is_certain || (can_speculate && is_wise)) || open.may_change(view, structure, survey, at, effects)
                 {
                     break;
                 }
-                (open.registers, position, level) = (registers, open.construct, level - 1);
+                let pressures = pressures.get_or_init(|| pressure::of_loops(view, structure));
+                let before = open.registers.or_else(|| pressures.get(&open.construct).copied()).unwrap_or(0);
+                let after = before.saturating_sub(*freed).saturating_add(scalars(view, at));
+                if after > REGISTERS.max(before) {
+                    break;
+                }
+                (open.registers, position, level) = (Some(after), open.construct, level - 1);
             }
             if position != at {
                 editor.move_run(at, at, position);

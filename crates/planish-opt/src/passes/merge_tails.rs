@@ -21,6 +21,7 @@ const MOST_RESULTS: usize = 32;
 struct Merger<'a> {
     globals: &'a Globals,
     editor: Editor<'a>,
+    /// Empty until two instructions are alike, which is before any edit.
     uses: Vec<u32>,
 }
 
@@ -32,9 +33,6 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
         if merger.editor[construct].op == Op::If && structure.exits(construct).count() == 2 {
             let arms = structure.arms(construct);
             if !arms[0].is_empty() && !arms[1].is_empty() {
-                if merger.uses.is_empty() {
-                    merger.uses = use_counts(&merger.editor);
-                }
                 while merger.editor.current_params(end).len() < MOST_RESULTS
                     && (merger.sink_result(arms, end) || merger.sink_store(arms, end))
                 {}
@@ -53,7 +51,6 @@ impl Merger<'_> {
                     && value > arms[0].marker
                     && (is_componentwise(self.editor[value].op)
                         || matches!(self.editor[value].op, Op::CompositeConstruct | Op::VectorTimesScalar))
-                    && self.uses[value.index()] == 1
                     && View::new(self.globals, &self.editor).effects(value).is_movable()
             };
             if pair.into_iter().all(can_sink) && self.sink(pair, arms, end) {
@@ -75,12 +72,18 @@ impl Merger<'_> {
         pair.into_iter().all(is_plain_store) && self.sink(pair, arms, end)
     }
 
-    /// Replaces two instructions by the first, just after the `If`, if they are alike enough.
+    /// Replaces two instructions by the first, just after the `If`, if they are alike enough and only their exits use them.
     fn sink(&mut self, [a, b]: [Value; 2], arms: [Region; 2], end: Value) -> bool {
         let view = View::new(self.globals, &self.editor);
         let head =
             |at: Value| (view.op(at), view.ty(at), view.inst(at).decorations, view.literals(at), view.values(at).len());
         if head(a) != head(b) {
+            return false;
+        }
+        if self.uses.is_empty() {
+            self.uses = use_counts(view.body);
+        }
+        if view.op(a) != Op::Store && [a, b].iter().any(|at| self.uses[at.index()] != 1) {
             return false;
         }
         let (mut first, mut second) = (self.editor.operands(a), self.editor.operands(b));

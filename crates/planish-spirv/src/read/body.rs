@@ -7,7 +7,7 @@
 use planish_ir::{Code, Op, Shape, Value, Values};
 use planish_spec::SelectionControl;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::decode::Raw;
 use super::graph::{BlockId, Graph};
@@ -47,6 +47,9 @@ enum State {
     Placed,
 }
 
+type Literals = SmallVec<[u32; 4]>;
+type Cases<T> = SmallVec<[T; 8]>;
+
 enum Task {
     Branch {
         from: BlockId,
@@ -57,7 +60,7 @@ enum Task {
         header: BlockId,
         switch: Value,
         target: BlockId,
-        literals: Vec<u32>,
+        literals: Literals,
     },
     /// Ends the innermost construct, and goes on with the block that its exits lead to.
     Close {
@@ -229,28 +232,29 @@ impl<'w> Layout<'_, 'w> {
     ) -> Result<()> {
         let selector = self.reader.decoder.value(raw, raw.operands[0])?;
         // One case for each target, the default first.
-        let mut cases: Vec<(BlockId, Vec<u32>)> = vec![(targets[0], vec![1])];
-        let mut positions = FxHashMap::from_iter([(targets[0], 0)]);
+        let mut cases: Cases<(BlockId, Literals)> = smallvec![(targets[0], smallvec![1])];
+        let mut positions = FxHashMap::with_capacity_and_hasher(targets.len(), Default::default());
+        positions.insert(targets[0], 0);
         let stride = (raw.operands.len() - 2) / (targets.len() - 1).max(1);
         for (&target, pair) in targets[1..].iter().zip(raw.operands[2..].chunks(stride.max(1))) {
             let position = *positions.entry(target).or_insert(cases.len());
             if position == cases.len() {
-                cases.push((target, vec![0]));
+                cases.push((target, smallvec![0]));
             }
-            cases[position].1.extend(&pair[..stride - 1]);
+            cases[position].1.extend_from_slice(&pair[..stride - 1]);
         }
 
         // Each case must come just before the one that it falls into.
         let falls_into =
             |position: usize| self.graph.falls_into(cases[position].0).and_then(|next| positions.get(&next).copied());
-        let mut fallen_into = vec![false; cases.len()];
+        let mut fallen_into: Cases<bool> = smallvec![false; cases.len()];
         for next in (0..cases.len()).filter_map(falls_into) {
             if std::mem::replace(&mut fallen_into[next], true) {
                 return Err(raw.error("two cases fall into the same one"));
             }
         }
         let heads = (1..cases.len()).chain([0]).filter(|&position| !fallen_into[position]);
-        let order: Vec<usize> =
+        let order: Cases<usize> =
             heads.flat_map(|head| std::iter::successors(Some(head), |&at| falls_into(at))).collect();
         if order.len() != cases.len() {
             return Err(raw.error("its cases fall into each other"));

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use planish_ir::{Code, Editor, Globals, Op, Shape, Structure, Value, Values, View};
+use planish_ir::{Code, Editor, Globals, Op, Shape, Structure, Value, ValueMap, Values, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
 
@@ -53,7 +53,16 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offs
     let too_much = || unsupported(offset, "the values that outlive their constructs are past the limit on growth");
     let mut growth = Growth::of(body.len());
     let mut uses = VecDeque::new();
-    for user in body.iter() {
+    // Where each value that has been passed goes out of scope, for a quick test of each user.
+    let mut scope_ends = ValueMap::new(body, Value::local(0));
+    scope_ends[Value::NONE] = Value::NONE;
+    for (user, inst) in body.entries() {
+        let mut is_suspect = inst.op == Op::Case;
+        body.visit_padded(inst, |operand| is_suspect |= scope_ends[operand] <= user);
+        scope_ends[user] = structure.region_of(user).map_or(Value::NONE, |region| region.terminator.next());
+        if !is_suspect {
+            continue;
+        }
         let position = if body[user].op == Op::Case { structure.construct(user) } else { user };
         for (operand, &value) in body.values(user).iter().enumerate() {
             if !structure.is_visible(value, position) || !value.precedes(position) {

@@ -41,7 +41,7 @@ const MOST_DEPTH: usize = 256;
 struct First {
     construct: Value,
     results: Values,
-    exits: Vec<Exit>,
+    exits: SmallVec<[Exit; 4]>,
     effects: Effects,
     completes: bool,
     /// What stands between it and the next selection, and has to stay after it.
@@ -67,7 +67,7 @@ struct Plan {
     /// The arms use the dependants.
     repeats: bool,
     /// For each exit, the arm that follows it, or `None` for the whole selection.
-    arms: SmallVec<[Option<Region>; 2]>,
+    arms: SmallVec<[Option<Region>; 4]>,
 }
 
 struct Fuser<'a> {
@@ -102,7 +102,11 @@ impl Fuser<'_> {
     fn fuse_from(&mut self, construct: Value) -> Option<Value> {
         let structure = self.structure;
         let mut second = self.next_selection(structure.after(&self.editor, construct))?;
-        let mut first = self.describe(construct);
+        let results: Values = self.editor.params(structure.end(construct)).collect();
+        // Most neighbours have nothing to do with each other, and describing one takes a walk of its arms.
+        let decider = Decider { view: self.view(), structure, first: construct, results: &results, second };
+        structure.exits(construct).find_map(|exit| decider.arm_after(exit))?;
+        let mut first = self.describe(construct, results);
         let (mut fused, mut resume) = (None, structure.after(&self.editor, construct));
         while let Some(plan) = self.plan(&first, resume, second) {
             self.apply(&mut first, &plan);
@@ -120,7 +124,7 @@ impl Fuser<'_> {
         matches!(self.editor[construct].op, Op::If | Op::Switch).then_some(construct)
     }
 
-    fn describe(&self, construct: Value) -> First {
+    fn describe(&self, construct: Value, results: Values) -> First {
         let (structure, effects) = (self.structure, self.survey.effects(construct));
         let describe_exit = |exit: Value| {
             let mut around = structure.ancestors(exit).take_while(|&inner| inner >= construct);
@@ -130,7 +134,6 @@ impl Fuser<'_> {
             Exit { at: exit, others, in_loop: around.any(|inner| self.editor[inner].op == Op::Loop) }
         };
         let exits = structure.exits(construct).map(describe_exit).collect();
-        let results = self.editor.params(structure.end(construct)).collect();
         First {
             construct,
             results,
@@ -144,7 +147,7 @@ impl Fuser<'_> {
     fn plan(&self, first: &First, from: Value, second: Value) -> Option<Plan> {
         let (view, structure, end) = (self.view(), self.structure, self.structure.end(second));
         let decider = Decider { view, structure, first: first.construct, results: &first.results, second };
-        let arms: SmallVec<[Option<Region>; 2]> = first.exits.iter().map(|exit| decider.arm_after(exit.at)).collect();
+        let arms: SmallVec<[Option<Region>; 4]> = first.exits.iter().map(|exit| decider.arm_after(exit.at)).collect();
         let with_code = arms.iter().flatten().filter(|arm| !arm.is_empty());
         let is_whole = arms.contains(&None);
         let copies_code = match is_whole {
@@ -225,9 +228,9 @@ impl Fuser<'_> {
         let following = self.editor.after_params(structure.end(first.construct));
         // The second's results keep their names, as results of the first.
         new_results.iter().for_each(|&result| self.editor.move_run(result, result, following));
-        let all_moved: SmallVec<[Effects; 2]> = plan.arms.iter().map(|&arm| self.effects_of(second, arm)).collect();
+        let all_moved: SmallVec<[Effects; 4]> = plan.arms.iter().map(|&arm| self.effects_of(second, arm)).collect();
         // An empty arm is copied from, so the whole selection goes last.
-        let mut order: SmallVec<[usize; 2]> = (0..plan.arms.len()).collect();
+        let mut order: SmallVec<[usize; 4]> = (0..plan.arms.len()).collect();
         order.sort_by_key(|&index| plan.arms[index].is_none());
         for index in order {
             let exit = first.exits[index].at;

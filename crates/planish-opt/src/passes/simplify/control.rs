@@ -41,7 +41,7 @@ struct Frame {
     opens_at: Option<Value>,
     exits: Values,
     /// The regions that are still to be walked, last first.
-    regions: SmallVec<[Region; 1]>,
+    regions: SmallVec<[Region; 4]>,
     /// The arm of an `If` that goes after it.
     staying: Option<Region>,
     /// An `If`'s condition or a `Switch`'s selector, and whether the former was negated.
@@ -286,7 +286,7 @@ impl<'a> Walk<'a> {
         let default = structure.regions(construct).find(is_default)?;
         let is_idle = |case: &Region| exit_of(case).is_some() && exit_of(case) == exit_of(&default);
         let mut falls = false;
-        let mut cases: SmallVec<[Region; 1]> = SmallVec::new();
+        let mut cases: SmallVec<[Region; 4]> = SmallVec::new();
         for case in structure.regions(construct) {
             let is_kept = falls || is_default(&case) || (matches(&case) && !is_idle(&case));
             falls = is_kept && old[case.terminator].op == Op::Fallthrough;

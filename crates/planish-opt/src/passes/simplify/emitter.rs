@@ -31,10 +31,11 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(globals: &'a mut Globals, tests_floats: bool, size: usize, depth: usize) -> Emitter<'a> {
+    pub fn new(globals: &'a mut Globals, tests_floats: bool, old: &Code, depth: usize) -> Emitter<'a> {
+        let size = old.len();
         Emitter {
             globals,
-            out: Code::with_capacity(size),
+            out: old.successor(),
             facts: Facts::with_capacity(size, depth),
             changed: false,
             tests_floats,

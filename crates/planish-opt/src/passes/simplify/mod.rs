@@ -30,7 +30,7 @@ use crate::context::{Context, Known};
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let mut walk = |body: &Code, structure: &Structure| {
-        let emitter = emitter::Emitter::new(cx.globals, cx.calls.tests_floats, body.len(), structure.depth);
+        let emitter = emitter::Emitter::new(cx.globals, cx.calls.tests_floats, body, structure.depth);
         control::Walk::new(emitter, body, structure).run()
     };
     let first = walk(body, &known.structure);
