@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
 use anyhow::Result;
@@ -40,8 +40,17 @@ pub fn run(inputs: &[PathBuf], out_dir: &Path, threads: Option<NonZeroUsize>, se
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     let worker = || std::iter::from_fn(next).map(work).fold(Stats::default(), Stats::merge);
     let stats = thread::scope(|scope| {
+        let (starting, all_started) = mpsc::channel::<()>();
+        let start = |starting| {
+            thread::Builder::new().spawn_scoped(scope, move || {
+                drop(starting);
+                worker()
+            })
+        };
         // A thread that cannot be started leaves its share to the others.
-        let others: Vec<_> = (1..threads).flat_map(|_| thread::Builder::new().spawn_scoped(scope, worker)).collect();
+        let others: Vec<_> = std::iter::repeat_n(starting, threads.saturating_sub(1)).flat_map(start).collect();
+        // Linux may queue a new thread behind this one for milliseconds, but wakes a thread on an idle core.
+        _ = all_started.recv();
         let join = |other: thread::ScopedJoinHandle<Stats>| other.join().unwrap_or_else(|panic| resume_unwind(panic));
         others.into_iter().map(join).fold(worker(), Stats::merge)
     });
