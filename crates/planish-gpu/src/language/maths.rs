@@ -71,20 +71,10 @@ impl<T: Unsigned> Val<T> {
 }
 
 impl<T: Integer + Scalar> Val<T> {
-    /// The 32-bit words, low first.
-    #[track_caller]
-    fn words(self) -> Vec<Val<u32>> {
-        let mut words = Vec::new();
-        for index in 0..T::KIND.size() / 4 {
-            words.push(Val::compute([self.handle], |r, [value]| r.words_of(value)[index]));
-        }
-        words
-    }
-
     #[track_caller]
     pub fn count_ones(self) -> Val<u32> {
         let mut count = val(0);
-        for word in self.words() {
+        for word in self.to_words() {
             count += word.convert::<u32>(Op::BitCount);
         }
         count
@@ -93,7 +83,7 @@ impl<T: Integer + Scalar> Val<T> {
     #[track_caller]
     pub fn leading_zeros(self) -> Val<u32> {
         let mut count = val(0);
-        for word in self.words() {
+        for word in self.to_words() {
             // A word with no bit set has its highest at -1.
             count = 31 - word.convert::<u32>(Op::FindUMsb) + word.eq(0).select::<u32>(count, 0);
         }
@@ -103,7 +93,7 @@ impl<T: Integer + Scalar> Val<T> {
     #[track_caller]
     pub fn trailing_zeros(self) -> Val<u32> {
         let mut count = val(0);
-        for word in self.words().into_iter().rev() {
+        for word in self.to_words().into_iter().rev() {
             count = word.convert::<u32>(Op::FindILsb).min(32) + word.eq(0).select::<u32>(count, 0);
         }
         count
