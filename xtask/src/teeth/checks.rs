@@ -329,6 +329,18 @@ pub const CHECKS: &[Check] = &[
         without: "false",
     },
     Check {
+        file: "planish-opt/src/passes/simplify/facts.rs",
+        purpose: "simplify: a relaxed minimum bounds nothing",
+        code: "!view.marks(order.high).contains(Marks::RELAXED)",
+        without: "true",
+    },
+    Check {
+        file: "planish-opt/src/passes/simplify/logic.rs",
+        purpose: "simplify: what may equal a length is not under it",
+        code: "self.facts.gap(x, y) == Some(1)",
+        without: "self.facts.gap(x, y).is_some()",
+    },
+    Check {
         file: "planish-opt/src/analysis/induction.rs",
         purpose: "unroll: a counter may wrap before it reaches its limit",
         code: "number(last as u64 & mask(width)) == last",
