@@ -12,12 +12,12 @@ use serde_json::Value as Json;
 const SETS: [(&str, &str, Option<&str>); 4] = [
     ("spirv.core", "", None),
     ("extinst.glsl.std.450", "", Some("Glsl")),
-    ("extinst.nonsemantic.shader.debuginfo.100", "", Some("ShaderDebugInfo")),
+    ("extinst.nonsemantic.shader.debuginfo", "", Some("ShaderDebugInfo")),
     ("extinst.opencl.debuginfo.100", "Cl", Some("OpenClDebugInfo")),
 ];
 
 /// The enumerations that the compiler names in its source.
-const NAMED_ENUMS: [&str; 15] = [
+const NAMED_ENUMS: [&str; 16] = [
     "BuiltIn",
     "Capability",
     "Decoration",
@@ -29,6 +29,7 @@ const NAMED_ENUMS: [&str; 15] = [
     "ImageOperands",
     "LoopControl",
     "MemoryAccess",
+    "MemoryModel",
     "MemorySemantics",
     "Scope",
     "SelectionControl",

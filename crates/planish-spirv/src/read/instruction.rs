@@ -221,7 +221,10 @@ impl<'a, 'w> Reader<'a, 'w> {
 
     fn debug_information(&mut self, raw: &Raw) -> Result<()> {
         self.moved = true;
-        let mut note = || self.decoder.note(raw, 0, &mut self.globals.notes);
+        // A location that is computed at run time is valid, but cannot move with the code, so it is dropped.
+        let is_local = |&id: &u32| self.decoder.ids.value(id).is_some_and(Value::is_local);
+        let is_computed = raw.op.is_debug_info() && raw.operands.iter().any(is_local);
+        let mut note = || if is_computed { Ok(Note::NONE) } else { self.decoder.note(raw, 0, &mut self.globals.notes) };
         match raw.op {
             Op::Line => self.source.line = note()?,
             Op::NoLine => self.source.line = Note::NONE,
