@@ -5,7 +5,6 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use same_file::Handle;
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -50,6 +49,9 @@ pub enum Destination {
     StandardOutput,
     /// Something that is written in place because it cannot be replaced, such as a device or a pipe.
     Stream(PathBuf),
+    /// A file that the caller has opened for us, as in `-o /dev/fd/3`. It is written where and how they chose.
+    #[cfg(unix)]
+    Descriptor(std::os::fd::RawFd),
     NewFile(PathBuf),
     ExistingFile(PathBuf, Permissions),
 }
@@ -64,6 +66,10 @@ impl Destination {
 
     /// A link gives a canonical path. Any other path is kept as it is, at the cost of one system call.
     pub fn resolve(path: &Path) -> io::Result<Destination> {
+        #[cfg(unix)]
+        if let Some(descriptor) = descriptor_named(path) {
+            return Ok(Destination::Descriptor(descriptor));
+        }
         match fs::symlink_metadata(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Destination::NewFile(path.to_owned())),
             Err(error) => Err(error),
@@ -73,26 +79,27 @@ impl Destination {
         }
     }
 
+    /// Takes one step at a time, since a link on the way may name a descriptor, as `/dev/stdout` does.
     fn follow(link: &Path) -> io::Result<Destination> {
         match fs::metadata(link) {
-            // The chain of links is finite, because a loop is a different error.
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                let target = folder_of(link).join(fs::read_link(link)?);
-                let name = target.file_name().ok_or(error)?;
-                Destination::resolve(&fs::canonicalize(folder_of(&target))?.join(name))
-            }
-            Err(error) => Err(error),
-            Ok(target) if !target.is_file() => Ok(Destination::Stream(link.to_owned())),
-            // `/dev/stdout` when it is redirected to a file, which its opener expects to stay the same file.
-            Ok(_) if Handle::from_path(link)? == Handle::stdout()? => Ok(Destination::StandardOutput),
-            Ok(target) => Ok(Destination::ExistingFile(fs::canonicalize(link)?, target.permissions())),
+            // A loop of links is such an error, so the steps come to an end.
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+            Ok(target) if !target.is_file() => return Ok(Destination::Stream(link.to_owned())),
+            _ => {}
         }
+        let target = folder_of(link).join(fs::read_link(link)?);
+        let name = target.file_name().ok_or(ErrorKind::NotFound)?;
+        Destination::resolve(&fs::canonicalize(folder_of(&target))?.join(name))
     }
 
     pub fn write(&self, bytes: &[u8]) -> io::Result<()> {
         match self {
             Destination::StandardOutput => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
             Destination::Stream(path) => OpenOptions::new().write(true).open(path)?.write_all(bytes),
+            #[cfg(unix)]
+            Destination::Descriptor(descriptor) => {
+                filedescriptor::FileDescriptor::dup(descriptor).map_err(io::Error::other)?.write_all(bytes)
+            }
             Destination::NewFile(path) => replace(path, bytes, None),
             Destination::ExistingFile(path, permissions) => {
                 // A rename would get round the file's own protection, so ask for the right to write it.
@@ -103,8 +110,16 @@ impl Destination {
     }
 }
 
+/// The descriptor of this process that a path such as `/dev/fd/3` or `/proc/self/fd/3` stands for.
+#[cfg(unix)]
+fn descriptor_named(path: &Path) -> Option<std::os::fd::RawFd> {
+    let number = path.file_name()?.to_str()?.parse().ok().filter(|&number| number >= 0)?;
+    same_file::is_same_file(folder_of(path), "/dev/fd").ok()?.then_some(number)
+}
+
 /// Writes a temporary file beside `path` and renames it, so `path` is either as it was or complete.
 fn replace(path: &Path, bytes: &[u8], permissions: Option<&Permissions>) -> io::Result<()> {
+    let _deferred = crate::interrupts::defer();
     // The crate's own way to open a file would make it private, whatever the umask says.
     let create = |temporary: &Path| fs::File::create_new(temporary);
     let mut file = tempfile::Builder::new().prefix(".planish").make_in(folder_of(path), create)?;

@@ -69,12 +69,8 @@ impl Languages {
     pub fn output_name(&self, input: &Path, name: PathBuf) -> PathBuf {
         let emit = self.emit.or(self.minify.then_some(Emit::Wgsl));
         let is_staged = matches!(by_extension(input), Some(SourceKind::Vert | SourceKind::Frag | SourceKind::Comp));
-        let holds_spirv = || {
-            let mut magic = [0; 4];
-            File::open(input).and_then(|mut file| file.read_exact(&mut magic)).is_ok_and(|()| is_spirv(&magic))
-        };
         match emit {
-            _ if is_staged && (emit.is_some() || !holds_spirv()) => {
+            _ if is_staged && (emit.is_some() || holds_spirv(input) != Some(true)) => {
                 [name.into_os_string(), ".".into(), extension(emit.unwrap_or(Emit::Spv)).into()]
                     .into_iter()
                     .collect::<OsString>()
@@ -83,6 +79,19 @@ impl Languages {
             Some(emit) => name.with_extension(extension(emit)),
             None => name,
         }
+    }
+
+    /// Whether `output` is to be in another language than the input, which has these contents.
+    pub fn translates(&self, input: &Path, contents: &[u8], output: &Path) -> bool {
+        let source = self.from.or_else(|| SourceKind::of(input)).filter(|_| !is_spirv(contents));
+        source.map_or(Emit::Spv, SourceKind::emit) != self.emit(output)
+    }
+
+    /// Whether `file`, which `output` leads to, is named as a source file and holds text in another language than
+    /// that which is to be written.
+    pub fn would_replace_source(&self, output: &Path, file: &Path) -> bool {
+        let is_other = |path: &Path| SourceKind::of(path).is_some_and(|kind| kind.emit() != self.emit(output));
+        (is_other(output) || is_other(file)) && holds_spirv(file) == Some(false)
     }
 
     /// A shader, and what was made of it for `output`, both as SPIR-V.
@@ -149,6 +158,10 @@ impl SourceKind {
         }
     }
 
+    fn emit(self) -> Emit {
+        if matches!(self, SourceKind::Wgsl) { Emit::Wgsl } else { Emit::Glsl }
+    }
+
     fn language(self, text: &[u8]) -> Language {
         let mentions = |word: &str| text.windows(word.len()).any(|window| window == word.as_bytes());
         Language::Glsl(match self {
@@ -169,6 +182,13 @@ fn by_extension<T: ValueEnum>(path: &Path) -> Option<T> {
 
 fn is_spirv(bytes: &[u8]) -> bool {
     bytes.get(..4).is_some_and(|magic| planish::words_from_bytes(magic).is_ok())
+}
+
+/// `None` if the file is as good as empty, or cannot be read.
+fn holds_spirv(path: &Path) -> Option<bool> {
+    let mut magic = [0; 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).ok()?;
+    Some(is_spirv(&magic))
 }
 
 /// A file that starts as SPIR-V does is SPIR-V, whatever its name.

@@ -1,14 +1,14 @@
 //! The `planish` command. `docs/cli.md` describes it.
 //!
-//! Each command has a module of its own. `invocation` chooses one. They share `files` (inputs and outputs), `languages`,
-//! `messages`, and
-//! `tuning` (the options that say what to do to a module).
+//! Each command has a module of its own. `invocation` chooses one. They share `files` (inputs and outputs),
+//! `interrupts`, `languages`, `messages`, and `tuning` (the options that say what to do to a module).
 
 mod completions;
 #[cfg(feature = "device")]
 mod devices;
 mod explain;
 mod files;
+mod interrupts;
 mod invocation;
 mod languages;
 mod messages;
@@ -48,7 +48,17 @@ enum Command {
 
 fn main() -> ExitCode {
     keep_freed_memory();
-    let outcome = invocation::parse().and_then(|command| match command {
+    run().unwrap_or_else(|error| {
+        messages::tell(&messages::error_line(&error));
+        ExitCode::FAILURE
+    })
+}
+
+fn run() -> anyhow::Result<ExitCode> {
+    let command = invocation::parse()?;
+    #[cfg(unix)]
+    interrupts::watch()?;
+    match command {
         Command::Opt(args) => opt::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Run(args) => run::run(&args),
@@ -58,11 +68,7 @@ fn main() -> ExitCode {
         Command::Explain(args) => explain::run(&args),
         Command::Passes => passes::run(),
         Command::Completions(args) => completions::run(&args),
-    });
-    outcome.unwrap_or_else(|error| {
-        messages::tell(&messages::error_line(&error));
-        ExitCode::FAILURE
-    })
+    }
 }
 
 /// glibc gives freed memory back to the system after each module, only to fault it in again for the next. Once it has

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use planish::shader::Shader;
 use planish::verify::{self, Checked, Outcome};
 use planish::{Options, Pass, Stage};
@@ -33,6 +33,7 @@ impl Job {
         let input = files::read_bytes(&self.input)?;
         let mut stopwatch = settings.stats.then(Stopwatch::start);
         let shader = read_shader(&self.input, &input, settings.languages.from)?;
+        self.spare_source(&input, &settings.languages)?;
         let bytes_before = input.len();
         drop(input);
         let original = settings.verify.then(|| shader.clone());
@@ -61,6 +62,19 @@ impl Job {
         }
         let declined = usize::from(notices.iter().any(planish::Notice::is_decline));
         Ok(Stats { modules: 1, declined, bytes_before, bytes_after: bytes.len(), stages })
+    }
+
+    /// It is an error to replace a shader's source, or the input itself, with another language.
+    fn spare_source(&self, input: &[u8], languages: &Languages) -> Result<()> {
+        let Destination::ExistingFile(path, _) = &self.destination else { return Ok(()) };
+        let loses_input = languages.translates(&self.input, input, &self.output)
+            && same_file::is_same_file(&self.input, path).unwrap_or(false);
+        ensure!(
+            !loses_input && !languages.would_replace_source(&self.output, path),
+            "{}: not written, since that would replace a shader with one in another language; choose another output",
+            self.output.display()
+        );
+        Ok(())
     }
 
     /// It is an error if the result differs from the original, and worth a notice if that cannot be judged.

@@ -2,7 +2,8 @@
 
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::Command;
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Stdio};
 
 use crate::{Desk, EXAMPLE, assert_mentions, optimized};
 
@@ -80,4 +81,51 @@ fn a_batch_sees_through_links() {
         &["a.spv: not written", "another input", "c.spv: not written", "the output of b.spv", "2 failed"],
     );
     assert!(desk.holds("in.spv", EXAMPLE));
+}
+
+#[test]
+fn a_descriptor_that_was_opened_for_appending_is_appended_to() {
+    let desk = Desk::new();
+    desk.write("archive", b"head");
+    let script = r#"exec "$0" opt in.spv -o /dev/fd/3 3>>archive"#;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_planish")]).current_dir(desk.path("."));
+    assert!(shell.status().unwrap().success());
+    assert!(desk.holds("archive", &[b"head", &optimized(|_| {})[..]].concat()));
+}
+
+#[test]
+fn source_is_not_replaced_with_another_language() {
+    let (desk, source) = (Desk::new(), b"#version 450\nlayout(local_size_x = 1) in;\nvoid main() {}\n");
+    desk.write("s.comp", source);
+    symlink("s.comp", desk.path("link.spv")).unwrap();
+    for arguments in ["s.comp -o s.comp", "in.spv -o s.comp", "s.comp -o link.spv", "s.comp --emit wgsl -o s.comp"] {
+        assert_mentions(&desk.run(&format!("opt {arguments}"), 1), &["not written", "another language"]);
+        assert!(desk.holds("s.comp", source), "{arguments}");
+    }
+    // Some builds name their binaries by stage.
+    desk.run("opt in.spv -o binary.comp", 0);
+    desk.run("opt binary.comp -o binary.comp", 0);
+}
+
+#[test]
+fn an_interrupt_leaves_only_whole_outputs() {
+    let (desk, expected) = (Desk::new(), optimized(|_| {}));
+    for index in 0..40 {
+        desk.write(&format!("shaders/{index:02}.spv"), EXAMPLE);
+    }
+    desk.write("out/keep", &expected);
+    // Nothing writes to this input, so the batch cannot end before the signal comes.
+    let mut command = Command::new(env!("CARGO_BIN_EXE_planish"));
+    command.current_dir(desk.path(".")).args(["opt", "-j", "2", "--out-dir", "out", "shaders", "/dev/stdin"]);
+    let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+    let _open = child.stdin.take();
+    while fs::read_dir(desk.path("out")).unwrap().count() < 3 && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    assert!(Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap().success());
+    assert_eq!(child.wait().unwrap().signal(), Some(15));
+    for name in desk.files("out") {
+        assert!(!name.starts_with('.') && desk.holds(&format!("out/{name}"), &expected), "{name}");
+    }
 }
