@@ -7,7 +7,7 @@ mod needs;
 
 use planish_spec::binary::{Version, decode_string};
 use planish_spec::enablers::Feature;
-use planish_spec::{Capability as C, Op};
+use planish_spec::{Capability as C, Decoration, Op};
 use rustc_hash::FxHashSet;
 
 use super::Result;
@@ -30,7 +30,7 @@ const TRIMMABLE: &[u32] = &[
     C::DerivativeControl, C::ComputeDerivativeGroupLinearKHR, C::ComputeDerivativeGroupQuadsKHR,
     C::InterpolationFunction, C::DemoteToHelperInvocation, C::DrawParameters, C::ShaderClockKHR,
     C::FragmentShaderPixelInterlockEXT, C::FragmentShaderSampleInterlockEXT, C::FragmentShaderShadingRateInterlockEXT,
-    C::RayQueryKHR, C::RayTracingKHR, C::RayTraversalPrimitiveCullingKHR,
+    C::RayQueryKHR, C::RayTracingKHR, C::RayTraversalPrimitiveCullingKHR, C::Geometry, C::Linkage,
 ];
 
 /// The extensions of those that later joined the core, with the version in which they did.
@@ -48,8 +48,7 @@ const PROMOTED: [(&str, Version); 9] = [
 
 pub fn trim_capabilities(words: &[u32]) -> Result<Vec<u32>> {
     let declared: Vec<u32> = declarations(words).filter_map(capability).collect();
-    // What a library needs depends on what it is linked with.
-    if declared.contains(&C::Linkage) {
+    if declared.contains(&C::Linkage) && is_library(words) {
         return Ok(words.to_vec());
     }
     let needs = Needs::of(words)?;
@@ -81,6 +80,13 @@ pub fn trim_capabilities(words: &[u32]) -> Result<Vec<u32>> {
     let is_idle = |inst: Instruction| inst.op == Op::Extension && idle.contains(decode_string(inst.operands).as_str());
     instructions(words).filter(|&inst| inst.op != Op::Capability && !is_idle(inst)).for_each(|inst| out.copy(inst));
     Ok(out.0)
+}
+
+/// Whether a module imports or exports anything, so that what it needs depends on what it is linked with.
+fn is_library(words: &[u32]) -> bool {
+    let links =
+        |inst: Instruction| matches!((inst.op, inst.operands), (Op::Decorate, [_, Decoration::LinkageAttributes, ..]));
+    declarations(words).any(links) || !declarations(words).any(|inst| inst.op == Op::EntryPoint)
 }
 
 fn capability(inst: Instruction) -> Option<u32> {

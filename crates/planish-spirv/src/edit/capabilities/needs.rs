@@ -2,7 +2,7 @@
 
 use planish_spec::enablers::Feature;
 use planish_spec::grammar::{Enumeration, Kind};
-use planish_spec::{Capability as C, Decoration, Dim, Op, Scope, StorageClass};
+use planish_spec::{Capability as C, Decoration, Dim, GroupOperation, MemoryModel, Op, Scope, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::edit::Result;
@@ -25,6 +25,9 @@ pub struct Needs {
     spec_constants: FxHashSet<u32>,
     pointees: FxHashMap<u32, u32>,
     has_atomics: bool,
+    has_vulkan_memory_model: bool,
+    /// The execution model of each entry point.
+    stages: FxHashSet<u32>,
 }
 
 /// For 8 and for 16 bits, the capabilities for storage buffers, uniform buffers, push constants and stage interfaces.
@@ -42,6 +45,10 @@ impl Needs {
     pub fn of(words: &[u32]) -> Result<Needs> {
         let (grammar, mut needs) = (Grammar::of(words), Needs::default());
         for inst in instructions(words).filter(|inst| inst.op != Op::Capability) {
+            if let Some(capability) = of_group_arithmetic(inst) {
+                needs.stated.insert(capability);
+                continue;
+            }
             needs.features.insert(Feature::Op(grammar.extended(inst).map_or(inst.op, |info| info.op)));
             // The scope of `MakePointerVisible` and its kin is among the ids after such a mask.
             let (mut scopes, mut after_mask) = (Vec::new(), false);
@@ -77,7 +84,8 @@ impl Needs {
             (Scope::Subgroup, C::GroupNonUniform),
             (Scope::ShaderCallKHR, C::RayTracingKHR),
         ] {
-            if self.constants.get(&id) == Some(&scope) || self.spec_constants.contains(&id) {
+            let applies = scope != Scope::Device || self.has_vulkan_memory_model;
+            if applies && (self.constants.get(&id) == Some(&scope) || self.spec_constants.contains(&id)) {
                 self.stated.insert(capability);
             }
         }
@@ -122,6 +130,8 @@ impl Needs {
 
     fn note_declaration(&mut self, inst: Instruction) {
         match (inst.op, inst.operands) {
+            (Op::MemoryModel, &[_, model]) => self.has_vulkan_memory_model = model == MemoryModel::Vulkan,
+            (Op::EntryPoint, &[stage, ..]) => _ = self.stages.insert(stage),
             (Op::Decorate, &[id, Decoration::BufferBlock]) => drop(self.buffer_blocks.insert(id)),
             (Op::Constant, &[_, id, word, ..]) => drop(self.constants.insert(id, word)),
             (Op::SpecConstant | Op::SpecConstantOp, &[_, id, ..]) => drop(self.spec_constants.insert(id)),
@@ -173,10 +183,29 @@ impl Needs {
         }
     }
 
+    /// Whether the capabilities that the grammar lists for a feature are true alternatives. Those of a float atomic
+    /// go by its type, and those of a built-in or a mode by the stage that has it.
+    fn any_enabler_serves(&self, feature: Feature) -> bool {
+        match feature {
+            Feature::Op(op) => !matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT),
+            Feature::Case(..) => self.stages.len() == 1,
+        }
+    }
+
     /// All that is needed of a module that enables these capabilities, and perhaps more.
     pub fn capabilities(&self, enabled: &[u32]) -> FxHashSet<u32> {
-        let mut needed: FxHashSet<u32> = self.features.iter().flat_map(|feature| feature.capabilities()).collect();
-        needed.extend(&self.stated);
+        let mut needed = self.stated.clone();
+        let mut choices = Vec::new();
+        for &feature in &self.features {
+            let enablers: Vec<u32> = feature.capabilities().filter(|capability| enabled.contains(capability)).collect();
+            if enablers.len() > 1 && self.any_enabler_serves(feature) {
+                choices.push(enablers);
+            } else {
+                needed.extend(enablers);
+            }
+        }
+        choices.retain(|enablers| !enablers.iter().any(|capability| needed.contains(capability)));
+        needed.extend(choices.into_iter().flatten());
         if self.has_atomics && needed.contains(&C::Int64) {
             needed.insert(C::Int64Atomics);
         }
@@ -200,4 +229,18 @@ impl Needs {
         }
         needed
     }
+}
+
+/// The one capability that a subgroup's reduction or scan needs. The grammar lists those of all its forms.
+fn of_group_arithmetic(inst: Instruction) -> Option<u32> {
+    if !Feature::Op(inst.op).capabilities().any(|capability| capability == C::GroupNonUniformArithmetic) {
+        return None;
+    }
+    Some(match *inst.operands.get(3)? {
+        GroupOperation::Reduce | GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan => {
+            C::GroupNonUniformArithmetic
+        }
+        GroupOperation::ClusteredReduce => C::GroupNonUniformClustered,
+        _ => C::GroupNonUniformPartitionedEXT,
+    })
 }

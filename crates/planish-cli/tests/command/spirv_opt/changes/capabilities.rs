@@ -41,7 +41,21 @@ fn what_is_used_stays_and_the_rest_goes() {
     for (declared, annotations, declarations, code, expected) in [
         ("Int64 Float64 MinLod RayQueryKHR SPV_KHR_ray_query", "", "", "", ""),
         ("Int64Atomics Float64", "", "%long = OpTypeInt 64 1", "", "Int64"),
-        ("Geometry SPV_KHR_storage_buffer_storage_class", "", "", "", "Geometry SPV_KHR_storage_buffer_storage_class"),
+        (
+            "Sampled1D SPV_KHR_storage_buffer_storage_class",
+            "",
+            "",
+            "",
+            "Sampled1D SPV_KHR_storage_buffer_storage_class",
+        ),
+        ("Geometry Linkage", "", "", "", ""),
+        (
+            "GroupNonUniformArithmetic GroupNonUniformClustered GroupNonUniformPartitionedNV SPV_NV_shader_subgroup_partitioned",
+            "",
+            scopes,
+            "%sum = OpGroupNonUniformIAdd %uint %subgroup Reduce %device",
+            "GroupNonUniformArithmetic",
+        ),
         (
             "ShaderClockKHR Int8 SPV_KHR_shader_clock",
             "",
@@ -76,6 +90,7 @@ fn a_capability_goes_with_the_dead_code_that_needed_it() {
 
 #[test]
 fn a_library_keeps_everything() {
-    let module = shader(&declare("Linkage Float64"), "", "", "");
+    let export = "OpDecorate %one LinkageAttributes \"one\" Export";
+    let module = shader(&declare("Linkage Float64"), export, "%one = OpConstant %uint 1", "");
     assert!(apply(&module, &["--trim-capabilities"]) == module);
 }
