@@ -1,5 +1,7 @@
 //! Making and reading constants. A specialisation constant is not one: its default is not its value.
 
+use planish_spec::Decoration;
+
 use crate::{Globals, Inst, Op, Shape, Type, Value};
 
 impl Globals {
@@ -123,6 +125,12 @@ impl Globals {
         self.constant(ty, value.into())
     }
 
+    /// An index of an access chain. Front ends make these signed, so equal chains are then seen to be equal.
+    pub fn index_constant(&mut self, index: u32) -> Value {
+        let ty = self.int_type(32, i32::try_from(index).is_ok());
+        self.constant(ty, index.into())
+    }
+
     /// A constant composite, with one constant or undefined value for each member.
     pub fn composite(&mut self, ty: Type, members: &[Value]) -> Value {
         self.intern(Inst::new(Op::ConstantComposite, ty), members, &[])
@@ -147,6 +155,10 @@ impl Globals {
         let inst = self[value];
         let member_type = self.member_type(inst.ty, index).filter(|&ty| self.is_first_class(ty))?;
         match inst.op {
+            // SPIRV-Cross gives the specialisable members of `WorkgroupSize` no names of their own.
+            Op::SpecConstantComposite if self.decoration(value, Decoration::BuiltIn).is_some() => {
+                self.values(value).get(index as usize).copied().filter(|&member| self.is_constant(member))
+            }
             Op::ConstantComposite | Op::SpecConstantComposite => self.values(value).get(index as usize).copied(),
             Op::ConstantNull if !self.has_pointer(member_type) => Some(self.null(member_type)),
             Op::Undef => Some(self.undef(member_type)),

@@ -140,8 +140,7 @@ const SYNCHRONISES: Effects =
 /// The instructions that have no effect at all. They are most of any shader, so they are looked up.
 #[inline(always)]
 fn is_arithmetic(op: Op) -> bool {
-    const RUNS: [(Op, Op); 10] = [
-        (Op::AccessChain, Op::AccessChain),
+    const RUNS: [(Op, Op); 9] = [
         (Op::VectorShuffle, Op::Transpose),
         (Op::ConvertSToF, Op::ConvertUToPtr),
         (Op::Bitcast, Op::FMul),
@@ -174,6 +173,8 @@ impl View<'_> {
         let inst = &self.body[at];
         let mut effects = match inst.op {
             op if is_arithmetic(op) => Effects::NONE,
+            // An index out of bounds is undefined even if nothing is accessed through the result.
+            Op::AccessChain => TRAPS,
             Op::Load | Op::Store => self.effects_of_access(inst),
             op => self.effects_of_opcode(at, op),
         };
@@ -225,6 +226,8 @@ impl View<'_> {
                 READS_CONSTANT | CONVERGENT
             }
             Op::FmaKHR | Op::ImageSparseTexelsResident | Op::CooperativeMatrixLengthKHR => Effects::NONE,
+            Op::BitcastExtractEXT | Op::PoisonKHR | Op::FreezeKHR => Effects::NONE,
+            Op::FDot2MixAcc32VALVE | Op::FDot2MixAcc16VALVE | Op::FDot4MixAcc32VALVE => Effects::NONE,
             _ if between(Op::SDot, Op::SUDot) => Effects::NONE,
             _ if between(Op::SDotAccSat, Op::SUDotAccSat) => TRAPS,
 
@@ -247,6 +250,7 @@ impl View<'_> {
             Op::ImageGather | Op::ImageDrefGather | Op::ImageSparseGather | Op::ImageSparseDrefGather => {
                 READS_CONSTANT | CONVERGENT
             }
+            Op::ImageGatherQCOM => READS_CONSTANT | CONVERGENT,
             Op::ImageSampleExplicitLod
             | Op::ImageSampleDrefExplicitLod
             | Op::ImageSampleProjExplicitLod
@@ -264,7 +268,13 @@ impl View<'_> {
 
             _ if between(Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap) => COLLECTIVE,
             Op::GroupNonUniformRotateKHR | Op::GroupNonUniformQuadAllKHR | Op::GroupNonUniformQuadAnyKHR => COLLECTIVE,
-            Op::CooperativeMatrixMulAddKHR => COLLECTIVE,
+            Op::CooperativeMatrixMulAddKHR | Op::CooperativeMatrixTransposeNV => COLLECTIVE,
+            Op::CooperativeMatrixConvertUseEXT | Op::CooperativeMatrixGetCoordinateEXT => COLLECTIVE,
+            // These run a function of the module any number of times, in any invocation.
+            Op::CooperativeMatrixReduceEXT | Op::CooperativeMatrixPerElementOpEXT => Effects::WORST,
+            Op::PredicatedLoadINTEL => self.access(values()[0], self.body.literals(at), false),
+            Op::PredicatedStoreINTEL => self.access(values()[0], self.body.literals(at), true),
+            Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT => SYNCHRONISES,
             Op::ControlBarrier | Op::MemoryBarrier => SYNCHRONISES,
             Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => self.synchronised_access(values()[0]),
             _ if between(Op::AtomicLoad, Op::AtomicXor) => self.synchronised_access(values()[0]),

@@ -24,6 +24,9 @@ pub struct Features {
     pub int8: bool,
     pub int16: bool,
     pub float16: bool,
+    /// Some pointers, and all images and samplers, may be chosen at run time.
+    pub variable_pointers: bool,
+    pub bindless_textures: bool,
     /// Handles count as first-class values. This is so only while HLSL is being made legal.
     pub free_handles: bool,
 }
@@ -52,6 +55,11 @@ impl Features {
             int8: has(Op::Capability, &[Capability::Int8]),
             int16: has(Op::Capability, &[Capability::Int16]),
             float16: has(Op::Capability, &[Capability::Float16]),
+            variable_pointers: has(
+                Op::Capability,
+                &[Capability::VariablePointers, Capability::VariablePointersStorageBuffer],
+            ),
+            bindless_textures: has(Op::Capability, &[Capability::BindlessTextureNV]),
             free_handles: false,
         }
     }

@@ -49,6 +49,7 @@ mod descriptions;
 mod edit;
 mod effects;
 mod evaluate;
+pub mod exits;
 mod features;
 mod globals;
 mod memory;

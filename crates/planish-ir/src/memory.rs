@@ -221,7 +221,7 @@ impl Globals {
         }
     }
 
-    pub(crate) fn is_descriptor_array(&self, global: Value) -> bool {
+    pub fn is_descriptor_array(&self, global: Value) -> bool {
         let is_array = self.pointee(self[global].ty).is_some_and(|ty| matches!(self.shape(ty), Shape::Array { .. }));
         is_array && self.decoration(global, Decoration::Binding).is_some()
     }

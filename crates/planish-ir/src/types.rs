@@ -123,6 +123,33 @@ impl Globals {
         self.type_info(ty).first_class
     }
 
+    /// Whether the module's capabilities let a phi have this type. Passes make one only of a first-class type.
+    pub fn allows_phi(&self, ty: Type) -> bool {
+        match self.shape(ty) {
+            _ if self.is_first_class(ty) => true,
+            Shape::Opaque => !self.has_handle(ty) || self.features.bindless_textures,
+            _ => self.has_pointer(ty) && self.features.variable_pointers,
+        }
+    }
+
+    /// Whether this is a struct or an array.
+    #[inline]
+    pub fn is_aggregate(&self, ty: Type) -> bool {
+        matches!(self.shape(ty), Shape::Struct | Shape::Array { .. })
+    }
+
+    /// Whether this is a struct or an array with more scalars than a 4 by 4 matrix has. Other tools copy such a
+    /// value whole, however little of it is used.
+    pub fn is_large_aggregate(&self, ty: Type) -> bool {
+        self.is_aggregate(ty) && self.leaves(ty) > 16
+    }
+
+    /// Whether this is the struct of a whole buffer, of the push constants, or of an interface between stages.
+    pub fn is_block(&self, ty: Type) -> bool {
+        self.shape(ty) == Shape::Struct
+            && (self.type_info(ty).is_block || self.decoration(ty.0, Decoration::BufferBlock).is_some())
+    }
+
     /// Whether SPIR-V lets another type have the same contents as this one, and tells the two apart.
     pub fn is_nominal(&self, ty: Type) -> bool {
         matches!(self.shape(ty), Shape::Struct | Shape::Array { .. } | Shape::Pointer { .. })
@@ -172,6 +199,11 @@ impl Globals {
             Shape::Struct => self.values(ty.0).get(index as usize).copied().map(Type),
             _ => None,
         }
+    }
+
+    /// The type that these indices lead to.
+    pub fn part_type(&self, whole: Type, path: &[u32]) -> Option<Type> {
+        path.iter().try_fold(whole, |ty, &index| self.member_type(ty, index))
     }
 
     /// The type of a member that a value of this type is certain to have.

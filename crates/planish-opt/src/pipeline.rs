@@ -29,7 +29,8 @@ type Observer<'a> = &'a mut dyn FnMut(&'static Pass, &Module, Option<usize>);
 pub fn optimize(module: &mut Module, config: &Config, after_pass: Observer) {
     module.globals.input_limits = built_ins::input_limits(module);
     let skipped = config.skip.iter().fold(0, |set, pass| set | pass.bit);
-    let mut runner = Runner { calls: CallGraph::of(module), module, config, skipped, after_pass };
+    let has_wide_loads = vec![false; module.functions.len()];
+    let mut runner = Runner { calls: CallGraph::of(module), module, config, skipped, has_wide_loads, after_pass };
     match &config.only {
         Some(passes) => passes.iter().for_each(|pass| runner.run_alone(pass)),
         None => optimise_module(&mut runner),
@@ -52,6 +53,8 @@ fn optimise_module(runner: &mut Runner) {
             break;
         }
     }
+    let has_wide_loads = runner.has_wide_loads.clone();
+    runner.each_function(&NARROW_LOADS, |index| has_wide_loads[index], narrow_loads);
 }
 
 fn optimise_function(f: &mut FunctionRunner) {
@@ -67,13 +70,23 @@ fn optimise_function(f: &mut FunctionRunner) {
         if f.run(&[&DROP_GUARDS]) {
             f.run(&[&SIMPLIFY, &DEAD_INSERTS]);
         }
+        let obeyed = f.runner.config.goal == Goal::Speed && f.run(&[&UNROLL_HINTED]);
         let unrolled = (0..levels.min(at_once)).take_while(|_| f.run(&[&UNROLL]) && f.run(&[&SIMPLIFY])).count();
         levels -= unrolled;
         let promoted = f.run(&[&PROMOTE]) && f.run(&[&SIMPLIFY]);
-        if unrolled == 0 && !promoted {
+        if unrolled == 0 && !obeyed && !promoted {
             break;
         }
         f.run(&[&DEAD_INSERTS]);
+    }
+    if f.run(&[&FORWARD_COPIES]) {
+        f.run(&[&PROMOTE, &SIMPLIFY, &DEAD_INSERTS]);
+    }
+    // A load that is still to be forwarded in the callers must stay whole until it is there.
+    if f.runner.calls.nodes[f.index].passes_buffer_data {
+        f.runner.has_wide_loads[f.index] = true;
+    } else {
+        narrow_loads(f);
     }
     if f.run(&[&NEST_EXITS, &MEMORY]) {
         f.run(&[&SIMPLIFY, &NEST_EXITS]);
@@ -84,11 +97,17 @@ fn optimise_function(f: &mut FunctionRunner) {
             break;
         }
     }
-    f.run(&[&COMBINE_LOADS, &LICM, &SHARE]);
+    f.run(&[&LICM, &SHARE]);
     if f.run(&[&MERGE_TAILS]) {
         f.run(&[&MEMORY]);
     }
     f.run(&[&IF_CONVERT, &SIMPLIFY, &NEST_EXITS, &DCE]);
+}
+
+fn narrow_loads(f: &mut FunctionRunner) {
+    if f.run(&[&NARROW_LOADS]) {
+        f.run(&[&SIMPLIFY]);
+    }
 }
 
 struct Runner<'a> {
@@ -96,6 +115,8 @@ struct Runner<'a> {
     calls: CallGraph,
     config: &'a Config,
     skipped: u32,
+    /// The functions whose loads have been left whole.
+    has_wide_loads: Vec<bool>,
     after_pass: Observer<'a>,
 }
 

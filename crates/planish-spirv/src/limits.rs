@@ -14,7 +14,7 @@ pub const MOST_CONTROL_DEPTH: usize = 8192;
 pub const MOST_TYPE_DEPTH: usize = 1024;
 
 /// What may still be added where one thing is spelled out for each of many others.
-pub struct Growth(usize);
+pub struct Growth(pub usize);
 
 impl Growth {
     /// The allowance for a function of this many instructions, or a module of this many words.

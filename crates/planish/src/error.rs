@@ -49,8 +49,10 @@ impl Error {
 pub enum Notice {
     /// The module uses something that Planish does not know, at this offset in words.
     Unsupported { offset: usize, cause: String },
-    /// The optimised module would pass one of SPIR-V's limits.
+    /// SPIR-V cannot hold the optimised module, as when it would pass a limit.
     OverLimit { cause: String },
+    /// The pass `unroll-hinted` was asked for by name, and this many loops that are marked `Unroll` are still there.
+    NotUnrolled { loops: usize },
     /// The optimised shader could not be turned back into text, for this feature of it, and the original could.
     Unprintable { feature: String },
     /// The WGSL has a barrier that browsers cannot show to be in uniform control flow. wgpu accepts it.
@@ -62,7 +64,7 @@ pub enum Notice {
 impl Notice {
     /// Whether it says that the code was not optimised.
     pub fn is_decline(&self) -> bool {
-        !matches!(self, Notice::NotUniform | Notice::DefaultOverrides { .. })
+        !matches!(self, Notice::NotUniform | Notice::DefaultOverrides { .. } | Notice::NotUnrolled { .. })
     }
 }
 
@@ -72,6 +74,12 @@ impl fmt::Display for Notice {
             Notice::Unsupported { offset, cause } => write!(f, "word {offset}: {cause}")?,
             Notice::OverLimit { cause } => f.write_str(cause)?,
             Notice::Unprintable { feature } => write!(f, "Planish cannot optimise {feature} on its way to text")?,
+            Notice::NotUnrolled { loops } => {
+                return write!(
+                    f,
+                    "{loops} of the loops marked `Unroll` stay: the trip count is not a constant, or is too high"
+                );
+            }
             Notice::NotUniform => {
                 return f.write_str("browsers will reject a barrier that WGSL's rules do not show to be uniform");
             }

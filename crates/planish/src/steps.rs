@@ -43,9 +43,15 @@ fn run_on(
         observer(Stage::after("spec", &module));
     }
     match take(module, options, observer)? {
-        Ok(words) => Ok(Optimized { words, notices: Vec::new() }),
+        Ok(words) => Ok(Optimized { notices: unrolling_notice(&words, options).into_iter().collect(), words }),
         Err(limit) => decline(words, options, Notice::OverLimit { cause: limit.to_string() }),
     }
+}
+
+fn unrolling_notice(words: &[u32], options: &Options) -> Option<Notice> {
+    let is_asked = options.steps.iter().any(|step| matches!(step, Step::Pass(pass) if pass.name() == "unroll-hinted"));
+    let loops = if is_asked { planish_spirv::edit::count_hinted_loops(words) } else { 0 };
+    (loops > 0).then_some(Notice::NotUnrolled { loops })
 }
 
 /// Takes the steps, and writes the result if SPIR-V can hold it.

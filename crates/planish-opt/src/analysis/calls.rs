@@ -1,12 +1,17 @@
 //! The call graph of the functions that can be reached.
 
-use std::cell::Cell;
+use std::cell::{Cell, LazyCell};
 
-use planish_ir::{Function, Marks, Module, Op, Role, Shape, Structure, Value, View};
-use planish_spec::{Decoration, FunctionControl};
+use planish_ir::{Function, Marks, Module, Op, Role, Shape, Structure, Type, Value, View};
+use planish_spec::{Decoration, FunctionControl, StorageClass};
+
+use super::buffer_types::could_hold_buffer_data;
 
 /// Inlining stops at this nesting. SPIR-V allows 1,023, and writing can add levels.
 pub const MOST_DEPTH: usize = 256;
+/// How many instructions may be copied in one module, beyond the passes' own budgets, for the sake of `Unroll`
+/// hints and of narrow loads.
+const ROOM: usize = 1 << 19;
 
 #[derive(Clone, Default)]
 pub struct Node {
@@ -23,6 +28,9 @@ pub struct Node {
     /// It has one caller, and is not optimised until it has been inlined there. That keeps a chain of
     /// calls from being copied once for each link.
     pub absorbed: bool,
+    /// It takes or returns what may be a large copy of a buffer's contents. Only once it has been inlined can
+    /// the copy be traced to its original.
+    pub passes_buffer_data: bool,
     /// The nesting of each call, in the order of `callees`, and of the body with all that it absorbs.
     call_depths: Vec<usize>,
     depth: usize,
@@ -35,14 +43,17 @@ pub struct CallGraph {
 
     /// Some function asks whether a float is NaN or infinite.
     pub tests_floats: bool,
+    /// What is left of [`ROOM`].
+    room: Cell<usize>,
 }
 
 impl CallGraph {
     pub fn of(module: &Module) -> CallGraph {
         let nodes = module.external_functions().into_iter().map(|pinned| Node { pinned, ..Node::default() }).collect();
         let has_privates = module.globals.iter().any(|global| super::privates::is_private(&module.globals, global));
-        let mut graph = CallGraph { nodes, order: Vec::new(), tests_floats: false };
+        let mut graph = CallGraph { nodes, order: Vec::new(), tests_floats: false, room: Cell::new(ROOM) };
         graph.explore(module);
+        graph.find_buffer_data(module);
         for index in module.entry_points().filter(|_| has_privates) {
             let is_exported =
                 module.globals.decoration(module.functions[index].id, Decoration::LinkageAttributes).is_some();
@@ -70,7 +81,27 @@ impl CallGraph {
 
     /// Catches up with changes to the module.
     pub fn update(&mut self, module: &Module) {
-        *self = CallGraph::of(module);
+        *self = CallGraph { room: self.room.clone(), ..CallGraph::of(module) };
+    }
+
+    /// Uses up room for this many instructions, unless too little is left.
+    pub fn take_room(&self, instructions: usize) -> bool {
+        let left = self.room.get().checked_sub(instructions);
+        left.inspect(|&left| self.room.set(left)).is_some()
+    }
+
+    fn find_buffer_data(&mut self, module: &Module) {
+        let globals = &module.globals;
+        let holds = LazyCell::new(|| could_hold_buffer_data(globals));
+        let is_buffer_data = |ty: Type| {
+            let is_local = globals.storage_class(ty) == Some(StorageClass::Function);
+            let ty = if is_local { globals.pointee(ty).unwrap_or(ty) } else { ty };
+            globals.is_large_aggregate(ty) && holds[ty.0.index()]
+        };
+        for (node, function) in self.nodes.iter_mut().zip(&module.functions).filter(|(node, _)| node.calls > 0) {
+            let params = function.params().map(|param| function.body[param].ty);
+            node.passes_buffer_data = params.chain([globals[function.id].ty]).any(is_buffer_data);
+        }
     }
 
     /// The functions whose signatures may change, callees first.

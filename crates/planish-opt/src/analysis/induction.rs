@@ -1,6 +1,6 @@
 //! Loops that count: a parameter moves by a fixed step or factor, and each trip tests it against a limit.
 
-use planish_ir::{Marks, Op, Structure, Value, View};
+use planish_ir::{Marks, Op, Shape, Structure, Value, View};
 use planish_spec::arith::{int_binary, mask, sign_extend};
 
 use super::opcodes::{is_int_comparison, mirrored, negated};
@@ -46,6 +46,10 @@ pub fn counts<'a>(view: View<'a>, structure: &'a Structure, construct: Value) ->
     })
 }
 
+fn is_signed_order(op: Op) -> bool {
+    matches!(op, Op::SLessThan | Op::SLessThanEqual | Op::SGreaterThan | Op::SGreaterThanEqual)
+}
+
 /// At relaxed precision a counter may wrap early. Sixteen bits are certain.
 const RELAXED_LIMIT: u64 = i16::MAX as u64;
 
@@ -72,7 +76,9 @@ impl Test {
             let is_relaxed = [counter, stepped, view.values(self.test)[0]]
                 .iter()
                 .any(|&value| view.marks(value).contains(Marks::RELAXED));
-            let is_exact = !is_relaxed || (range.max <= RELAXED_LIMIT && limit.max <= RELAXED_LIMIT);
+            let is_exact = !is_relaxed
+                || (range.max <= RELAXED_LIMIT && limit.max <= RELAXED_LIMIT)
+                || (trips.is_some() && self.stays_short(view, initial, stepped));
             is_exact.then_some(Counted { test: self.test, counter, range, trips, most_trips })
         };
         let step = match view.definition(stepped) {
@@ -112,6 +118,16 @@ impl Test {
         finish(limit, range, trips, trips.unwrap_or(range.max - range.min))
     }
 
+    /// Whether a signed counter stays within 16 bits, since its start, its limit and its step are small constants.
+    fn stays_short(&self, view: View, initial: Value, stepped: Value) -> bool {
+        let is_small =
+            |value: Value| view.globals.as_int(value).is_some_and(|bits| (bits as i32).unsigned_abs() < 1 << 13);
+        is_signed_order(self.op)
+            && view.shape(stepped) == Shape::Int { width: 32, signed: true }
+            && [initial, self.limit].into_iter().all(is_small)
+            && view.definition(stepped).1.iter().copied().any(is_small)
+    }
+
     /// The range of a counter that is at least halved or doubled on each trip, if that ends the loop. It then
     /// does so within as many trips as it has bits.
     fn range_if_scaled(&self, op: Op, amount: u64, initial: Range, limit: Range, width: u32) -> Option<Range> {
@@ -139,8 +155,7 @@ impl Test {
         if int_binary(self.op, width, first, limit)? == 0 {
             return Some(0);
         }
-        let is_signed =
-            matches!(self.op, Op::SLessThan | Op::SLessThanEqual | Op::SGreaterThan | Op::SGreaterThanEqual);
+        let is_signed = is_signed_order(self.op);
         let number = |bits: u64| if is_signed { i128::from(sign_extend(bits, width)) } else { i128::from(bits) };
         let (distance, step) = (number(limit) - number(first), i128::from(sign_extend(step, width)));
         let trips = match self.op {

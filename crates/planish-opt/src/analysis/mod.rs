@@ -1,12 +1,15 @@
 //! What passes know. Nothing here changes code.
 
 pub mod alias;
+pub mod buffer_types;
 pub mod built_ins;
 pub mod calls;
 pub mod demand;
 pub mod induction;
 pub mod leaves;
 pub mod opcodes;
+pub mod parts;
+pub mod poison;
 pub mod pressure;
 pub mod privates;
 pub mod range;
@@ -14,8 +17,10 @@ pub mod speculation;
 pub mod summary;
 pub mod survey;
 pub mod tally;
+pub mod uniformity;
 
-use planish_ir::{Code, Op, Structure, Value, ValueMap, View};
+pub use planish_ir::exits::{at_exit, has_rigid_results};
+use planish_ir::{Code, Op, Structure, Value, ValueMap, Values};
 
 /// How many operands name each value of a body.
 pub fn use_counts(body: &Code) -> Vec<u32> {
@@ -35,18 +40,6 @@ pub fn outermost_loops(body: &Code, structure: &Structure) -> Vec<Value> {
     loops
 }
 
-/// What `value` is at an exit that passes `arguments` for its construct's `results`.
-pub fn at_exit(value: Value, results: &[Value], arguments: &[Value]) -> Value {
-    results.iter().position(|&result| result == value).map_or(value, |index| arguments[index])
-}
-
-/// Whether some construct yields a pointer, an image or another value that cannot be undefined or
-/// chosen by a phi. The exits of such a function must stay as they are.
-pub fn has_rigid_results(view: View) -> bool {
-    let mut results = view.body.find_all(Op::Param).skip(view.body.function_params().len());
-    results.any(|result| !view.globals.is_first_class(view.body[result].ty))
-}
-
 /// About how many SPIR-V instructions an instruction of the IR is written as.
 pub fn weight(op: Op) -> usize {
     match op {
@@ -55,4 +48,16 @@ pub fn weight(op: Op) -> usize {
         Op::Else => 0,
         _ => 1,
     }
+}
+
+/// All the indices of a pointer, from its variable on.
+#[inline]
+pub fn indices_of(body: &Code, mut pointer: Value) -> Values {
+    let mut path = Values::new();
+    while pointer.is_local() && opcodes::is_chain(body[pointer].op) {
+        body.values(pointer)[1..].iter().rev().for_each(|&index| path.push(index));
+        pointer = body.values(pointer)[0];
+    }
+    path.reverse();
+    path
 }

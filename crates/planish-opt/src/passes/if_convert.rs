@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! r = If c { a = IAdd x 1; Exit (a) } else { Exit (y) }          a = IAdd x 1; r = Select c a y
-//! If c { d = ULessThan i n; If d { X } }                         d = ULessThan i n; If c && d { X }
+//! If c { d = ULessThan i n; If d { X } }                         d = ULessThan i n; If (Select c d false) { X }
 //! ```
 //!
 //! What leaves an arm then always runs, so it must be safe to speculate: no division that may be by zero,
@@ -125,12 +125,11 @@ impl Converter<'_> {
             .position(|arm| is_bare(arm) && editor.exit_target(arm.terminator) == Some(inner) && agrees(arm))?;
 
         let (bool, origin) = (self.globals.bool_type(), editor[inner].origin);
-        let (mut first, second) = (editor.values(outer)[0], editor.values(inner)[0]);
-        if side == idle {
-            first = self.editor.insert(inner, Inst::new(Op::LogicalNot, bool).at(origin), &[first], &[]);
-        }
-        let both = Inst::new(if idle == 1 { Op::LogicalAnd } else { Op::LogicalOr }, bool).at(origin);
-        let both = self.editor.insert(inner, both, &[first, second], &[]);
+        let (first, second) = (editor.values(outer)[0], editor.values(inner)[0]);
+        // The second may be poison where the first kept it from running. `simplify` makes this `&&` or `||` if not.
+        let mut operands = [first, second, self.globals.bool_constant(idle == 0)];
+        operands.swap(1, 1 + side);
+        let both = self.editor.insert(inner, Inst::new(Op::Select, bool).at(origin), &operands, &[]);
         self.editor.set_operand(inner, 0, both);
         for (result, &value) in self.editor.params(structure.end(outer)).zip(&passed[1..]) {
             self.editor.replace(result, value);

@@ -1,9 +1,10 @@
 //! The passes. Each file opens with what its pass does, why that is legal, and what it costs.
 
-mod combine_loads;
+pub mod convert;
 mod dce;
 pub mod dead_inserts;
 mod drop_guards;
+mod forward_copies;
 mod fuse_selections;
 mod if_convert;
 pub mod infer_effects;
@@ -11,12 +12,15 @@ pub mod inline;
 mod licm;
 mod memory;
 mod merge_tails;
+mod narrow_loads;
 mod nest_exits;
+mod partial_load;
 mod promote;
 pub mod promote_handles;
 mod share;
 mod simplify;
 mod unroll;
+mod unroll_hinted;
 
 use planish_ir::{Code, Module};
 
@@ -85,10 +89,14 @@ passes! {
         Some(drop_guards::run), None;
     UNROLL "unroll" "Unroll loops with a small, constant trip count":
         Some(unroll::run), None;
+    UNROLL_HINTED "unroll-hinted" "Unroll the loops that are marked Unroll and have a constant trip count":
+        Some(unroll_hinted::run), None;
     LICM "licm" "Hoist invariant code out of loops":
         Some(licm::run), None;
-    COMBINE_LOADS "combine-loads" "Load push constants and input vectors once, whole":
-        Some(combine_loads::run), None;
+    FORWARD_COPIES "forward-copies" "Read memory itself, and not a variable that is a copy of it":
+        Some(forward_copies::run), None;
+    NARROW_LOADS "narrow-loads" "Load only the parts of a struct or an array that are used":
+        Some(narrow_loads::run), None;
     INFER_EFFECTS "infer-effects" "Summarise functions, and trim their parameters and results":
         None, Some(infer_effects::run);
 }

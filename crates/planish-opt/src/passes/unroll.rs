@@ -5,8 +5,7 @@
 //! ```
 //!
 //! The copies keep their tests, for `simplify` to fold. The size of a copy is reckoned without what will
-//! fold. `-Os` unrolls only what then shrinks; `-O` allows some growth, and more for straight-line code with
-//! an `Unroll` hint. A loop that stays keeps its hint for the driver. `DontUnroll` is obeyed, and a
+//! fold. `-Os` unrolls only what then shrinks; `-O` allows some growth. `DontUnroll` is obeyed, and a
 //! specialisation constant is never a trip count. One run unrolls one level of a nest, and grows the code by
 //! a bounded factor.
 
@@ -21,7 +20,6 @@ use crate::context::{Context, Goal, Known};
 
 /// By how many instructions `-O` lets a loop grow.
 const GROWTH: usize = 8;
-const HINTED_GROWTH: usize = 64;
 /// The most instructions that are copied for one loop, before folding.
 const MOST_COPIED: u64 = 2048;
 
@@ -69,12 +67,10 @@ fn is_worth_it(view: View, structure: &Structure, goal: Goal, construct: Value, 
     else {
         return false;
     };
-    let is_straight = || region.contents().all(|at| at == counted.test || view.body.role(at) != Role::Opener);
     let growth = match goal {
         _ if control & LoopControl::DontUnroll != 0 => return false,
         _ if trips == 0 => return true,
         Goal::Size => 0,
-        Goal::Speed if control & LoopControl::Unroll != 0 && is_straight() => HINTED_GROWTH,
         Goal::Speed => GROWTH,
     };
     let folds = folding(view, structure, construct);

@@ -9,6 +9,7 @@ mod branches;
 mod choosing;
 mod composites;
 mod cooperation;
+mod copies;
 mod expand;
 mod expressions;
 mod flow;

@@ -12,7 +12,7 @@ use crate::Features;
 
 type Statement = fn(&mut Generator) -> Option<()>;
 
-const SIMPLE: [Alternative<Statement>; 10] = [
+const SIMPLE: [Alternative<Statement>; 11] = [
     (50, Generator::assignment),
     (9, Generator::declaration),
     (12, Generator::observation),
@@ -20,6 +20,7 @@ const SIMPLE: [Alternative<Statement>; 10] = [
     (3, Generator::name_a_pointer),
     (3, Generator::snapshot),
     (2, Generator::copy_memory),
+    (5, Generator::local_copy),
     (12, Generator::calls),
     (12, Generator::atomic),
     (25, Generator::observe_active_invocations),

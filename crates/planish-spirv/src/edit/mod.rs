@@ -13,12 +13,22 @@ mod operands;
 mod strip;
 mod volatile;
 
+use planish_spec::{LoopControl, Op};
+
 pub use capabilities::trim_capabilities;
 pub use descriptor_sets::switch_descriptor_set;
 pub use ids::{canonicalize_ids, compact_ids};
 pub use interface::remove_unused_interface_variables;
 pub use strip::{strip_debug, strip_non_semantic};
 pub use volatile::spread_volatile_semantics;
+
+/// How many loops are marked `Unroll`.
+pub fn count_hinted_loops(words: &[u32]) -> usize {
+    let is_hinted = |inst: &binary::Instruction| {
+        inst.op == Op::LoopMerge && inst.operands.get(2).is_some_and(|control| control & LoopControl::Unroll != 0)
+    };
+    binary::instructions(words).filter(is_hinted).count()
+}
 
 /// Why an edit cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

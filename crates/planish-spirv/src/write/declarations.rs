@@ -4,6 +4,7 @@ use planish_ir::{Code, Note, Op, Shape, Type, Value, Values};
 use planish_spec::ExtSet;
 use rustc_hash::FxHashSet;
 
+use super::WriteError;
 use super::emitter::{Emitter, Id, Ids};
 use crate::section::Section;
 
@@ -79,10 +80,28 @@ impl Writer<'_> {
                 ids.insert_from_slice(0, &[import, number]);
                 (Op::ExtInstWithForwardRefsKHR, &[][..])
             }
+            _ if inst.op == Op::Undef => (self.undefined(global), &[][..]),
             _ => (inst.op, self.emitter.globals.literals(global)),
         };
         self.emitter.words.encode(section, op, import, head, &ids, literals);
         self.emitter.annotate(&inst, head[1]);
+    }
+
+    /// The opcode for an undefined value. Drivers and translators trip on `OpUndef`, and a zero costs little unless
+    /// it is large.
+    fn undefined(&mut self, global: Value) -> Op {
+        let (globals, ty) = (&self.emitter.globals, self.emitter.globals[global].ty);
+        let has_zero = globals.is_first_class(ty) && !globals.has_pointer(ty);
+        let is_small = globals.member_count(ty).is_some() && !globals.is_large_aggregate(ty)
+            || matches!(globals.shape(ty), Shape::Bool | Shape::Int { .. } | Shape::Float { .. });
+        if has_zero && is_small && !self.emitter.is_lost_value(global) && std::env::var_os("UNDEF").is_none() {
+            return Op::ConstantNull;
+        }
+        let is_image = globals.has_handle(ty) && !globals.has_pointer(ty);
+        if !globals.allows_phi(ty) && !is_image {
+            self.emitter.fail(WriteError::Rigid(Op::Undef));
+        }
+        Op::Undef
     }
 
     /// The id by which `user` refers to `operand`, after anything that must be written for it first.

@@ -1,10 +1,11 @@
 //! Hands out ids and encodes instructions.
 
-use planish_ir::{Code, Decorations, Globals, Inst, Note, Op, Origin, Value};
+use planish_ir::{Code, Decorations, Globals, Inst, Note, Op, Origin, Type, Value};
 use planish_spec::ExtSet;
 use planish_spec::binary::{MAGIC, decode_string, encode_string, first_word};
 use planish_spec::grammar::Kind;
 use planish_spec::operands::{self, Visitor};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::WriteError;
@@ -20,6 +21,8 @@ pub struct Emitter {
     numbering: Numbering,
     /// The import of each [`ExtSet`].
     imports: [Option<Value>; 3],
+    /// For each type, the `Undef` that tells a debugger of a value that is lost. The code has its own.
+    lost_values: FxHashMap<Type, Value>,
 }
 
 /// The sections of the output. The first failure is kept until the end, to spare every caller a check.
@@ -81,7 +84,7 @@ impl Emitter {
         for section in [Section::Names, Section::Annotations, Section::Declarations] {
             words.section(section).reserve(count * 5);
         }
-        Emitter { globals, strip_debug, words, numbering, imports }
+        Emitter { globals, strip_debug, words, numbering, imports, lost_values: FxHashMap::default() }
     }
 
     #[inline]
@@ -98,6 +101,19 @@ impl Emitter {
     #[inline]
     pub fn is_used(&self, global: Value) -> bool {
         self.numbering.ids.get(global.index()).is_some_and(|&id| id != 0)
+    }
+
+    pub fn lost_value(&mut self, ty: Type) -> Value {
+        *self.lost_values.entry(ty).or_insert_with(|| self.globals.declare(Inst::new(Op::Undef, ty), &[], &[]))
+    }
+
+    pub fn is_lost_value(&self, global: Value) -> bool {
+        self.lost_values.get(&self.globals[global].ty) == Some(&global)
+    }
+
+    /// Makes the writing fail, in the end.
+    pub fn fail(&mut self, error: WriteError) {
+        self.words.error.get_or_insert(error);
     }
 
     /// Gives each used global once.

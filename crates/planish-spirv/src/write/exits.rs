@@ -1,43 +1,90 @@
-//! Rewrites the exits that SPIR-V cannot express.
+//! Gives a function the control flow that front ends write, which is what other tools and drivers expect.
 //!
-//! A branch may leave the innermost loop, continue it, or leave the innermost switch within it, and a
-//! `Block` is written as a switch with one case. An exit that goes further first leaves that loop or
-//! switch with a flag set, and a test of the flag after it takes the next step:
+//! A `Block` is a `continue` if only a loop's step follows it, and otherwise becomes `if` and `else` if that takes
+//! few flags. What is left is a switch with one case. A branch may then leave the innermost loop or switch, or
+//! continue the innermost loop, and an exit that goes further stops at each on its way with a flag set.
 //!
-//! ```text
-//! Block { Loop { If c { Exit block (x) } .. Exit loop } .. }
-//! Block { f, v = Loop { If c { Exit loop (true, x) } .. Exit loop (false, undef) }  If f { Exit block (v) } .. }
-//! ```
-//!
-//! Invocations now meet at the inner `End` too, but nothing runs there that could tell.
+//! A flag pads the results of its construct with undefined values, which [rigid](has_rigid_results) ones cannot be.
+//! A function that has those gets whichever valid form needs no flag.
 
-use planish_ir::{Code, Editor, Globals, Inst, Op, Role, Structure, Value, Values, View};
-use planish_spec::SelectionControl;
+use planish_ir::exits::{Budget, has_rigid_results, leave_with_flag, nest_blocks};
+use planish_ir::{Code, Editor, Globals, Inst, Op, Structure, Value, Values, View};
+use planish_spec::{LoopControl, SelectionControl};
 
 use super::WriteError;
+use super::loops::continue_block;
 use crate::limits::Growth;
 
-/// The `Block` of this loop whose exits can be written as `continue`. What follows it is then the
-/// continue construct, which only a last conditional exit from the loop may leave.
-pub fn continue_block(body: &Code, structure: &Structure, construct: Value) -> Option<Value> {
-    let next = structure.region(construct).terminator;
-    let block = structure.level(body, construct.next()).filter(|&at| body[at].op == Op::Block).last()?;
-    let tail = structure.after(body, block);
-    let last_test = structure.level(body, tail).last().and_then(|last| structure.conditional_exit(body, last));
-    let stays = |at: Value| match body.role(at) {
-        Role::Jump => {
-            body.values(at)[0] >= tail
-                || (body.values(at)[0] == construct && last_test.is_some_and(|(exit, _)| exit == at))
+const NESTING: Budget = Budget { steps: 32, flags: 8 };
+/// Blocks that hold each other's exits go one level at a time.
+const ROUNDS: usize = 4;
+
+/// Returns the new structure, and whether the function is rigid.
+pub fn shape(globals: &mut Globals, body: &mut Code) -> Result<(Structure, bool), WriteError> {
+    let mut structure = Structure::of(body);
+    if structure.in_order().all(|construct| body[construct].op == Op::If) {
+        return Ok((structure, false));
+    }
+    let is_rigid = has_rigid_results(View::new(globals, body));
+    if is_rigid && repeat_never(globals, body, &structure) {
+        structure = Structure::of(body);
+    }
+    for _ in 0..ROUNDS {
+        let continues = continue_blocks(View::new(globals, body), &structure, is_rigid);
+        if !nest_blocks(globals, body, &structure, NESTING, |block| continues.binary_search(&block).is_err()) {
+            break;
         }
-        role => role != Role::Leave,
-    };
-    (body[next].op == Op::Next && tail.until(next).all(stays)).then_some(block)
+        structure = Structure::of(body);
+    }
+    // An exit goes too far only if it leaves two constructs that are not `If`s.
+    let has_two = structure.in_order().filter(|&construct| body[construct].op != Op::If).nth(1).is_some();
+    if has_two && shorten_exits(globals, body, &structure, is_rigid)? {
+        structure = Structure::of(body);
+    }
+    Ok((structure, is_rigid))
+}
+
+/// The blocks whose exits are written as `continue`, in order.
+fn continue_blocks(view: View, structure: &Structure, is_rigid: bool) -> Vec<Value> {
+    let loops = structure.in_order().filter(|&construct| view.op(construct) == Op::Loop);
+    let mut blocks: Vec<Value> = loops.filter_map(|at| continue_block(view, structure, at, is_rigid)).collect();
+    blocks.sort_unstable();
+    blocks
+}
+
+/// Makes `do { .. } while (false)` of each block that is left from within a switch, since a `continue` may do that.
+fn repeat_never(globals: &mut Globals, body: &mut Code, structure: &Structure) -> bool {
+    let continues = continue_blocks(View::new(globals, body), structure, true);
+    let mut editor = Editor::new(body);
+    for block in structure.in_order() {
+        let is_in_switch = |exit: Value| {
+            let passed = structure.ancestors(exit).take_while(|&construct| construct != block);
+            { passed }.any(|construct| matches!(editor[construct].op, Op::Switch | Op::Block))
+        };
+        if editor[block].op != Op::Block
+            || continues.binary_search(&block).is_ok()
+            || !structure.exits(block).any(is_in_switch)
+        {
+            continue;
+        }
+        // The old `End` keeps its results, and becomes the loop's.
+        let (end, always) = (structure.end(block), globals.bool_constant(true));
+        let repeat = editor.insert(block, Inst::untyped(Op::Loop), &[], &[LoopControl::None]);
+        editor.insert_mark(end, Op::End);
+        let results: Values = editor.params(end).map(|result| editor.insert_param(end, editor[result].ty)).collect();
+        let test = editor.insert(end, Inst::untyped(Op::If), &[always], &[SelectionControl::None]);
+        editor.insert_exit(end, repeat, &results);
+        editor.insert_mark(end, Op::Else);
+        editor.insert_exit(end, test, &[]);
+        editor.insert_mark(end, Op::End);
+        editor.insert(end, Inst::untyped(Op::Next), &[repeat], &[]);
+    }
+    editor.finish()
 }
 
 struct Frame {
     construct: Value,
     is_switch: bool,
-    continue_block: Option<Value>,
     /// The innermost loop and the innermost switch, this one included, as positions on the stack.
     in_loop: Option<usize>,
     in_switch: Option<usize>,
@@ -47,12 +94,14 @@ struct Frame {
 }
 
 /// Returns whether anything changed.
-pub fn legalise(globals: &mut Globals, body: &mut Code, structure: &Structure) -> Result<bool, WriteError> {
-    // An exit goes too far only if it leaves two constructs that are not `If`s.
-    if structure.inside_out().filter(|&construct| body[construct].op != Op::If).nth(1).is_none() {
-        return Ok(false);
-    }
-    let mut growth = Growth::of(body.len());
+fn shorten_exits(
+    globals: &mut Globals,
+    body: &mut Code,
+    structure: &Structure,
+    is_rigid: bool,
+) -> Result<bool, WriteError> {
+    let continues = continue_blocks(View::new(globals, body), structure, is_rigid);
+    let Growth(mut room) = Growth::of(body.len());
     let mut editor = Editor::new(body);
     let mut stack: Vec<Frame> = Vec::with_capacity(structure.depth);
     let mut at = Value::local(0);
@@ -60,11 +109,10 @@ pub fn legalise(globals: &mut Globals, body: &mut Code, structure: &Structure) -
         match editor[at].op {
             op @ (Op::Block | Op::Switch | Op::Loop) => {
                 let (outer, here) = (stack.last(), Some(stack.len()));
-                let is_switch = op != Op::Loop && outer.is_none_or(|outer| outer.continue_block != Some(at));
+                let is_switch = op != Op::Loop && continues.binary_search(&at).is_err();
                 stack.push(Frame {
                     construct: at,
                     is_switch,
-                    continue_block: if op == Op::Loop { continue_block(&editor, structure, at) } else { None },
                     in_loop: if op == Op::Loop { here } else { outer.and_then(|outer| outer.in_loop) },
                     in_switch: if is_switch { here } else { outer.and_then(|outer| outer.in_switch) },
                     exits: Values::new(),
@@ -72,16 +120,29 @@ pub fn legalise(globals: &mut Globals, body: &mut Code, structure: &Structure) -
                 });
             }
             Op::End => {
-                if let Some(frame) = stack.pop_if(|frame| structure.end(frame.construct) == at) {
-                    pass_through(globals, &mut editor, at, &frame, &mut growth).ok_or(WriteError::TooManyExits)?;
+                if let Some(frame) = stack.pop_if(|frame| structure.end(frame.construct) == at)
+                    && !frame.passing.is_empty()
+                {
+                    leave_with_flag(
+                        globals,
+                        &mut editor,
+                        [frame.construct, at],
+                        &frame.exits,
+                        &frame.passing,
+                        &mut room,
+                    )
+                    .ok_or(WriteError::TooManyExits)?;
                 }
             }
             Op::Exit => {
                 // An `If` is not on the stack: its exits are always legal.
                 if let Ok(target) = stack.binary_search_by_key(&editor.values(at)[0], |frame| frame.construct) {
+                    // SPIR-V lets a case leave the loop round its switch, but no source language does.
+                    let is_break = editor[stack[target].construct].op == Op::Loop && !is_rigid;
                     let innermost = &stack[stack.len() - 1];
-                    let in_switch = innermost.in_switch.filter(|_| stack[target].is_switch);
-                    match [innermost.in_loop, in_switch].into_iter().flatten().find(|&stop| stop > target) {
+                    let leaves_loop = innermost.in_loop > Some(target) && !is_rigid;
+                    let in_switch = innermost.in_switch.filter(|_| stack[target].is_switch || is_break || leaves_loop);
+                    match innermost.in_loop.max(in_switch).filter(|&stop| stop > target) {
                         Some(stop) => stack[stop].passing.push(at),
                         None => stack[target].exits.push(at),
                     }
@@ -92,56 +153,4 @@ pub fn legalise(globals: &mut Globals, body: &mut Code, structure: &Structure) -
         at = editor.next(at);
     }
     Ok(editor.finish())
-}
-
-fn pass_through(
-    globals: &mut Globals,
-    editor: &mut Editor,
-    end: Value,
-    frame: &Frame,
-    growth: &mut Growth,
-) -> Option<()> {
-    if frame.passing.is_empty() {
-        return Some(());
-    }
-    let (no, yes) = (globals.bool_constant(false), globals.bool_constant(true));
-    let following = editor.after_params(end);
-    // What an exit passes for each result that is not meant for it.
-    let mut padding: Values =
-        editor.current_params(end).iter().map(|&result| globals.undef(editor[result].ty)).collect();
-    let own_results = padding.len();
-    // Each further target, with the position of its flag. Its arguments follow the flag.
-    let mut routes: Vec<(Value, usize, Values)> = Vec::new();
-    for &exit in &frame.passing {
-        let (target, flag) = (editor.values(exit)[0], padding.len());
-        if routes.iter().all(|&(known, ..)| known != target) {
-            padding.push(no);
-            for &argument in editor.arguments(exit) {
-                padding.push(globals.undef(View::new(globals, editor).ty(argument)));
-            }
-            let results = padding[flag..].iter().map(|&pad| editor.insert_param(following, globals[pad].ty)).collect();
-            routes.push((target, flag, results));
-        }
-    }
-
-    growth.take(padding.len().saturating_mul(frame.exits.len() + frame.passing.len()))?;
-    for &exit in &frame.exits {
-        editor.append_values(exit, &padding[own_results..]);
-    }
-    for (target, flag, results) in routes {
-        for &exit in &frame.passing {
-            if editor.values(exit)[0] == target {
-                let mut arguments = padding.clone();
-                arguments[flag] = yes;
-                arguments[flag + 1..flag + results.len()].copy_from_slice(editor.arguments(exit));
-                editor.set_exit(exit, frame.construct, &arguments);
-            }
-        }
-        let test = editor.insert(following, Inst::untyped(Op::If), &results[..1], &[SelectionControl::None]);
-        editor.insert_exit(following, target, &results[1..]);
-        editor.insert_mark(following, Op::Else);
-        editor.insert_exit(following, test, &[]);
-        editor.insert_mark(following, Op::End);
-    }
-    Some(())
 }

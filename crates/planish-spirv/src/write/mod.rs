@@ -1,14 +1,20 @@
 //! IR to SPIR-V.
 //!
 //! Writing starts from the entry points and follows references, so what nothing uses is left out and
-//! ids come out compact. For each function, `exits` rewrites the jumps that SPIR-V cannot express,
-//! and `function` turns constructs into blocks. `declarations` then writes the globals that were used.
+//! ids come out compact. For each function, `static_rules` hides the constants that would break a rule, `exits` and
+//! `loops` choose control flow that other tools can read, and `function` turns constructs into blocks.
+//! `declarations` then writes the globals that were used.
+//!
+//! No pass has to know of those shapes and rules. Nor can one cause a phi or an undefined value of a type that may not
+//! have it: that is an error here.
 
 mod declarations;
 mod emitter;
 mod exits;
 mod function;
+mod loops;
 mod roots;
+mod static_rules;
 
 use planish_ir::Module;
 
@@ -37,17 +43,21 @@ pub enum WriteError {
     NotImported(planish_ir::Op),
     #[error("the values that exits carry out of nested constructs are past the limit on growth")]
     TooManyExits,
+    #[error("the result would need an {0} of an image, a pointer or a type that may only be stored")]
+    Rigid(planish_ir::Op),
 }
 
 pub fn write(module: Module, options: WriteOptions) -> Result<Vec<u32>, WriteError> {
     let Module { generator, directives, globals, mut functions } = module;
     let mut emitter = Emitter::new(globals, options.strip_debug);
+    let mesh = static_rules::MeshLimits::of(&directives);
     for root in roots::find(&emitter.globals, &directives, options) {
         emitter.id(root);
     }
     while let Some(global) = emitter.next_unvisited() {
         emitter.use_operands(global);
         if let Some(index) = emitter.globals.function_index(global) {
+            static_rules::hide_violations(&mut emitter.globals, &mut functions[index].body, mesh);
             function::write(&mut emitter, &mut functions[index])?;
         }
     }

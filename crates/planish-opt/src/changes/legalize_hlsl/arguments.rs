@@ -4,17 +4,17 @@
 //! variable, or group-shared or buffer memory with a layout of its own. On request, the reader accepts an argument of
 //! another type and marks it with a *cast*: a `CopyLogical` of the pointer. No pass is sound on a cast.
 
-use planish_ir::{Code, Editor, Globals, Inst, Module, Op, Shape, Type, Value, Values, View};
+use planish_ir::{Code, Editor, Globals, Inst, Module, Op, Type, Value, View};
 use planish_spec::StorageClass;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::opcodes::is_chain;
 use crate::changes::ChangeError;
+use crate::passes::convert::Converter;
 use crate::passes::inline::{MOST_INSTRUCTIONS, inline_fully};
 use crate::passes::promote_handles::{Rules, with_free_handles};
 
-/// Bounds on converting a value to another layout, member by member.
-const MOST_LEVELS: usize = 64;
+/// How many members may be converted to another layout.
 const MOST_MEMBERS: usize = 1 << 20;
 
 /// Removes every cast. This must be the first thing done to a module that may have any.
@@ -104,21 +104,20 @@ fn retype(globals: &mut Globals, body: &mut Code, room: &mut usize) -> Option<()
                 let literals = editor.literals(at).to_vec();
                 let loaded = editor.insert(at, Inst::new(Op::Load, pointee(0)?).at(inst.origin), &operands, &literals);
                 let converted =
-                    Converter { globals, editor: &mut editor, before: at, room }.convert(loaded, inst.ty, 0)?;
+                    Converter { globals, editor: &mut editor, before: at, room }.convert(loaded, inst.ty)?;
                 editor.replace(at, converted);
             }
             Op::Store => {
                 let ty = pointee(0)?;
                 let converted =
-                    Converter { globals, editor: &mut editor, before: at, room }.convert(operands[1], ty, 0)?;
+                    Converter { globals, editor: &mut editor, before: at, room }.convert(operands[1], ty)?;
                 editor.set_operand(at, 1, converted);
             }
             Op::CopyMemory if pointee(0) != pointee(1) => {
                 let (target, source) = (pointee(0)?, pointee(1)?);
                 editor.literals(at).is_empty().then_some(())?;
                 let loaded = editor.insert(at, Inst::new(Op::Load, source).at(inst.origin), &operands[1..], &[]);
-                let converted =
-                    Converter { globals, editor: &mut editor, before: at, room }.convert(loaded, target, 0)?;
+                let converted = Converter { globals, editor: &mut editor, before: at, room }.convert(loaded, target)?;
                 editor.rewrite(at, Op::Store, &[operands[0], converted], &[]);
             }
             _ => {}
@@ -126,33 +125,4 @@ fn retype(globals: &mut Globals, body: &mut Code, room: &mut usize) -> Option<()
     }
     editor.finish();
     Some(())
-}
-
-struct Converter<'a, 'b> {
-    globals: &'a Globals,
-    editor: &'a mut Editor<'b>,
-    before: Value,
-    /// How many more members may be converted.
-    room: &'a mut usize,
-}
-
-impl Converter<'_, '_> {
-    /// `value` as a type that differs from its own at most in layout.
-    fn convert(&mut self, value: Value, to: Type, level: usize) -> Option<Value> {
-        let (globals, from) = (self.globals, View::new(self.globals, self.editor).ty(value));
-        if from == to {
-            return Some(value);
-        }
-        let is_aggregate = |ty: Type| matches!(globals.shape(ty), Shape::Struct | Shape::Array { .. });
-        let count = globals.member_count(to).filter(|&count| Some(count) == globals.member_count(from))?;
-        (is_aggregate(from) && is_aggregate(to) && level < MOST_LEVELS).then_some(())?;
-        *self.room = self.room.checked_sub(count as usize)?;
-        let convert_member = |index: u32| {
-            let extract = Inst::new(Op::CompositeExtract, globals.member_type(from, index)?);
-            let member = self.editor.insert(self.before, extract, &[value], &[index]);
-            self.convert(member, globals.member_type(to, index)?, level + 1)
-        };
-        let members: Values = (0..count).map(convert_member).collect::<Option<_>>()?;
-        Some(self.editor.insert(self.before, Inst::new(Op::CompositeConstruct, to), &members, &[]))
-    }
 }

@@ -1,13 +1,11 @@
 //! Decides what becomes of each function's parameters and result.
 
-use planish_ir::{Marks, Module, Op, ParamUse, Shape, Type, Value, Values, View};
+use planish_ir::{Globals, Marks, Module, Op, ParamUse, Shape, Type, Value, Values, View};
 use planish_spec::StorageClass;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::use_counts;
 
-/// A larger object is not worth copying.
-const MOST_LEAVES: u32 = 64;
 /// With more pointers than this, a call is not checked for two that overlap.
 const MOST_POINTERS: usize = 64;
 
@@ -104,8 +102,7 @@ fn signature(view: View, function: Value, calls: &Calls) -> Option<Signature> {
     let fate = |(param, &uses): (Value, &ParamUse)| {
         let written = uses.contains(ParamUse::WRITTEN);
         let is_local = globals.storage_class(view.ty(param)) == Some(StorageClass::Function);
-        let copied =
-            globals.pointee(view.ty(param)).filter(|&ty| is_local && is_plain(ty) && globals.leaves(ty) <= MOST_LEAVES);
+        let copied = globals.pointee(view.ty(param)).filter(|&ty| is_local && is_plain(ty) && suits_value(globals, ty));
         match (arguments[param.index()].some(), copied) {
             _ if !calls.uses[param.index()] => Fate::Unused,
             _ if view.marks(param).intersects(Marks::VOLATILE | Marks::NON_UNIFORM) => Fate::Kept,
@@ -119,4 +116,16 @@ fn signature(view: View, function: Value, calls: &Calls) -> Option<Signature> {
     let params: Vec<Fate> = view.body.function_params().zip(&summary.params).map(fate).collect();
     (params.iter().any(|&fate| fate != Fate::Kept) || !(keeps_result || is_void))
         .then_some(Signature { params, keeps_result })
+}
+
+/// Whether a type is small, and one that every language passes and returns by value. SPIRV-Cross gets the layout of a
+/// matrix wrong when it passes one straight from a buffer, and HLSL and MSL cannot return an array.
+fn suits_value(globals: &Globals, ty: Type) -> bool {
+    let is_flat = |ty: Type| !globals.is_aggregate(ty) && !matches!(globals.shape(ty), Shape::Matrix { .. });
+    match globals.shape(ty) {
+        Shape::Struct => {
+            !globals.is_large_aggregate(ty) && globals.values(ty.0).iter().all(|&member| is_flat(Type(member)))
+        }
+        _ => is_flat(ty),
+    }
 }

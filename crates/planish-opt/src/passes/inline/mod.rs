@@ -8,7 +8,8 @@
 //! A return becomes an exit, so invocations meet again just where they did. The callee's variables stay
 //! where they stood, and so start afresh on every call. A function with one caller is always inlined.
 //! One with several is inlined if all the copies together fit a budget, which bounds the growth of
-//! each function by a constant, whatever the shape of the call graph. `DontInline` is obeyed.
+//! each function by a constant, whatever the shape of the call graph. One that takes or returns a large
+//! part of a buffer has a budget for the whole module instead. `DontInline` is obeyed.
 //!
 //! The cost is linear in the output.
 
@@ -42,7 +43,7 @@ struct Frame<'a> {
 
 pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
     expand(cx, body, |cx, index, depth| {
-        cx.calls.nodes[index].absorbed || (depth < MOST_DEPTH && is_worth_copying(cx, index))
+        cx.calls.nodes[index].absorbed || (depth < MOST_DEPTH && (is_worth_copying(cx, index) || hides_copy(cx, index)))
     })
 }
 
@@ -121,6 +122,17 @@ fn keep_non_uniform(cx: &Context, out: &mut Code, replaced: Inst, value: Value) 
         return out.push(Inst::new(Op::CopyObject, replaced.ty).decorated(Decorations::NON_UNIFORM), &[value], &[]);
     }
     value
+}
+
+/// Whether a function stands between a copy of a buffer's contents and its uses, and there is room to inline it.
+fn hides_copy(cx: &Context, index: usize) -> bool {
+    let (function, node) = (&cx.functions[index], &cx.calls.nodes[index]);
+    // The room goes first, since it also pays for the walk of the body.
+    node.passes_buffer_data
+        && !node.recursive
+        && function.control & FunctionControl::DontInline == 0
+        && cx.calls.take_room(function.body.len())
+        && can_inline(cx.view(&function.body), function)
 }
 
 fn is_worth_copying(cx: &Context, index: usize) -> bool {

@@ -3,7 +3,7 @@
 use planish_ir::{Code, Globals, Marks, Op, ParamUse, Shape, Structure, Type, Value, Values, View};
 use smallvec::SmallVec;
 
-use crate::analysis::opcodes::is_chain;
+use crate::analysis::indices_of;
 use crate::analysis::range::Range;
 use crate::analysis::summary::{Roots, access, trace_pointers};
 
@@ -113,7 +113,7 @@ impl Slots {
         let variable = self.variable_of(pointer)?;
         Some(match pointer == variable.value {
             true => (variable.root, Values::new()),
-            false => self.descend(globals, variable.root, path_of(body, pointer)),
+            false => self.descend(globals, variable.root, indices_of(body, pointer)),
         })
     }
 
@@ -200,7 +200,7 @@ impl Slots {
             budget *= WORTH_OF_HANDLES;
         }
         for access in accesses.iter().filter(|access| access.pointer != value) {
-            self.split_along(view, root, &path_of(view.body, access.pointer), access.writes, &mut budget);
+            self.split_along(view, root, &indices_of(view.body, access.pointer), access.writes, &mut budget);
         }
         let first_write = self.writes.len();
         // A variable that holds physical pointers needs a decoration that says how they alias.
@@ -316,16 +316,4 @@ fn constant_contents(view: View, structure: &Structure, variable: Value, accesse
             && !view.globals.has_pointer(view.ty(contents))
             && !is_settled
     })
-}
-
-/// All the indices of a pointer, from its variable on.
-#[inline]
-fn path_of(body: &Code, mut pointer: Value) -> Values {
-    let mut path = Values::new();
-    while pointer.is_local() && is_chain(body[pointer].op) {
-        body.values(pointer)[1..].iter().rev().for_each(|&index| path.push(index));
-        pointer = body.values(pointer)[0];
-    }
-    path.reverse();
-    path
 }

@@ -1,13 +1,10 @@
 //! Traces values back to the descriptor or input that they were loaded from. Neither ever changes, so a
 //! copy of one can be read from the original at any later time.
 
-use planish_ir::{Code, Decorations, Editor, Globals, Inst, Marks, Op, Structure, Value, Values, View};
+use planish_ir::{Code, Decorations, Editor, Globals, Inst, Marks, Op, Value, Values, View};
 use planish_spec::StorageClass;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::opcodes::is_chain;
-use crate::analysis::summary::trace_pointers;
-use crate::context::Context;
 
 /// How many copies and extracts a value is traced through.
 const MOST_STEPS: usize = 16;
@@ -76,36 +73,6 @@ fn address_of(globals: &mut Globals, editor: &mut Editor, value: Value, class: u
     Some(editor.insert(position, chain, &operands, &[]))
 }
 
-/// Reads descriptors from their array, and not from a value or a variable that is a copy of it.
-pub fn forward_copies(cx: &mut Context, body: &mut Code) -> bool {
-    let initialisations = initialisations(cx, body);
-    let (globals, mut editor) = (&mut *cx.globals, Editor::new(body));
-    let mut originals: FxHashMap<Value, Value> = FxHashMap::default();
-    for at in editor.iter() {
-        if let Some(&original) = editor.values(at).first().and_then(|variable| originals.get(variable)) {
-            editor.set_operand(at, 0, original);
-        }
-        match editor[at].op {
-            Op::Store if initialisations.contains(&at) => {
-                let (variable, stored) = (editor.values(at)[0], editor.values(at)[1]);
-                if let Some(original) = address_of(globals, &mut editor, stored, StorageClass::UniformConstant, at) {
-                    originals.insert(variable, original);
-                    editor.remove(at);
-                }
-            }
-            Op::CompositeExtract => {
-                if globals.has_handle(editor[at].ty)
-                    && let Some(original) = address_of(globals, &mut editor, at, StorageClass::UniformConstant, at)
-                {
-                    editor.rewrite(at, Op::Load, &[original], &[]);
-                }
-            }
-            _ => follow_class(globals, &mut editor, at),
-        }
-    }
-    editor.finish()
-}
-
 /// Gives an access chain the storage class of its base, which may have been replaced.
 pub fn follow_class(globals: &mut Globals, editor: &mut Editor, at: Value) {
     let view = View::new(globals, editor);
@@ -116,30 +83,4 @@ pub fn follow_class(globals: &mut Globals, editor: &mut Editor, at: Value) {
     {
         editor.inst_mut(at).ty = globals.pointer_type(class, pointee);
     }
-}
-
-/// The stores that fill a variable of handles, if all else that uses it is a load that the store dominates.
-fn initialisations(cx: &Context, body: &Code) -> FxHashSet<Value> {
-    let view = cx.view(body);
-    let holds_handles = |&at: &Value| view.globals.pointee(view.ty(at)).is_some_and(|ty| view.globals.has_handle(ty));
-    let privates: Vec<Value> = cx.owned_privates(body).into_iter().filter(holds_handles).collect();
-    let locals: Vec<Value> = body.find_all(Op::Variable).filter(holds_handles).collect();
-    let variables: Vec<Value> = privates.iter().chain(&locals).copied().collect();
-    let mut users: Vec<Vec<Value>> = vec![Vec::new(); variables.len()];
-    let roots = trace_pointers(body, &privates, &locals, |variable, user, _| users[variable].push(user));
-    for chain in body.iter().filter(|&at| is_chain(body[at].op)) {
-        roots.of(chain).into_iter().for_each(|variable| users[variable].push(chain));
-    }
-    let structure = Structure::of(body);
-    let initialisation = |(&variable, users): (&Value, &Vec<Value>)| {
-        let (&store, rest) = users.split_first()?;
-        let only_reads = |&user: &Value| {
-            (body[user].op == Op::Load || (is_chain(body[user].op) && body.values(user).len() > 1))
-                && store < user
-                && structure.is_visible(store, user)
-        };
-        (body[store].op == Op::Store && body.values(store)[0] == variable && rest.iter().all(only_reads))
-            .then_some(store)
-    };
-    variables.iter().zip(&users).filter_map(initialisation).collect()
 }

@@ -1,7 +1,7 @@
 //! Finds the handles whose descriptor cannot be told from the code.
 
 use planish_ir::{Function, Globals, Module, Op, Shape, Type, Value, View};
-use planish_spec::{Capability, StorageClass};
+use planish_spec::StorageClass;
 
 use crate::analysis::calls::CallGraph;
 
@@ -14,11 +14,8 @@ pub struct Rules {
 
 impl Rules {
     pub fn of(module: &Module) -> Rules {
-        let pointers = [Capability::VariablePointers, Capability::VariablePointersStorageBuffer];
-        Rules {
-            variable_pointers: pointers.into_iter().any(|capability| module.has_capability(capability)),
-            bindless: module.has_capability(Capability::BindlessTextureNV),
-        }
+        let features = &module.globals.features;
+        Rules { variable_pointers: features.variable_pointers, bindless: features.bindless_textures }
     }
 
     /// The rules, if some code keeps a handle in a variable against them. Most modules have no type for that.

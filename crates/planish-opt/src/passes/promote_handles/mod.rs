@@ -7,8 +7,9 @@
 //!
 //! Compilers of HLSL write such code, and Vulkan forbids it: it must see, at each use of a *handle*, which
 //! descriptor that is. So handles are made first-class for a while, calls are inlined, and `promote` and
-//! `simplify` run until nothing is left for `loose` to find. Between their runs, `addresses` turns copies of
-//! descriptor arrays back into the arrays, `joins` removes the phis that have only one answer, `members` splits
+//! `simplify` run until nothing is left for `loose` to find. Between their runs, `forward-copies` and `narrow-loads`
+//! turn copies of descriptor arrays back into the arrays,
+//! `joins` removes the phis that have only one answer, `members` splits
 //! what `promote` could not, and loops that still hold a loose handle are unrolled. Each step keeps the code's meaning.
 //!
 //! The pass is all or nothing: if a handle is really chosen at run time, the module stays as it was. The
@@ -23,7 +24,7 @@ use planish_ir::{Code, Function, Module, Op, Value, View};
 use planish_spec::{FunctionControl, LoopControl, StorageClass};
 
 use super::inline::{MOST_INSTRUCTIONS, inline_fully};
-use super::{dce, promote, simplify, unroll};
+use super::{dce, forward_copies, narrow_loads, promote, simplify, unroll, unroll_hinted};
 use crate::analysis::calls::CallGraph;
 use crate::context::{Context, Goal, Known};
 pub use loose::Rules;
@@ -32,8 +33,6 @@ pub use loose::Rules;
 const ROUNDS: usize = 48;
 /// As an optimisation, it may multiply the size of the module by this, and add this.
 const GROWTH: (usize, usize) = (16, 1 << 14);
-/// A longer loop keeps its hint for the driver. Each copy of an early exit adds to a phi, whose length is limited.
-const MOST_HINTED_TRIPS: u64 = 1024;
 
 /// How far to go.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -139,11 +138,12 @@ fn resolve_in(cx: &mut Context, body: &mut Code, rules: Rules, effort: Effort, r
             continue;
         }
         let loose = find_loose(cx.view(body));
-        let progressed = addresses::forward_copies(cx, body)
+        let progressed = run(cx, body, forward_copies::run)
             || (!loose.is_empty() && joins::resolve(cx.globals, body))
             || (!loose.is_empty() && members::split(cx, body, room))
             || unroll_loops(cx, body, &loose, effort, room)
-            || (!loose.is_empty() && simplified);
+            || (!loose.is_empty() && simplified)
+            || run(cx, body, narrow_loads::run);
         if !progressed {
             break;
         }
@@ -162,7 +162,7 @@ fn unroll_loops(cx: &mut Context, body: &mut Code, loose: &[Value], effort: Effo
         let holds_loose =
             loose.get(loose.partition_point(|&at| at < construct)).is_some_and(|&at| at < view.body.skip_params(end));
         let is_hinted =
-            control & LoopControl::Unroll != 0 && counted.trips.is_some_and(|trips| trips <= MOST_HINTED_TRIPS);
+            unroll_hinted::is_hinted(control) && counted.trips.is_some_and(|trips| trips <= unroll_hinted::MAX_TRIPS);
         let is_wanted = holds_loose || (effort == Effort::Utmost && is_hinted);
         let size = counted.trips.and_then(|trips| usize::try_from(trips).ok()?.checked_mul(construct.until(end).len()));
         let left = size.and_then(|size| room.checked_sub(size));

@@ -106,6 +106,14 @@ impl Facts {
             ((Op::LogicalAnd, both), true) | ((Op::LogicalOr, both), false) => {
                 both.iter().for_each(|&inner| self.assume_within(view, inner, holds, depth));
             }
+            // This is how `&&` and `||` are written where their second operand may be poison.
+            ((Op::Select, &[first, a, b]), _)
+                if [a, b].iter().any(|&arm| view.globals.as_bool(arm) == Some(!holds)) =>
+            {
+                let chose_a = view.globals.as_bool(b) == Some(!holds);
+                self.assume_within(view, first, chose_a, depth);
+                self.assume_within(view, if chose_a { a } else { b }, holds, depth);
+            }
             ((op, &[a, b]), _) if is_int_comparison(op) && !view.marks(condition).contains(Marks::RELAXED) => {
                 let Some(width) = view.globals.int_width(view.ty(a)) else { return };
                 let op = if holds { op } else { negated(op) };

@@ -6,6 +6,7 @@ use planish_spec::arith::int_binary;
 
 use super::emitter::Emitter;
 use crate::analysis::opcodes::{is_int_comparison, mirrored, negated};
+use crate::analysis::poison::may_be_poison;
 
 impl Emitter<'_> {
     pub(super) fn logic(&mut self, values: &[Value]) -> Option<Value> {
@@ -106,12 +107,18 @@ impl Emitter<'_> {
             _ if self.ty(condition) != self.inst.ty => None,
             _ => match (self.globals.as_splat(a), self.globals.as_splat(b)) {
                 (Some(0), Some(1)) => self.become_(Op::LogicalNot, &[condition]),
-                (Some(1), _) => self.become_(Op::LogicalOr, &[condition, b]),
-                (_, Some(0)) => self.become_(Op::LogicalAnd, &[condition, a]),
-                _ if a == condition => self.become_(Op::LogicalOr, &[condition, b]),
-                _ if b == condition => self.become_(Op::LogicalAnd, &[condition, a]),
+                (Some(1), Some(0)) => Some(condition),
+                (Some(1), _) => self.without_short_circuit(Op::LogicalOr, condition, b),
+                (_, Some(0)) => self.without_short_circuit(Op::LogicalAnd, condition, a),
+                _ if a == condition => self.without_short_circuit(Op::LogicalOr, condition, b),
+                _ if b == condition => self.without_short_circuit(Op::LogicalAnd, condition, a),
                 _ => None,
             },
         }
+    }
+
+    /// A select stops poison in the operand that it does not choose, and `&&` and `||` do not.
+    fn without_short_circuit(&mut self, op: Op, first: Value, second: Value) -> Option<Value> {
+        if first != second && may_be_poison(self.view(), second) { None } else { self.become_(op, &[first, second]) }
     }
 }

@@ -2,15 +2,16 @@
 //!
 //! - an arm or case with no code is a branch straight to its target;
 //! - `if (c) break` and `if (c) continue` are one conditional branch, with no merge;
-//! - a loop's header holds its first code and its first test, and its last block is its continue target;
+//! - a loop's header holds its first code and its first test, but its continue target and its merge block are its own;
 //! - a result that is the same on every path has no phi.
 
-use planish_ir::{Op, Region, Role, Source, Value};
+use planish_ir::{Op, Region, Role, Source, Value, View};
 use smallvec::SmallVec;
 
 use super::Writer;
+use crate::write::WriteError;
 use crate::write::emitter::{Id, Ids};
-use crate::write::exits::continue_block;
+use crate::write::loops::{continue_block, first_step};
 
 /// The block that is being written.
 #[derive(Default)]
@@ -25,10 +26,8 @@ pub struct Block {
 /// How a block is entered, which decides what else it may serve as.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Start {
-    /// From this block, when its conditional exit is not taken.
-    Staying(Id),
-    /// From this block alone, in some other way.
-    Only(Id),
+    /// From one block, when its conditional exit is not taken.
+    Staying,
     /// It is the header of the innermost loop, and still needs its `OpLoopMerge`.
     Header,
     #[default]
@@ -47,9 +46,6 @@ pub struct Frame {
     header: Id,
     fallthrough: Option<Edge>,
     looping: Option<Looping>,
-    /// How many `OpSwitch`es are open, its own included.
-    switches: u32,
-    is_left_from_a_switch: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +56,8 @@ struct Looping {
     continue_operand: usize,
     /// Known from the start if there is a `continue_block`, and otherwise at the back edge.
     continue_target: Option<Id>,
+    /// The `step` of the loop round this one.
+    outer_step: Value,
 }
 
 /// The words of a phi with two edges.
@@ -77,9 +75,6 @@ impl Writer<'_> {
             Op::End => self.close(at),
             op if Role::of(op) == Role::Jump => {
                 self.locate(self.body[at].origin);
-                if op == Op::Next && !self.can_branch_back() {
-                    self.split_block();
-                }
                 self.end_header();
                 let target = self.edge(at);
                 self.raw(Op::Branch, &[target]);
@@ -112,13 +107,7 @@ impl Writer<'_> {
             header: self.block.label,
             fallthrough: None,
             looping: None,
-            switches: self.open_switches(),
-            is_left_from_a_switch: false,
         });
-    }
-
-    fn open_switches(&self) -> u32 {
-        self.frames.last().map_or(0, |frame| frame.switches)
     }
 
     /// Opens a selection, up to the branch that ends its header.
@@ -128,7 +117,6 @@ impl Writer<'_> {
         let merge = self.emitter.fresh();
         self.raw(Op::SelectionMerge, &[merge, control]);
         self.push_frame(construct, merge);
-        self.frames[self.ids[construct.index()] as usize].switches += u32::from(self.body[construct].op != Op::If);
     }
 
     fn open_if(&mut self, construct: Value) -> Value {
@@ -148,7 +136,7 @@ impl Writer<'_> {
         if direct[0] {
             return arms[1].marker;
         }
-        self.start_block(labels[0], Start::Only(self.block.label));
+        self.start_block(labels[0], Start::Other);
         construct.next()
     }
 
@@ -161,7 +149,7 @@ impl Writer<'_> {
         let following = body.skip_params(end);
         let jumps_on = match body[following].op {
             Op::Exit => body.exit_target(following) != body.exit_target(exit),
-            op => op == Op::Next && self.can_branch_back(),
+            op => op == Op::Next && following != self.step,
         };
         self.locate(body[construct].origin);
         self.end_header();
@@ -172,7 +160,7 @@ impl Writer<'_> {
         if jumps_on {
             return following.next();
         }
-        self.start_block(staying, Start::Staying(self.block.label));
+        self.start_block(staying, Start::Staying);
         following
     }
 
@@ -180,7 +168,7 @@ impl Writer<'_> {
         let (body, structure) = (self.body, self.structure);
         self.open_selection(construct, body.literals(construct)[0]);
         let selector = body.values(construct)[0];
-        let selector_type = planish_ir::View::new(&self.emitter.globals, body).ty(selector);
+        let selector_type = View::new(&self.emitter.globals, body).ty(selector);
         let words = self.emitter.globals.int_width(selector_type).unwrap_or(32).div_ceil(32) as usize;
         let mut operands = vec![self.id(selector), 0];
         // The arguments of the one edge that goes straight to the merge block, and its target.
@@ -214,8 +202,7 @@ impl Writer<'_> {
         let Some(frame) = self.frames.last_mut().filter(|_| label != 0) else { return region.terminator.next() };
         let edges: SmallVec<[Edge; 2]> =
             [(frame.header, region.marker)].into_iter().chain(frame.fallthrough.take()).collect();
-        let start = if self.body[region.marker].op == Op::Else { Start::Only(frame.header) } else { Start::Other };
-        self.start_block(label, start);
+        self.start_block(label, Start::Other);
         self.phis(region.marker, &edges);
         region.marker.next()
     }
@@ -236,33 +223,23 @@ impl Writer<'_> {
         self.start_block(operands[1], Start::Other);
     }
 
-    /// The block that this one is entered from, if `at` opens a loop whose header this one can be.
-    pub(super) fn entry_to_header(&self, at: Value) -> Option<Id> {
-        let (Start::Staying(from) | Start::Only(from)) = self.block.start else { return None };
-        (self.block.is_empty && self.body[at].op == Op::Loop).then_some(from)
-    }
-
     fn open_loop(&mut self, construct: Value) {
         let body = self.body;
-        let entry = match self.entry_to_header(construct) {
-            Some(from) => {
-                // Phis come first, so any debug information that is here has to go.
-                let offset = self.block.offset;
-                self.words().truncate(offset);
-                from
-            }
-            None => self.split_block(),
-        };
-        (self.block.start, self.source) = (Start::Header, Source::default());
+        let entry = self.split_block();
+        self.block.start = Start::Header;
         let phis = self.block.offset;
         for (param, &initial) in body.params(construct).zip(body.values(construct)) {
             let initial = self.id(initial);
-            self.define(param, Op::Phi, &[initial, entry, initial, 0], &[]);
+            self.phi(param, &[initial, entry, initial, 0]);
         }
-        let continue_block = continue_block(body, self.structure, construct);
+        let view = View::new(&self.emitter.globals, body);
+        let continue_block = continue_block(view, self.structure, construct, self.is_rigid);
+        let has_step = continue_block.is_none() && body[self.structure.end(construct).previous()].op == Op::Next;
+        let step = if has_step { first_step(view, self.structure, construct) } else { Value::NONE };
+        let outer_step = std::mem::replace(&mut self.step, step);
         let (merge, continue_target) = (self.emitter.fresh(), continue_block.map(|_| self.emitter.fresh()));
         self.push_frame(construct, merge);
-        let looping = Looping { continue_block, phis, continue_operand: 0, continue_target };
+        let looping = Looping { continue_block, phis, continue_operand: 0, continue_target, outer_step };
         self.frames[self.ids[construct.index()] as usize].looping = Some(looping);
     }
 
@@ -271,7 +248,7 @@ impl Writer<'_> {
         let (from, label) = (self.block.label, self.emitter.fresh());
         self.end_header();
         self.raw(Op::Branch, &[label]);
-        self.start_block(label, Start::Staying(from));
+        self.start_block(label, Start::Other);
         from
     }
 
@@ -295,20 +272,19 @@ impl Writer<'_> {
         self.raw(Op::LoopMerge, &operands);
     }
 
-    /// Whether the innermost construct, a loop, can have its back edge in this block.
-    fn can_branch_back(&self) -> bool {
-        matches!(self.block.start, Start::Header | Start::Staying(_))
-            || self.frames.last().and_then(|frame| frame.looping?.continue_block).is_some()
+    /// Starts the continue target of the innermost loop, unless a block that can be that has just started.
+    pub(super) fn start_step(&mut self) {
+        if self.block.start != Start::Staying || !self.block.is_empty {
+            self.split_block();
+        }
     }
 
     /// Records that this block takes `jump`, and returns the label that it goes to.
     fn edge(&mut self, jump: Value) -> Id {
         let position = self.ids[self.body.values(jump)[0].index()] as usize;
-        let switches = self.open_switches();
         let (frame, edge) = (&mut self.frames[position], (self.block.label, jump));
         match self.body[jump].op {
             Op::Exit => {
-                frame.is_left_from_a_switch |= switches > frame.switches;
                 frame.edges.push(edge);
                 frame.merge
             }
@@ -346,13 +322,10 @@ impl Writer<'_> {
             self.raw(Op::Branch, &[header]);
         }
         let Some(frame) = self.frames.pop() else { return };
-        // A loop's header is neither a continue target nor the merge block of a selection. Nor is it the target of
-        // a case, because `spirv-val` 2023.1 refuses that if the loop then has only one block.
-        let start = match frame.edges[..] {
-            [(from, _)] if frame.looping.is_some() && !frame.is_left_from_a_switch => Start::Only(from),
-            _ => Start::Other,
-        };
-        self.start_block(frame.merge, start);
+        if let Some(looping) = frame.looping {
+            self.step = looping.outer_step;
+        }
+        self.start_block(frame.merge, Start::Other);
         self.phis(end, &frame.edges);
     }
 
@@ -373,8 +346,15 @@ impl Writer<'_> {
             } else if pairs.iter().step_by(2).all(|&id| id == pairs[0]) {
                 self.ids[param.index()] = pairs[0];
             } else {
-                self.define(param, Op::Phi, &pairs, &[]);
+                self.phi(param, &pairs);
             }
         }
+    }
+
+    fn phi(&mut self, param: Value, pairs: &[Id]) {
+        if !self.emitter.globals.allows_phi(self.body[param].ty) {
+            self.emitter.fail(WriteError::Rigid(Op::Phi));
+        }
+        self.define(param, Op::Phi, pairs, &[]);
     }
 }

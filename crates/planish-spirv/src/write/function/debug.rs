@@ -111,9 +111,8 @@ impl Writer<'_> {
         while let Some(description) = self.waiting.ahead.pop_if(|description| description.before <= at) {
             self.waiting.due.extend((description.before == at).then_some(description));
         }
-        // They wait while this block may yet become a loop's header, whose phis come first.
         let writes_nothing = || matches!(self.body[at].op, Op::Param | Op::Variable | Op::SampledImage);
-        if !self.waiting.due.is_empty() && !writes_nothing() && self.entry_to_header(at).is_none() {
+        if !self.waiting.due.is_empty() && !writes_nothing() {
             self.write_due();
         }
     }
@@ -137,7 +136,7 @@ impl Writer<'_> {
         for Description { subject, about, scope, .. } in due.drain(..) {
             let value = match subject {
                 Subject::Value(value) => value,
-                Subject::Lost(ty) => self.emitter.globals.undef(ty),
+                Subject::Lost(ty) => self.emitter.lost_value(ty),
             };
             self.move_to(Source { scope, ..Source::default() });
             let id = self.id(value);

@@ -4,7 +4,7 @@
 mod constructs;
 mod debug;
 
-use planish_ir::{Code, Function, Op, Role, Shape, Source, Structure, Value, ValueMap, Values};
+use planish_ir::{Code, Function, Op, Role, Source, Structure, Value, ValueMap, Values};
 use rustc_hash::FxHashMap;
 
 use super::emitter::{Emitter, Id, Ids};
@@ -13,10 +13,7 @@ use crate::section::Section;
 use constructs::{Block, Frame, Start};
 
 pub fn write(emitter: &mut Emitter, function: &mut Function) -> Result<(), WriteError> {
-    let mut structure = Structure::of(&function.body);
-    if function.is_defined() && exits::legalise(&mut emitter.globals, &mut function.body, &structure)? {
-        structure = Structure::of(&function.body);
-    }
+    let (structure, is_rigid) = exits::shape(&mut emitter.globals, &mut function.body)?;
     let body = &function.body;
     let section = if function.is_defined() { Section::Functions } else { Section::Prototypes };
     emitter.words.section(section).reserve(body.len() * 5);
@@ -24,10 +21,12 @@ pub fn write(emitter: &mut Emitter, function: &mut Function) -> Result<(), Write
         emitter,
         body,
         structure: &structure,
+        is_rigid,
         section,
         ids: vec![0; body.len()],
         frames: Vec::with_capacity(structure.depth),
         block: Block::default(),
+        step: Value::NONE,
         source: Source::default(),
         waiting: debug::Waiting::default(),
         sampled_images: FxHashMap::default(),
@@ -41,11 +40,15 @@ struct Writer<'a> {
     emitter: &'a mut Emitter,
     body: &'a Code,
     structure: &'a Structure,
+    /// See [`exits::shape`].
+    is_rigid: bool,
     section: Section,
     /// The id of each value, the label of each divider, and the position in `frames` of each opener.
     ids: Vec<Id>,
     frames: Vec<Frame>,
     block: Block,
+    /// Where the continue construct of the innermost loop starts, unless a `Block` ends there.
+    step: Value,
     /// The line and scope in force.
     source: Source,
     waiting: debug::Waiting,
@@ -112,6 +115,9 @@ impl Writer<'_> {
         let mut at = Value::local(0);
         while at != body.end() {
             let inst = &body[at];
+            if at == self.step {
+                self.start_step();
+            }
             self.describe(at);
             match inst.op {
                 Op::Param | Op::Variable => {}
@@ -137,9 +143,7 @@ impl Writer<'_> {
     fn computation(&mut self, at: Value) {
         let (body, values) = (self.body, self.body.values(at));
         let is_sampled_image = |&value: &Value| value.is_local() && body[value].op == Op::SampledImage;
-        let is_negative = |&index: &Value| self.is_negative(index);
-        let needs_more = (self.has_sampled_images && values.iter().any(is_sampled_image))
-            || first_index(body[at].op).is_some_and(|first| values.iter().skip(first).any(is_negative));
+        let needs_more = self.has_sampled_images && values.iter().any(is_sampled_image);
         let written = if needs_more { None } else { self.emitter.emit_plain(body, at, &self.ids) };
         match written {
             Some(id) => self.ids[at.index()] = id,
@@ -151,31 +155,11 @@ impl Writer<'_> {
         let (body, inst) = (self.body, &self.body[at]);
         let mut ids = Ids::new();
         body.values(at).iter().for_each(|&operand| ids.push(self.id(operand)));
-        if let Some(first) = first_index(inst.op) {
-            ids.iter_mut().zip(body.values(at)).skip(first).for_each(|(id, &index)| self.hide_if_negative(index, id));
-        }
         if inst.ty.0.some().is_none() {
             self.emitter.emit(self.section, inst.op, [0, 0], &ids, body.literals(at));
             return 0;
         }
         self.define(at, inst.op, &ids, body.literals(at))
-    }
-
-    /// Folding can leave a negative index in code that never runs. That is invalid as a constant, but not as a copy.
-    fn hide_if_negative(&mut self, index: Value, id: &mut Id) {
-        if self.is_negative(index) {
-            let head = [self.emitter.id(self.emitter.globals[index].ty.0), self.emitter.fresh()];
-            self.emitter.emit(self.section, Op::CopyObject, head, &[*id], &[]);
-            *id = head[1];
-        }
-    }
-
-    #[inline]
-    fn is_negative(&self, index: Value) -> bool {
-        let globals = &self.emitter.globals;
-        !index.is_local()
-            && matches!(globals.shape(globals[index].ty), Shape::Int { width, signed: true }
-                if globals.as_int(index).is_some_and(|bits| bits >> (width - 1) == 1))
     }
 
     /// Writes an instruction that gives `value` its id.
@@ -210,17 +194,5 @@ impl Writer<'_> {
     #[inline]
     fn raw(&mut self, op: Op, operands: &[u32]) {
         self.emitter.words.raw(self.section, op, operands);
-    }
-}
-
-/// The position of an access chain's first index among its operands. An element's offset is not one.
-#[inline]
-fn first_index(op: Op) -> Option<usize> {
-    match op {
-        Op::AccessChain | Op::InBoundsAccessChain => Some(1),
-        Op::PtrAccessChain | Op::InBoundsPtrAccessChain => Some(2),
-        Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => Some(2),
-        Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => Some(3),
-        _ => None,
     }
 }

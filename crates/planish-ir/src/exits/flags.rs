@@ -1,0 +1,74 @@
+//! Makes exits stop at a construct that they pass through. They leave it with a flag set, and a test of the flag
+//! takes the next step:
+//!
+//! ```text
+//! Block { Loop { If c { Exit block (x) } .. Exit loop } .. }
+//! Block { f, v = Loop { If c { Exit loop (true, x) } .. Exit loop (false, undef) }  If f { Exit block (v) } .. }
+//! ```
+//!
+//! Invocations now meet at the inner `End` too, but nothing runs there that could tell.
+
+use planish_spec::SelectionControl;
+
+use crate::{Editor, Globals, Inst, Op, Value, Values, View};
+
+/// The `If` that tests a flag.
+pub struct FlagTest {
+    pub construct: Value,
+    /// The exit that goes on outwards, and that of the other arm.
+    pub leaving: Value,
+    pub staying: Value,
+    pub end: Value,
+}
+
+/// Turns the `passing` exits into exits from `construct`, whose `own` exits and `end` are given. Returns a test for
+/// each of their targets, or `None` if more than `max_arguments` values would have to be passed.
+pub fn leave_with_flag(
+    globals: &mut Globals,
+    editor: &mut Editor,
+    [construct, end]: [Value; 2],
+    own: &[Value],
+    passing: &[Value],
+    max_arguments: &mut usize,
+) -> Option<Vec<FlagTest>> {
+    let (no, yes) = (globals.bool_constant(false), globals.bool_constant(true));
+    let following = editor.after_params(end);
+    // What an exit passes for each result that is not meant for it.
+    let mut padding: Values =
+        editor.current_params(end).iter().map(|&result| globals.undef(editor[result].ty)).collect();
+    let own_results = padding.len();
+    // Each further target, with the position of its flag. Its arguments follow the flag.
+    let mut routes: Vec<(Value, usize, Values)> = Vec::new();
+    for &exit in passing {
+        let (target, flag) = (editor.values(exit)[0], padding.len());
+        if routes.iter().all(|&(known, ..)| known != target) {
+            padding.push(no);
+            for &argument in editor.arguments(exit) {
+                padding.push(globals.undef(View::new(globals, editor).ty(argument)));
+            }
+            let results = padding[flag..].iter().map(|&pad| editor.insert_param(following, globals[pad].ty)).collect();
+            routes.push((target, flag, results));
+        }
+    }
+    *max_arguments = max_arguments.checked_sub(padding.len().saturating_mul(own.len() + passing.len()))?;
+    for &exit in own {
+        editor.append_values(exit, &padding[own_results..]);
+    }
+    let mut tests = Vec::with_capacity(routes.len());
+    for (target, flag, results) in routes {
+        for &exit in passing {
+            if editor.values(exit)[0] == target {
+                let mut arguments = padding.clone();
+                arguments[flag] = yes;
+                arguments[flag + 1..flag + results.len()].copy_from_slice(editor.arguments(exit));
+                editor.set_exit(exit, construct, &arguments);
+            }
+        }
+        let test = editor.insert(following, Inst::untyped(Op::If), &results[..1], &[SelectionControl::None]);
+        let leaving = editor.insert_exit(following, target, &results[1..]);
+        editor.insert_mark(following, Op::Else);
+        let staying = editor.insert_exit(following, test, &[]);
+        tests.push(FlagTest { construct: test, leaving, staying, end: editor.insert_mark(following, Op::End) });
+    }
+    Some(tests)
+}

@@ -1,0 +1,190 @@
+//! Finds the variables that are copies of memory which outlasts their reads.
+
+use planish_ir::{Code, Memory, Op, Role, Shape, Structure, Value, View};
+use planish_spec::StorageClass;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::analysis::alias::may_alias;
+use crate::analysis::indices_of;
+use crate::analysis::parts::{Part, Parts, Path, are_alike, is_plain_access};
+use crate::analysis::summary::trace_pointers;
+use crate::analysis::survey::Survey;
+use crate::analysis::uniformity::is_uniform;
+use crate::context::{Context, Known};
+use crate::passes::partial_load::source_of;
+
+/// With more writes than this between a copy and its last read, one is taken to change the original.
+const MAX_WRITES: usize = 32;
+/// Converting layouts may add this many members for each access to the variable.
+const MEMBERS_PER_ACCESS: usize = 1024;
+
+/// A variable that holds the part at `path` of what `read` reads.
+pub struct LocalCopy {
+    pub read: Value,
+    pub path: Path,
+    pub stores: Vec<Value>,
+    pub loads: Vec<Value>,
+    /// How many members may be converted to the variable's layout.
+    pub room: usize,
+}
+
+struct Variable {
+    value: Value,
+    stores: Vec<Value>,
+    loads: Vec<Value>,
+    escapes: bool,
+}
+
+struct Planner<'a> {
+    view: View<'a>,
+    structure: &'a Structure,
+    survey: &'a Survey,
+    parts: Option<Parts>,
+    /// The instructions that may write each class of memory, in order.
+    writers: FxHashMap<Memory, Vec<Value>>,
+}
+
+pub fn find(cx: &Context, body: &Code, known: &Known) -> Vec<LocalCopy> {
+    let view = cx.view(body);
+    let is_indexable = |shape: Shape| matches!(shape, Shape::Struct | Shape::Array { .. } | Shape::Matrix { .. });
+    let is_candidate =
+        |&at: &Value| view.globals.pointee(view.ty(at)).is_some_and(|ty| is_indexable(view.globals.shape(ty)));
+    let privates: Vec<Value> = cx.owned_privates(body).into_iter().filter(is_candidate).collect();
+    let locals: Vec<Value> = body.find_all(Op::Variable).filter(is_candidate).collect();
+    if privates.is_empty() && locals.is_empty() {
+        return Vec::new();
+    }
+    let parts = Parts::of(view, is_indexable, true);
+    if parts.is_none() && !body.contains_op(Op::CopyMemory) {
+        return Vec::new();
+    }
+    let mut planner =
+        Planner { view, structure: &known.structure, survey: known.survey(view), parts, writers: FxHashMap::default() };
+    let (mut copies, mut forwarded) = (Vec::new(), FxHashSet::default());
+    for variable in filled_and_then_read(view, &known.structure, &privates, &locals) {
+        // The copy of a copy waits for the next run, when it has become a copy of the original.
+        let is_current = |copy: &LocalCopy| !forwarded.contains(&view.place(source_of(view, copy.read)).root);
+        let value = variable.value;
+        if let Some(copy) = planner.as_copy(variable).filter(is_current) {
+            forwarded.insert(value);
+            copies.push(copy);
+        }
+    }
+    copies
+}
+
+/// The variables whose stores all dominate their loads, in the order in which they are filled.
+fn filled_and_then_read(view: View, structure: &Structure, privates: &[Value], locals: &[Value]) -> Vec<Variable> {
+    let unused = |&value: &Value| Variable { value, stores: Vec::new(), loads: Vec::new(), escapes: false };
+    let mut variables: Vec<Variable> = privates.iter().chain(locals).map(unused).collect();
+    trace_pointers(view.body, privates, locals, |index, user, position| {
+        let variable = &mut variables[index];
+        match (view.op(user), position) {
+            (Op::Load, 0) if is_plain_access(view, user) => variable.loads.push(user),
+            (Op::Store | Op::CopyMemory, 0) if is_plain_access(view, user) => variable.stores.push(user),
+            _ => variable.escapes = true,
+        }
+    });
+    variables.retain(|Variable { stores, loads, escapes, .. }| {
+        let (Some(&first), Some(&last)) = (loads.first(), loads.last()) else { return false };
+        !escapes && !stores.is_empty() && stores.iter().all(|&store| store < first && structure.is_visible(store, last))
+    });
+    variables.sort_by_key(|variable| variable.stores[0]);
+    variables
+}
+
+impl Planner<'_> {
+    fn as_copy(&mut self, variable: Variable) -> Option<LocalCopy> {
+        let Part { load: read, path } = self.contents(&variable)?;
+        let Variable { stores, loads, .. } = variable;
+        let room = MEMBERS_PER_ACCESS * (stores.len() + loads.len());
+        let copy = LocalCopy { read, path, stores, loads, room };
+        (self.allows_indices(&copy) && self.is_unchanged(&copy)).then_some(copy)
+    }
+
+    /// The part of memory that the stores to a variable, together, fill it with.
+    fn contents(&self, variable: &Variable) -> Option<Part> {
+        let (view, globals) = (self.view, self.view.globals);
+        let ty = globals.pointee(view.ty(variable.value))?;
+        if let [only] = variable.stores[..]
+            && view.op(only) == Op::CopyMemory
+        {
+            let is_whole = view.values(only)[0] == variable.value;
+            let has_same_type = globals.pointee(view.ty(source_of(view, only))) == Some(ty);
+            return (is_whole && has_same_type).then(|| Part { load: only, path: Path::new() });
+        }
+        let (mut whole, mut filled) = (None, Vec::with_capacity(variable.stores.len()));
+        for &store in &variable.stores {
+            let part = self.parts.as_ref()?.get(view.values(store)[1]).filter(|_| view.op(store) == Op::Store)?;
+            let constant = |&index: &Value| u32::try_from(globals.as_int(index)?).ok();
+            let target: Path =
+                indices_of(view.body, view.values(store)[0]).iter().map(constant).collect::<Option<_>>()?;
+            let path = part.path.strip_suffix(&target[..])?;
+            if *whole.get_or_insert((part.load, path)) != (part.load, path) {
+                return None;
+            }
+            // An array that is filled from a struct may have a run-time index, and the struct may not.
+            let (mut own, mut original) = (ty, globals.part_type(view.ty(part.load), path)?);
+            for &index in &target {
+                if !are_alike(globals, own, original) {
+                    return None;
+                }
+                (own, original) = (globals.member_in_bounds(own, index)?, globals.member_type(original, index)?);
+            }
+            filled.push((target, globals.leaves(own)));
+        }
+        filled.sort_unstable();
+        let overlaps = filled.windows(2).any(|pair| pair[1].0.starts_with(&pair[0].0));
+        let leaves = filled.iter().fold(0, |sum: u32, (_, leaves)| sum.saturating_add(*leaves));
+        let (load, path) = whole.filter(|_| !overlaps && leaves == globals.leaves(ty))?;
+        Some(Part { load, path: Path::from_slice(path) })
+    }
+
+    /// Each invocation may index its own copy as it likes. Vulkan has them all agree on an index into the push
+    /// constants, or on one that chooses a buffer.
+    fn allows_indices(&self, copy: &LocalCopy) -> bool {
+        let (view, source) = (self.view, source_of(self.view, copy.read));
+        let is_descriptor_array =
+            copy.path.is_empty() && !source.is_local() && view.globals.is_descriptor_array(source);
+        let restricted = match view.globals.storage_class(view.ty(source)) {
+            Some(StorageClass::PushConstant) => usize::MAX,
+            Some(StorageClass::Uniform | StorageClass::StorageBuffer) if is_descriptor_array => 1,
+            _ => return true,
+        };
+        copy.loads.iter().all(|&load| {
+            let indices = indices_of(view.body, view.values(load)[0]);
+            indices.into_iter().take(restricted).all(|index| is_uniform(view, self.structure, index))
+        })
+    }
+
+    /// Whether the original still holds what was copied at each of the loads.
+    fn is_unchanged(&mut self, copy: &LocalCopy) -> bool {
+        let (view, structure, survey) = (self.view, self.structure, self.survey);
+        let source = source_of(view, copy.read);
+        let own = view.place(source).memory;
+        let memory = match view.globals.storage_class(view.ty(source)) {
+            Some(StorageClass::Uniform) if std::env::var_os("UBO").is_some() && own == Memory::CONSTANT => return true,
+            Some(StorageClass::Uniform | StorageClass::StorageBuffer) => Memory::BUFFER,
+            _ => own,
+        };
+        // A load in a loop comes after all the rest of that loop, on the second trip.
+        let last = copy.loads[copy.loads.len() - 1];
+        let entered = structure.ancestors(last).take_while(|&construct| construct > copy.read);
+        let end =
+            entered.filter(|&construct| view.op(construct) == Op::Loop).last().map_or(last, |at| structure.end(at));
+        let writers = self.writers.entry(memory).or_insert_with(|| {
+            let writes =
+                |&at: &Value| survey.effects(at).writes.intersects(memory) && view.body.role(at) == Role::Plain;
+            view.body.iter().filter(writes).collect()
+        });
+        let between = &writers[writers.partition_point(|&at| at <= copy.read)..writers.partition_point(|&at| at < end)];
+        let is_elsewhere = |&writer: &Value| {
+            // Aliasing takes read-only memory to be apart from all other.
+            own == memory
+                && view.op(writer) == Op::Store
+                && is_plain_access(view, writer)
+                && !may_alias(view, view.values(writer)[0], source)
+        };
+        between.len() <= MAX_WRITES + copy.stores.len() && between.iter().all(is_elsewhere)
+    }
+}

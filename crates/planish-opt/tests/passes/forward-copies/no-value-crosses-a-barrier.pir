@@ -1,0 +1,21 @@
+// Another invocation may have written the original by then.
+passes: forward-copies
+
+EntryPoint GLCompute @main "main"
+@Row = TypeArray u32 4u32 [ArrayStride 16]
+@Data = TypeStruct u32 @Row [Block] [member 0 Offset 0] [member 1 Offset 16]
+@data: ptr<StorageBuffer, @Data> = Variable StorageBuffer [DescriptorSet 0] [Binding 0]
+
+fn @main(%i: u32) -> u32 {
+    %copy: ptr<Function, array<u32, 4>> = Variable Function
+    %p: ptr<StorageBuffer, @Row> = AccessChain @data 1u32
+    %row: @Row = Load %p
+    %local: array<u32, 4> = CopyLogical %row
+    Store %copy %local
+    ControlBarrier 2u32 2u32 72u32
+    %q: ptr<Function, u32> = AccessChain %copy %i
+    %x: u32 = Load %q
+    ReturnValue %x
+}
+---
+unchanged

@@ -1,0 +1,15 @@
+// A volatile load reads all that it names.
+passes: narrow-loads
+
+EntryPoint GLCompute @main "main"
+@Row = TypeArray u32 4u32 [ArrayStride 16]
+@Data = TypeStruct u32 @Row [Block] [member 0 Offset 0] [member 1 Offset 16]
+@data: ptr<StorageBuffer, @Data> = Variable StorageBuffer [DescriptorSet 0] [Binding 0]
+
+fn @main() -> u32 {
+    %all: @Data = Load @data Volatile
+    %a: u32 = CompositeExtract %all 0
+    ReturnValue %a
+}
+---
+unchanged
