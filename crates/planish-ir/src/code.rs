@@ -142,6 +142,10 @@ impl Inst {
         Inst { op, ..self }
     }
 
+    pub fn with_type(self, ty: Type) -> Inst {
+        Inst { ty, ..self }
+    }
+
     #[inline(always)]
     pub const fn value_count(&self) -> usize {
         if self.is_long() { self.slots[1].index() } else { self.value_count as usize }

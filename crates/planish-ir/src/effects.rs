@@ -206,7 +206,7 @@ impl View<'_> {
         let reads_descriptor =
             || if self.globals.features.has_descriptor_arrays { READS_CONSTANT | CONVERGENT } else { READS_CONSTANT };
         match op {
-            Op::CopyLogical | Op::CompositeConstructReplicateEXT => Effects::NONE,
+            Op::CopyLogical | Op::CompositeConstructReplicateEXT | Op::Cast => Effects::NONE,
             Op::UDiv | Op::UMod | Op::SDiv | Op::SRem | Op::SMod => {
                 if self.globals.is_defined_with(op, self.ty(at), values()[1]) { Effects::NONE } else { TRAPS }
             }

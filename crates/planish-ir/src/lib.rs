@@ -9,6 +9,9 @@
 //! lacks or defines less fully. Their literals are a number that only the front end understands, their
 //! [`Effects`], and an opcode that gives the same result wherever it is defined, or `Nop`.
 //!
+//! Until it is made legal, a module from DXC may have `Cast`s. One gives its operand another type, and one with no
+//! operand stands for an instruction that made no sense. The literal is the offset of that in the input.
+//!
 //! # Control flow
 //! A *construct* runs from its opener to its `End`. Markers divide it into *regions*:
 //!

@@ -206,6 +206,13 @@ impl Globals {
         path.iter().try_fold(whole, |ty, &index| self.member_type(ty, index))
     }
 
+    /// The type of an access chain with these indices, from a pointer of the type `base`.
+    pub fn chain_type(&mut self, base: Type, indices: &[Value]) -> Option<Type> {
+        let step = |ty: Type, &index: &Value| self.member_type(ty, self.as_int(index).unwrap_or(0) as u32);
+        let reached = indices.iter().try_fold(self.pointee(base)?, step)?;
+        Some(self.pointer_type(self.storage_class(base)?, reached))
+    }
+
     /// The type of a member that a value of this type is certain to have.
     #[inline]
     pub fn member_in_bounds(&self, ty: Type, index: u32) -> Option<Type> {

@@ -132,9 +132,13 @@ pub(crate) fn lookup(op: Op) -> Option<&'static Info> {
         let operands = &[WORD, WORD, WORD, Operand::Many(Kind::Id)];
         Info { op: Op::Foreign, name: "Foreign", has_type: true, has_result: true, operands, form: Form::of(operands) }
     };
+    static CAST: Info = {
+        let operands = &[Operand::One(Kind::Integer), Operand::Many(Kind::Id)];
+        Info { op: Op::Cast, name: "Cast", has_type: true, has_result: true, operands, form: Form::of(operands) }
+    };
     match INDEX.get(usize::from(op.0)) {
         Some(&index) => tables::INSTRUCTIONS.get(usize::from(index)),
-        None => (op == Op::Foreign).then_some(&FOREIGN),
+        None => [&FOREIGN, &CAST].into_iter().find(|info| info.op == op),
     }
 }
 

@@ -32,6 +32,8 @@ impl Op {
     pub const Fallthrough: Op = Op(0xF009);
     /// An operation of a language other than SPIR-V.
     pub const Foreign: Op = Op(0xF00A);
+    /// A value of the wrong type, in a module that is not yet legal.
+    pub const Cast: Op = Op(0xF00B);
 }
 
 const STRUCTURED_NAMES: [&str; 10] =

@@ -42,6 +42,10 @@ pub fn check_instruction(view: View, at: Value) -> Result<(), &'static str> {
             variable(view, ty, values, view.body.literals(at))?;
             ensure(view.body.literals(at) == [StorageClass::Function], "a local variable is in Function storage")
         }
+        Op::Cast => {
+            ensure(is_inhabited(globals, ty), RESULT)?;
+            values.iter().try_for_each(|&value| value_type(view, value).map(drop))
+        }
         Op::CopyObject => all_have_type(view, &exactly::<1>(values)?, ty),
 
         Op::CompositeConstruct => composite::construct(view, ty, values),

@@ -12,8 +12,8 @@ pub struct Reader<'a, 'w> {
     pub decoder: &'a mut Decoder<'w>,
     pub globals: &'a mut Globals,
     pub out: Builder,
-    /// A pointer of the wrong type in a call is cast, and not an error.
-    pub casts_arguments: bool,
+    /// A value of the wrong type is cast, and not an error.
+    pub makes_casts: bool,
     signatures: &'a [Type],
     function: Value,
     /// The line and scope in force. `out.origin` follows it, unless `moved`.
@@ -34,7 +34,7 @@ impl<'a, 'w> Reader<'a, 'w> {
             decoder,
             globals,
             out,
-            casts_arguments: false,
+            makes_casts: false,
             signatures,
             function,
             source: Source::default(),
@@ -145,9 +145,18 @@ impl<'a, 'w> Reader<'a, 'w> {
                 self.decoder.ids.bind(raw.result, undef);
                 planish_ir::check_global(self.globals, undef).map_err(|cause| raw.error(cause))
             }
-            Op::Store => self.computation(raw).or_else(|error| self.mend_store(raw, error)),
             op if op.is_debug_info() => self.debug_information(raw),
-            _ => self.computation(raw),
+            op => {
+                let start = self.out.body.end();
+                let mut outcome = self.computation(raw);
+                if op == Op::Store {
+                    outcome = outcome.or_else(|error| self.mend_store(raw, error));
+                }
+                if self.makes_casts {
+                    outcome = outcome.or_else(|error| self.cast_to_fit(raw, start, error));
+                }
+                outcome
+            }
         }
     }
 
@@ -156,9 +165,6 @@ impl<'a, 'w> Reader<'a, 'w> {
         self.locate();
         let inst = self.annotated(raw, raw.op)?;
         self.decoder.decode(raw)?;
-        if self.casts_arguments && raw.op == Op::FunctionCall {
-            self.cast_arguments();
-        }
         let initialiser = if raw.op == Op::Variable { self.decoder.values.pop() } else { None };
         let value = self.out.body.push(inst, &self.decoder.values, &self.decoder.literals);
         // Once such a call is inlined, nothing stands for it.
@@ -191,26 +197,18 @@ impl<'a, 'w> Reader<'a, 'w> {
         fits.then_some(()).ok_or_else(|| raw.error("it does not match the function's type"))
     }
 
-    /// Casts each pointer in the call that has just been decoded to the type of its parameter.
-    fn cast_arguments(&mut self) {
-        let Some((callee, arguments)) = self.decoder.values.split_first_mut() else { return };
-        let Some(index) = self.globals.function_index(*callee) else { return };
-        for (argument, &wanted) in arguments.iter_mut().zip(&self.globals.values(self.signatures[index].0)[1..]) {
-            let types = [View::new(self.globals, &self.out.body).ty(*argument), Type(wanted)];
-            if types[0] != types[1] && types.iter().all(|&ty| self.globals.pointee(ty).is_some()) {
-                *argument = self.out.compute(Op::CopyLogical, types[1], &[*argument], &[]);
-            }
-        }
+    /// The types of a function's parameters.
+    pub fn parameter_types(&self, function: Value) -> Option<&[Value]> {
+        Some(&self.globals.values(self.signatures[self.globals.function_index(function)?].0)[1..])
     }
 
     /// Whether `function` is a function with parameters of these types.
     fn takes(&self, function: Value, types: impl Iterator<Item = Type>) -> bool {
-        let parameters = |index: usize| self.globals.values(self.signatures[index].0)[1..].iter().copied().map(Type);
-        self.globals.function_index(function).is_some_and(|index| parameters(index).eq(types))
+        self.parameter_types(function).is_some_and(|parameters| parameters.iter().copied().map(Type).eq(types))
     }
 
     #[inline]
-    fn annotated(&mut self, raw: &Raw, op: Op) -> Result<Inst> {
+    pub fn annotated(&mut self, raw: &Raw, op: Op) -> Result<Inst> {
         let (decorations, name) = self.decoder.annotations(raw.result, &mut self.globals.notes)?;
         let origin = match name.some() {
             Some(name) => self.globals.notes.origin(Source { name, ..self.source }),

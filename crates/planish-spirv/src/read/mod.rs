@@ -5,6 +5,7 @@
 //! constructs, and `scopes` brings that into line with the IR's rules on exits and scope.
 
 mod body;
+mod casts;
 mod declarations;
 mod decode;
 mod graph;
@@ -48,13 +49,13 @@ pub fn read(words: &[u32]) -> Result<Module> {
     read_module(words, false)
 }
 
-/// As [`read`], but a call may pass any pointer for a pointer, as DXC's do before they are made legal. Such an
-/// argument becomes a `CopyLogical` of the pointer, which must be removed before any pass runs.
+/// As [`read`], but types need not match, as DXC's do not before they are made legal. A pointer that is passed for
+/// another becomes a `CopyLogical`, and any other mismatch a `Cast`. Legalisation must be the first thing to follow.
 pub fn read_with_casts(words: &[u32]) -> Result<Module> {
     read_module(words, true)
 }
 
-fn read_module(words: &[u32], casts_arguments: bool) -> Result<Module> {
+fn read_module(words: &[u32], makes_casts: bool) -> Result<Module> {
     let words = &*in_host_order(words);
     let (outline, ids) = scan::scan(words)?;
     let mut decoder = decode::Decoder::new(words, ids);
@@ -65,7 +66,7 @@ fn read_module(words: &[u32], casts_arguments: bool) -> Result<Module> {
         graph.study(&mut decoder, &outline.blocks[function.blocks.clone()])?;
         let id = module.functions[index].id;
         let mut reader = instruction::Reader::new(&mut decoder, &mut module.globals, &signatures, id, function.size());
-        reader.casts_arguments = casts_arguments;
+        reader.makes_casts = makes_casts;
         let mut body = body::read(reader, function, &graph)?;
         if graph.has_branches() {
             scopes::repair(&module.globals, &mut body, function.offset)?;

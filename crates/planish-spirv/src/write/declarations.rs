@@ -97,8 +97,7 @@ impl Writer<'_> {
         if has_zero && is_small && !self.emitter.is_lost_value(global) && std::env::var_os("UNDEF").is_none() {
             return Op::ConstantNull;
         }
-        let is_image = globals.has_handle(ty) && !globals.has_pointer(ty);
-        if !globals.allows_phi(ty) && !is_image {
+        if !globals.allows_phi(ty) && !globals.has_handle(ty) {
             self.emitter.fail(WriteError::Rigid(Op::Undef));
         }
         Op::Undef

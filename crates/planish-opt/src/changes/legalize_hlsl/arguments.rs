@@ -2,9 +2,9 @@
 //!
 //! DXC declares every `inout` parameter as a pointer to `Function` memory, and passes for it a part of a
 //! variable, or group-shared or buffer memory with a layout of its own. On request, the reader accepts an argument of
-//! another type and marks it with a *cast*: a `CopyLogical` of the pointer. No pass is sound on a cast.
+//! another type and marks it with a `CopyLogical` of the pointer. No pass is sound on such a cast.
 
-use planish_ir::{Code, Editor, Globals, Inst, Module, Op, Type, Value, View};
+use planish_ir::{Code, Editor, Globals, Inst, Module, Op, Value, View};
 use planish_spec::StorageClass;
 
 use crate::analysis::calls::CallGraph;
@@ -17,8 +17,7 @@ use crate::passes::promote_handles::{Rules, with_free_handles};
 /// How many members may be converted to another layout.
 const MOST_MEMBERS: usize = 1 << 20;
 
-/// Removes every cast. This must be the first thing done to a module that may have any.
-pub fn remove_casts(module: &mut Module) -> Result<(), ChangeError> {
+pub fn remove_pointer_casts(module: &mut Module) -> Result<(), ChangeError> {
     if !(0..module.functions.len())
         .map(|index| module.view(index))
         .any(|view| view.body.iter().any(|at| is_cast(view, at)))
@@ -92,12 +91,9 @@ fn retype(globals: &mut Globals, body: &mut Code, room: &mut usize) -> Option<()
             }
             _ if !is_affected => {}
             op if is_chain(op) || op == Op::CopyObject => {
-                let step =
-                    |ty: Type, &index: &Value| globals.member_type(ty, globals.as_int(index).unwrap_or(0) as u32);
-                let (class, reached) =
-                    (globals.storage_class(view.ty(operands[0]))?, operands[1..].iter().try_fold(pointee(0)?, step)?);
                 let own = view.ty(operands[0]);
-                editor.inst_mut(at).ty = if operands.len() == 1 { own } else { globals.pointer_type(class, reached) };
+                editor.inst_mut(at).ty =
+                    if operands.len() == 1 { own } else { globals.chain_type(own, &operands[1..])? };
                 is_retyped[at.index()] = true;
             }
             Op::Load if pointee(0)? != inst.ty => {

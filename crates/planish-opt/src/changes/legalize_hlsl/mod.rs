@@ -14,11 +14,19 @@ mod arguments;
 mod interlocks;
 mod nested_arrays;
 
-use planish_ir::Module;
+use planish_ir::{Module, Op};
 
 use super::ChangeError;
 use crate::passes::promote_handles;
-pub use arguments::remove_casts;
+
+/// Removes what the reader made of types that do not match. This must be the first thing done to such a module.
+pub fn remove_casts(module: &mut Module) -> Result<(), ChangeError> {
+    arguments::remove_pointer_casts(module)?;
+    if module.functions.iter().any(|function| function.body.contains_op(Op::Cast)) {
+        promote_handles::resolve_all(module).map_err(ChangeError)?;
+    }
+    Ok(())
+}
 
 pub fn run(module: &mut Module) -> Result<(), ChangeError> {
     arguments::inline_irregular_calls(module)?;

@@ -8,14 +8,15 @@
 //! Compilers of HLSL write such code, and Vulkan forbids it: it must see, at each use of a *handle*, which
 //! descriptor that is. So handles are made first-class for a while, calls are inlined, and `promote` and
 //! `simplify` run until nothing is left for `loose` to find. Between their runs, `forward-copies` and `narrow-loads`
-//! turn copies of descriptor arrays back into the arrays,
-//! `joins` removes the phis that have only one answer, `members` splits
-//! what `promote` could not, and loops that still hold a loose handle are unrolled. Each step keeps the code's meaning.
+//! turn copies of descriptor arrays back into the arrays, `casts` mends types that do not match, `joins` removes the
+//! phis that have only one answer, `members` splits what `promote` could not, and loops that still hold a loose handle
+//! are unrolled. Each step keeps the code's meaning.
 //!
 //! The pass is all or nothing: if a handle is really chosen at run time, the module stays as it was. The
 //! cost is linear in the output, whose growth is limited.
 
 mod addresses;
+mod casts;
 mod joins;
 mod loose;
 mod members;
@@ -24,7 +25,7 @@ use planish_ir::{Code, Function, Module, Op, Value, View};
 use planish_spec::{FunctionControl, LoopControl, StorageClass};
 
 use super::inline::{MOST_INSTRUCTIONS, inline_fully};
-use super::{dce, forward_copies, narrow_loads, promote, simplify, unroll, unroll_hinted};
+use super::{dce, dead_inserts, forward_copies, narrow_loads, promote, simplify, unroll, unroll_hinted};
 use crate::analysis::calls::CallGraph;
 use crate::context::{Context, Goal, Known};
 pub use loose::Rules;
@@ -120,7 +121,7 @@ fn to_inline(module: &Module, calls: &CallGraph, rules: Rules, effort: Effort) -
 
 /// Whether an instruction can be made legal only together with the code of the function's callers.
 fn needs_caller(view: View, at: Value) -> bool {
-    matches!(view.op(at), Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT)
+    matches!(view.op(at), Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT | Op::Cast)
         || (addresses::needs_address(view.op(at))
             && view
                 .globals
@@ -131,6 +132,7 @@ fn needs_caller(view: View, at: Value) -> bool {
 fn resolve_in(cx: &mut Context, body: &mut Code, rules: Rules, effort: Effort, room: &mut usize) -> Result<(), String> {
     let run = |cx: &mut Context, body: &mut Code, pass: super::Local| pass(cx, body, &Known::of(body));
     let find_loose = |view: View| -> Vec<Value> { view.body.iter().filter(|&at| rules.is_loose(view, at)).collect() };
+    casts::convert_layouts(cx.globals, body, room);
     addresses::take_by_value(cx.globals, body);
     for _ in 0..ROUNDS {
         let [promoted, simplified, _] = [promote::run, simplify::run, dce::run].map(|pass| run(cx, body, pass));
@@ -138,15 +140,20 @@ fn resolve_in(cx: &mut Context, body: &mut Code, rules: Rules, effort: Effort, r
             continue;
         }
         let loose = find_loose(cx.view(body));
-        let progressed = run(cx, body, forward_copies::run)
+        let progressed = casts::fold(cx.globals, body)
+            || run(cx, body, forward_copies::run)
             || (!loose.is_empty() && joins::resolve(cx.globals, body))
             || (!loose.is_empty() && members::split(cx, body, room))
             || unroll_loops(cx, body, &loose, effort, room)
             || (!loose.is_empty() && simplified)
-            || run(cx, body, narrow_loads::run);
+            || run(cx, body, narrow_loads::run)
+            || (body.contains_op(Op::Cast) && run(cx, body, dead_inserts::run));
         if !progressed {
             break;
         }
+    }
+    if let Some(complaint) = casts::complaint(body) {
+        return Err(complaint);
     }
     if addresses::take_by_address(cx.globals, body)? {
         run(cx, body, dce::run);

@@ -253,7 +253,7 @@ impl<'a> Emitter<'a> {
         let op = inst.op;
         self.inst = *inst;
         match op {
-            Op::Load | Op::Variable | Op::FunctionCall => return None,
+            Op::Load | Op::Variable | Op::FunctionCall | Op::Cast => return None,
             Op::Store => return self.is_idle_store(values, literals).then_some(Value::NONE),
             Op::CopyObject => return Some(values[0]),
             Op::Foreign => return self.foreign(Op(literals[2] as u16), values),
