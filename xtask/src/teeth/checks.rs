@@ -11,16 +11,40 @@ pub struct Check {
 
 pub const CHECKS: &[Check] = &[
     Check {
-        file: "planish-opt/src/passes/combine_loads.rs",
-        purpose: "combine-loads: push constants stay within the range that is used",
-        code: "!spans_block(cx.globals, ty, &loads)",
+        file: "planish-opt/src/analysis/parts.rs",
+        purpose: "narrow-loads: a volatile load stays whole",
+        code: " && is_plain_access(view, at)",
+        without: "",
+    },
+    Check {
+        file: "planish-opt/src/passes/forward_copies/plan.rs",
+        purpose: "forward-copies: the original does not change before the copy is read",
+        code: " && self.is_unchanged(&copy)",
+        without: "",
+    },
+    Check {
+        file: "planish-opt/src/passes/forward_copies/plan.rs",
+        purpose: "forward-copies: an index into the push constants is uniform",
+        code: "self.allows_indices(&copy) && ",
+        without: "",
+    },
+    Check {
+        file: "planish-opt/src/passes/forward_copies/plan.rs",
+        purpose: "forward-copies: a loop may write the original before its next trip",
+        code: ".map_or(last, |at| structure.end(at))",
+        without: ".map_or(last, |_| last)",
+    },
+    Check {
+        file: "planish-opt/src/analysis/poison.rs",
+        purpose: "if-convert: no branch on poison",
+        code: "!is_defined(view, value, &mut { MAX_VISITS })",
         without: "false",
     },
     Check {
-        file: "planish-opt/src/passes/combine_loads.rs",
-        purpose: "combine-loads: a volatile load stays",
-        code: "|| !view.effects(load).is_movable()",
-        without: "",
+        file: "planish-opt/src/analysis/speculation.rs",
+        purpose: "licm: an access chain may be out of bounds",
+        code: "Op::AccessChain => is_in_bounds(view, at, true)",
+        without: "Op::AccessChain => true",
     },
     Check {
         file: "planish-opt/src/analysis/survey.rs",
@@ -133,7 +157,7 @@ pub const CHECKS: &[Check] = &[
     Check {
         file: "planish-opt/src/analysis/speculation.rs",
         purpose: "licm: a buffer may not be bound",
-        code: " if self.is_bound(view, root)",
+        code: "self.is_bound(view, root) && ",
         without: "",
     },
     Check {
@@ -203,16 +227,16 @@ pub const CHECKS: &[Check] = &[
         without: "",
     },
     Check {
-        file: "planish-opt/src/passes/nest_exits.rs",
+        file: "planish-ir/src/exits/nest.rs",
         purpose: "nest-exits: no phi of logical pointers",
-        code: "|| has_rigid_results(cx.view(body))",
+        code: " || has_rigid_results(View::new(globals, body))",
         without: "",
     },
     Check {
-        file: "planish-opt/src/passes/nest_exits.rs",
+        file: "planish-ir/src/exits/nest.rs",
         purpose: "nest-exits: an early exit skips the code that follows",
-        code: "(staying.is_none() && !is_last) || ",
-        without: "",
+        code: "None if rest == tail.terminator && ",
+        without: "None if ",
     },
     Check {
         file: "planish-opt/src/passes/promote/slots.rs",
@@ -287,9 +311,9 @@ pub const CHECKS: &[Check] = &[
         without: "",
     },
     Check {
-        file: "planish-opt/src/passes/unroll.rs",
-        purpose: "unroll: a hinted loop with branches has the smaller budget",
-        code: " && is_straight()",
+        file: "planish-opt/src/passes/unroll_hinted.rs",
+        purpose: "unroll-hinted: the trips are limited",
+        code: "trips <= MAX_TRIPS && ",
         without: "",
     },
     Check {

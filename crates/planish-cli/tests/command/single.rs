@@ -122,3 +122,37 @@ fn mistakes_in_the_arguments_are_usage_errors() {
     }
     assert_eq!(desk.files("."), ["in.spv"]);
 }
+
+#[test]
+fn the_flags_for_hints_and_loads_act_alone_or_say_why_not() {
+    let desk = Desk::new();
+    let count = |flag: &str, op: &str| {
+        let words = planish_testkit::to_words(&desk.output(&format!("opt {flag} a.spv -o -")));
+        planish_testkit::disassemble(&words).unwrap().matches(op).count()
+    };
+    let looping = |limit: &str| {
+        format!(
+            "#extension GL_EXT_control_flow_attributes : require
+            layout(binding = 0) buffer B {{ uint n, w[]; }};
+            void main() {{ [[unroll]] for (uint i = 0u; i < {limit}; i++) if (w[i] > n) w[i] = i; }}"
+        )
+    };
+    desk.compile("a.comp", &looping("30u"));
+    assert_eq!([count("--loop-unroll", "OpLoopMerge"), count("-Os", "OpLoopMerge")], [0, 1]);
+    desk.compile("a.comp", &looping("n"));
+    assert_mentions(
+        &desk.run("opt --loop-unroll a.spv -o b.spv", 0),
+        &["notice", "1 of the loops marked `Unroll` stay"],
+    );
+
+    let reading = |code: &str| {
+        format!(
+            "struct S {{ vec4 v[20]; }}; layout(binding = 0) uniform U {{ S s; int i; }};
+            layout(binding = 1) buffer B {{ vec4 o; }}; void main() {{ {code} }}"
+        )
+    };
+    desk.compile("a.comp", &reading("S copy = s; o = copy.v[i];"));
+    assert_eq!([count("--passes=", "OpLoad %S"), count("--copy-propagate-arrays", "OpLoad %S")], [1, 0]);
+    desk.compile("a.comp", &reading("S copy = s; o = copy.v[3];"));
+    assert_eq!([count("--ssa-rewrite", "OpLoad %S"), count("--ssa-rewrite --reduce-load-size", "OpLoad %S")], [1, 0]);
+}

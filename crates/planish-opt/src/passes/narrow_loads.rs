@@ -10,6 +10,8 @@
 //! which HLSL cannot name. The cost is linear.
 
 use planish_ir::{Code, Editor, Globals, Inst, Memory, Op, Shape, Type, Value, ValueMap, Values, View};
+use planish_spec::StorageClass;
+use rustc_hash::FxHashSet;
 
 use super::partial_load;
 use crate::analysis::parts::{Part, Parts, Path};
@@ -22,10 +24,15 @@ pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
     let is_aggregate = |shape: Shape| matches!(shape, Shape::Struct | Shape::Array { .. });
     let Some(parts) = Parts::of(cx.view(body), is_aggregate, false) else { return false };
     let mut is_needed = ValueMap::new(body, false);
+    // A block that is stored to another is named whole in any case.
+    let mut copied_blocks = FxHashSet::default();
     for (user, inst) in body.entries() {
         let only_selects = inst.op != Op::Load && parts.get(user).is_some();
         if !only_selects {
             body.visit_padded(inst, |operand| is_needed[operand] = true);
+        }
+        if inst.op == Op::Store && is_shared_block(cx.view(body), body.values(user)[0]) {
+            copied_blocks.extend(parts.get(body.values(user)[1]).map(|part| part.load));
         }
     }
     let mut needs: Vec<Need> =
@@ -35,12 +42,19 @@ pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
     let mut narrower = Narrower { globals: cx.globals, editor: Editor::new(body), load: Value::NONE };
     for needs in needs.chunk_by(|(a, _), (b, _)| a.load == b.load) {
         narrower.load = needs[0].0.load;
-        is_replaced[narrower.load] = narrower.narrow(needs).is_some();
+        let stays = needs[0].0.path.is_empty() && copied_blocks.contains(&narrower.load);
+        is_replaced[narrower.load] = !stays && narrower.narrow(needs).is_some();
     }
     for (value, _) in parts.iter().filter(|&(value, part)| is_replaced[part.load] && !is_needed[value]) {
         narrower.editor.remove(value);
     }
     narrower.editor.finish()
+}
+
+/// Whether a pointer leads to a whole block. A front end may give a local copy the very type of one.
+fn is_shared_block(view: View, pointer: Value) -> bool {
+    view.globals.pointee(view.ty(pointer)).is_some_and(|ty| view.globals.is_block(ty))
+        && !Memory::LOCAL.contains(view.place(pointer).memory)
 }
 
 struct Narrower<'a> {
@@ -55,13 +69,17 @@ impl Narrower<'_> {
     fn narrow(&mut self, needs: &[Need]) -> Option<()> {
         let whole = self.editor[self.load].ty;
         let groups = self.groups(needs);
-        let is_block = self.globals.is_block(whole) && self.reads_shared_block();
+        let (view, pointer) = (View::new(self.globals, &self.editor), self.editor.values(self.load)[0]);
+        let is_block = is_shared_block(view, pointer);
+        // Other languages declare the built-ins among these with types of their own.
+        let is_interface =
+            matches!(self.globals.storage_class(view.ty(pointer)), Some(StorageClass::Input | StorageClass::Output));
         if groups[0].0.is_empty() {
             return if is_block { self.split_block(needs) } else { None };
         }
         let leaves = |path: &Path| self.globals.part_type(whole, path).map_or(0, |ty| self.globals.leaves(ty));
         let used = groups.iter().fold(0, |sum: u32, (path, _)| sum.saturating_add(leaves(path)));
-        if used == self.globals.leaves(whole) && !is_block && !self.globals.is_large_aggregate(whole) {
+        if used == self.globals.leaves(whole) && !is_block && !is_interface && !self.globals.is_large_aggregate(whole) {
             return None;
         }
         for (path, needs) in groups {
@@ -88,12 +106,6 @@ impl Narrower<'_> {
             needs = rest;
         }
         groups
-    }
-
-    /// A front end may give a local copy the very type of the block.
-    fn reads_shared_block(&self) -> bool {
-        let view = View::new(self.globals, &self.editor);
-        !Memory::LOCAL.contains(view.place(view.values(self.load)[0]).memory)
     }
 
     /// Builds each value that is the whole block from loads of its members.

@@ -17,8 +17,9 @@ impl Reader<'_, '_> {
             return Err(error);
         }
         self.out.body.truncate(start);
+        let inst = self.annotated(raw, raw.op)?;
         self.decoder.decode(raw)?;
-        let (inst, mut values) = (self.annotated(raw, raw.op)?, Values::from_slice(&self.decoder.values));
+        let mut values = Values::from_slice(&self.decoder.values);
         for position in 0..values.len() {
             if let Some(wanted) = self.operand_type(inst, &values, position) {
                 values[position] = self.cast(raw, values[position], wanted)?;

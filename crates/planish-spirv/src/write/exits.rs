@@ -36,6 +36,9 @@ pub fn shape(globals: &mut Globals, body: &mut Code) -> Result<(Structure, bool)
         }
         structure = Structure::of(body);
     }
+    if !is_rigid && close_cases(globals, body, &structure) {
+        structure = Structure::of(body);
+    }
     // An exit goes too far only if it leaves two constructs that are not `If`s.
     let has_two = structure.in_order().filter(|&construct| body[construct].op != Op::If).nth(1).is_some();
     if has_two && shorten_exits(globals, body, &structure, is_rigid)? {
@@ -50,6 +53,22 @@ fn continue_blocks(view: View, structure: &Structure, is_rigid: bool) -> Vec<Val
     let mut blocks: Vec<Value> = loops.filter_map(|at| continue_block(view, structure, at, is_rigid)).collect();
     blocks.sort_unstable();
     blocks
+}
+
+/// Ends with a `break` each case whose code ends as unreachable, which naga takes to fall through.
+fn close_cases(globals: &mut Globals, body: &mut Code, structure: &Structure) -> bool {
+    let switches: Vec<Value> = structure.in_order().filter(|&construct| body[construct].op == Op::Switch).collect();
+    let mut editor = Editor::new(body);
+    for switch in switches {
+        for case in structure.regions(switch) {
+            if editor[case.terminator].op == Op::Unreachable && !case.is_empty() {
+                let results = editor.params(structure.end(switch)).map(|result| globals.undef(editor[result].ty));
+                let operands: Values = [switch].into_iter().chain(results).collect();
+                editor.rewrite(case.terminator, Op::Exit, &operands, &[]);
+            }
+        }
+    }
+    editor.finish()
 }
 
 /// Makes `do { .. } while (false)` of each block that is left from within a switch, since a `continue` may do that.

@@ -2,12 +2,14 @@
 //!
 //! Writing starts from the entry points and follows references, so what nothing uses is left out and
 //! ids come out compact. For each function, `static_rules` hides the constants that would break a rule, `exits` and
-//! `loops` choose control flow that other tools can read, and `function` turns constructs into blocks.
+//! `loops` choose control flow that other tools can read, `aggregates` does that for structs, and
+//! `function` turns constructs into blocks.
 //! `declarations` then writes the globals that were used.
 //!
 //! No pass has to know of those shapes and rules. Nor can one cause a phi or an undefined value of a type that may not
 //! have it: that is an error here.
 
+mod aggregates;
 mod declarations;
 mod emitter;
 mod exits;

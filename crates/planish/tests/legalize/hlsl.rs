@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use planish::{Change, Options, Step};
 use planish_spec::Op;
-use planish_testkit::{Baseline, Device, build, compile_glsl, compile_glsl_with, count, validate};
+use planish_testkit::{Baseline, Device, assemble, build, compile_glsl, compile_glsl_with, count, validate};
 
 use crate::{functions, in_every_order, make, refusal, take, uses};
 
@@ -66,6 +66,19 @@ fn buffers_and_arguments_as_dxc_writes_them_give_the_right_results() -> Result<(
 fn an_argument_of_the_wrong_type_is_malformed_unless_it_is_to_be_made_legal() -> Result<()> {
     let input = build(Path::new("tests/legalize/dxc/arguments.spvasm"))?;
     assert!(matches!(planish::optimize(&input, &Options::default()), Err(planish::Error::Malformed { .. })));
+    Ok(())
+}
+
+#[test]
+fn mismatched_types_are_mended_or_are_an_error_that_gives_the_place() -> Result<()> {
+    let source = fs::read_to_string("tests/legalize/dxc/mismatches.spvasm")?;
+    for output in in_every_order(&assemble(&source)?, Change::LegalizeHlsl)? {
+        assert_eq!(uses(&output)?, ["picture"]);
+        assert_eq!([Op::TypeImage, Op::Store, Op::LogicalAnd].map(|op| count(&output, op)), [1, 1, 0]);
+    }
+    let live = assemble(&source.replace("OpStore %word %one", "OpStore %word %chosen"))?;
+    let offset = live.iter().position(|&word| word == 5 << 16 | u32::from(Op::LogicalAnd.0)).context("it is there")?;
+    assert!(refusal(&live, Change::LegalizeHlsl).starts_with(&format!("legalize-hlsl: word {offset}: the types")));
     Ok(())
 }
 

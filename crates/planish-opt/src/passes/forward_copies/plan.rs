@@ -163,7 +163,6 @@ impl Planner<'_> {
         let source = source_of(view, copy.read);
         let own = view.place(source).memory;
         let memory = match view.globals.storage_class(view.ty(source)) {
-            Some(StorageClass::Uniform) if std::env::var_os("UBO").is_some() && own == Memory::CONSTANT => return true,
             Some(StorageClass::Uniform | StorageClass::StorageBuffer) => Memory::BUFFER,
             _ => own,
         };

@@ -93,6 +93,8 @@ impl Needs {
 
     fn note(&mut self, inst: Instruction) {
         const UNKNOWN_FORMAT: u32 = 0;
+        /// The ray flags `SkipTrianglesKHR` and `SkipAABBsKHR`.
+        const SKIP_PRIMITIVES: u32 = 0x300;
         /// An image's `Sampled` operand, where it is used with a sampler and so is no storage image.
         const SAMPLED: u32 = 1;
         if inst.result_type().is_some_and(|ty| self.formatless.contains(&ty)) {
@@ -109,6 +111,15 @@ impl Needs {
             }
             (Op::ImageWrite, [image, ..]) if self.formatless.contains(image) => Some(C::StorageImageWriteWithoutFormat),
             (Op::GroupNonUniformRotateKHR, [_, _, _, _, _, _cluster_size]) => Some(C::GroupNonUniformClustered),
+            (Op::RayQueryInitializeKHR, &[_, _, flags, ..])
+            | (Op::TraceRayKHR | Op::TraceNV | Op::TraceRayMotionNV | Op::TraceMotionNV, &[_, flags, ..]) => {
+                // Flags are values, which may be known only at run time.
+                let may_skip = self.constants.get(&flags).is_none_or(|flags| flags & SKIP_PRIMITIVES != 0);
+                may_skip.then_some(C::RayTraversalPrimitiveCullingKHR)
+            }
+            (op, _) if op.name().is_some_and(|name| name.starts_with("HitObject")) => {
+                Some(C::RayTraversalPrimitiveCullingKHR)
+            }
             _ => return self.note_declaration(inst),
         };
         self.stated.extend(stated);
@@ -208,10 +219,6 @@ impl Needs {
         needed.extend(choices.into_iter().flatten());
         if self.has_atomics && needed.contains(&C::Int64) {
             needed.insert(C::Int64Atomics);
-        }
-        // Ray flags are values, which may be known only at run time.
-        if needed.contains(&C::RayQueryKHR) || needed.contains(&C::RayTracingKHR) {
-            needed.insert(C::RayTraversalPrimitiveCullingKHR);
         }
         // These may reach memory of any class without a pointer type that says what is there.
         let is_untyped =

@@ -1,7 +1,7 @@
 //! Turns constructs into blocks, branches and phis, spending as few as it can:
 //!
 //! - an arm or case with no code is a branch straight to its target;
-//! - `if (c) break` and `if (c) continue` are one conditional branch, with no merge;
+//! - `if (c) break` and `if (c) continue` are one conditional branch with no merge, except directly in a case;
 //! - a loop's header holds its first code and its first test, but its continue target and its merge block are its own;
 //! - a result that is the same on every path has no phi.
 
@@ -122,7 +122,9 @@ impl Writer<'_> {
     fn open_if(&mut self, construct: Value) -> Value {
         let body = self.body;
         let condition = self.id(body.values(construct)[0]);
-        if let Some((exit, when)) = self.structure.conditional_exit(body, construct) {
+        // naga takes a case that has a conditional branch with no merge to fall through.
+        let is_in_case = || self.structure.parent(construct).is_some_and(|parent| body[parent].op == Op::Switch);
+        if let Some((exit, when)) = self.structure.conditional_exit(body, construct).filter(|_| !is_in_case()) {
             return self.conditional_exit(construct, condition, exit, when);
         }
         self.open_selection(construct, body.literals(construct)[0]);
@@ -253,7 +255,7 @@ impl Writer<'_> {
     }
 
     /// A loop's header can end only in a plain or conditional branch.
-    fn leave_header(&mut self) {
+    pub(super) fn leave_header(&mut self) {
         if self.block.start == Start::Header {
             self.split_block();
         }

@@ -1,14 +1,15 @@
 //! Writes a function: its header, its variables and its instructions. `constructs` writes its
-//! control flow, and `debug` its debug information.
+//! control flow, `signs` the casts that other tools need, and `debug` its debug information.
 
 mod constructs;
 mod debug;
+mod signs;
 
-use planish_ir::{Code, Function, Op, Role, Source, Structure, Value, ValueMap, Values};
+use planish_ir::{Code, Function, Op, Role, Source, Structure, Value, ValueMap, Values, View};
 use rustc_hash::FxHashMap;
 
 use super::emitter::{Emitter, Id, Ids};
-use super::{WriteError, exits};
+use super::{WriteError, aggregates, exits};
 use crate::section::Section;
 use constructs::{Block, Frame, Start};
 
@@ -17,11 +18,13 @@ pub fn write(emitter: &mut Emitter, function: &mut Function) -> Result<(), Write
     let body = &function.body;
     let section = if function.is_defined() { Section::Functions } else { Section::Prototypes };
     emitter.words.section(section).reserve(body.len() * 5);
+    let escaping = aggregates::escaping(View::new(&emitter.globals, body), &structure);
     let mut writer = Writer {
         emitter,
         body,
         structure: &structure,
         is_rigid,
+        escaping,
         section,
         ids: vec![0; body.len()],
         frames: Vec::with_capacity(structure.depth),
@@ -29,7 +32,7 @@ pub fn write(emitter: &mut Emitter, function: &mut Function) -> Result<(), Write
         step: Value::NONE,
         source: Source::default(),
         waiting: debug::Waiting::default(),
-        sampled_images: FxHashMap::default(),
+        remade: FxHashMap::default(),
         has_sampled_images: false,
     };
     writer.function(function);
@@ -42,6 +45,8 @@ struct Writer<'a> {
     structure: &'a Structure,
     /// See [`exits::shape`].
     is_rigid: bool,
+    /// See [`aggregates::escaping`].
+    escaping: Vec<Value>,
     section: Section,
     /// The id of each value, the label of each divider, and the position in `frames` of each opener.
     ids: Vec<Id>,
@@ -52,9 +57,9 @@ struct Writer<'a> {
     /// The line and scope in force.
     source: Source,
     waiting: debug::Waiting,
-    /// The id of each `SampledImage`, by the label of the block that it has been written in.
-    sampled_images: FxHashMap<(Id, Value), Id>,
-    /// Whether there has been one so far.
+    /// The id of each `SampledImage` and of each cast of an integer, by the label of the block that it was written in.
+    remade: FxHashMap<(Id, Value), Id>,
+    /// Whether there has been a `SampledImage` so far.
     has_sampled_images: bool,
 }
 
@@ -124,9 +129,12 @@ impl Writer<'_> {
                 // It must be in the block that uses it.
                 Op::SampledImage => self.has_sampled_images = true,
                 Op::Store if initialised.binary_search(&at).is_ok() => {}
+                Op::CompositeConstruct if self.emitter.globals.is_aggregate(inst.ty) => self.aggregate(at),
                 op if Role::of(op) == Role::Plain => {
                     self.locate(inst.origin);
-                    self.computation(at);
+                    if !signs::Rule::of(op).is_some_and(|rule| self.with_signs(at, rule)) {
+                        self.computation(at);
+                    }
                     self.block.is_empty = false;
                 }
                 _ => {
@@ -136,6 +144,17 @@ impl Writer<'_> {
             }
             at = at.next();
         }
+    }
+
+    fn aggregate(&mut self, at: Value) {
+        // SPIRV-Cross declares what a loop's header computes outside the loop.
+        self.leave_header();
+        self.locate(self.body[at].origin);
+        let id = self.instruction(at);
+        if self.escaping.binary_search(&at).is_ok() {
+            self.define(at, Op::CopyObject, &[id], &[]);
+        }
+        self.block.is_empty = false;
     }
 
     /// As [`Writer::instruction`], by a short way if nothing has to be written for its operands.
@@ -186,8 +205,8 @@ impl Writer<'_> {
 
     fn sampled_image(&mut self, value: Value) -> Id {
         let key = (self.block.label, value);
-        let id = self.sampled_images.get(&key).copied().unwrap_or_else(|| self.instruction(value));
-        self.sampled_images.insert(key, id);
+        let id = self.remade.get(&key).copied().unwrap_or_else(|| self.instruction(value));
+        self.remade.insert(key, id);
         id
     }
 

@@ -89,6 +89,26 @@ fn a_capability_goes_with_the_dead_code_that_needed_it() {
 }
 
 #[test]
+fn culling_of_primitives_stays_only_if_a_ray_flag_may_ask_for_it() {
+    let declared = declare("RayQueryKHR RayTraversalPrimitiveCullingKHR SPV_KHR_ray_query");
+    for (flags, stays) in
+        [("OpConstant %uint 5", false), ("OpConstant %uint 517", true), ("OpSpecConstant %uint 5", true)]
+    {
+        let declarations = format!(
+            "%flags = {flags}; %float = OpTypeFloat 32; %vec3 = OpTypeVector %float 3; %t = OpConstant %float 1
+            %v = OpConstantComposite %vec3 %t %t %t; %Scene = OpTypeAccelerationStructureKHR; %Query = OpTypeRayQueryKHR
+            %to_scene = OpTypePointer UniformConstant %Scene; %to_query = OpTypePointer Function %Query;
+            %scene = OpVariable %to_scene UniformConstant"
+        );
+        let code = "%query = OpVariable %to_query Function; %loaded = OpLoad %Scene %scene
+            OpRayQueryInitializeKHR %query %loaded %flags %flags %v %t %v %t";
+        let module =
+            shader(&declared, "OpDecorate %scene DescriptorSet 0; OpDecorate %scene Binding 0", &declarations, code);
+        assert_eq!(left(&module, &[]).contains("Culling"), stays, "{flags}");
+    }
+}
+
+#[test]
 fn a_library_keeps_everything() {
     let export = "OpDecorate %one LinkageAttributes \"one\" Export";
     let module = shader(&declare("Linkage Float64"), export, "%one = OpConstant %uint 1", "");
