@@ -52,6 +52,8 @@ pub enum Destination {
     /// A file that the caller has opened for us, as in `-o /dev/fd/3`. It is written where and how they chose.
     #[cfg(unix)]
     Descriptor(std::os::fd::RawFd),
+    /// A file that another process has open, as in `-o /proc/123/fd/3`. It is appended to.
+    OpenElsewhere(PathBuf),
     NewFile(PathBuf),
     ExistingFile(PathBuf, Permissions),
 }
@@ -85,6 +87,10 @@ impl Destination {
             // A loop of links is such an error, so the steps come to an end.
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
             Ok(target) if !target.is_file() => return Ok(Destination::Stream(link.to_owned())),
+            // The text of such a link need not be a path to its file.
+            Ok(_) if fs::canonicalize(folder_of(link))?.starts_with("/proc") => {
+                return Ok(Destination::OpenElsewhere(link.to_owned()));
+            }
             _ => {}
         }
         let target = folder_of(link).join(fs::read_link(link)?);
@@ -100,6 +106,7 @@ impl Destination {
             Destination::Descriptor(descriptor) => {
                 filedescriptor::FileDescriptor::dup(descriptor).map_err(io::Error::other)?.write_all(bytes)
             }
+            Destination::OpenElsewhere(path) => OpenOptions::new().append(true).open(path)?.write_all(bytes),
             Destination::NewFile(path) => replace(path, bytes, None),
             Destination::ExistingFile(path, permissions) => {
                 // A rename would get round the file's own protection, so ask for the right to write it.

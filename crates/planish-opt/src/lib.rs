@@ -9,6 +9,7 @@ pub mod changes;
 mod context;
 mod passes;
 mod pipeline;
+mod room;
 
 pub use context::Goal;
 pub use passes::infer_effects::summarise_all as infer_effects;

@@ -37,7 +37,7 @@ pub const CHECKS: &[Check] = &[
     Check {
         file: "planish-opt/src/analysis/poison.rs",
         purpose: "if-convert: no branch on poison",
-        code: "!is_defined(view, value, &mut { MAX_VISITS })",
+        code: "!is_defined(view, value, &mut visits)",
         without: "false",
     },
     Check {

@@ -86,12 +86,15 @@ fn a_batch_sees_through_links() {
 #[test]
 fn a_descriptor_that_was_opened_for_appending_is_appended_to() {
     let desk = Desk::new();
-    desk.write("archive", b"head");
-    let script = r#"exec "$0" opt in.spv -o /dev/fd/3 3>>archive"#;
-    let mut shell = Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_planish")]).current_dir(desk.path("."));
-    assert!(shell.status().unwrap().success());
-    assert!(desk.holds("archive", &[b"head", &optimized(|_| {})[..]].concat()));
+    let shells_own = cfg!(target_os = "linux").then_some("/proc/$$/fd/3");
+    for output in ["/dev/fd/3"].into_iter().chain(shells_own) {
+        desk.write("archive", b"head");
+        let script = format!(r#"exec 3>>archive; "$0" opt in.spv -o {output} || exit 1"#);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_planish")]).current_dir(desk.path("."));
+        assert!(shell.status().unwrap().success());
+        assert!(desk.holds("archive", &[b"head", &optimized(|_| {})[..]].concat()), "{output}");
+    }
 }
 
 #[test]

@@ -9,6 +9,9 @@ use crate::{Code, Editor, Globals, Op, Region, Structure, Value, Values, View};
 /// Each step may add a level of nesting, and SPIR-V allows 1,023.
 const MAX_DEPTH: usize = 512;
 
+/// How many values the exits of one loop or switch may come to pass.
+const MAX_ARGUMENTS: usize = 1 << 12;
+
 /// What one block may take. If it needs more, it stays as it is.
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -126,6 +129,12 @@ fn plan(
             }
         };
         budget.steps = budget.steps.checked_sub(1)?;
+        // Each exit of the construct, and each that now stops there, passes the results of both.
+        let end = structure.end(construct);
+        let edges = structure.exits(construct).count() + within(exits, construct, end).len();
+        if !is_if && edges * (body.params(end).len() + body.params(tail.signature).len()) > MAX_ARGUMENTS {
+            return None;
+        }
         for arm in is_if.then(|| structure.arms(construct)).into_iter().flatten() {
             pending.push(match method {
                 Method::IntoArm(staying) if staying == arm => {
@@ -177,8 +186,9 @@ impl Nester<'_, '_> {
                 }
             }
             Method::Flag => {
-                let tests =
-                    leave_with_flag(self.globals, self.editor, [construct, end], &own, passing, &mut { usize::MAX });
+                // `plan` has counted the arguments.
+                let mut unlimited = usize::MAX;
+                let tests = leave_with_flag(self.globals, self.editor, [construct, end], &own, passing, &mut unlimited);
                 // The exits all have one target.
                 if let Some([test]) = tests.as_deref() {
                     self.editor.set_operand(test.leaving, 0, test.construct);

@@ -6,12 +6,10 @@ use planish_ir::{Function, Marks, Module, Op, Role, Shape, Structure, Type, Valu
 use planish_spec::{Decoration, FunctionControl, StorageClass};
 
 use super::buffer_types::could_hold_buffer_data;
+use crate::room::Rooms;
 
 /// Inlining stops at this nesting. SPIR-V allows 1,023, and writing can add levels.
 pub const MOST_DEPTH: usize = 256;
-/// How many instructions may be copied in one module, beyond the passes' own budgets, for the sake of `Unroll`
-/// hints and of narrow loads.
-const ROOM: usize = 1 << 19;
 
 #[derive(Clone, Default)]
 pub struct Node {
@@ -43,15 +41,15 @@ pub struct CallGraph {
 
     /// Some function asks whether a float is NaN or infinite.
     pub tests_floats: bool,
-    /// What is left of [`ROOM`].
-    room: Cell<usize>,
+    /// They last as long as the graph does, through every update.
+    pub rooms: Rooms,
 }
 
 impl CallGraph {
     pub fn of(module: &Module) -> CallGraph {
         let nodes = module.external_functions().into_iter().map(|pinned| Node { pinned, ..Node::default() }).collect();
         let has_privates = module.globals.iter().any(|global| super::privates::is_private(&module.globals, global));
-        let mut graph = CallGraph { nodes, order: Vec::new(), tests_floats: false, room: Cell::new(ROOM) };
+        let mut graph = CallGraph { nodes, order: Vec::new(), tests_floats: false, rooms: Rooms::of(module) };
         graph.explore(module);
         graph.find_buffer_data(module);
         for index in module.entry_points().filter(|_| has_privates) {
@@ -81,13 +79,7 @@ impl CallGraph {
 
     /// Catches up with changes to the module.
     pub fn update(&mut self, module: &Module) {
-        *self = CallGraph { room: self.room.clone(), ..CallGraph::of(module) };
-    }
-
-    /// Uses up room for this many instructions, unless too little is left.
-    pub fn take_room(&self, instructions: usize) -> bool {
-        let left = self.room.get().checked_sub(instructions);
-        left.inspect(|&left| self.room.set(left)).is_some()
+        *self = CallGraph { rooms: self.rooms.clone(), ..CallGraph::of(module) };
     }
 
     fn find_buffer_data(&mut self, module: &Module) {

@@ -13,7 +13,8 @@ use super::range::Range;
 const MAX_VISITS: u32 = 16;
 
 pub fn may_be_poison(view: View, value: Value) -> bool {
-    !is_defined(view, value, &mut { MAX_VISITS })
+    let mut visits = MAX_VISITS;
+    !is_defined(view, value, &mut visits)
 }
 
 fn is_defined(view: View, value: Value, visits: &mut u32) -> bool {

@@ -35,8 +35,12 @@ impl Search<'_> {
             Op::Param => return self.is_uniform_counter(value),
             Op::Load => {
                 let pointer = view.values(value)[0];
+                let class = view.globals.storage_class(view.ty(pointer));
                 view.place(pointer).memory == Memory::CONSTANT
-                    && view.globals.storage_class(view.ty(pointer)) != Some(StorageClass::Input)
+                    && matches!(
+                        class,
+                        Some(StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant)
+                    )
             }
             Op::CompositeExtract | Op::CopyLogical | Op::Bitcast | Op::ConvertFToU | Op::ConvertFToS => true,
             op => is_chain(op) || is_componentwise(op),

@@ -127,8 +127,8 @@ impl Converter<'_> {
         let (bool, origin) = (self.globals.bool_type(), editor[inner].origin);
         let (first, second) = (editor.values(outer)[0], editor.values(inner)[0]);
         // The second may be poison where the first kept it from running. `simplify` makes this `&&` or `||` if not.
-        let mut operands = [first, second, self.globals.bool_constant(idle == 0)];
-        operands.swap(1, 1 + side);
+        let skip = self.globals.bool_constant(idle == 0);
+        let operands = if side == 0 { [first, second, skip] } else { [first, skip, second] };
         let both = self.editor.insert(inner, Inst::new(Op::Select, bool).at(origin), &operands, &[]);
         self.editor.set_operand(inner, 0, both);
         for (result, &value) in self.editor.params(structure.end(outer)).zip(&passed[1..]) {

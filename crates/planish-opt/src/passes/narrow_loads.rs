@@ -7,10 +7,10 @@
 //! Reflection finds the members that a shader uses from its access chains, and SPIRV-Cross and some drivers copy all
 //! that a load names. The new loads stand where the old one did, so they see the same memory. A volatile or coherent
 //! load stays whole. So does one whose value is needed whole, or is small and all used, unless it reads a whole block,
-//! which HLSL cannot name. The cost is linear.
+//! which HLSL cannot name, or a built-in, which has another type in GLSL. The cost is linear.
 
 use planish_ir::{Code, Editor, Globals, Inst, Memory, Op, Shape, Type, Value, ValueMap, Values, View};
-use planish_spec::StorageClass;
+use planish_spec::{Decoration, StorageClass};
 use rustc_hash::FxHashSet;
 
 use super::partial_load;
@@ -75,7 +75,9 @@ impl Narrower<'_> {
         let is_interface =
             matches!(self.globals.storage_class(view.ty(pointer)), Some(StorageClass::Input | StorageClass::Output));
         if groups[0].0.is_empty() {
-            return if is_block { self.split_block(needs) } else { None };
+            let is_built_in = !pointer.is_local() && self.globals.decoration(pointer, Decoration::BuiltIn).is_some();
+            let splits = is_block || (is_built_in && !self.globals.is_large_aggregate(whole));
+            return if splits { self.split_whole(needs) } else { None };
         }
         let leaves = |path: &Path| self.globals.part_type(whole, path).map_or(0, |ty| self.globals.leaves(ty));
         let used = groups.iter().fold(0, |sum: u32, (path, _)| sum.saturating_add(leaves(path)));
@@ -108,8 +110,8 @@ impl Narrower<'_> {
         groups
     }
 
-    /// Builds each value that is the whole block from loads of its members.
-    fn split_block(&mut self, needs: &[Need]) -> Option<()> {
+    /// Builds each value that is the whole from loads of its members.
+    fn split_whole(&mut self, needs: &[Need]) -> Option<()> {
         let (load, count) = (self.editor[self.load], self.globals.member_count(self.editor[self.load].ty)?);
         let members: Values = (0..count).map(|index| self.load_part(&[index], load)).collect::<Option<_>>()?;
         for &(part, value) in needs {

@@ -22,6 +22,7 @@ pub fn insert(
     let view = View::new(globals, editor);
     let mut pointer = source_of(view, read);
     let Shape::Pointer { class, pointee: mut ty } = view.shape(pointer) else { return None };
+    // A `CopyMemory` that has memory operands is not a plain access, so these are a load's.
     let mut operands: SmallVec<[u32; 2]> = SmallVec::from_slice(view.literals(read));
     for &index in indices {
         let member = globals.as_int(index).map(|member| member as u32);

@@ -4,6 +4,7 @@
 //! code round it keeps the types that it declares, so the module is well typed.
 
 use planish_ir::{Inst, Op, Shape, Type, Value, Values};
+use planish_spec::ExtSet;
 
 use super::decode::Raw;
 use super::instruction::Reader;
@@ -31,10 +32,8 @@ impl Reader<'_, '_> {
             // A pointer keeps its true type, and its users are mended in turn.
             Ok(()) if matches!(raw.op, Op::AccessChain | Op::InBoundsAccessChain) => value,
             Ok(()) => self.cast(raw, value, inst.ty)?,
-            Err(_) if raw.result == 0 || matches!(raw.op, Op::FunctionCall | Op::Modf | Op::Frexp) => {
-                return Err(error);
-            }
-            // It has no effect, so all is well if its result is never used.
+            Err(_) if !self.only_computes(raw) => return Err(error),
+            // All is well if its result is never used.
             Err(_) => {
                 self.out.body.truncate(start);
                 self.push_cast(raw, &[], inst.ty)?
@@ -44,6 +43,21 @@ impl Reader<'_, '_> {
             self.decoder.ids.bind(raw.result, result);
         }
         Ok(())
+    }
+
+    /// Whether the instruction that has just been decoded has no effect. The effect model cannot say, since it relies
+    /// on the operands' types.
+    fn only_computes(&self, raw: &Raw) -> bool {
+        match raw.op {
+            Op::Load => self.decoder.literals.is_empty(),
+            Op::AccessChain | Op::InBoundsAccessChain => true,
+            Op::Modf | Op::Frexp => false,
+            op => {
+                (Op::VectorExtractDynamic..=Op::Transpose).contains(&op)
+                    || (Op::ConvertFToU..=Op::FwidthCoarse).contains(&op)
+                    || matches!(op.extended(), Some((ExtSet::Glsl, _)))
+            }
+        }
     }
 
     fn cast(&mut self, raw: &Raw, value: Value, wanted: Type) -> Result<Value> {

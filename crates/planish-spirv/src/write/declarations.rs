@@ -92,9 +92,9 @@ impl Writer<'_> {
     fn undefined(&mut self, global: Value) -> Op {
         let (globals, ty) = (&self.emitter.globals, self.emitter.globals[global].ty);
         let has_zero = globals.is_first_class(ty) && !globals.has_pointer(ty);
-        let is_small = globals.member_count(ty).is_some() && !globals.is_large_aggregate(ty)
-            || matches!(globals.shape(ty), Shape::Bool | Shape::Int { .. } | Shape::Float { .. });
-        if has_zero && is_small && !self.emitter.is_lost_value(global) && std::env::var_os("UNDEF").is_none() {
+        let is_scalar = matches!(globals.shape(ty), Shape::Bool | Shape::Int { .. } | Shape::Float { .. });
+        let is_small = is_scalar || (globals.member_count(ty).is_some() && !globals.is_large_aggregate(ty));
+        if has_zero && is_small && !self.emitter.is_lost_value(global) {
             return Op::ConstantNull;
         }
         if !globals.allows_phi(ty) && !globals.has_handle(ty) {

@@ -77,8 +77,8 @@ fn repeat_never(globals: &mut Globals, body: &mut Code, structure: &Structure) -
     let mut editor = Editor::new(body);
     for block in structure.in_order() {
         let is_in_switch = |exit: Value| {
-            let passed = structure.ancestors(exit).take_while(|&construct| construct != block);
-            { passed }.any(|construct| matches!(editor[construct].op, Op::Switch | Op::Block))
+            let mut passed = structure.ancestors(exit).take_while(|&construct| construct != block);
+            passed.any(|construct| matches!(editor[construct].op, Op::Switch | Op::Block))
         };
         if editor[block].op != Op::Block
             || continues.binary_search(&block).is_ok()

@@ -37,15 +37,15 @@ pub struct WriteOptions {
 /// The module cannot be written as SPIR-V.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WriteError {
-    #[error("an {0} instruction would pass SPIR-V's limit of 65,535 words")]
+    #[error("an Op{0} instruction would pass SPIR-V's limit of 65,535 words")]
     TooLong(planish_ir::Op),
-    #[error("the operands of an {0} instruction do not fit the grammar")]
+    #[error("the operands of an Op{0} instruction do not fit the grammar")]
     Ungrammatical(planish_ir::Op),
     #[error("{0} is used, but its instruction set is not imported")]
     NotImported(planish_ir::Op),
     #[error("the values that exits carry out of nested constructs are past the limit on growth")]
     TooManyExits,
-    #[error("the result would need an {0} of an image, a pointer or a type that may only be stored")]
+    #[error("the result would need an Op{0} of an image, a pointer or a type that may only be stored")]
     Rigid(planish_ir::Op),
 }
 

@@ -39,10 +39,12 @@ fn forward_all(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let copies = plan::find(cx, body, known);
     let mut editor = Editor::new(body);
     for copy in &copies {
-        let mut room = copy.room;
+        let mut room = plan::MAX_MEMBERS;
         let mut is_read = false;
         for &load in &copy.loads {
-            is_read |= forward(cx.globals, &mut editor, copy, load, &mut room).is_none();
+            if forward(cx.globals, &mut editor, copy, load, &mut room).is_none() {
+                is_read = true;
+            }
         }
         if !is_read {
             copy.stores.iter().for_each(|&store| editor.remove(store));

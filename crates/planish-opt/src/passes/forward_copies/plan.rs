@@ -2,6 +2,7 @@
 
 use planish_ir::{Code, Memory, Op, Role, Shape, Structure, Value, View};
 use planish_spec::StorageClass;
+use planish_spec::binary::Version;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::alias::may_alias;
@@ -15,8 +16,11 @@ use crate::passes::partial_load::source_of;
 
 /// With more writes than this between a copy and its last read, one is taken to change the original.
 const MAX_WRITES: usize = 32;
-/// Converting layouts may add this many members for each access to the variable.
-const MEMBERS_PER_ACCESS: usize = 1024;
+/// Without `CopyLogical`, each read of an aggregate in another layout is rebuilt member by member. Those reads may
+/// come to this many times the variable.
+const MAX_REBUILDS: usize = 8;
+/// How many members may be converted or compared for one variable.
+pub const MAX_MEMBERS: usize = 1 << 16;
 
 /// A variable that holds the part at `path` of what `read` reads.
 pub struct LocalCopy {
@@ -24,8 +28,6 @@ pub struct LocalCopy {
     pub path: Path,
     pub stores: Vec<Value>,
     pub loads: Vec<Value>,
-    /// How many members may be converted to the variable's layout.
-    pub room: usize,
 }
 
 struct Variable {
@@ -96,10 +98,23 @@ fn filled_and_then_read(view: View, structure: &Structure, privates: &[Value], l
 impl Planner<'_> {
     fn as_copy(&mut self, variable: Variable) -> Option<LocalCopy> {
         let Part { load: read, path } = self.contents(&variable)?;
-        let Variable { stores, loads, .. } = variable;
-        let room = MEMBERS_PER_ACCESS * (stores.len() + loads.len());
-        let copy = LocalCopy { read, path, stores, loads, room };
-        (self.allows_indices(&copy) && self.is_unchanged(&copy)).then_some(copy)
+        let Variable { value, stores, loads, .. } = variable;
+        let copy = LocalCopy { read, path, stores, loads };
+        let is_legal = self.allows_indices(&copy) && self.is_unchanged(&copy);
+        (is_legal && self.is_cheap_to_convert(value, &copy)).then_some(copy)
+    }
+
+    fn is_cheap_to_convert(&self, variable: Value, copy: &LocalCopy) -> bool {
+        let (view, globals) = (self.view, self.view.globals);
+        let own = globals.pointee(view.ty(variable));
+        let original =
+            globals.pointee(view.ty(source_of(view, copy.read))).and_then(|ty| globals.part_type(ty, &copy.path));
+        if own == original || globals.features.version >= Version::new(1, 4) {
+            return true;
+        }
+        let large = copy.loads.iter().map(|&load| view.ty(load)).filter(|&ty| globals.is_large_aggregate(ty));
+        let rebuilt: usize = large.map(|ty| globals.leaves(ty) as usize).sum();
+        own.is_some_and(|ty| rebuilt <= MAX_REBUILDS * globals.leaves(ty) as usize)
     }
 
     /// The part of memory that the stores to a variable, together, fill it with.
@@ -163,7 +178,9 @@ impl Planner<'_> {
         let source = source_of(view, copy.read);
         let own = view.place(source).memory;
         let memory = match view.globals.storage_class(view.ty(source)) {
-            Some(StorageClass::Uniform | StorageClass::StorageBuffer) => Memory::BUFFER,
+            Some(StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::ShaderRecordBufferKHR) => {
+                Memory::BUFFER
+            }
             _ => own,
         };
         // A load in a loop comes after all the rest of that loop, on the second trip.

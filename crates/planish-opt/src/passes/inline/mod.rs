@@ -127,11 +127,12 @@ fn keep_non_uniform(cx: &Context, out: &mut Code, replaced: Inst, value: Value) 
 /// Whether a function stands between a copy of a buffer's contents and its uses, and there is room to inline it.
 fn hides_copy(cx: &Context, index: usize) -> bool {
     let (function, node) = (&cx.functions[index], &cx.calls.nodes[index]);
+    let cost = if cx.goal == Goal::Size { 4 } else { 1 };
     // The room goes first, since it also pays for the walk of the body.
     node.passes_buffer_data
         && !node.recursive
         && function.control & FunctionControl::DontInline == 0
-        && cx.calls.take_room(function.body.len())
+        && cx.calls.rooms.hidden_copies.take(function.body.len() * cost)
         && can_inline(cx.view(&function.body), function)
 }
 

@@ -140,7 +140,11 @@ fn resolve_in(cx: &mut Context, body: &mut Code, rules: Rules, effort: Effort, r
             continue;
         }
         let loose = find_loose(cx.view(body));
-        let progressed = casts::fold(cx.globals, body)
+        let folded = casts::fold(cx.globals, body);
+        if folded {
+            casts::convert_layouts(cx.globals, body, room);
+        }
+        let progressed = folded
             || run(cx, body, forward_copies::run)
             || (!loose.is_empty() && joins::resolve(cx.globals, body))
             || (!loose.is_empty() && members::split(cx, body, room))

@@ -19,3 +19,10 @@ fn @main(%i: u32) -> u32 {
     %x: u32 = Load %q
     ReturnValue %x
 }
+---
+fn @main(%0: u32) -> u32 {
+    %1: ptr<StorageBuffer, @Row> = AccessChain @data 1u32
+    %2: ptr<StorageBuffer, u32> = AccessChain %1 %0
+    %3: u32 = Load %2
+    ReturnValue %3
+}

@@ -18,3 +18,12 @@ fn @main(%i: u32) -> u32 {
     %x: u32 = Load %q
     ReturnValue %x
 }
+---
+fn @main(%0: u32) -> u32 {
+    %1: ptr<StorageBuffer, @Row> = AccessChain @data 1u32
+    %2: ptr<StorageBuffer, u32> = AccessChain @data 0u32
+    Store %2 %0
+    %3: ptr<StorageBuffer, u32> = AccessChain %1 %0
+    %4: u32 = Load %3
+    ReturnValue %4
+}

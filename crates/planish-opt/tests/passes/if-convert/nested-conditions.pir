@@ -22,7 +22,7 @@ fn @main(%c: bool, %x: u32, %n: u32) {
 ---
 fn @main(%0: bool, %1: u32, %2: u32) {
     %3: bool = ULessThan %1 %2
-    %4: bool = LogicalAnd %0 %3
+    %4: bool = Select %0 %3 false
     If %4 {
         Store @out %1
         Exit

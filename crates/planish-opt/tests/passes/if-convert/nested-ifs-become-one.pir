@@ -22,7 +22,7 @@ fn @main(%c: bool, %x: u32) {
 ---
 fn @main(%0: bool, %1: u32) {
     %2: bool = ULessThan %1 7u32
-    %3: bool = LogicalAnd %0 %2
+    %3: bool = Select %0 %2 false
     If %3 {
         Store @out %1
         Exit

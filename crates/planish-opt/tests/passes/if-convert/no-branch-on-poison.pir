@@ -16,3 +16,17 @@ fn @main(%k: u32, %m: u32) {
     }
     Return
 }
+---
+fn @main(%0: u32, %1: u32) {
+    %2: bool = ULessThan %0 32u32
+    %3: u32 = ShiftRightLogical %1 %0
+    %4: bool = INotEqual %3 0u32
+    %5: bool = Select %2 %4 false
+    If %5 {
+        Store @out 1u32
+        Exit
+    } else {
+        Exit
+    }
+    Return
+}

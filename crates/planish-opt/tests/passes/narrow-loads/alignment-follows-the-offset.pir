@@ -9,3 +9,9 @@ fn @main(%p: ptr<PhysicalStorageBuffer, @Pair>) -> u32 {
     %a: u32 = CompositeExtract %all 1
     ReturnValue %a
 }
+---
+fn @main(%0: ptr<PhysicalStorageBuffer, @Pair>) -> u32 {
+    %1: ptr<PhysicalStorageBuffer, u32> = AccessChain %0 1i32
+    %2: u32 = Load %1 Aligned 4
+    ReturnValue %2
+}

@@ -12,3 +12,10 @@ fn @main(%i: u32) -> u32 {
     %a: u32 = CompositeExtract %all 0
     ReturnValue %a
 }
+---
+fn @main(%0: u32) -> u32 {
+    %1: ptr<StorageBuffer, @Data> = AccessChain @many %0 [NonUniform]
+    %2: ptr<StorageBuffer, u32> = AccessChain %1 0i32 [NonUniform]
+    %3: u32 = Load %2 [NonUniform]
+    ReturnValue %3
+}

@@ -12,3 +12,9 @@ fn @main() -> u32 {
     %a: u32 = CompositeExtract %local 1 3
     ReturnValue %a
 }
+---
+fn @main() -> u32 {
+    %0: ptr<StorageBuffer, u32> = AccessChain @data 1i32 3i32
+    %1: u32 = Load %0
+    ReturnValue %1
+}

@@ -16,3 +16,14 @@ fn @main() -> u32 {
     %sum: u32 = IAdd %a %b
     ReturnValue %sum
 }
+---
+fn @main() -> u32 {
+    %0: ptr<StorageBuffer, u32> = AccessChain @data 0i32
+    %1: u32 = Load %0
+    %2: ptr<StorageBuffer, u32> = AccessChain @data 1i32 2i32
+    %3: u32 = Load %2
+    %4: ptr<StorageBuffer, u32> = AccessChain @data 0u32
+    Store %4 7u32
+    %5: u32 = IAdd %1 %3
+    ReturnValue %5
+}

@@ -10,3 +10,12 @@ fn @main() -> @Data {
     %all: @Data = Load @data
     ReturnValue %all
 }
+---
+fn @main() -> @Data {
+    %0: ptr<StorageBuffer, u32> = AccessChain @data 0i32
+    %1: u32 = Load %0
+    %2: ptr<StorageBuffer, @Row> = AccessChain @data 1i32
+    %3: @Row = Load %2
+    %4: @Data = CompositeConstruct %1 %3
+    ReturnValue %4
+}

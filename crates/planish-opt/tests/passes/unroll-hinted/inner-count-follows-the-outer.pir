@@ -20,3 +20,16 @@ fn @main() {
     }
     Return
 }
+---
+fn @main() {
+    Block {
+        Store @out 0u32
+        Exit
+    }
+    Block {
+        Store @out 0u32
+        Store @out 1u32
+        Exit
+    }
+    Return
+}

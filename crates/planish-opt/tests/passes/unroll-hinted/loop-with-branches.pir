@@ -14,3 +14,28 @@ fn @main(%c: bool) {
     }
     Return
 }
+---
+fn @main(%0: bool) {
+    Block {
+        If %0 {
+            Store @out 0u32
+            Exit
+        } else {
+            Exit
+        }
+        If %0 {
+            Store @out 1u32
+            Exit
+        } else {
+            Exit
+        }
+        If %0 {
+            Store @out 2u32
+            Exit
+        } else {
+            Exit
+        }
+        Exit
+    }
+    Return
+}

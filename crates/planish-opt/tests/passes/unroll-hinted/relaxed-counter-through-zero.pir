@@ -14,3 +14,13 @@ fn @main() {
     }
     Return
 }
+---
+fn @main() {
+    Block {
+        Store @out -1i32
+        Store @out 0i32
+        Store @out 1i32
+        Exit
+    }
+    Return
+}

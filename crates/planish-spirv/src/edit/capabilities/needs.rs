@@ -142,7 +142,9 @@ impl Needs {
     fn note_declaration(&mut self, inst: Instruction) {
         match (inst.op, inst.operands) {
             (Op::MemoryModel, &[_, model]) => self.has_vulkan_memory_model = model == MemoryModel::Vulkan,
-            (Op::EntryPoint, &[stage, ..]) => _ = self.stages.insert(stage),
+            (Op::EntryPoint, &[stage, ..]) => {
+                self.stages.insert(stage);
+            }
             (Op::Decorate, &[id, Decoration::BufferBlock]) => drop(self.buffer_blocks.insert(id)),
             (Op::Constant, &[_, id, word, ..]) => drop(self.constants.insert(id, word)),
             (Op::SpecConstant | Op::SpecConstantOp, &[_, id, ..]) => drop(self.spec_constants.insert(id)),

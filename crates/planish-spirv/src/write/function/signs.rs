@@ -48,8 +48,12 @@ impl Writer<'_> {
         let is_wrong = |value: Value| sign_of(value) == Some(!signed);
         let casts_result = rule.has_same_result && is_wrong(at);
         let fits = !casts_result && !values.iter().take(rule.operands).copied().any(is_wrong);
-        // What relaxed precision means depends on the result's sign.
-        if fits || (casts_result && inst.decorations != Decorations::NONE) {
+        if fits {
+            return false;
+        }
+        // A type that may only be stored has no casts, and what relaxed precision means depends on the result's sign.
+        let can_cast = values.iter().all(|&operand| view.globals.is_first_class(view.ty(operand)));
+        if !can_cast || (casts_result && inst.decorations != Decorations::NONE) {
             return false;
         }
         let mut ids = Ids::new();

@@ -1,6 +1,6 @@
 // The access never runs, but `spirv-val` refuses a negative constant as an index wherever it stands.
 // keeps: OpAccessChain
-// gains: OpCopyObject %int %int_n1
+// lacks: OpAccessChain*%int_n1
 #version 450
 layout(binding = 0) buffer Data { uint never; uint words[4]; };
 
