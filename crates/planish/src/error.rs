@@ -77,7 +77,7 @@ impl fmt::Display for Notice {
             Notice::NotUnrolled { loops } => {
                 return write!(
                     f,
-                    "{loops} of the loops marked `Unroll` stay: the trip count is not a constant, or is too high"
+                    "{loops} of the loops marked `Unroll` stay: the trip count is not a constant, or the result would be too large"
                 );
             }
             Notice::NotUniform => {

@@ -313,8 +313,8 @@ pub const CHECKS: &[Check] = &[
     Check {
         file: "planish-opt/src/passes/unroll_hinted.rs",
         purpose: "unroll-hinted: the trips are limited",
-        code: "trips <= MAX_TRIPS && ",
-        without: "",
+        code: "trips <= MAX_TRIPS",
+        without: "trips > 0",
     },
     Check {
         file: "planish-opt/src/analysis/tally.rs",

@@ -1,4 +1,4 @@
-//! Unrolls the loops that ask for it, as `[[unroll]]` does, whatever that does to their size.
+//! Unrolls the loops that ask for it, as `[[unroll]]` does.
 //!
 //! ```text
 //! Loop (i = 0) Unroll { If i >= 21 { Exit loop }  A(i); Next (i + 1) }       A(0); A(1); .. A(20)
@@ -8,15 +8,16 @@
 //! simplified before the next is judged. A loop that stays keeps its hint for the driver. The cost is linear in the
 //! output, whose growth is limited for the whole module.
 
-use planish_ir::{Code, Value};
+use planish_ir::{Code, Op, Role, Value};
 use planish_spec::LoopControl;
 
 use super::{simplify, unroll};
 use crate::context::{Context, Known};
 
 pub const MAX_TRIPS: u64 = 1024;
-/// Each copy of an early exit adds to a phi, whose length is limited.
-const MAX_EXITS: usize = 1 << 13;
+/// How large a loop may become if it has an early exit or holds a loop that stays. Its copies cannot be merged or
+/// scheduled together, so they gain little.
+const MAX_IRREGULAR: usize = 1024;
 const MAX_LEVELS: usize = 16;
 
 pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
@@ -39,13 +40,16 @@ pub fn is_hinted(control: u32) -> bool {
 fn unroll_level(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let calls = cx.calls;
     unroll::unroll_chosen(cx, body, known, |view, structure, construct, counted| {
-        let code = construct.until(structure.end(construct));
-        let fits = |trips: usize| {
-            let leaves = |&at: &Value| view.body.exit_target(at).is_some_and(|target| target <= construct);
-            let exits = code.clone().filter(leaves).count();
-            exits * trips <= MAX_EXITS && calls.rooms.hinted_loops.take(code.len() * trips)
+        let Some(trips) = counted.trips.filter(|&trips| trips <= MAX_TRIPS) else { return false };
+        let code = construct.next().until(structure.end(construct));
+        let size = code.len() * trips as usize;
+        let leaves = |&at: &Value| {
+            view.body.exit_target(at).is_some_and(|target| target <= construct) || view.body.role(at) == Role::Leave
         };
+        // The counter's test is one way out.
+        let is_simple = || code.clone().all(|at| view.op(at) != Op::Loop) && code.clone().filter(leaves).count() <= 1;
         is_hinted(view.literals(construct)[0])
-            && counted.trips.is_some_and(|trips| trips <= MAX_TRIPS && fits(trips as usize))
+            && (size <= MAX_IRREGULAR || is_simple())
+            && calls.rooms.hinted_loops.take(size)
     })
 }

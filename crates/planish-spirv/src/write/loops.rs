@@ -39,9 +39,17 @@ fn is_expression(view: View, at: Value) -> bool {
 }
 
 /// Where the continue construct starts in a loop that has no `continue`: at the counters' steps that end it, if any.
+/// A body that is only a few expressions after the loop's test is all step, and needs no block of its own.
 pub fn first_step(view: View, structure: &Structure, construct: Value) -> Value {
     let (body, next) = (view.body, structure.region(construct).terminator);
     let first = body.skip_params(construct);
+    let last_test = structure.children(structure.region(construct)).last();
+    if let Some(test) = last_test.filter(|&test| structure.conditional_exit(body, test).is_some()) {
+        let mut rest = structure.after(body, test).until(next);
+        if rest.len() <= MAX_STEP && rest.all(|at| is_expression(view, at)) {
+            return structure.after(body, test);
+        }
+    }
     let is_step = |&at: &Value| {
         let counts = matches!(body[at].op, Op::IAdd | Op::ISub | Op::IMul | Op::FAdd | Op::FSub)
             || matches!(body[at].op, Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic);

@@ -2,8 +2,10 @@
 passes: if-convert
 
 EntryPoint GLCompute @main "main"
+@id: ptr<Input, u32> = Variable Input [BuiltIn LocalInvocationIndex]
 
-fn @main(%c: bool, %y: u32, %n: u32) -> u32 {
+fn @main(%c: bool, %y: u32) -> u32 {
+    %n: u32 = Load @id
     %array: ptr<Function, array<u32, 4>> = Variable Function
     %r: u32 = If %c {
         %k: u32 = BitwiseAnd %n 3u32
@@ -16,7 +18,8 @@ fn @main(%c: bool, %y: u32, %n: u32) -> u32 {
     ReturnValue %r
 }
 ---
-fn @main(%0: bool, %1: u32, %2: u32) -> u32 {
+fn @main(%0: bool, %1: u32) -> u32 {
+    %2: u32 = Load @id
     %3: ptr<Function, array<u32, 4>> = Variable Function
     %4: u32 = BitwiseAnd %2 3u32
     %5: ptr<Function, u32> = AccessChain %3 %4

@@ -3,8 +3,8 @@
 // keeps: OpLoopMerge
 layout(binding=0) buffer B { uint n; float v[]; };
 void main() {
-  uint m = n; float s = 0;
-  for (uint i = 0; i < m; ++i) s += v[i];
-  for (uint i = 0; i < m; ++i) s *= v[i];
+  uint m = n; float s = 1;
+  for (uint i = 0; i < m; ++i) v[i] += s;
+  for (uint i = 0; i < m; ++i) { s *= v[i]; v[i] = s; }
   v[0] = s;
 }
