@@ -1,7 +1,7 @@
 //! What a module's header and declarations say about all of its code.
 
 use planish_spec::binary::Version;
-use planish_spec::{Capability, ExecutionMode};
+use planish_spec::{Capability, ExecutionMode, ExecutionModel};
 
 use crate::{Code, Marks, Notes, Op};
 
@@ -20,6 +20,8 @@ pub struct Features {
     pub has_descriptor_arrays: bool,
     /// An invocation can be moved to another subgroup as it runs, which changes some built-ins.
     pub reschedules: bool,
+    /// There is a mesh shader and no task shader, so nothing writes the task payload.
+    pub only_reads_payload: bool,
     /// Whether there is arithmetic on these types, and not merely storage for them.
     pub int8: bool,
     pub int16: bool,
@@ -52,6 +54,8 @@ impl Features {
             has_cooperative_types: globals.insts().iter().any(|inst| crate::types::is_cooperative(inst.op)),
             has_descriptor_arrays: false,
             reschedules: has(Op::Capability, &[Capability::RayTracingKHR, Capability::RayTracingNV]),
+            only_reads_payload: has(Op::EntryPoint, &[ExecutionModel::MeshEXT])
+                && !has(Op::EntryPoint, &[ExecutionModel::TaskEXT]),
             int8: has(Op::Capability, &[Capability::Int8]),
             int16: has(Op::Capability, &[Capability::Int16]),
             float16: has(Op::Capability, &[Capability::Float16]),

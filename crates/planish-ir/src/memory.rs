@@ -191,7 +191,8 @@ impl Globals {
         let class = self.storage_class(self[root].ty).unwrap_or(u32::MAX);
         let pointee = self.pointee(self[root].ty).unwrap_or(Type::NONE);
         let mut memory = Memory::of_class(class);
-        if memory == Memory::BUFFER && self.is_read_only_buffer(root, class, pointee) {
+        let is_input = class == StorageClass::TaskPayloadWorkgroupEXT && self.features.only_reads_payload;
+        if is_input || (memory == Memory::BUFFER && self.is_read_only_buffer(root, class, pointee)) {
             memory = Memory::CONSTANT;
         }
         let follows_subgroup = matches!(
@@ -212,7 +213,7 @@ impl Globals {
             || self.type_info(pointee).volatile
             || (follows_subgroup && self.features.reschedules)
             || (pointee == Type::NONE && self.features.has_volatile)
-            || Memory::is_unknown(class);
+            || (Memory::is_unknown(class) && !is_input);
         Place {
             root,
             memory,

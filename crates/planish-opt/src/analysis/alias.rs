@@ -16,6 +16,11 @@ pub fn may_alias(view: View, a: Value, b: Value) -> bool {
     }
 }
 
+/// Whether two pointers into buffers certainly reach different ones, even if one of them is read-only.
+pub fn are_other_buffers(view: View, a: Value, b: Value) -> bool {
+    roots_differ(view, Memory::BUFFER, view.place(a).root, view.place(b).root)
+}
+
 fn roots_differ(view: View, memory: Memory, a: Value, b: Value) -> bool {
     let globals = view.globals;
     let is_variable = |root: Value| view.op(root) == Op::Variable;

@@ -88,7 +88,10 @@ impl Test {
             (Op::ISub, &[a, b]) if a == counter => view.globals.as_int(b)?.wrapping_neg() & mask(width),
             (op, &[a, b]) if a == counter => {
                 let (amount, (initial, limit)) = (view.globals.as_int(b)?, ranges());
-                return finish(limit, self.range_if_scaled(op, amount, initial, limit, width)?, None, width.into());
+                let range = self.range_if_scaled(op, amount, initial, limit, width)?;
+                let bounds = initial.constant().zip(limit.constant()).filter(|_| self.tested == counter);
+                let trips = bounds.and_then(|(first, limit)| self.scaled_trips(op, amount, first, limit, width));
+                return finish(limit, range, trips, trips.unwrap_or(width.into()));
             }
             // `simplify` knows the counter within a loop of one trip, and so has folded the step.
             _ if self.tested == counter => {
@@ -123,6 +126,7 @@ impl Test {
         let is_small =
             |value: Value| view.globals.as_int(value).is_some_and(|bits| (bits as i32).unsigned_abs() < 1 << 13);
         is_signed_order(self.op)
+            && matches!(view.op(stepped), Op::IAdd | Op::ISub)
             && view.shape(stepped) == Shape::Int { width: 32, signed: true }
             && [initial, self.limit].into_iter().all(is_small)
             && view.definition(stepped).1.iter().copied().any(is_small)
@@ -148,6 +152,17 @@ impl Test {
         let is_strict = matches!(self.op, Op::ULessThan | Op::SLessThan);
         let highest = limit.max.saturating_sub(is_strict.into()).max(initial.max).checked_mul(factor)?;
         (initial.min > 0 && highest <= top).then(|| Range::between(initial.min, highest))
+    }
+
+    /// The trips of such a counter, found by taking them.
+    fn scaled_trips(&self, op: Op, amount: u64, mut counter: u64, limit: u64, width: u32) -> Option<u64> {
+        for trips in 0..=u64::from(width) {
+            if int_binary(self.op, width, counter, limit)? == 0 {
+                return Some(trips);
+            }
+            counter = int_binary(op, width, counter, amount)?;
+        }
+        None
     }
 
     /// How many of `first`, `first + step`, ... pass the test, if one fails before they wrap.

@@ -18,8 +18,10 @@ mod loops;
 mod roots;
 mod static_rules;
 
-use planish_ir::Module;
+use planish_ir::{Module, Op, Value};
+use rustc_hash::FxHashSet;
 
+use crate::edit::prune_interfaces;
 use emitter::Emitter;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,15 +40,15 @@ pub struct WriteOptions {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WriteError {
     #[error("an Op{0} instruction would pass SPIR-V's limit of 65,535 words")]
-    TooLong(planish_ir::Op),
+    TooLong(Op),
     #[error("the operands of an Op{0} instruction do not fit the grammar")]
-    Ungrammatical(planish_ir::Op),
+    Ungrammatical(Op),
     #[error("{0} is used, but its instruction set is not imported")]
-    NotImported(planish_ir::Op),
+    NotImported(Op),
     #[error("the values that exits carry out of nested constructs are past the limit on growth")]
     TooManyExits,
     #[error("the result would need an Op{0} of an image, a pointer or a type that may only be stored")]
-    Rigid(planish_ir::Op),
+    Rigid(Op),
 }
 
 pub fn write(module: Module, options: WriteOptions) -> Result<Vec<u32>, WriteError> {
@@ -64,5 +66,14 @@ pub fn write(module: Module, options: WriteOptions) -> Result<Vec<u32>, WriteErr
         }
     }
     declarations::write(&mut emitter, &directives);
-    emitter.finish(generator)
+    let entry_points = directives.iter().filter(|&at| directives[at].op == Op::EntryPoint).count();
+    if entry_points < 2 || options.preserve_interface {
+        return emitter.finish(generator);
+    }
+    // DXC lists every resource of a library for each of its entry points, and reflection reports what is listed.
+    let is_kept = |&global: &Value| emitter.is_used(global) && roots::is_root(&emitter.globals, global, options);
+    let kept: Vec<Value> = emitter.globals.iter().filter(is_kept).collect();
+    let kept: FxHashSet<u32> = kept.into_iter().map(|global| emitter.id(global)).collect();
+    let words = emitter.finish(generator)?;
+    prune_interfaces(&words, |id| kept.contains(&id)).map_err(|_| WriteError::Ungrammatical(Op::EntryPoint))
 }

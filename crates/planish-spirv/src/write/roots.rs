@@ -17,12 +17,13 @@ pub fn find(globals: &Globals, directives: &Code, options: WriteOptions) -> Vec<
     roots
 }
 
-fn is_root(globals: &Globals, global: Value, options: WriteOptions) -> bool {
+pub fn is_root(globals: &Globals, global: Value, options: WriteOptions) -> bool {
     let has = |decoration: u32| globals.decoration(global, decoration).is_some();
     match globals[global].op {
         Op::Variable | Op::UntypedVariableKHR | Op::Function if has(Decoration::LinkageAttributes) => true,
         Op::Variable | Op::UntypedVariableKHR => match globals.literals(global)[0] {
             StorageClass::Private | StorageClass::Workgroup | StorageClass::PushConstant => false,
+            StorageClass::ShaderRecordBufferKHR => options.preserve_bindings,
             StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer => {
                 options.preserve_bindings
             }

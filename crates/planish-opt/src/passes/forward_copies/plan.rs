@@ -1,11 +1,11 @@
 //! Finds the variables that are copies of memory which outlasts their reads.
 
 use planish_ir::{Code, Memory, Op, Role, Shape, Structure, Value, View};
-use planish_spec::StorageClass;
 use planish_spec::binary::Version;
+use planish_spec::{Dim, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::alias::may_alias;
+use crate::analysis::alias::{are_other_buffers, may_alias};
 use crate::analysis::indices_of;
 use crate::analysis::parts::{Part, Parts, Path, are_alike, is_plain_access};
 use crate::analysis::summary::trace_pointers;
@@ -194,13 +194,27 @@ impl Planner<'_> {
             view.body.iter().filter(writes).collect()
         });
         let between = &writers[writers.partition_point(|&at| at <= copy.read)..writers.partition_point(|&at| at < end)];
-        let is_elsewhere = |&writer: &Value| {
-            // Aliasing takes read-only memory to be apart from all other.
-            own == memory
-                && view.op(writer) == Op::Store
-                && is_plain_access(view, writer)
-                && !may_alias(view, view.values(writer)[0], source)
+        let is_elsewhere = |&writer: &Value| match view.op(writer) {
+            Op::Store if !is_plain_access(view, writer) => false,
+            // `may_alias` takes read-only memory to be apart from all other.
+            Op::Store if own != memory => are_other_buffers(view, view.values(writer)[0], source),
+            Op::Store => !may_alias(view, view.values(writer)[0], source),
+            _ => memory == Memory::BUFFER && spares_buffers(view, writer),
         };
         between.len() <= MAX_WRITES + copy.stores.len() && between.iter().all(is_elsewhere)
+    }
+}
+
+/// Whether an instruction that the effect model takes to write buffers leaves them as they are.
+fn spares_buffers(view: View, at: Value) -> bool {
+    match view.op(at) {
+        Op::ImageWrite => {
+            let dimension = view.globals.literals(view.ty(view.values(at)[0]).0).first();
+            is_plain_access(view, at) && dimension.is_some_and(|&dimension| dimension != Dim::Buffer)
+        }
+        Op::SetMeshOutputsEXT | Op::EmitVertex | Op::EndPrimitive | Op::EmitStreamVertex | Op::EndStreamPrimitive => {
+            true
+        }
+        op => op.name().is_some_and(|name| name.starts_with("RayQuery")),
     }
 }

@@ -9,4 +9,9 @@ fn @main() -> array<u32, 1> {
     ReturnValue %all
 }
 ---
-unchanged
+fn @main() -> array<u32, 1> {
+    %0: ptr<Input, u32> = AccessChain @mask 0i32
+    %1: u32 = Load %0
+    %2: array<u32, 1> = CompositeConstruct %1
+    ReturnValue %2
+}

@@ -66,8 +66,9 @@ pub fn trim_capabilities(words: &[u32]) -> Result<Vec<u32>> {
 
     let enabled: Vec<Feature> = enabled.into_iter().map(Feature::capability).collect();
     let mut idle: FxHashSet<&str> = TRIMMABLE.iter().flat_map(|&each| Feature::capability(each).extensions()).collect();
-    let used = needs.features.iter().chain(&enabled).flat_map(|feature| feature.extensions());
-    used.for_each(|extension| _ = idle.remove(extension));
+    for extension in needed_extensions(words, needs.features.iter().chain(&enabled)) {
+        idle.remove(extension);
+    }
     declarations(words).filter_map(Instruction::import).for_each(|(_, set)| _ = idle.remove(set.as_str()));
     idle.extend(PROMOTED.iter().filter(|&&(_, core)| version(words) >= core).map(|&(extension, _)| extension));
     // A capability that is newer than the grammar may depend on any extension.
@@ -80,6 +81,17 @@ pub fn trim_capabilities(words: &[u32]) -> Result<Vec<u32>> {
     let is_idle = |inst: Instruction| inst.op == Op::Extension && idle.contains(decode_string(inst.operands).as_str());
     instructions(words).filter(|&inst| inst.op != Op::Capability && !is_idle(inst)).for_each(|inst| out.copy(inst));
     Ok(out.0)
+}
+
+/// Any one of a feature's extensions serves, so it adds none if one of them is declared and needed in any case.
+fn needed_extensions<'a>(words: &[u32], features: impl Iterator<Item = &'a Feature>) -> Vec<&'static str> {
+    let declared: FxHashSet<String> =
+        declarations(words).filter(|inst| inst.op == Op::Extension).map(|inst| decode_string(inst.operands)).collect();
+    let choices = features.map(|feature| feature.extensions().filter(|&name| declared.contains(name)).collect());
+    let (certain, open): (Vec<Vec<&str>>, Vec<Vec<&str>>) = choices.partition(|names: &Vec<&str>| names.len() == 1);
+    let certain = certain.concat();
+    let unmet = open.iter().filter(|names| !names.iter().any(|name| certain.contains(name)));
+    unmet.flatten().chain(&certain).copied().collect()
 }
 
 /// Whether a module imports or exports anything, so that what it needs depends on what it is linked with.

@@ -48,6 +48,13 @@ fn what_is_used_stays_and_the_rest_goes() {
             "",
             "Sampled1D SPV_KHR_storage_buffer_storage_class",
         ),
+        (
+            "RayQueryKHR RayTracingKHR SPV_KHR_ray_query SPV_KHR_ray_tracing",
+            "OpDecorate %record Block; OpMemberDecorate %record 0 Offset 0",
+            "%Scene = OpTypeAccelerationStructureKHR; %record = OpTypeStruct %uint; %p = OpTypePointer ShaderRecordBufferKHR %record",
+            "",
+            "RayTracingKHR SPV_KHR_ray_tracing",
+        ),
         ("Geometry Linkage", "", "", "", ""),
         (
             "GroupNonUniformArithmetic GroupNonUniformClustered GroupNonUniformPartitionedNV SPV_NV_shader_subgroup_partitioned",
