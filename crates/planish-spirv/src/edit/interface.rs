@@ -12,11 +12,6 @@ use super::binary::{Instruction, Output, instructions};
 use super::operands::Grammar;
 
 pub fn remove_unused_interface_variables(words: &[u32]) -> Result<Vec<u32>> {
-    prune_interfaces(words, |_| false)
-}
-
-/// Each entry point goes on listing what it uses, and the variables for which `stays` holds.
-pub(crate) fn prune_interfaces(words: &[u32], stays: impl Fn(u32) -> bool) -> Result<Vec<u32>> {
     let references = References::of(words)?;
     let mut out = Output::like(words);
     for inst in instructions(words) {
@@ -25,7 +20,7 @@ pub(crate) fn prune_interfaces(words: &[u32], stays: impl Fn(u32) -> bool) -> Re
             continue;
         };
         let reached = references.reached_from(entry.function);
-        let used = entry.interface.iter().filter(|&&variable| reached.contains(&variable) || stays(variable));
+        let used = entry.interface.iter().filter(|variable| reached.contains(variable));
         out.push(inst.op, &entry.head.iter().chain(used).copied().collect::<Vec<u32>>());
     }
     Ok(out.0)
@@ -71,16 +66,6 @@ impl References {
                 None => inst.result(),
             };
             ranges.extend(finished.map(|id| (id, start..mentions.len())));
-        }
-        // Every entry point may walk a function, so its list keeps each global once, and none of its own ids.
-        let defined: FxHashSet<u32> = ranges.keys().copied().collect();
-        for range in ranges.values_mut() {
-            let mut globals: Vec<u32> =
-                mentions[range.clone()].iter().copied().filter(|id| defined.contains(id)).collect();
-            globals.sort_unstable();
-            globals.dedup();
-            range.end = range.start + globals.len();
-            mentions[range.clone()].copy_from_slice(&globals);
         }
         Ok(References { mentions, ranges })
     }

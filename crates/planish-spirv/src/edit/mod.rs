@@ -18,7 +18,6 @@ use planish_spec::{LoopControl, Op};
 pub use capabilities::trim_capabilities;
 pub use descriptor_sets::switch_descriptor_set;
 pub use ids::{canonicalize_ids, compact_ids};
-pub(crate) use interface::prune_interfaces;
 pub use interface::remove_unused_interface_variables;
 pub use strip::{strip_debug, strip_non_semantic};
 pub use volatile::spread_volatile_semantics;

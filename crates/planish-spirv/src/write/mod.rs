@@ -14,14 +14,13 @@ mod declarations;
 mod emitter;
 mod exits;
 mod function;
+mod interfaces;
 mod loops;
 mod roots;
 mod static_rules;
 
-use planish_ir::{Module, Op, Value};
-use rustc_hash::FxHashSet;
+use planish_ir::{Module, Op};
 
-use crate::edit::prune_interfaces;
 use emitter::Emitter;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,7 +51,7 @@ pub enum WriteError {
 }
 
 pub fn write(module: Module, options: WriteOptions) -> Result<Vec<u32>, WriteError> {
-    let Module { generator, directives, globals, mut functions } = module;
+    let Module { generator, mut directives, globals, mut functions } = module;
     let mut emitter = Emitter::new(globals, options.strip_debug);
     let mesh = static_rules::MeshLimits::of(&directives);
     for root in roots::find(&emitter.globals, &directives, options) {
@@ -65,15 +64,7 @@ pub fn write(module: Module, options: WriteOptions) -> Result<Vec<u32>, WriteErr
             function::write(&mut emitter, &mut functions[index])?;
         }
     }
+    interfaces::prune(&emitter.globals, &mut directives, &functions, options);
     declarations::write(&mut emitter, &directives);
-    let entry_points = directives.iter().filter(|&at| directives[at].op == Op::EntryPoint).count();
-    if entry_points < 2 || options.preserve_interface {
-        return emitter.finish(generator);
-    }
-    // DXC lists every resource of a library for each of its entry points, and reflection reports what is listed.
-    let is_kept = |&global: &Value| emitter.is_used(global) && roots::is_root(&emitter.globals, global, options);
-    let kept: Vec<Value> = emitter.globals.iter().filter(is_kept).collect();
-    let kept: FxHashSet<u32> = kept.into_iter().map(|global| emitter.id(global)).collect();
-    let words = emitter.finish(generator)?;
-    prune_interfaces(&words, |id| kept.contains(&id)).map_err(|_| WriteError::Ungrammatical(Op::EntryPoint))
+    emitter.finish(generator)
 }
