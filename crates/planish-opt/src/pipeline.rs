@@ -55,6 +55,7 @@ fn optimise_module(runner: &mut Runner) {
     }
     let has_wide_loads = runner.has_wide_loads.clone();
     runner.each_function(&NARROW_LOADS, |index| has_wide_loads[index], narrow_loads);
+    runner.run_global(&SPLIT_LOADS);
 }
 
 fn optimise_function(f: &mut FunctionRunner) {

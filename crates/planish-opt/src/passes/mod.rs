@@ -19,6 +19,7 @@ mod promote;
 pub mod promote_handles;
 mod share;
 mod simplify;
+mod split_loads;
 mod unroll;
 mod unroll_hinted;
 
@@ -97,6 +98,8 @@ passes! {
         Some(forward_copies::run), None;
     NARROW_LOADS "narrow-loads" "Load only the parts of a struct or an array that are used":
         Some(narrow_loads::run), None;
+    SPLIT_LOADS "split-loads" "Load member by member the aggregates that other tools cannot read whole":
+        None, Some(split_loads::run);
     INFER_EFFECTS "infer-effects" "Summarise functions, and trim their parameters and results":
         None, Some(infer_effects::run);
 }

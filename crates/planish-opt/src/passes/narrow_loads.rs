@@ -6,12 +6,11 @@
 //!
 //! Reflection finds the members that a shader uses from its access chains, and SPIRV-Cross and some drivers copy all
 //! that a load names. The new loads stand where the old one did, so they see the same memory. A volatile or coherent
-//! load stays whole. So does one whose value is needed whole, or is small and all used, unless it reads a whole block,
-//! which HLSL cannot name, or a built-in, which has another type in GLSL. The cost is linear.
+//! load stays whole. So does one whose value is needed whole, which is for `split-loads`, or is small and all used.
+//! The cost is linear.
 
-use planish_ir::{Code, Editor, Globals, Inst, Memory, Op, Shape, Type, Value, ValueMap, Values, View};
-use planish_spec::{Decoration, StorageClass};
-use rustc_hash::FxHashSet;
+use planish_ir::{Code, Editor, Globals, Inst, Op, Shape, Type, Value, ValueMap, Values, View};
+use planish_spec::StorageClass;
 
 use super::partial_load;
 use crate::analysis::parts::{Part, Parts, Path};
@@ -24,15 +23,10 @@ pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
     let is_aggregate = |shape: Shape| matches!(shape, Shape::Struct | Shape::Array { .. });
     let Some(parts) = Parts::of(cx.view(body), is_aggregate, false) else { return false };
     let mut is_needed = ValueMap::new(body, false);
-    // A block that is stored to another is named whole in any case.
-    let mut copied_blocks = FxHashSet::default();
     for (user, inst) in body.entries() {
         let only_selects = inst.op != Op::Load && parts.get(user).is_some();
         if !only_selects {
             body.visit_padded(inst, |operand| is_needed[operand] = true);
-        }
-        if inst.op == Op::Store && is_shared_block(cx.view(body), body.values(user)[0]) {
-            copied_blocks.extend(parts.get(body.values(user)[1]).map(|part| part.load));
         }
     }
     let mut needs: Vec<Need> =
@@ -42,19 +36,12 @@ pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
     let mut narrower = Narrower { globals: cx.globals, editor: Editor::new(body), load: Value::NONE };
     for needs in needs.chunk_by(|(a, _), (b, _)| a.load == b.load) {
         narrower.load = needs[0].0.load;
-        let stays = needs[0].0.path.is_empty() && copied_blocks.contains(&narrower.load);
-        is_replaced[narrower.load] = !stays && narrower.narrow(needs).is_some();
+        is_replaced[narrower.load] = narrower.narrow(needs).is_some();
     }
     for (value, _) in parts.iter().filter(|&(value, part)| is_replaced[part.load] && !is_needed[value]) {
         narrower.editor.remove(value);
     }
     narrower.editor.finish()
-}
-
-/// Whether a pointer leads to a whole block. A front end may give a local copy the very type of one.
-fn is_shared_block(view: View, pointer: Value) -> bool {
-    view.globals.pointee(view.ty(pointer)).is_some_and(|ty| view.globals.is_block(ty))
-        && !Memory::LOCAL.contains(view.place(pointer).memory)
 }
 
 struct Narrower<'a> {
@@ -69,19 +56,17 @@ impl Narrower<'_> {
     fn narrow(&mut self, needs: &[Need]) -> Option<()> {
         let whole = self.editor[self.load].ty;
         let groups = self.groups(needs);
-        let (view, pointer) = (View::new(self.globals, &self.editor), self.editor.values(self.load)[0]);
-        let is_block = is_shared_block(view, pointer);
-        // Other languages declare the built-ins among these with types of their own.
-        let is_interface =
-            matches!(self.globals.storage_class(view.ty(pointer)), Some(StorageClass::Input | StorageClass::Output));
         if groups[0].0.is_empty() {
-            let is_built_in = !pointer.is_local() && self.globals.decoration(pointer, Decoration::BuiltIn).is_some();
-            let splits = is_block || (is_built_in && !self.globals.is_large_aggregate(whole));
-            return if splits { self.split_whole(needs) } else { None };
+            return None;
         }
         let leaves = |path: &Path| self.globals.part_type(whole, path).map_or(0, |ty| self.globals.leaves(ty));
         let used = groups.iter().fold(0, |sum: u32, (path, _)| sum.saturating_add(leaves(path)));
-        if used == self.globals.leaves(whole) && !is_block && !is_interface && !self.globals.is_large_aggregate(whole) {
+        let class =
+            self.globals.storage_class(View::new(self.globals, &self.editor).ty(self.editor.values(self.load)[0]));
+        // Other languages have no such type for a block, and types of their own for built-ins.
+        let is_interface =
+            self.globals.is_block(whole) || matches!(class, Some(StorageClass::Input | StorageClass::Output));
+        if used == self.globals.leaves(whole) && !is_interface && !self.globals.is_large_aggregate(whole) {
             return None;
         }
         for (path, needs) in groups {
@@ -108,28 +93,6 @@ impl Narrower<'_> {
             needs = rest;
         }
         groups
-    }
-
-    /// Builds each value that is the whole from loads of its members.
-    fn split_whole(&mut self, needs: &[Need]) -> Option<()> {
-        let (load, count) = (self.editor[self.load], self.globals.member_count(self.editor[self.load].ty)?);
-        let members: Values = (0..count).map(|index| self.load_part(&[index], load)).collect::<Option<_>>()?;
-        for &(part, value) in needs {
-            if let Some((&index, rest)) = part.path.split_first() {
-                self.serve(value, members[index as usize], rest)?;
-                continue;
-            }
-            let ty = self.editor[value].ty;
-            let converted = |index: u32| {
-                let wanted = self.globals.member_type(ty, index)?;
-                Some(self.converted(value, members[index as usize], wanted))
-            };
-            let converted: Values = (0..count).map(converted).collect::<Option<_>>()?;
-            let construct = Inst::new(Op::CompositeConstruct, ty).at(self.editor[value].origin);
-            let construct = self.editor.insert(value, construct, &converted, &[]);
-            self.editor.replace(value, construct);
-        }
-        Some(())
     }
 
     fn load_part(&mut self, path: &[u32], like: Inst) -> Option<Value> {

@@ -1,4 +1,5 @@
-//! Loads one part of what another instruction read whole. `narrow-loads` and `forward-copies` share it.
+//! Loads one part of what another instruction read whole. `narrow-loads`, `split-loads` and `forward-copies`
+//! share it.
 
 use planish_ir::{Decorations, Editor, Globals, Inst, Marks, Op, Shape, Type, Value, Values, View};
 use planish_spec::{Decoration, MemoryAccess};

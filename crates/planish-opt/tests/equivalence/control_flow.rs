@@ -38,7 +38,7 @@ fn each_pass_keeps_the_results() {
     let idle: Vec<&str> =
         PASSES.iter().zip(changes).filter(|&(_, changes)| changes == 0).map(|(pass, _)| pass.name).collect();
     // These programs have no images, hints or loads of aggregates.
-    assert_eq!(idle, ["promote-handles", "unroll-hinted", "forward-copies", "narrow-loads"]);
+    assert_eq!(idle, ["promote-handles", "unroll-hinted", "forward-copies", "narrow-loads", "split-loads"]);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 // A block that is needed whole is loaded member by member, since HLSL cannot name it.
-passes: narrow-loads
+passes: split-loads
 
 EntryPoint GLCompute @main "main"
 @Row = TypeArray u32 4u32 [ArrayStride 16]
@@ -14,8 +14,15 @@ fn @main() -> @Data {
 fn @main() -> @Data {
     %0: ptr<StorageBuffer, u32> = AccessChain @data 0i32
     %1: u32 = Load %0
-    %2: ptr<StorageBuffer, @Row> = AccessChain @data 1i32
-    %3: @Row = Load %2
-    %4: @Data = CompositeConstruct %1 %3
-    ReturnValue %4
+    %2: ptr<StorageBuffer, u32> = AccessChain @data 1i32 0i32
+    %3: u32 = Load %2
+    %4: ptr<StorageBuffer, u32> = AccessChain @data 1i32 1i32
+    %5: u32 = Load %4
+    %6: ptr<StorageBuffer, u32> = AccessChain @data 1i32 2i32
+    %7: u32 = Load %6
+    %8: ptr<StorageBuffer, u32> = AccessChain @data 1i32 3i32
+    %9: u32 = Load %8
+    %10: @Row = CompositeConstruct %3 %5 %7 %9
+    %11: @Data = CompositeConstruct %1 %10
+    ReturnValue %11
 }

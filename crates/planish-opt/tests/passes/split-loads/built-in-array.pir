@@ -1,5 +1,5 @@
 // GLSL declares this built-in with signed elements, and SPIRV-Cross converts only one at a time.
-passes: narrow-loads
+passes: split-loads
 
 EntryPoint Fragment @main "main"
 @mask: ptr<Input, array<u32, 1>> = Variable Input [BuiltIn SampleMask]
