@@ -222,6 +222,21 @@ impl Globals {
         }
     }
 
+    /// Merely declaring such an input makes a fragment shader run once for each sample.
+    pub fn forces_sample_shading(&self, input: Value) -> bool {
+        let mut block = self.pointee(self[input].ty).unwrap_or(Type::NONE);
+        while let Shape::Array { element, .. } = self.shape(block) {
+            block = element;
+        }
+        let on_member = || self.notes.on_members(self[block.0].decorations, Decoration::Sample).next().is_some();
+        self.decoration(input, Decoration::Sample).is_some()
+            || matches!(
+                self.decoration(input, Decoration::BuiltIn),
+                Some([BuiltIn::SampleId | BuiltIn::SamplePosition])
+            )
+            || (self.shape(block) == Shape::Struct && on_member())
+    }
+
     pub fn is_descriptor_array(&self, global: Value) -> bool {
         let is_array = self.pointee(self[global].ty).is_some_and(|ty| matches!(self.shape(ty), Shape::Array { .. }));
         is_array && self.decoration(global, Decoration::Binding).is_some()

@@ -12,6 +12,7 @@
 mod bridge;
 mod error;
 mod import;
+mod losses;
 mod lower;
 mod operands;
 mod operators;

@@ -13,6 +13,7 @@ use naga::{GlobalVariable, Module, ResourceBinding, Span, StorageAccess, TypeInn
 
 use crate::Source;
 use crate::error::{Error, Result, lacks, with_causes};
+use crate::losses::{self, Target};
 use crate::uniformity::{self, Demands};
 
 fn refused(error: impl std::error::Error) -> Error {
@@ -68,7 +69,7 @@ impl Source {
     }
 
     /// The module with only what its entry points use, and with each override as its default.
-    fn closed(&self) -> Result<(Module, ModuleInfo)> {
+    fn closed(&self, target: Target) -> Result<(Module, ModuleInfo)> {
         let mut module = self.module.clone();
         crate::overrides::name_those_in_use(&mut module);
         if !module.entry_points.is_empty() {
@@ -82,7 +83,9 @@ impl Source {
         }
         let info = crate::source::validate(&module).map_err(|error| refused(error.into_inner()))?;
         let closed = naga::back::pipeline_constants::process_overrides(&module, &info, None, &Default::default());
-        closed.map(|(module, info)| (module.into_owned(), info.into_owned())).map_err(refused)
+        let (module, info) = closed.map_err(refused)?;
+        losses::check(&module, target)?;
+        Ok((module.into_owned(), info.into_owned()))
     }
 
     /// A number for each binding, in a language that has no groups: its own if all are in group 0, and
@@ -102,7 +105,7 @@ impl Source {
     }
 
     pub fn to_msl(&self) -> Result<String> {
-        let ((module, info), slots) = (self.closed()?, self.slots()?);
+        let ((module, info), slots) = (self.closed(Target::Msl)?, self.slots()?);
         let target = |variable: &GlobalVariable, slot: u8| {
             let mutable = variable.space.access().contains(StorageAccess::STORE);
             let mut target = msl::BindTarget { mutable, ..Default::default() };
@@ -123,11 +126,15 @@ impl Source {
                 msl::EntryPointResources { resources, sizes_buffer: Some(free), immediates_buffer: Some(free + 1) };
             options.per_entry_point_map.insert(entry.name.clone(), resources);
         }
-        Ok(msl::write_string(&module, &info, &options, &Default::default()).map_err(refused)?.0)
+        let allow_and_force_point_size = losses::has_built_in(&module, naga::BuiltIn::PointSize);
+        let pipeline = msl::PipelineOptions { allow_and_force_point_size, ..Default::default() };
+        let (text, _) = msl::write_string(&module, &info, &options, &pipeline).map_err(refused)?;
+        losses::check_metal_slots(&text)?;
+        Ok(text)
     }
 
     pub fn to_hlsl(&self) -> Result<String> {
-        let (module, info) = self.closed()?;
+        let (module, info) = self.closed(Target::Hlsl)?;
         let groups =
             self.module.global_variables.iter().filter_map(|(_, it)| it.binding).map(|it| it.group.saturating_add(1));
         let space = u8::try_from(groups.max().unwrap_or(0)).map_err(|_| lacks("a group above 254"))?;
@@ -146,14 +153,14 @@ impl Source {
     }
 
     pub fn to_glsl(&self) -> Result<String> {
-        let (module, info) = self.closed()?;
-        let [entry] = &module.entry_points[..] else {
-            let count = module.entry_points.len();
+        let [entry] = &self.module.entry_points[..] else {
+            let count = self.module.entry_points.len();
             return Err(lacks(format!(
                 "{count} entry points in one file; choose one of: {}",
                 self.entry_point_names()
             )));
         };
+        let (module, info) = self.closed(Target::Glsl)?;
         let mut options =
             glsl::Options { version: glsl::Version::Desktop(460), binding_map: self.slots()?, ..Default::default() };
         options.writer_flags.set(glsl::WriterFlags::ADJUST_COORDINATE_SPACE, false);

@@ -86,13 +86,21 @@ impl Lowering<'_, '_> {
             Expression::Math { fun: M::Ldexp, .. } => may_fail(self, [1, 1], &|it, _| it <= 16.0).then_some(1),
             _ => None,
         };
+        let known = self.when_known(expression);
         let may_overflow = match *expression {
+            _ if known != Known::Linking => false,
+            Expression::Binary { op: B::Add | B::Subtract | B::Multiply, left, .. } => {
+                self.scalar_in(left)?.kind == ScalarKind::Float
+            }
+            Expression::As { expr, target } => {
+                target.kind == ScalarKind::Float && target.width < self.scalar_in(expr)?.width
+            }
             Expression::Binary { op, .. } => matches!(op, B::Divide | B::Modulo | B::ShiftLeft),
             Expression::Math { fun, .. } => !matches!(fun, M::Min | M::Max | M::Abs | M::Clamp),
             Expression::Bitcast { .. } => true,
             _ => false,
         };
-        let is_unfolded = match self.when_known(expression) {
+        let is_unfolded = match known {
             Known::Compiling => !matches!(expression, Expression::Compose { .. } | Expression::Splat { .. }),
             Known::Linking => may_overflow,
             Known::Running => false,

@@ -31,7 +31,8 @@ impl<'a> Printer<'a> {
         let Statement::Loop { body, continuing, break_if } = statement else { return Ok(()) };
         let (start, outer_symbols) = (self.out.len(), self.symbols.count());
         let test = self.leading_test(body);
-        let condition = test.map(|(condition, _)| self.aside(|it| it.negation(condition))).transpose()?;
+        let condition =
+            test.map(|(condition, _)| self.aside(|it| it.header(|it| it.negation(condition)))).transpose()?;
         self.open_block()?;
         let body_start = self.out.len();
         let mut last = self.statements(test.map_or(body, |(_, rest)| rest))?;
@@ -64,7 +65,7 @@ impl<'a> Printer<'a> {
             if let Some(condition) = *break_if {
                 self.new_line();
                 self.put("break if ");
-                self.expression(condition, Context::Free)?;
+                self.header(|it| it.expression(condition, Context::Free))?;
                 self.put(";");
             }
             self.close_block();
@@ -74,7 +75,7 @@ impl<'a> Printer<'a> {
             let test = self.aside(|it| {
                 it.new_line();
                 it.put("if ");
-                it.expression(condition, Context::Free)?;
+                it.header(|it| it.expression(condition, Context::Free))?;
                 it.put(" { break; }");
                 Ok(())
             })?;

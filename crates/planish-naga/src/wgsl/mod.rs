@@ -35,6 +35,8 @@ struct Printer<'a> {
     minify: bool,
     out: String,
     indent: usize,
+    /// How many loops are open.
+    loops: usize,
     symbols: Symbols<'a>,
     /// The extensions to enable.
     extensions: BTreeSet<&'static str>,
@@ -73,6 +75,7 @@ pub fn print(module: &Module, info: &ModuleInfo, minify: bool) -> Result<String>
         minify,
         out: String::new(),
         indent: 0,
+        loops: 0,
         symbols: Symbols::default(),
         extensions: BTreeSet::new(),
         structs: vec![None; module.types.len()],

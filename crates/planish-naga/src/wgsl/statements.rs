@@ -42,7 +42,11 @@ impl<'a> Printer<'a> {
                 (&Statement::Store { value, .. }, Some(variable)) if is_declaration => {
                     self.declare(variable, Some(value))?
                 }
-                (Statement::Loop { .. }, _) => self.repetition(statement, latest)?,
+                (Statement::Loop { .. }, _) => {
+                    self.loops += 1;
+                    self.repetition(statement, latest)?;
+                    self.loops -= 1;
+                }
                 (Statement::MemoryBarrier(barrier), _) => self.memory_barrier(*barrier, block, position)?,
                 _ => self.statement(statement)?,
             }
@@ -102,6 +106,12 @@ impl<'a> Printer<'a> {
             (None, &TypeInner::Scalar(scalar)) if scalar.kind != ScalarKind::Bool => {
                 self.put(" = ");
                 self.literal(crate::overrides::literal(scalar, 0), Context::Free)?;
+            }
+            // Without an initialiser, Chrome and wgpu-native clear it only on the first trip.
+            (None, _) if self.loops > 0 => {
+                self.put(" = ");
+                self.ty(declared.ty)?;
+                self.put("()");
             }
             (None, _) => {
                 self.put(": ");
@@ -181,7 +191,10 @@ impl<'a> Printer<'a> {
         let first = self.out.len();
         self.place(pointer)?;
         let target = first..self.out.len();
-        if self.is_written_at(value, target.clone())? {
+        // Any other assignment may be the last mention of a binding.
+        let is_local = matches!(operands::root(self.arena(), pointer), Expression::LocalVariable(_))
+            && !self.out[target.clone()].contains('[');
+        if is_local && self.is_written_at(value, target.clone())? {
             self.out.truncate(start);
             return Ok(());
         }
@@ -245,10 +258,22 @@ impl<'a> Printer<'a> {
         Ok(is_same)
     }
 
+    /// The expression after `if`, `while` or `switch`. The parser `wgsl_reflect` takes a parenthesis at its start to
+    /// enclose it all.
+    pub fn header(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let start = self.out.len();
+        write(self)?;
+        if self.out[start..].starts_with('(') {
+            self.out.insert(start, '(');
+            self.put(")");
+        }
+        Ok(())
+    }
+
     fn selection(&mut self, mut statement: &'a Statement) -> Result<()> {
         while let Statement::If { condition, accept, reject } = statement {
             self.put("if ");
-            self.expression(*condition, Context::Free)?;
+            self.header(|it| it.expression(*condition, Context::Free))?;
             self.put(" ");
             self.block(accept)?;
             let mut spoken = reject.iter().filter(|it| !self.is_silent(it));
@@ -271,7 +296,7 @@ impl<'a> Printer<'a> {
 
     fn switch(&mut self, selector: Expr, cases: &'a [SwitchCase]) -> Result<()> {
         self.line("switch ");
-        self.expression(selector, Context::Free)?;
+        self.header(|it| it.expression(selector, Context::Free))?;
         self.put(" ");
         self.open_block()?;
         for group in cases.split_inclusive(|case| !case.fall_through) {

@@ -123,6 +123,12 @@ impl Printer<'_> {
         self.out.extend(char::from_u32(u32::from(symbol) + 1 + index));
     }
 
+    /// The bytes before a struct's first member, which get a member of their own.
+    pub fn leading_gap(&self, ty: Handle<Type>) -> Option<u32> {
+        let TypeInner::Struct { members, .. } = &self.module.types[ty].inner else { return None };
+        members.first().map(|first| first.offset).filter(|&offset| offset > 0)
+    }
+
     /// Where a member starts later than it need, the one before it gets a `@size`.
     pub fn struct_declaration(
         &mut self,
@@ -134,6 +140,16 @@ impl Printer<'_> {
         self.put("struct ");
         self.ty(ty)?;
         self.put(" {");
+        if let Some(gap) = self.leading_gap(ty) {
+            if gap % 4 != 0 {
+                return Err(lacks(format!("a first member at offset {gap}")));
+            }
+            let mut name = String::from("padding");
+            while members.iter().any(|member| member.name.as_deref().map(identifier).as_deref() == Some(&name)) {
+                name.push('0');
+            }
+            self.show(format_args!("\n    @size({gap}) {name}: u32,"));
+        }
         for (index, member) in members.iter().enumerate() {
             self.put("\n    ");
             let (next, alignment) = members

@@ -4,6 +4,7 @@ mod browsers;
 mod execution;
 mod inputs;
 mod interface;
+mod losses;
 mod overrides;
 mod random;
 mod reading;

@@ -6,7 +6,7 @@ use planish_testkit::compile_glsl_with;
 
 use crate::{assert_mentions, refusal, run, spirv_of, variants, write};
 
-fn of_glsl(stage: &str, glsl: &str) -> Shader {
+pub fn of_glsl(stage: &str, glsl: &str) -> Shader {
     Shader::from_spirv(
         compile_glsl_with(&format!("#version 450\n{glsl}"), stage, &["--target-env", "vulkan1.1"]).unwrap(),
     )

@@ -1,7 +1,7 @@
 //! Which globals stay even if no code uses them.
 
 use planish_ir::{Code, Globals, Op, Shape, Type, Value};
-use planish_spec::{BuiltIn, Decoration, StorageClass};
+use planish_spec::{Decoration, StorageClass};
 
 use super::WriteOptions;
 use super::declarations::is_stripped;
@@ -27,7 +27,7 @@ pub fn is_root(globals: &Globals, global: Value, options: WriteOptions) -> bool 
             StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer => {
                 options.preserve_bindings
             }
-            StorageClass::Input => forces_sample_shading(globals, global),
+            StorageClass::Input => globals.forces_sample_shading(global),
             // Outputs, and payloads, which another stage or a location may refer to.
             _ => true,
         },
@@ -40,16 +40,4 @@ pub fn is_root(globals: &Globals, global: Value, options: WriteOptions) -> bool 
         }
         _ => true,
     }
-}
-
-/// Merely declaring such an input makes a fragment shader run once for each sample.
-fn forces_sample_shading(globals: &Globals, input: Value) -> bool {
-    let mut block = globals.pointee(globals[input].ty).unwrap_or(Type::NONE);
-    while let Shape::Array { element, .. } = globals.shape(block) {
-        block = element;
-    }
-    let on_member = || globals.notes.on_members(globals[block.0].decorations, Decoration::Sample).next().is_some();
-    globals.decoration(input, Decoration::Sample).is_some()
-        || matches!(globals.decoration(input, Decoration::BuiltIn), Some([BuiltIn::SampleId | BuiltIn::SamplePosition]))
-        || (globals.shape(block) == Shape::Struct && on_member())
 }

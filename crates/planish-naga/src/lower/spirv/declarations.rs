@@ -45,6 +45,7 @@ impl Context<'_> {
             return Err(lacks("a library of SPIR-V functions"));
         }
         self.survey = Survey::of(self.ir, functions);
+        super::qualifiers::check(self.ir, functions, &self.survey)?;
         for at in directives.iter().filter(|&at| directives[at].op == Op::EntryPoint) {
             let entry = self.entry_point(at)?;
             self.bridge.entries.push(entry);

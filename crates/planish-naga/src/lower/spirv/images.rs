@@ -236,9 +236,15 @@ impl Lowering<'_, '_> {
             _ if compares || gathers => {
                 return Err(lacks("a depth comparison or a gather with a level, a bias or gradients"));
             }
-            Extras { level: Some(level), .. } if image.class.is_depth() => SampleLevel::Exact(
-                self.value(level).and_then(|expr| self.build(Expression::As { expr, target: Scalar::I32 }))?,
-            ),
+            Extras { level: Some(level), .. } if image.class.is_depth() => {
+                let is_whole = matches!(self.view.op(level), Op::ConvertSToF | Op::ConvertUToF)
+                    || globals.as_bits(level).is_some_and(|bits| f32::from_bits(bits as u32).fract() == 0.0);
+                if !is_whole {
+                    return Err(lacks("a sample of a depth image at a level that may not be a whole number"));
+                }
+                let expr = self.value(level)?;
+                SampleLevel::Exact(self.build(Expression::As { expr, target: Scalar::I32 })?)
+            }
             Extras { level: Some(level), .. } => SampleLevel::Exact(self.value(level)?),
             Extras { bias: Some(bias), .. } => SampleLevel::Bias(self.value(bias)?),
             Extras { gradients: Some([x, y]), .. } => SampleLevel::Gradient { x: self.value(x)?, y: self.value(y)? },

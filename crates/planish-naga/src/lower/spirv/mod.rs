@@ -7,6 +7,7 @@ mod collectives;
 mod declarations;
 mod expansions;
 mod images;
+mod qualifiers;
 mod stages;
 mod survey;
 

@@ -124,7 +124,9 @@ impl Lowering<'_, '_> {
         for &variable in entry.interface.iter().filter(|&&it| globals[it].op == Op::Variable) {
             let ty = globals.pointee(globals[variable].ty).unwrap_or(Type::NONE);
             match globals.literals(variable)[0] {
-                StorageClass::Input if self.cx.survey.used.contains(&variable) => {
+                StorageClass::Input
+                    if self.cx.survey.used.contains(&variable) || globals.forces_sample_shading(variable) =>
+                {
                     let leaves = self.leaves(variable, ty, stage == ShaderStage::Fragment)?;
                     let value = self.input(ty, &mut Vec::new(), &mut leaves.into_iter().peekable())?;
                     if let Some(&Meaning::Variable(copy)) = self.cx.bridge.meanings.get(&variable) {
@@ -230,10 +232,16 @@ impl Lowering<'_, '_> {
         for leaf in self.leaves(variable, ty, is_varying)? {
             let is_written =
                 [None, leaf.path.first().copied()].iter().any(|&it| self.cx.survey.written.contains(&(variable, it)));
-            // glslang declares these whether or not they are used.
-            if is_written
-                || !matches!(leaf.binding, Binding::BuiltIn(N::PointSize | N::ClipDistances | N::CullDistance))
-            {
+            let is_wanted = match leaf.binding {
+                // glslang declares these whether or not they are used.
+                Binding::BuiltIn(N::PointSize | N::ClipDistances | N::CullDistance) => is_written,
+                // To return these is to replace what the rasteriser gave.
+                Binding::BuiltIn(N::FragDepth | N::SampleMask) => {
+                    self.cx.survey.used.contains(&variable) || !self.view.values(variable).is_empty()
+                }
+                _ => true,
+            };
+            if is_wanted {
                 let (ty, converted) = self.leaf_type(&leaf)?;
                 members.push(StructMember { name: Some(leaf.name), ty, binding: Some(leaf.binding), offset: u32::MAX });
                 self.outputs.0.push((pointer, leaf.path, converted));

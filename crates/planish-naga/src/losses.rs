@@ -1,0 +1,156 @@
+//! Refuses what naga's writers for MSL, HLSL and GLSL would change without a word.
+
+use naga::proc::{Alignment, Layouter};
+use naga::{
+    AddressSpace, Binding, BuiltIn, GlobalVariable, Handle, MemoryDecorations, Module, Statement, Type, TypeInner,
+};
+use rustc_hash::FxHashMap;
+
+use crate::bridge::MOST_DEPTH;
+use crate::error::{Error, Result, lacks};
+use crate::{operands, types};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Msl,
+    Hlsl,
+    Glsl,
+}
+
+fn lost(feature: impl std::fmt::Display) -> Error {
+    lacks(format!("{feature}; write SPIR-V instead, and give that to SPIRV-Cross"))
+}
+
+pub fn check(module: &Module, target: Target) -> Result<()> {
+    let mut layouter = Layouter::default();
+    layouter.update(module.to_ctx()).map_err(|_| lacks("a type of this size"))?;
+    let mut layouts = Layouts { module, layouter, target, checked: FxHashMap::default() };
+    for (_, variable) in module.global_variables.iter() {
+        let name = variable.name.as_deref().unwrap_or_default();
+        check_variable(&mut layouts, variable).map_err(|feature| lost(format!("{feature} (`{name}`)")))?;
+    }
+    if target == Target::Hlsl && has_built_in(module, BuiltIn::NumWorkGroups) {
+        return Err(lost("the number of workgroups"));
+    }
+    if target == Target::Msl && operands::functions(module).any(|function| has_lone_fence(&function.body)) {
+        return Err(lost("a memory barrier that is not beside a control barrier"));
+    }
+    Ok(())
+}
+
+/// Whether some entry point takes or returns this built-in.
+pub fn has_built_in(module: &Module, built_in: BuiltIn) -> bool {
+    module.entry_points.iter().any(|entry| {
+        let arguments = entry.function.arguments.iter().map(|argument| (argument.ty, &argument.binding));
+        let result = entry.function.result.iter().map(|result| (result.ty, &result.binding));
+        let mut bindings = arguments.chain(result).flat_map(|(ty, binding)| types::bindings(module, ty, binding));
+        bindings.any(|binding| *binding == Binding::BuiltIn(built_in))
+    })
+}
+
+/// Which slots MSL uses, those for sizes and immediates included, shows only in its text.
+pub fn check_metal_slots(text: &str) -> Result<()> {
+    for (kind, slots) in [("buffer", 31), ("texture", 128), ("sampler", 16)] {
+        let attribute = format!("[[{kind}(");
+        let numbers = text.split(&attribute).skip(1).filter_map(|rest| rest.split_once(')')?.0.parse::<u32>().ok());
+        if let Some(slot) = numbers.max().filter(|&slot| slot >= slots) {
+            return Err(lacks(format!("a {kind} in slot {slot}, since Metal has {slots}")));
+        }
+    }
+    Ok(())
+}
+
+/// naga writes a memory barrier in MSL as a control barrier, which only uniform control flow may reach.
+fn has_lone_fence(body: &naga::Block) -> bool {
+    let is_lone = |block: &naga::Block| {
+        let is_barrier = |it: &Statement| matches!(it, Statement::ControlBarrier(_) | Statement::MemoryBarrier(_));
+        let is_fence = |it: &Statement| matches!(it, Statement::MemoryBarrier(_));
+        block.split(|it| !is_barrier(it)).any(|run| !run.is_empty() && run.iter().all(is_fence))
+    };
+    let mut found = is_lone(body);
+    operands::each_statement(body, |statement| operands::blocks(statement, |inner| found |= is_lone(inner)));
+    found
+}
+
+/// The error is the feature that would be lost.
+type Checked<T> = std::result::Result<T, String>;
+
+fn check_variable(layouts: &mut Layouts, variable: &GlobalVariable) -> Checked<()> {
+    let (target, mut ty) = (layouts.target, variable.ty);
+    if target != Target::Glsl && variable.memory_decorations.contains(MemoryDecorations::VOLATILE) {
+        return Err("a volatile buffer".into());
+    }
+    let is_uniform = match (variable.space, target) {
+        (AddressSpace::Uniform, _) | (AddressSpace::Immediate, Target::Hlsl) => true,
+        (AddressSpace::Storage { .. } | AddressSpace::Immediate, _) => false,
+        _ => return Ok(()),
+    };
+    if let TypeInner::BindingArray { base, .. } = layouts.module.types[ty].inner {
+        if target == Target::Hlsl {
+            return Err("an array of buffers".into());
+        }
+        ty = base;
+    }
+    // HLSL reads a storage buffer by the byte, so any layout will do.
+    if target != Target::Hlsl || is_uniform {
+        layouts.implied(ty, is_uniform, 0)?;
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+struct Layout {
+    alignment: Alignment,
+    size: u32,
+}
+
+struct Layouts<'a> {
+    module: &'a Module,
+    layouter: Layouter,
+    target: Target,
+    checked: FxHashMap<(Handle<Type>, bool), Layout>,
+}
+
+impl Layouts<'_> {
+    /// The layout that the target gives a type, if its parts are then where the module has them. naga pads structs
+    /// in MSL and HLSL, but not in GLSL, and gives no array a stride.
+    fn implied(&mut self, ty: Handle<Type>, is_uniform: bool, depth: usize) -> Checked<Layout> {
+        if let Some(&known) = self.checked.get(&(ty, is_uniform)) {
+            return Ok(known);
+        }
+        if depth > MOST_DEPTH {
+            return Err(format!("types nested over {MOST_DEPTH} deep"));
+        }
+        // A uniform buffer has rows of 16 bytes, except in MSL.
+        let least = if is_uniform && self.target != Target::Msl { Alignment::SIXTEEN } else { Alignment::ONE };
+        let own = Layout { alignment: self.layouter[ty].alignment, size: self.layouter[ty].size };
+        let layout = match self.module.types[ty].inner {
+            TypeInner::Matrix { rows, .. } if self.target == Target::Glsl && own.alignment < least => {
+                return Err(format!("a matrix of {} rows in a uniform buffer", rows as u8));
+            }
+            TypeInner::Array { base, stride, .. } => {
+                let element = self.implied(base, is_uniform, depth + 1)?;
+                let alignment = element.alignment.max(least);
+                if stride != alignment.round_up(element.size) {
+                    return Err(format!("an array of {}-byte elements with a stride of {stride}", element.size));
+                }
+                Layout { alignment, ..own }
+            }
+            TypeInner::Struct { ref members, .. } => {
+                let (mut end, mut alignment) = (0, least);
+                for member in members {
+                    let layout = self.implied(member.ty, is_uniform, depth + 1)?;
+                    if self.target == Target::Glsl && member.offset != layout.alignment.round_up(end) {
+                        let name = member.name.as_deref().unwrap_or_default();
+                        return Err(format!("the member `{name}` at offset {}", member.offset));
+                    }
+                    (end, alignment) = (member.offset.saturating_add(layout.size), alignment.max(layout.alignment));
+                }
+                if self.target == Target::Glsl { Layout { alignment, size: alignment.round_up(end) } } else { own }
+            }
+            _ => own,
+        };
+        self.checked.insert((ty, is_uniform), layout);
+        Ok(layout)
+    }
+}
