@@ -40,7 +40,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 /// SPIR-V as it is, or WGSL or GLSL as SPIR-V.
 pub fn read_module(path: &Path) -> Result<Vec<u32>> {
-    let shader = crate::languages::read_shader(path, &read_bytes(path)?, None)?;
+    let shader = crate::languages::read_shader(path, &read_bytes(path)?, None, &Default::default())?;
     crate::messages::guarded(path, || shader.into_spirv())
 }
 

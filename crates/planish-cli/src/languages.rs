@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use planish::shader::naga::ShaderStage;
 use planish::shader::{Language, Shader, Text};
 use planish::{Notice, Options, Stage};
 
 use crate::files::input_name;
+use crate::glslang::{self, Preprocessor};
 use crate::invocation::{is_spirv_opt, usage_error};
 use crate::messages::guarded;
 
@@ -33,6 +33,8 @@ pub struct Languages {
     /// Make SPIR-V of WGSL without wgpu's bounds checks and loop counters
     #[arg(long)]
     unchecked: bool,
+    #[command(flatten)]
+    pub preprocessor: Preprocessor,
 }
 
 /// The languages of outputs, by their extensions.
@@ -56,6 +58,7 @@ impl Languages {
         let complaint = match self.emit(output) {
             emit if self.minify && emit != Emit::Wgsl => "--minify is for WGSL output\n",
             emit if self.entry_point.is_some() && emit != Emit::Glsl => "--entry-point is for GLSL output\n",
+            _ if self.preprocessor.is_used() && is_spirv_opt() => "-D and -I are for GLSL input\n",
             _ => return Ok(()),
         };
         Err(usage_error(&clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, complaint)))
@@ -68,7 +71,7 @@ impl Languages {
     /// The name of an input's output, in a batch. A GLSL file keeps the extension that tells its stage.
     pub fn output_name(&self, input: &Path, name: PathBuf) -> PathBuf {
         let emit = self.emit.or(self.minify.then_some(Emit::Wgsl));
-        let is_staged = matches!(by_extension(input), Some(SourceKind::Vert | SourceKind::Frag | SourceKind::Comp));
+        let is_staged = by_extension(input).is_some_and(|kind| !matches!(kind, SourceKind::Wgsl | SourceKind::Glsl));
         match emit {
             _ if is_staged && (emit.is_some() || holds_spirv(input) != Some(true)) => {
                 [name.into_os_string(), ".".into(), extension(emit.unwrap_or(Emit::Spv)).into()]
@@ -145,8 +148,19 @@ fn extension(language: impl ValueEnum) -> String {
 pub enum SourceKind {
     Wgsl,
     Vert,
+    Tesc,
+    Tese,
+    Geom,
     Frag,
     Comp,
+    Task,
+    Mesh,
+    Rgen,
+    Rint,
+    Rahit,
+    Rchit,
+    Rmiss,
+    Rcall,
     Glsl,
 }
 
@@ -162,15 +176,14 @@ impl SourceKind {
         if matches!(self, SourceKind::Wgsl) { Emit::Wgsl } else { Emit::Glsl }
     }
 
-    fn language(self, text: &[u8]) -> Language {
-        let mentions = |word: &str| text.windows(word.len()).any(|window| window == word.as_bytes());
-        Language::Glsl(match self {
-            SourceKind::Wgsl => return Language::Wgsl,
-            SourceKind::Vert => ShaderStage::Vertex,
-            SourceKind::Comp => ShaderStage::Compute,
-            SourceKind::Glsl if mentions("local_size_") => ShaderStage::Compute,
-            SourceKind::Glsl if mentions("gl_Position") => ShaderStage::Vertex,
-            SourceKind::Frag | SourceKind::Glsl => ShaderStage::Fragment,
+    /// glslang's name for the stage of GLSL with this text.
+    fn stage(self, source: &[u8]) -> String {
+        let (text, ..) = encoding_rs::UTF_8.decode(source);
+        extension(match self {
+            SourceKind::Glsl if text.contains("local_size_") => SourceKind::Comp,
+            SourceKind::Glsl if text.contains("gl_Position") => SourceKind::Vert,
+            SourceKind::Glsl => SourceKind::Frag,
+            kind => kind,
         })
     }
 }
@@ -192,9 +205,10 @@ fn holds_spirv(path: &Path) -> Option<bool> {
 }
 
 /// A file that starts as SPIR-V does is SPIR-V, whatever its name.
-pub fn read_shader(path: &Path, bytes: &[u8], kind: Option<SourceKind>) -> Result<Shader> {
+pub fn read_shader(path: &Path, bytes: &[u8], kind: Option<SourceKind>, preprocessor: &Preprocessor) -> Result<Shader> {
     match kind.or_else(|| SourceKind::of(path)).filter(|_| !is_spirv(bytes)) {
-        Some(kind) => guarded(path, || Shader::parse(bytes, kind.language(bytes), &input_name(path))),
+        Some(SourceKind::Wgsl) => guarded(path, || Shader::parse(bytes, Language::Wgsl, &input_name(path))),
+        Some(kind) => glslang::compile(path, bytes, &kind.stage(bytes), preprocessor).map(Shader::from_spirv),
         None => planish::words_from_bytes(bytes).map(Shader::from_spirv).with_context(|| input_name(path)),
     }
 }

@@ -1,13 +1,14 @@
 //! The `planish` command. `docs/cli.md` describes it.
 //!
 //! Each command has a module of its own. `invocation` chooses one. They share `files` (inputs and outputs),
-//! `interrupts`, `languages`, `messages`, and `tuning` (the options that say what to do to a module).
+//! `glslang`, `interrupts`, `languages`, `messages`, and `tuning` (the options that say what to do to a module).
 
 mod completions;
 #[cfg(feature = "device")]
 mod devices;
 mod explain;
 mod files;
+mod glslang;
 mod interrupts;
 mod invocation;
 mod languages;

@@ -1,4 +1,4 @@
-//! Planish and naga: WGSL and GLSL in; WGSL, MSL, HLSL and GLSL out.
+//! Planish and naga: WGSL in; WGSL, MSL, HLSL and GLSL out.
 //!
 //! ```text
 //! text ─> source ─┬─> spirv ─> SPIR-V ─> reader ─┐

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
-use naga::{AddressSpace, Module, ShaderStage, StorageAccess, WithSpan};
+use naga::{Module, WithSpan};
 
 use crate::error::{Error, Result, with_causes};
 use crate::overrides;
@@ -11,8 +11,6 @@ use crate::overrides;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Wgsl,
-    /// A GLSL file holds one stage, and does not say which.
-    Glsl(ShaderStage),
 }
 
 /// A valid module of naga's.
@@ -35,19 +33,10 @@ impl Source {
             Language::Wgsl => {
                 naga::front::wgsl::parse_str(&text).map_err(|error| error.emit_to_string_with_path(&text, path))
             }
-            Language::Glsl(stage) => naga::front::glsl::Frontend::default()
-                .parse(&stage.into(), &text)
-                .map_err(|errors| errors.emit_to_string_with_path(&text, path)),
         };
-        let mut module = module.map_err(invalid)?;
-        // GLSL has `writeonly` buffers. naga reads that, and then refuses it.
-        for (_, variable) in module.global_variables.iter_mut() {
-            if let AddressSpace::Storage { access } = &mut variable.space {
-                *access |= StorageAccess::LOAD;
-            }
-        }
+        let module = module.map_err(invalid)?;
         let info = validate(&module).map_err(|error| invalid(error.emit_to_string_with_path(&text, path)))?;
-        let is_exotic = language == Language::Wgsl && crate::import::exotic_feature(&module).is_some();
+        let is_exotic = crate::import::exotic_feature(&module).is_some();
         let verbatim = is_exotic.then(|| text.into_owned());
         Ok(Source { spec_ids: overrides::spec_ids(&module), module, info, verbatim })
     }

@@ -25,7 +25,7 @@ pub enum Error {
     /// The values for specialisation constants do not suit the module.
     #[error(transparent)]
     Spec(#[from] crate::SpecError),
-    /// WGSL, GLSL or a module of naga's is not valid. For text, the diagnostics show the place.
+    /// WGSL or a module of naga's is not valid. For text, the diagnostics show the place.
     #[error("{diagnostics}")]
     Source { diagnostics: String },
     /// The output's language has no way to say something that the input does.

@@ -32,7 +32,7 @@ impl Job {
     pub fn run(&self, settings: &Settings, tell: &dyn Fn(&str)) -> Result<Stats> {
         let input = files::read_bytes(&self.input)?;
         let mut stopwatch = settings.stats.then(Stopwatch::start);
-        let shader = read_shader(&self.input, &input, settings.languages.from)?;
+        let shader = read_shader(&self.input, &input, settings.languages.from, &settings.languages.preprocessor)?;
         self.spare_source(&input, &settings.languages)?;
         let bytes_before = input.len();
         drop(input);

@@ -4,6 +4,7 @@ mod batch;
 #[cfg(feature = "device")]
 mod device;
 mod explain;
+mod glsl;
 mod inspection;
 mod languages;
 #[cfg(unix)]

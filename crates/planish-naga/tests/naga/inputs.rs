@@ -1,12 +1,11 @@
-//! Source files as people save them, and GLSL.
+//! Source files as people save them, and SPIR-V from GLSL.
 
 use planish::Options;
-use planish::shader::naga::ShaderStage;
 use planish::shader::{Language, Shader, Text};
+use planish_testkit::compile_glsl;
 
 use crate::{assert_mentions, kernel, optimized, parse, refusal, run, spirv_of, variants, write};
 
-const COMPUTE: Language = Language::Glsl(ShaderStage::Compute);
 const GLSL: &str = "#version 450
 // Größe
 #define STEP \\
@@ -27,16 +26,14 @@ void main() {
 #[test]
 fn byte_order_marks_and_line_ends_change_nothing() {
     let wgsl = kernel("// Größe\nlet größe = data[0];\ndata[1] = größe * größe;", "");
-    for (text, language) in [(&wgsl[..], Language::Wgsl), (GLSL, COMPUTE)] {
-        let results = |bytes: &[u8]| {
-            let shader = Shader::parse(bytes, language, "file").unwrap();
-            (shader.clone().into_spirv().unwrap(), write(shader, Text::Wgsl, &Options::default()))
-        };
-        let marked = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-        let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
-        for saved in [marked.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-            assert_eq!(results(&saved), results(text.as_bytes()));
-        }
+    let results = |bytes: &[u8]| {
+        let shader = Shader::parse(bytes, Language::Wgsl, "file").unwrap();
+        (shader.clone().into_spirv().unwrap(), write(shader, Text::Wgsl, &Options::default()))
+    };
+    let marked = format!("\u{FEFF}{}", wgsl.replace('\n', "\r\n"));
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    for saved in [marked.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        assert_eq!(results(&saved), results(wgsl.as_bytes()));
     }
 }
 
@@ -70,13 +67,12 @@ fn an_error_shows_the_file_the_line_and_the_source() {
         &["a/b:2:11", "let x = y;", "^"],
     );
     assert_mentions(&error(b"\nvar<storage> unbound: u32;", Language::Wgsl), &["a/b:2:1", "^^^"]);
-    assert_mentions(&error(b"#version 450\nvoid main() { x = 1; }", COMPUTE), &["a/b:2:15", "^"]);
     assert_eq!(error(b"\n// \xE9\n", Language::Wgsl), "line 2 is not UTF-8");
 }
 
 #[test]
 fn glsl_keeps_its_meaning() {
-    let shader = Shader::parse(GLSL, COMPUTE, "file").unwrap();
+    let shader = Shader::from_spirv(compile_glsl(GLSL).unwrap());
     let direct = shader.clone().optimize_to_spirv(&Options::default(), &mut |_| {}).unwrap().words;
     let texts = variants().map(|(options, text)| spirv_of(&write(shader.clone(), text, &options)));
     for words in texts.iter().chain([&direct]) {
@@ -86,9 +82,9 @@ fn glsl_keeps_its_meaning() {
 }
 
 #[test]
-fn an_array_of_std140_is_refused_only_as_wgsl() {
+fn an_array_of_std140_is_refused_as_wgsl_but_not_as_hlsl() {
     let glsl = "#version 450\nlayout(binding = 0, std140) buffer B { float a[4]; };\nvoid main() { a[1] = 2.0; }";
-    let shader = Shader::parse(glsl, COMPUTE, "file").unwrap();
+    let shader = Shader::from_spirv(compile_glsl(glsl).unwrap());
     assert_eq!(
         refusal(shader.clone(), Text::Wgsl),
         "WGSL cannot express an array of 4-byte elements with a stride of 16"

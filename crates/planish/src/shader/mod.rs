@@ -1,4 +1,4 @@
-//! WGSL, GLSL and [`naga`]'s modules in; those, MSL and HLSL out. It needs the feature `naga`.
+//! WGSL and [`naga`]'s modules in; those, MSL, HLSL and GLSL out. It needs the feature `naga`.
 //!
 //! ```
 //! # fn main() -> Result<(), planish::Error> {
@@ -90,7 +90,7 @@ impl Shader {
     /// [`Error::Source`], with naga's diagnostics.
     pub fn parse(text: impl AsRef<[u8]>, language: Language, path: &str) -> Result<Shader, Error> {
         let source = Source::parse(text.as_ref(), language, path).map_err(failed("naga"))?;
-        Ok(Shader { form: Form::Naga(source.into()), checks: language == Language::Wgsl })
+        Ok(Shader { form: Form::Naga(source.into()), checks: true })
     }
 
     /// Takes one of naga's modules, which has WGSL's meaning.
