@@ -10,6 +10,9 @@ pub enum Error {
     /// The shader uses this feature, which the other side cannot express.
     #[error("{0}")]
     Lacks(String),
+    /// Planish has made a module that naga rejects.
+    #[error("this shader, for an internal error ({0})")]
+    Internal(String),
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -22,4 +25,12 @@ pub fn lacks(feature: impl Display) -> Error {
 /// One of naga's errors and its causes, on one line.
 pub fn with_causes(error: &dyn std::error::Error) -> String {
     std::iter::successors(Some(error), |error| error.source()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+/// Calls naga, which panics on some valid shaders. The error is what it said.
+pub fn unpanicked<T>(call: impl FnOnce() -> T) -> std::result::Result<T, String> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(call)).map_err(|payload| {
+        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        format!("it gave up, saying \"{}\"", message.unwrap_or_default())
+    })
 }

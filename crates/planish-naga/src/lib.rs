@@ -10,6 +10,7 @@
 //! module that will be text again: it adds nothing, and keeps the declarations aside in a `bridge`.
 
 mod bridge;
+mod dialect;
 mod error;
 mod import;
 mod losses;

@@ -166,6 +166,17 @@ pub fn each_statement<'a>(block: &'a Block, mut visit: impl FnMut(&'a Statement)
     }
 }
 
+/// As [`each_statement`], in the same order.
+pub fn each_statement_mut(block: &mut Block, mut visit: impl FnMut(&mut Statement)) {
+    let mut pending = vec![block];
+    while let Some(block) = pending.pop() {
+        for statement in block.iter_mut() {
+            visit(statement);
+            blocks_mut(statement, |inner| pending.push(inner));
+        }
+    }
+}
+
 /// An expression and all that it is made of, operands first.
 pub fn tree(arena: &Arena<Expression>, root: Expr) -> Vec<Expr> {
     let (mut pending, mut found) = (std::collections::BTreeSet::from([root]), Vec::new());

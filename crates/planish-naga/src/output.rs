@@ -12,6 +12,7 @@ use naga::valid::ModuleInfo;
 use naga::{GlobalVariable, Module, ResourceBinding, Span, StorageAccess, TypeInner};
 
 use crate::Source;
+use crate::dialect::Directives;
 use crate::error::{Error, Result, lacks, with_causes};
 use crate::losses::{self, Target};
 use crate::uniformity::{self, Demands};
@@ -21,9 +22,11 @@ fn refused(error: impl std::error::Error) -> Error {
 }
 
 impl Source {
-    /// Validates what [`lower`](crate::lower) made. What naga objects to is something that it cannot express.
-    pub fn lowered(module: Module) -> Result<Source> {
-        Source::new(module).map_err(|error| lacks(format!("this shader: {error}")))
+    /// Validates what [`lower`](crate::lower) made, of `original` or else of SPIR-V.
+    pub fn lowered(module: Module, original: Option<&Source>) -> Result<Source> {
+        let directives = original.map_or_else(Directives::for_spirv, |original| original.directives.clone());
+        let source = Source::new(module).map_err(|error| Error::Internal(error.to_string()))?;
+        Ok(Source { directives, ..source })
     }
 
     /// Whether a browser can tell that every barrier is in uniform control flow. Where it could not tell
@@ -65,7 +68,7 @@ impl Source {
     }
 
     pub fn to_wgsl(&self, minify: bool) -> Result<String> {
-        self.verbatim.clone().map_or_else(|| crate::wgsl::print(&self.module, &self.info, minify), Ok)
+        self.verbatim.clone().map_or_else(|| crate::wgsl::print(self, minify), Ok)
     }
 
     /// The module with only what its entry points use, and with each override as its default.

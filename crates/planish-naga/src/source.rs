@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{Module, WithSpan};
 
-use crate::error::{Error, Result, with_causes};
+use crate::dialect::{self, Directives, Read};
+use crate::error::{Error, Result, unpanicked, with_causes};
 use crate::overrides;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +21,7 @@ pub struct Source {
     pub(crate) info: ModuleInfo,
     /// The specialisation id of each override. Fixing one leaves the others' as they were.
     pub(crate) spec_ids: Vec<u32>,
+    pub(crate) directives: Directives,
     /// Its WGSL, if that uses something that Planish cannot print.
     pub(crate) verbatim: Option<String>,
 }
@@ -27,23 +29,22 @@ pub struct Source {
 impl Source {
     /// Reads a file's contents, in UTF-8 or, after a byte order mark, UTF-16. Diagnostics name `path`.
     pub fn parse(bytes: &[u8], language: Language, path: &str) -> Result<Source> {
-        let invalid = |text: String| Error::Invalid(text.trim_start_matches("error: ").trim_end().to_owned());
-        let text = decode(bytes).map_err(|line| invalid(format!("line {line} is not UTF-8")))?;
-        let module = match language {
-            Language::Wgsl => {
-                naga::front::wgsl::parse_str(&text).map_err(|error| error.emit_to_string_with_path(&text, path))
-            }
+        let Language::Wgsl = language;
+        let text = decode(bytes).map_err(|line| Error::Invalid(format!("line {line} is not UTF-8")))?;
+        let unreadable = |diagnostics: &str| {
+            Error::Invalid(format!("naga cannot read this WGSL: {}", diagnostics.trim_start_matches("error: ").trim_end()))
         };
-        let module = module.map_err(invalid)?;
-        let info = validate(&module).map_err(|error| invalid(error.emit_to_string_with_path(&text, path)))?;
+        let read = unpanicked(|| dialect::read(&text, path)).and_then(|read| read);
+        let Read { module, info, directives } = read.map_err(|diagnostics| unreadable(&diagnostics))?;
         let is_exotic = crate::import::exotic_feature(&module).is_some();
         let verbatim = is_exotic.then(|| text.into_owned());
-        Ok(Source { spec_ids: overrides::spec_ids(&module), module, info, verbatim })
+        Ok(Source { spec_ids: overrides::spec_ids(&module), module, info, directives, verbatim })
     }
 
     pub fn new(module: Module) -> Result<Source> {
-        let info = validate(&module).map_err(|error| Error::Invalid(with_causes(error.as_inner())))?;
-        Ok(Source { spec_ids: overrides::spec_ids(&module), module, info, verbatim: None })
+        let info = unpanicked(|| validate(&module).map_err(|error| with_causes(error.as_inner())));
+        let (info, directives) = (info.and_then(|info| info).map_err(Error::Invalid)?, Directives::default());
+        Ok(Source { spec_ids: overrides::spec_ids(&module), module, info, directives, verbatim: None })
     }
 
     pub fn into_module(mut self) -> Module {

@@ -31,6 +31,9 @@ pub enum Error {
     /// The output's language has no way to say something that the input does.
     #[error("{language} cannot express {feature}")]
     Inexpressible { language: &'static str, feature: String },
+    /// Planish has made something that is not valid. That is a bug, unless the input is not valid either.
+    #[error("internal error: {cause}; check the input with spirv-val, and report this as a bug in Planish")]
+    Internal { cause: String },
 }
 
 impl Error {

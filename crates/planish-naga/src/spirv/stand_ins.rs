@@ -87,15 +87,11 @@ fn initialise(function: &mut Function, variable: Expression, arena: &Arena<Expre
 
 /// `moved` has the new handle of each function that was there before the getters.
 fn call_getters(function: &mut Function, getters: &[Handle<Function>], moved: &[Handle<Function>]) {
-    let mut pending = vec![&mut function.body];
-    while let Some(block) = pending.pop() {
-        for statement in block.iter_mut() {
-            if let Statement::Call { function, .. } = statement {
-                *function = moved[function.index()];
-            }
-            operands::blocks_mut(statement, |inner| pending.push(inner));
+    operands::each_statement_mut(&mut function.body, |statement| {
+        if let Statement::Call { function, .. } = statement {
+            *function = moved[function.index()];
         }
-    }
+    });
     let (arena, open) = (function.expressions.clone(), depends_on_overrides(&function.expressions));
     for variable in function.local_variables.iter().map(|(handle, _)| handle).collect::<Vec<_>>() {
         if let Some(init) = function.local_variables[variable].init.take_if(|init| open[init.index()]) {

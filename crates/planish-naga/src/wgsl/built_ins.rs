@@ -12,6 +12,7 @@ use super::literals::Context;
 use super::symbols::Kind;
 use crate::error::{Result, lacks};
 use crate::operands::{self, Expr};
+use crate::uniformity::{self, Demands};
 
 type Operands = SmallVec<[Expr; 8]>;
 
@@ -112,6 +113,9 @@ impl Printer<'_> {
         let mut operands = Operands::new();
         operands::of_statement(statement, |&operand| operands.push(operand));
         let mut context = Context::Free;
+        if uniformity::of_statement(statement) == Demands::SUBGROUP {
+            self.enable_subgroups();
+        }
         match *statement {
             Statement::Call { function, .. } => {
                 context = Context::Typed;

@@ -64,6 +64,8 @@ impl<'a> Printer<'a> {
 
     fn directives(&self) -> String {
         let mut lines: Vec<String> = self.extensions.iter().map(|name| format!("enable {name};\n")).collect();
+        let requires = self.directives.requires.iter().filter(|name| name.is_ascii());
+        lines.extend(requires.map(|name| format!("requires {name};\n")));
         let mut rules = Vec::new();
         for filter in self.module.diagnostic_filters.iter().map(|(_, node)| &node.inner) {
             let severity = match filter.new_severity {
@@ -209,7 +211,7 @@ impl<'a> Printer<'a> {
         let mut arguments = Vec::new();
         for argument in &function.arguments {
             self.put(if arguments.is_empty() { "" } else { ", " });
-            self.binding(argument.binding.as_ref())?;
+            self.binding(argument.binding.as_ref(), &function.name)?;
             let symbol = self.symbols.add(Kind::Local, argument.name.as_deref().unwrap_or("argument"));
             self.show(format_args!("{symbol}: "));
             self.ty(argument.ty)?;
@@ -218,7 +220,7 @@ impl<'a> Printer<'a> {
         self.put(") ");
         if let Some(result) = &function.result {
             self.put("-> ");
-            self.binding(result.binding.as_ref())?;
+            self.binding(result.binding.as_ref(), &function.name)?;
             self.ty(result.ty)?;
             self.put(" ");
         }

@@ -22,6 +22,8 @@ use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{Arena, Expression, Function, Module, TypeInner};
 use rustc_hash::FxHashMap;
 
+use crate::Source;
+use crate::dialect::Directives;
 use crate::error::{Result, lacks};
 use crate::operands::Expr;
 use memory::Purity;
@@ -32,6 +34,7 @@ use symbols::Symbols;
 struct Printer<'a> {
     module: &'a Module,
     info: &'a ModuleInfo,
+    directives: &'a Directives,
     minify: bool,
     out: String,
     indent: usize,
@@ -39,7 +42,7 @@ struct Printer<'a> {
     loops: usize,
     symbols: Symbols<'a>,
     /// The extensions to enable.
-    extensions: BTreeSet<&'static str>,
+    extensions: BTreeSet<&'a str>,
     /// The symbols of the declarations that have been mentioned. A struct's members follow its own.
     structs: Vec<Option<char>>,
     constants: Vec<Option<char>>,
@@ -65,19 +68,21 @@ struct Body<'a> {
     arguments: Vec<char>,
 }
 
-pub fn print(module: &Module, info: &ModuleInfo, minify: bool) -> Result<String> {
+pub fn print(source: &Source, minify: bool) -> Result<String> {
+    let Source { module, info, directives, .. } = source;
     if let Some(feature) = crate::import::exotic_feature(module) {
         return Err(lacks(format!("{feature}, as Planish writes it")));
     }
     let mut printer = Printer {
         module,
         info,
+        directives,
         minify,
         out: String::new(),
         indent: 0,
         loops: 0,
         symbols: Symbols::default(),
-        extensions: BTreeSet::new(),
+        extensions: directives.enables.iter().map(String::as_str).collect(),
         structs: vec![None; module.types.len()],
         constants: vec![None; module.constants.len()],
         overrides: vec![None; module.overrides.len()],

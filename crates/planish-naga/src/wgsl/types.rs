@@ -159,7 +159,7 @@ impl Printer<'_> {
             if is_sized && alignment.round_up(member.offset + layouter[member.ty].size) != next {
                 self.show(format_args!("@size({}) ", next - member.offset));
             }
-            self.binding(member.binding.as_ref())?;
+            self.binding(member.binding.as_ref(), &self.module.types[ty].name)?;
             self.member(ty, index as u32);
             self.put(": ");
             self.ty(member.ty)?;
@@ -189,7 +189,14 @@ impl Printer<'_> {
         Ok(())
     }
 
-    pub fn binding(&mut self, binding: Option<&Binding>) -> Result<()> {
+    pub fn enable_subgroups(&mut self) {
+        if self.directives.enables_subgroups_in_use {
+            self.extensions.insert("subgroups");
+        }
+    }
+
+    /// `owner` is the name of the struct or function that has the binding.
+    pub fn binding(&mut self, binding: Option<&Binding>, owner: &Option<String>) -> Result<()> {
         match binding {
             None => {}
             Some(&Binding::BuiltIn(built_in)) => {
@@ -198,7 +205,14 @@ impl Printer<'_> {
                     matches!(built_in, BuiltIn::ClipDistances | BuiltIn::PrimitiveIndex | BuiltIn::DrawIndex)
                         .then_some(name),
                 );
-                self.show(format_args!("@builtin({name}) "));
+                if name.contains("subgroup") {
+                    self.enable_subgroups();
+                }
+                let mode = owner.as_ref().and_then(|owner| self.directives.depth_modes.get(owner));
+                match mode.filter(|_| built_in == BuiltIn::FragDepth) {
+                    Some(mode) => self.show(format_args!("@builtin({name}, {mode}) ")),
+                    None => self.show(format_args!("@builtin({name}) ")),
+                }
                 self.put(if built_in == (BuiltIn::Position { invariant: true }) { "@invariant " } else { "" });
             }
             Some(&Binding::Location { location, interpolation, sampling, blend_src, .. }) => {

@@ -50,7 +50,7 @@ impl Shader {
                     return Err(change.failed("it needs SPIR-V as the input or the output"));
                 }
                 let lowered = match source.import(destination.names != Names::None) {
-                    Ok((module, bridge)) => optimize(module, Some(bridge), destination, options, observer)?,
+                    Ok((module, bridge)) => optimize(module, Some((bridge, &source)), destination, options, observer)?,
                     Err(error) => Err(error),
                 };
                 let attempt = lowered.and_then(|mut lowered| {
@@ -70,7 +70,7 @@ impl Shader {
 /// Takes the steps that are not changes, and lowers the result.
 fn optimize(
     mut module: Module,
-    bridge: Option<Bridge>,
+    imported: Option<(Bridge, &Source)>,
     destination: Destination,
     options: &Options,
     observer: &mut dyn FnMut(Stage<'_>),
@@ -81,5 +81,6 @@ fn optimize(
         steps::take_on_ir(step, &mut module, options, &mut writing, observer)?;
     }
     let lowering = LowerOptions { names: destination.names, preserve_bindings: writing.preserve_bindings };
-    Ok(planish_naga::lower(&module, bridge, lowering).and_then(Source::lowered))
+    let (bridge, original) = imported.unzip();
+    Ok(planish_naga::lower(&module, bridge, lowering).and_then(|lowered| Source::lowered(lowered, original)))
 }
