@@ -1,5 +1,6 @@
 //! Which language an input is in, and which an output is to be in.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
@@ -7,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use planish::shader::{Language, Shader, Text};
+use planish::shader::{Language, Shader, Text, WgslOptions};
 use planish::{Notice, Options, Stage};
 
-use crate::files::input_name;
+use crate::files::{input_name, is_standard_stream};
 use crate::glslang::{self, Preprocessor};
 use crate::invocation::{is_spirv_opt, usage_error};
 use crate::messages::guarded;
@@ -27,6 +28,18 @@ pub struct Languages {
     /// Write WGSL with short names and no spare characters
     #[arg(long)]
     minify: bool,
+    /// With --minify, keep the names of bindings and of the structs and members that reflection shows
+    #[arg(long)]
+    keep_names: bool,
+    /// Beside WGSL output, write OUTPUT.names.json, which maps the names that a host sees from old to new
+    #[arg(long)]
+    pub name_map: bool,
+    /// Leave out of WGSL the bindings that no entry point uses
+    #[arg(long)]
+    drop_unused_bindings: bool,
+    /// Leave out of WGSL `enable subgroups;`, which browsers need and wgpu refuses
+    #[arg(long)]
+    for_wgpu: bool,
     /// The entry point to write as GLSL, which has one in a file
     #[arg(long, value_name = "NAME")]
     entry_point: Option<String>,
@@ -35,6 +48,13 @@ pub struct Languages {
     unchecked: bool,
     #[command(flatten)]
     pub preprocessor: Preprocessor,
+}
+
+/// What is made of one input.
+pub struct Made {
+    pub bytes: Vec<u8>,
+    pub notices: Vec<Notice>,
+    pub names: BTreeMap<String, String>,
 }
 
 /// The languages of outputs, by their extensions.
@@ -55,7 +75,12 @@ impl Languages {
 
     /// It is a usage error if an option does not suit the output's language.
     pub fn check(&self, output: &Path) -> Result<()> {
+        let shapes_wgsl = self.keep_names || self.name_map || self.drop_unused_bindings || self.for_wgpu;
         let complaint = match self.emit(output) {
+            emit if shapes_wgsl && emit != Emit::Wgsl => {
+                "--keep-names, --name-map, --drop-unused-bindings and --for-wgpu are for WGSL output\n"
+            }
+            _ if self.name_map && is_standard_stream(output) => "--name-map needs an output that is a file\n",
             emit if self.minify && emit != Emit::Wgsl => "--minify is for WGSL output\n",
             emit if self.entry_point.is_some() && emit != Emit::Glsl => "--entry-point is for GLSL output\n",
             _ if self.preprocessor.is_used() && is_spirv_opt() => "-D and -I are for GLSL input\n",
@@ -116,18 +141,18 @@ impl Languages {
         if self.unchecked { shader.unchecked() } else { shader }
     }
 
-    /// The contents of `output`.
     pub fn optimize(
         &self,
         shader: Shader,
         output: &Path,
         options: &Options,
         observer: &mut dyn FnMut(Stage<'_>),
-    ) -> Result<(Vec<u8>, Vec<Notice>), planish::Error> {
+    ) -> Result<Made, planish::Error> {
         let text = match self.emit(output) {
             Emit::Spv => {
                 let optimized = self.with_checks(shader).optimize_to_spirv(options, observer)?;
-                return Ok((planish::bytes_from_words(&optimized.words), optimized.notices));
+                let bytes = planish::bytes_from_words(&optimized.words);
+                return Ok(Made { bytes, notices: optimized.notices, names: BTreeMap::new() });
             }
             Emit::Wgsl if self.minify => Text::MinifiedWgsl,
             Emit::Wgsl => Text::Wgsl,
@@ -135,7 +160,12 @@ impl Languages {
             Emit::Hlsl => Text::Hlsl,
             Emit::Glsl => Text::Glsl { entry_point: self.entry_point.as_deref() },
         };
-        shader.optimize_to_text(text, options, observer).map(|output| (output.code.into_bytes(), output.notices))
+        let mut style = WgslOptions::default();
+        style.keep_names = self.keep_names;
+        style.drop_unused_bindings = self.drop_unused_bindings;
+        style.for_wgpu = self.for_wgpu;
+        let output = shader.with_wgsl_options(style).optimize_to_text(text, options, observer)?;
+        Ok(Made { bytes: output.code.into_bytes(), notices: output.notices, names: output.names })
     }
 }
 

@@ -49,6 +49,7 @@ enum Command {
 
 fn main() -> ExitCode {
     keep_freed_memory();
+    messages::silence_nagas_panics();
     run().unwrap_or_else(|error| {
         messages::tell(&messages::error_line(&error));
         ExitCode::FAILURE

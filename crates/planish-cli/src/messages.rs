@@ -50,3 +50,13 @@ pub fn guarded<T>(input: &Path, call: impl FnOnce() -> Result<T, planish::Error>
         ),
     }
 }
+
+/// The library reports those as errors of the shader that caused them.
+pub fn silence_nagas_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("naga-")) {
+            report(panic);
+        }
+    }));
+}

@@ -34,3 +34,9 @@ pub fn unpanicked<T>(call: impl FnOnce() -> T) -> std::result::Result<T, String>
         format!("it gave up, saying \"{}\"", message.unwrap_or_default())
     })
 }
+
+/// Calls one of naga's writers.
+pub fn written<T, E: std::error::Error>(write: impl FnOnce() -> std::result::Result<T, E>) -> Result<T> {
+    let outcome = unpanicked(|| write().map_err(|error| with_causes(&error))).and_then(|outcome| outcome);
+    outcome.map_err(|cause| lacks(format!("this shader, as naga writes it: {cause}")))
+}

@@ -10,8 +10,10 @@
 //! module that will be text again: it adds nothing, and keeps the declarations aside in a `bridge`.
 
 mod bridge;
+mod carried;
 mod dialect;
 mod error;
+mod helpers;
 mod import;
 mod losses;
 mod lower;
@@ -19,14 +21,21 @@ mod operands;
 mod operators;
 mod output;
 mod overrides;
+mod rejections;
+mod relayout;
+mod samplers;
 mod source;
 mod spirv;
+mod spirv_names;
 mod types;
 mod uniformity;
 mod wgsl;
 
 pub use bridge::Bridge;
 pub use error::Error;
+pub use losses::Target;
 pub use lower::{LowerOptions, Names, lower};
 pub use naga;
+pub use samplers::{MovedSampler, separate_samplers};
 pub use source::{Language, Source};
+pub use wgsl::{Printed, Style};

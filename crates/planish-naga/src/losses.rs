@@ -1,39 +1,51 @@
 //! Refuses what naga's writers for MSL, HLSL and GLSL would change without a word.
 
 use naga::proc::{Alignment, Layouter};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{
     AddressSpace, Binding, BuiltIn, GlobalVariable, Handle, MemoryDecorations, Module, Statement, Type, TypeInner,
 };
 use rustc_hash::FxHashMap;
 
 use crate::bridge::MOST_DEPTH;
-use crate::error::{Error, Result, lacks};
+use crate::error::{Result, lacks, with_causes};
 use crate::{operands, types};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// A language that is written through naga's IR.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Target {
+    /// As text, or as one of naga's modules.
+    #[default]
+    Wgsl,
     Msl,
     Hlsl,
     Glsl,
 }
 
-fn lost(feature: impl std::fmt::Display) -> Error {
-    lacks(format!("{feature}; write SPIR-V instead, and give that to SPIRV-Cross"))
-}
-
-pub fn check(module: &Module, target: Target) -> Result<()> {
+pub fn check_variables(module: &Module, target: Target) -> Result<()> {
     let mut layouter = Layouter::default();
     layouter.update(module.to_ctx()).map_err(|_| lacks("a type of this size"))?;
     let mut layouts = Layouts { module, layouter, target, checked: FxHashMap::default() };
     for (_, variable) in module.global_variables.iter() {
         let name = variable.name.as_deref().unwrap_or_default();
-        check_variable(&mut layouts, variable).map_err(|feature| lost(format!("{feature} (`{name}`)")))?;
+        check_variable(&mut layouts, variable).map_err(|feature| lacks(format!("{feature} (`{name}`)")))?;
     }
-    if target == Target::Hlsl && has_built_in(module, BuiltIn::NumWorkGroups) {
-        return Err(lost("the number of workgroups"));
+    Ok(())
+}
+
+pub fn check(module: &Module, target: Target) -> Result<()> {
+    let capabilities = match target {
+        Target::Wgsl => Capabilities::all(),
+        Target::Msl => naga::back::msl::supported_capabilities(),
+        Target::Hlsl => naga::back::hlsl::supported_capabilities(),
+        Target::Glsl => naga::back::glsl::supported_capabilities(),
+    };
+    if let Err(error) = Validator::new(ValidationFlags::all(), capabilities).validate(module) {
+        return Err(lacks(format!("a feature of this shader: {}", with_causes(error.as_inner()))));
     }
+    check_variables(module, target)?;
     if target == Target::Msl && operands::functions(module).any(|function| has_lone_fence(&function.body)) {
-        return Err(lost("a memory barrier that is not beside a control barrier"));
+        return Err(lacks("a memory barrier that is not beside a control barrier"));
     }
     Ok(())
 }

@@ -224,6 +224,23 @@ pub fn functions_mut(module: &mut naga::Module) -> impl Iterator<Item = &mut nag
     module.functions.iter_mut().map(|(_, function)| function).chain(entries)
 }
 
+/// Puts functions that call nothing before the others, which can then call them. Returns their handles.
+pub fn prepend_functions(module: &mut naga::Module, first: Vec<naga::Function>) -> Vec<Handle<naga::Function>> {
+    let (count, others) = (first.len(), module.functions.take().into_inner());
+    let append = |function| module.functions.append(function, Span::UNDEFINED);
+    let mut handles: Vec<_> = first.into_iter().chain(others).map(append).collect();
+    let moved = handles.split_off(count);
+    for function in functions_mut(module) {
+        each_statement_mut(&mut function.body, |statement| {
+            if let Statement::Call { function: callee, result, .. } = statement {
+                *callee = moved[callee.index()];
+                result.iter().for_each(|&result| function.expressions[result] = Expression::CallResult(*callee));
+            }
+        });
+    }
+    handles
+}
+
 /// Whether a statement is or holds a `continue` of the loop that it stands in.
 pub fn continues(statement: &Statement) -> bool {
     let (mut pending, mut next) = (Vec::new(), Some(statement));

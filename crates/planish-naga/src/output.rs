@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 
+use naga::back::pipeline_constants::process_overrides;
 use naga::back::{glsl, hlsl, msl};
 use naga::diagnostic_filter::{
     DiagnosticFilter, DiagnosticFilterNode, FilterableTriggeringRule, Severity, StandardFilterableTriggeringRule,
@@ -13,20 +14,22 @@ use naga::{GlobalVariable, Module, ResourceBinding, Span, StorageAccess, TypeInn
 
 use crate::Source;
 use crate::dialect::Directives;
-use crate::error::{Error, Result, lacks, with_causes};
+use crate::error::{Error, Result, lacks, unpanicked, written};
 use crate::losses::{self, Target};
 use crate::uniformity::{self, Demands};
+use crate::wgsl::{Printed, Style};
 
-fn refused(error: impl std::error::Error) -> Error {
-    lacks(format!("this shader: {}", with_causes(&error)))
+fn revalidate(module: &Module) -> Result<ModuleInfo> {
+    let outcome = unpanicked(|| crate::source::validate(module)).map_err(Error::Internal)?;
+    outcome.map_err(|error| crate::rejections::explain(module, error.as_inner()))
 }
 
 impl Source {
     /// Validates what [`lower`](crate::lower) made, of `original` or else of SPIR-V.
     pub fn lowered(module: Module, original: Option<&Source>) -> Result<Source> {
         let directives = original.map_or_else(Directives::for_spirv, |original| original.directives.clone());
-        let source = Source::new(module).map_err(|error| Error::Internal(error.to_string()))?;
-        Ok(Source { directives, ..source })
+        let (info, spec_ids) = (revalidate(&module)?, crate::overrides::spec_ids(&module));
+        Ok(Source { module, info, spec_ids, directives, verbatim: None })
     }
 
     /// Whether a browser can tell that every barrier is in uniform control flow. Where it could not tell
@@ -43,6 +46,11 @@ impl Source {
             }
         }
         !unmet.contains(Demands::BARRIER)
+    }
+
+    /// Whether the language would move a part of some buffer, unless that is given another type.
+    pub fn needs_relayout(&self, target: Target) -> bool {
+        target == Target::Glsl && losses::check_variables(&self.module, target).is_err()
     }
 
     /// The overrides that can still be set.
@@ -63,12 +71,15 @@ impl Source {
             )));
         }
         self.module.entry_points.retain(|entry| entry.name == name);
-        self.info = crate::source::validate(&self.module).map_err(|error| refused(error.into_inner()))?;
+        self.info = revalidate(&self.module)?;
         Ok(())
     }
 
-    pub fn to_wgsl(&self, minify: bool) -> Result<String> {
-        self.verbatim.clone().map_or_else(|| crate::wgsl::print(self, minify), Ok)
+    pub fn to_wgsl(&self, style: Style) -> Result<Printed> {
+        match &self.verbatim {
+            Some(text) => Ok(Printed { text: text.clone(), names: BTreeMap::new() }),
+            None => crate::wgsl::print(self, style),
+        }
     }
 
     /// The module with only what its entry points use, and with each override as its default.
@@ -84,9 +95,8 @@ impl Source {
                 open.name.as_deref().unwrap_or_default()
             )));
         }
-        let info = crate::source::validate(&module).map_err(|error| refused(error.into_inner()))?;
-        let closed = naga::back::pipeline_constants::process_overrides(&module, &info, None, &Default::default());
-        let (module, info) = closed.map_err(refused)?;
+        let info = revalidate(&module)?;
+        let (module, info) = written(|| process_overrides(&module, &info, None, &Default::default()))?;
         losses::check(&module, target)?;
         Ok((module.into_owned(), info.into_owned()))
     }
@@ -131,27 +141,37 @@ impl Source {
         }
         let allow_and_force_point_size = losses::has_built_in(&module, naga::BuiltIn::PointSize);
         let pipeline = msl::PipelineOptions { allow_and_force_point_size, ..Default::default() };
-        let (text, _) = msl::write_string(&module, &info, &options, &pipeline).map_err(refused)?;
+        let (text, _) = written(|| msl::write_string(&module, &info, &options, &pipeline))?;
         losses::check_metal_slots(&text)?;
         Ok(text)
     }
 
+    /// The register space after those of the groups.
+    pub fn spare_space(&self) -> Result<u8> {
+        let groups = self.module.global_variables.iter().filter_map(|(_, it)| it.binding);
+        u8::try_from(groups.map(|it| it.group.saturating_add(1)).max().unwrap_or(0)).map_err(|_| lacks("a group above 254"))
+    }
+
+    /// HLSL has no such built-in, so it is read from a constant buffer.
+    pub fn counts_workgroups(&self) -> bool {
+        losses::has_built_in(&self.module, naga::BuiltIn::NumWorkGroups)
+    }
+
     pub fn to_hlsl(&self) -> Result<String> {
         let (module, info) = self.closed(Target::Hlsl)?;
-        let groups =
-            self.module.global_variables.iter().filter_map(|(_, it)| it.binding).map(|it| it.group.saturating_add(1));
-        let space = u8::try_from(groups.max().unwrap_or(0)).map_err(|_| lacks("a group above 254"))?;
+        let space = self.spare_space()?;
+        let counts = hlsl::BindTarget { space, register: 1, ..Default::default() };
         let options = hlsl::Options {
             shader_model: hlsl::ShaderModel::V6_6,
             immediates_target: Some(hlsl::BindTarget { space, ..Default::default() }),
+            special_constants_binding: self.counts_workgroups().then_some(counts),
             restrict_indexing: false,
             force_loop_bounding: false,
             ..Default::default()
         };
         let mut text = String::new();
-        let written =
-            hlsl::Writer::new(&mut text, &options, &Default::default()).write(&module, &info, None).map_err(refused)?;
-        written.entry_point_names.into_iter().try_for_each(|name| name.map(drop)).map_err(refused)?;
+        let report = written(|| hlsl::Writer::new(&mut text, &options, &Default::default()).write(&module, &info, None))?;
+        written(|| report.entry_point_names.into_iter().collect::<std::result::Result<Vec<_>, _>>())?;
         Ok(text)
     }
 
@@ -170,9 +190,11 @@ impl Source {
         let pipeline =
             glsl::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone(), multiview: None };
         let mut text = String::new();
-        glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, Default::default())
-            .and_then(|mut it| it.write())
-            .map_err(refused)?;
+        written(|| glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, Default::default())?.write())?;
+        if crate::helpers::are_needed(&module) {
+            text = text.replacen('\n', "\n#extension GL_EXT_demote_to_helper_invocation : require\n", 1);
+            text = text.replace(" discard;\n", " demote;\n");
+        }
         Ok(text)
     }
 }

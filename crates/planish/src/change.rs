@@ -46,6 +46,8 @@ pub enum Change {
     WrapOpKill,
     /// Gives each descriptor that is used in an array or a struct a variable and a binding of its own.
     SplitDescriptors,
+    /// Makes an image and a sampler of each combined one. Both stay on its binding.
+    SplitCombinedSamplers,
     /// Does `RelaxedPrecision` float arithmetic in 16 bits, and removes every such decoration.
     RelaxedToHalf,
     /// Makes legal what a compiler of HLSL writes, such as textures in structs and local variables.
@@ -105,6 +107,7 @@ impl Change {
             Change::MergeReturn => "merge-return",
             Change::WrapOpKill => "wrap-opkill",
             Change::SplitDescriptors => "descriptor-scalar-replacement",
+            Change::SplitCombinedSamplers => "split-combined-image-sampler",
             Change::RelaxedToHalf => "convert-relaxed-to-half",
             Change::LegalizeHlsl => "legalize-hlsl",
             Change::TrimCapabilities => "trim-capabilities",
@@ -137,6 +140,7 @@ impl Change {
             Change::MergeReturn => on_ir(changes::merge_return::run),
             Change::WrapOpKill => always_on_ir(changes::wrap_opkill::run),
             Change::SplitDescriptors => on_ir(changes::split_descriptors::run),
+            Change::SplitCombinedSamplers => on_ir(changes::split_samplers::run),
             Change::RelaxedToHalf => always_on_ir(changes::relaxed_to_half::run),
             Change::LegalizeHlsl => on_ir(changes::legalize_hlsl::run),
             Change::TrimCapabilities => on_words(edit::trim_capabilities),

@@ -62,12 +62,17 @@ pub enum Notice {
     NotUniform,
     /// The output's language has no overrides, so these have their defaults.
     DefaultOverrides { names: Vec<String> },
+    /// HLSL has no number of workgroups. The host must put it, as three `uint`s, in the constant buffer at register
+    /// `b1` of this space.
+    WorkgroupCount { space: u8 },
+    /// A sampler shared the binding `from` with a texture, which WGSL forbids, and is now on the binding `to`.
+    MovedSampler { name: String, group: u32, from: u32, to: u32 },
 }
 
 impl Notice {
     /// Whether it says that the code was not optimised.
     pub fn is_decline(&self) -> bool {
-        !matches!(self, Notice::NotUniform | Notice::DefaultOverrides { .. } | Notice::NotUnrolled { .. })
+        matches!(self, Notice::Unsupported { .. } | Notice::OverLimit { .. } | Notice::Unprintable { .. })
     }
 }
 
@@ -85,6 +90,13 @@ impl fmt::Display for Notice {
             }
             Notice::NotUniform => {
                 return f.write_str("browsers will reject a barrier that WGSL's rules do not show to be uniform");
+            }
+            Notice::WorkgroupCount { space } => {
+                return write!(f, "HLSL has no number of workgroups: bind it, as three uints, at register(b1, space{space})");
+            }
+            Notice::MovedSampler { name, group, from, to } => {
+                let name = if name.is_empty() { String::new() } else { format!(", `{name}`,") };
+                return write!(f, "the sampler of @group({group}) @binding({from}){name} is now at @binding({to})");
             }
             Notice::DefaultOverrides { names } => {
                 return write!(f, "the output's language has no overrides, so these are fixed: {}", names.join(", "));

@@ -9,7 +9,7 @@ use planish::{Options, Pass, Stage};
 
 use super::stats::{Stats, Stopwatch};
 use crate::files::{self, Destination, input_name};
-use crate::languages::{Languages, read_shader};
+use crate::languages::{Languages, Made, read_shader};
 use crate::messages::{guarded, notice_line, warning_line};
 
 pub struct Settings {
@@ -48,7 +48,7 @@ impl Job {
                 stopwatch.restart();
             }
         };
-        let (bytes, notices) = guarded(&self.input, || {
+        let Made { bytes, notices, names } = guarded(&self.input, || {
             settings.languages.optimize(shader, &self.output, &settings.options, &mut observer)
         })?;
         let stages = stopwatch.map(Stopwatch::finish).unwrap_or_default();
@@ -57,6 +57,12 @@ impl Job {
             self.verify(original, &bytes, settings, tell)?;
         }
         self.destination.write(&bytes).with_context(|| files::cannot_write(&self.output))?;
+        if settings.languages.name_map {
+            let mut path = self.output.clone();
+            path.as_mut_os_string().push(".names.json");
+            let map = serde_json::to_string_pretty(&names)? + "\n";
+            Destination::of(&path)?.write(map.as_bytes()).with_context(|| files::cannot_write(&path))?;
+        }
         for notice in &notices {
             tell(&notice_line(&self.input, notice));
         }

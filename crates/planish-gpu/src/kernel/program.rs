@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use planish::shader::{Output, Shader, Text};
+use planish::shader::{Output, Shader, Text, WgslOptions};
 use planish_ir::{Inst, Module, Op, Source};
 use planish_spec::binary::encode_string;
 use planish_spec::{Decoration, StorageClass};
@@ -119,20 +119,22 @@ impl Program {
         self.write(self.optimized(arguments, watch))
     }
 
-    fn wgsl_with_notices(&self, arguments: Arguments, watch: Option<Watch>) -> Result<Output<String>> {
-        let shader = Shader::from_spirv(self.write(self.module(arguments, watch))?);
+    fn wgsl_with_notices(&self, arguments: Arguments, watch: Option<Watch>, for_wgpu: bool) -> Result<Output<String>> {
+        let mut style = WgslOptions::default();
+        style.for_wgpu = for_wgpu;
+        let shader = Shader::from_spirv(self.write(self.module(arguments, watch))?).with_wgsl_options(style);
         let output = shader.optimize_to_text(Text::Wgsl, &planish::Options::default(), &mut |_| {});
         output.map_err(|error| self.cannot_compile(error))
     }
 
     /// For wgpu, which does not hold a shader to WGSL's rules on uniformity.
     pub fn wgsl(&self, arguments: Arguments, watch: Option<Watch>) -> Result<String> {
-        self.wgsl_with_notices(arguments, watch).map(|output| output.code)
+        self.wgsl_with_notices(arguments, watch, true).map(|output| output.code)
     }
 
     /// For browsers too, which do.
     pub(super) fn strict_wgsl(&self, arguments: Arguments) -> Result<String> {
-        let output = self.wgsl_with_notices(arguments, None)?;
+        let output = self.wgsl_with_notices(arguments, None, false)?;
         output.notices.first().map_or(Ok(output.code), |notice| Err(self.cannot_compile(notice)))
     }
 

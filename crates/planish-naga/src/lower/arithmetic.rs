@@ -166,8 +166,12 @@ impl Lowering<'_, '_> {
 
     /// `kind` is the signedness of the integers on either side.
     fn conversion(&mut self, ty: Type, value: Value, kind: ScalarKind) -> Result<Expr> {
-        let (expr, to) = (self.operand(value, kind)?, scalar_of(self.view.globals, ty)?);
+        let (mut expr, to) = (self.operand(value, kind)?, scalar_of(self.view.globals, ty)?);
         let target = if to.kind == Float { to } else { Scalar { kind, ..to } };
+        // naga's writers cannot make a narrow integer of a float.
+        if self.kind(value)? == Float && to.kind != Float && to.width < 4 {
+            expr = self.build(Expression::As { expr, target: Scalar { kind, width: 4 } })?;
+        }
         let result = self.build(Expression::As { expr, target })?;
         self.typed(result, target.kind, ty)
     }

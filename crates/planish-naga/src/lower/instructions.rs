@@ -107,6 +107,9 @@ impl Lowering<'_, '_> {
             }
             Template::Statement(mut statement, result) => {
                 operands::of_statement_mut(&mut statement, fill);
+                if let Statement::SubgroupGather { mode, .. } = &mut statement {
+                    self.defer_lane(mode)?;
+                }
                 let result = result.map(|result| self.result(result));
                 operands::result_mut(&mut statement, |slot| *slot = result.unwrap_or(*slot));
                 self.push(statement);

@@ -24,6 +24,7 @@ use planish_ir::{Module, Op};
 use planish_spec::binary::decode_string;
 use rustc_hash::FxHashSet;
 
+use crate::Target;
 use crate::bridge::Bridge;
 use crate::error::{Result, lacks};
 use function::Lowering;
@@ -60,14 +61,22 @@ pub enum Names {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LowerOptions {
+    pub target: Target,
     pub names: Names,
     /// Of SPIR-V, keep the resources that nothing uses.
     pub preserve_bindings: bool,
 }
 
 /// `bridge` is what [`Source::import`](crate::Source::import) gave, or `None` for a module read from SPIR-V.
-pub fn lower(ir: &Module, bridge: Option<Bridge>, options: LowerOptions) -> Result<naga::Module> {
+pub fn lower(mut ir: Module, bridge: Option<Bridge>, options: LowerOptions) -> Result<naga::Module> {
+    let entries: Vec<usize> = ir.entry_points().collect();
+    let order = callees_first(&ir, entries.iter().chain(bridge.iter().flat_map(|bridge| &bridge.exports)))?;
     let is_spirv = bridge.is_none();
+    if is_spirv {
+        crate::carried::check(&ir, &order)?;
+        crate::relayout::run(&mut ir, &order, options.target)?;
+    }
+    let ir = &ir;
     let mut cx = Context {
         ir,
         bridge: bridge.unwrap_or_default(),
@@ -77,8 +86,6 @@ pub fn lower(ir: &Module, bridge: Option<Bridge>, options: LowerOptions) -> Resu
         survey: Default::default(),
         depth: 0,
     };
-    let entries: Vec<usize> = ir.entry_points().collect();
-    let order = callees_first(ir, entries.iter().chain(&cx.bridge.exports))?;
     if is_spirv {
         cx.declare_spirv(&order, options.preserve_bindings)?;
     }

@@ -4,7 +4,7 @@
 //! an index out of range is an error, even in code that is never reached. Optimisation makes more operands
 //! constant. So wherever that could be an error, one operand is read from a variable.
 
-use naga::{ArraySize, BinaryOperator as B, Expression, Literal, MathFunction as M, ScalarKind, TypeInner};
+use naga::{ArraySize, BinaryOperator as B, Expression, GatherMode, Literal, MathFunction as M, ScalarKind, TypeInner};
 use smallvec::SmallVec;
 
 use super::function::Lowering;
@@ -106,6 +106,18 @@ impl Lowering<'_, '_> {
             Known::Running => false,
         };
         Ok(checked.or(is_unfolded.then_some(operands.len().saturating_sub(1))))
+    }
+
+    /// WGSL rejects a shuffle with a constant that no subgroup is wide enough for.
+    pub fn defer_lane(&mut self, mode: &mut GatherMode) -> Result<()> {
+        const MAX_SUBGROUP: f64 = 128.0;
+        use GatherMode::{Shuffle, ShuffleDown, ShuffleUp, ShuffleXor};
+        if let Shuffle(lane) | ShuffleDown(lane) | ShuffleUp(lane) | ShuffleXor(lane) = mode
+            && self.lanes(*lane).is_none_or(|lanes| lanes[0] >= MAX_SUBGROUP)
+        {
+            *lane = self.at_run_time(*lane)?;
+        }
+        Ok(())
     }
 
     /// The same value, as one that WGSL does not know until the shader runs.

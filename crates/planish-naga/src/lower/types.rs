@@ -144,8 +144,6 @@ impl Context<'_> {
             match (op, operands) {
                 (Op::MemberName, _) => member.name = Some(decode_string(operands)),
                 (Op::MemberDecorate, &[Decoration::Offset, offset]) => member.offset = offset,
-                (Op::MemberDecorate, &[Decoration::RowMajor]) => return Err(lacks("a row-major matrix")),
-                (Op::MemberDecorate, &[Decoration::MatrixStride, stride]) => self.check_columns(member.ty, stride)?,
                 _ => {}
             }
         }
@@ -178,21 +176,6 @@ impl Context<'_> {
             alignment = alignment.max(layout.alignment);
         }
         Ok(TypeInner::Struct { members, span: alignment.round_up(end) })
-    }
-
-    fn check_columns(&self, mut ty: Ty, stride: u32) -> Result<()> {
-        let types = &self.bridge.module.types;
-        while let TypeInner::Array { base, .. } = types[ty].inner {
-            ty = base;
-        }
-        match types[ty].inner {
-            TypeInner::Matrix { rows, scalar, .. }
-                if naga::proc::Alignment::from(rows) * u32::from(scalar.width) != stride =>
-            {
-                Err(lacks(format!("a matrix of {} rows with a stride of {stride} bytes", rows as u8)))
-            }
-            _ => Ok(()),
-        }
     }
 }
 

@@ -3,32 +3,49 @@
 //! That writer has gaps. It takes no overrides, so `stand_ins` hides them from it and
 //! `specialisation` puts specialisation constants in their place. It leaves a shift by the whole width
 //! or more undefined, so `shifts` masks the amount, as WGSL says. It gives workgroup memory a layout,
-//! which `layouts` takes away, and it mistypes a constant, which `coordinates` mends.
+//! which `layouts` takes away, and it mistypes a constant, which `coordinates` mends. It ends an invocation at
+//! `discard`, so where that can be seen, `demotion` keeps it running.
 
 mod coordinates;
+mod demotion;
 mod layouts;
 mod patch;
 mod shifts;
 mod specialisation;
 mod stand_ins;
 
+use std::borrow::Cow;
+
 use naga::back::spv::{self, Capability, WriterFlags};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 
 use crate::Source;
-use crate::error::{Result, lacks, with_causes};
+use crate::error::{Error, Result, lacks, with_causes, written};
+use crate::source::validate;
 use patch::Patch;
 
 impl Source {
     /// Unoptimised SPIR-V 1.3. With `checks`, indices are clamped and loops are bounded, as wgpu does it
     /// for a device that has no robust access.
     pub fn to_spirv(&self, checks: bool) -> Result<Vec<u32>> {
-        let hidden = (!self.module.overrides.is_empty()).then(|| stand_ins::hide_overrides(self)).transpose()?;
-        let (module, info) = hidden.as_ref().map_or((&self.module, &self.info), |it| (&it.module, &it.info));
-        let words = spv::write_vec(module, info, &options(checks), None).map_err(|error| lacks(with_causes(&error)))?;
+        if self.module.special_types.external_texture_params.is_some() {
+            return Err(lacks("an external texture"));
+        }
+        let (mut source, demotes) = (Cow::Borrowed(self), crate::helpers::are_needed(&self.module));
+        if demotes {
+            let source = source.to_mut();
+            demotion::hide_discards(&mut source.module);
+            source.info = validate(&source.module).map_err(|error| Error::Internal(with_causes(error.as_inner())))?;
+        }
+        let hidden = (!self.module.overrides.is_empty()).then(|| stand_ins::hide_overrides(&source)).transpose()?;
+        let (module, info) = hidden.as_ref().map_or((&source.module, &source.info), |it| (&it.module, &it.info));
+        let words = written(|| spv::write_vec(module, info, &options(checks), None))?;
         let mut patch = Patch::new(&words);
         if let Some(hidden) = &hidden {
             specialisation::restore(&mut patch, self, &hidden.lengths)?;
+        }
+        if demotes {
+            demotion::demote(&mut patch);
         }
         shifts::mask(&mut patch);
         coordinates::mend(&mut patch);

@@ -29,7 +29,7 @@ pub fn hide_overrides(source: &Source) -> Result<Hidden> {
     let mut module = original.clone();
     let open = depends_on_overrides(&original.global_expressions);
 
-    let others = module.functions.take();
+    let mut getters = Vec::new();
     for (handle, it) in original.overrides.iter() {
         let (name, result) = (format!("{GETTER}{}", handle.index()), FunctionResult { ty: it.ty, binding: None });
         let mut getter = Function { name: Some(name), result: Some(result), ..Function::default() };
@@ -39,11 +39,9 @@ pub fn hide_overrides(source: &Source) -> Result<Hidden> {
             None => add(Expression::ZeroValue(it.ty)),
         };
         getter.body.push(Statement::Return { value: Some(value) }, Span::UNDEFINED);
-        module.functions.append(getter, Span::UNDEFINED);
+        getters.push(getter);
     }
-    others.into_inner().into_iter().for_each(|function| _ = module.functions.append(function, Span::UNDEFINED));
-    let handles: Vec<Handle<Function>> = module.functions.iter().map(|(handle, _)| handle).collect();
-    let (getters, moved) = handles.split_at(original.overrides.len());
+    let getters = operands::prepend_functions(&mut module, getters);
 
     for (variable, init) in module.global_variables.iter_mut().map(|(handle, it)| (handle, &mut it.init)) {
         let Some(init) = init.take_if(|init| open[init.index()]) else { continue };
@@ -51,7 +49,7 @@ pub fn hide_overrides(source: &Source) -> Result<Hidden> {
             initialise(&mut entry.function, Expression::GlobalVariable(variable), &original.global_expressions, init);
         }
     }
-    operands::functions_mut(&mut module).for_each(|function| call_getters(function, getters, moved));
+    operands::functions_mut(&mut module).for_each(|function| call_getters(function, &getters));
     module.entry_points.iter_mut().for_each(|entry| entry.workgroup_size_overrides = None);
     for (handle, expression) in module.global_expressions.iter_mut().filter(|(handle, _)| open[handle.index()]) {
         let ty = &source.info[handle];
@@ -85,13 +83,7 @@ fn initialise(function: &mut Function, variable: Expression, arena: &Arena<Expre
     function.body.splice(..0, start);
 }
 
-/// `moved` has the new handle of each function that was there before the getters.
-fn call_getters(function: &mut Function, getters: &[Handle<Function>], moved: &[Handle<Function>]) {
-    operands::each_statement_mut(&mut function.body, |statement| {
-        if let Statement::Call { function, .. } = statement {
-            *function = moved[function.index()];
-        }
-    });
+fn call_getters(function: &mut Function, getters: &[Handle<Function>]) {
     let (arena, open) = (function.expressions.clone(), depends_on_overrides(&function.expressions));
     for variable in function.local_variables.iter().map(|(handle, _)| handle).collect::<Vec<_>>() {
         if let Some(init) = function.local_variables[variable].init.take_if(|init| open[init.index()]) {
@@ -100,14 +92,10 @@ fn call_getters(function: &mut Function, getters: &[Handle<Function>], moved: &[
     }
     let mut calls = Block::new();
     for (result, expression) in function.expressions.iter_mut() {
-        match *expression {
-            Expression::CallResult(callee) => *expression = Expression::CallResult(moved[callee.index()]),
-            Expression::Override(it) => {
-                let function = getters[it.index()];
-                *expression = Expression::CallResult(function);
-                calls.push(Statement::Call { function, arguments: Vec::new(), result: Some(result) }, Span::UNDEFINED);
-            }
-            _ => {}
+        if let Expression::Override(it) = *expression {
+            let function = getters[it.index()];
+            *expression = Expression::CallResult(function);
+            calls.push(Statement::Call { function, arguments: Vec::new(), result: Some(result) }, Span::UNDEFINED);
         }
     }
     function.body.splice(..0, calls);

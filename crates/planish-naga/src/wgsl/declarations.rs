@@ -1,5 +1,5 @@
 //! Everything at module scope. Functions are printed first, so that only what they mention is declared.
-//! Bindings and overrides are always declared.
+//! Bindings and overrides are declared whether or not they are used.
 
 use naga::common::wgsl::address_space_str;
 use naga::diagnostic_filter::Severity;
@@ -26,12 +26,12 @@ impl<'a> Printer<'a> {
         layouter.update(module.to_ctx()).map_err(|_| lacks("a type of this size"))?;
         for (handle, it) in module.overrides.iter().filter(|(_, it)| is_named(it)) {
             let kind = if it.id.is_some() { Kind::Kept } else { Kind::Fixed };
-            self.overrides[handle.index()] = Some(self.symbols.add(kind, it.name.as_deref().unwrap_or("constant")));
+            self.overrides[handle.index()] = Some(self.public_symbol(kind, it.name.as_deref().unwrap_or("constant")));
         }
         let functions = self.aside(Printer::functions)?;
         let variables = self.aside(|it| {
             for (handle, variable) in module.global_variables.iter() {
-                if it.variables[handle.index()].is_some() || variable.binding.is_some() {
+                if it.variables[handle.index()].is_some() || (variable.binding.is_some() && !it.style.drop_unused_bindings) {
                     it.variable_declaration(handle, variable, &layouter)?;
                 }
             }
@@ -63,8 +63,9 @@ impl<'a> Printer<'a> {
     }
 
     fn directives(&self) -> String {
-        let mut lines: Vec<String> = self.extensions.iter().map(|name| format!("enable {name};\n")).collect();
-        let requires = self.directives.requires.iter().filter(|name| name.is_ascii());
+        let extensions = self.extensions.iter().filter(|&&name| !(self.style.for_wgpu && name == "subgroups"));
+        let mut lines: Vec<String> = extensions.map(|name| format!("enable {name};\n")).collect();
+        let requires = self.directives.requires.iter().filter(|name| name.is_ascii() && !self.style.for_wgpu);
         lines.extend(requires.map(|name| format!("requires {name};\n")));
         let mut rules = Vec::new();
         for filter in self.module.diagnostic_filters.iter().map(|(_, node)| &node.inner) {
@@ -121,8 +122,14 @@ impl<'a> Printer<'a> {
     }
 
     pub fn variable(&mut self, handle: Handle<GlobalVariable>) {
-        let name = self.module.global_variables[handle].name.as_deref().unwrap_or("global");
-        self.out.push(*self.variables[handle.index()].get_or_insert_with(|| self.symbols.add(Kind::Global, name)));
+        let variable = &self.module.global_variables[handle];
+        let name = variable.name.as_deref().unwrap_or("global");
+        let symbol = match self.variables[handle.index()] {
+            Some(symbol) => symbol,
+            None if super::interface::is_reflected(variable) => self.public_symbol(Kind::Global, name),
+            None => self.symbols.add(Kind::Global, name),
+        };
+        self.out.push(*self.variables[handle.index()].insert(symbol));
     }
 
     fn variable_declaration(
@@ -157,7 +164,7 @@ impl<'a> Printer<'a> {
 
     fn functions(&mut self) -> Result<()> {
         let (module, info) = (self.module, self.info);
-        let entries: Vec<char> = module.entry_points.iter().map(|it| self.symbols.add(Kind::Fixed, &it.name)).collect();
+        let entries: Vec<char> = module.entry_points.iter().map(|it| self.public_symbol(Kind::Fixed, &it.name)).collect();
         for (handle, function) in module.functions.iter() {
             // With no entry point, other code will be added that calls these.
             let kind = if entries.is_empty() { Kind::Fixed } else { Kind::Global };

@@ -228,11 +228,7 @@ impl<'a> Printer<'a> {
                 let mut parts = smallvec::SmallVec::<[Expr; 4]>::new();
                 crate::operands::of_expression(expression, |&part| parts.push(part));
                 let context = if matches!(expression, Expression::As { .. }) { Context::Free } else { Context::Typed };
-                let start = self.out.len();
                 self.arguments(parts.into_iter().map(|part| (part, context)))?;
-                if matches!(*expression, Expression::Compose { ty, .. } if self.leading_gap(ty).is_some()) {
-                    self.out.insert_str(start + 1, "0, ");
-                }
             }
             Expression::Bitcast { expr, ty } => {
                 self.put("bitcast<");

@@ -7,6 +7,7 @@
 mod built_ins;
 mod declarations;
 mod expressions;
+mod interface;
 mod literals;
 mod loops;
 mod memory;
@@ -16,7 +17,7 @@ mod statements;
 mod symbols;
 mod types;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{Arena, Expression, Function, Module, TypeInner};
@@ -36,6 +37,11 @@ struct Printer<'a> {
     info: &'a ModuleInfo,
     directives: &'a Directives,
     minify: bool,
+    style: Style,
+    /// For each type, whether a binding or an entry point has it.
+    is_reflected: Vec<bool>,
+    /// The names that a host can see, and their symbols.
+    public: Vec<(String, char)>,
     out: String,
     indent: usize,
     /// How many loops are open.
@@ -68,7 +74,23 @@ struct Body<'a> {
     arguments: Vec<char>,
 }
 
-pub fn print(source: &Source, minify: bool) -> Result<String> {
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Style {
+    pub minify: bool,
+    /// Minifying spares the names that reflection shows.
+    pub keep_names: bool,
+    pub drop_unused_bindings: bool,
+    /// There is no `enable subgroups;` and no `requires`, which wgpu may refuse.
+    pub for_wgpu: bool,
+}
+
+pub struct Printed {
+    pub text: String,
+    /// What each of the names that a host can see has become. A member's is `Struct.member`.
+    pub names: BTreeMap<String, String>,
+}
+
+pub fn print(source: &Source, style: Style) -> Result<Printed> {
     let Source { module, info, directives, .. } = source;
     if let Some(feature) = crate::import::exotic_feature(module) {
         return Err(lacks(format!("{feature}, as Planish writes it")));
@@ -77,7 +99,10 @@ pub fn print(source: &Source, minify: bool) -> Result<String> {
         module,
         info,
         directives,
-        minify,
+        minify: style.minify,
+        style,
+        is_reflected: interface::reflected_types(module),
+        public: Vec::new(),
         out: String::new(),
         indent: 0,
         loops: 0,
@@ -94,7 +119,9 @@ pub fn print(source: &Source, minify: bool) -> Result<String> {
         body: None,
     };
     let text = printer.module()?;
-    printer.symbols.finish(&text, minify)
+    let text = printer.symbols.finish(&text, style.minify)?;
+    let names = printer.public.into_iter().rev().map(|(name, symbol)| (name, printer.symbols.name(symbol).into()));
+    Ok(Printed { text, names: names.collect() })
 }
 
 impl<'a> Printer<'a> {

@@ -18,7 +18,7 @@ const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXY
 pub enum Kind {
     /// An entry point or an override, which the host program refers to by name.
     Fixed,
-    /// An override that the host program refers to by its id. It keeps its name if it can.
+    /// It keeps its name if it can: an override that has an id, or what the user has asked to keep.
     Kept,
     /// A member of a struct, whose name has been chosen already.
     Member,
@@ -85,6 +85,11 @@ impl<'a> Symbols<'a> {
         char::from_u32(FIRST_SYMBOL + self.list.len() as u32 - 1).unwrap_or(char::MAX)
     }
 
+    /// After [`finish`](Symbols::finish), it is the name in the text.
+    pub fn name(&self, symbol: char) -> &str {
+        index_of(symbol).map_or("", |index| &self.list[index].1)
+    }
+
     pub fn count(&self) -> usize {
         self.list.len()
     }
@@ -94,7 +99,7 @@ impl<'a> Symbols<'a> {
         text.chars().filter_map(index_of).any(|index| index >= count && self.list[index].0 == Kind::Local)
     }
 
-    pub fn finish(mut self, text: &str, minify: bool) -> Result<String> {
+    pub fn finish(&mut self, text: &str, minify: bool) -> Result<String> {
         if self.list.len() > (u32::from(char::MAX) - FIRST_SYMBOL) as usize {
             return Err(lacks("more than a million names"));
         }
@@ -113,11 +118,13 @@ impl<'a> Symbols<'a> {
                 && *hides.entry(name.into()).or_insert_with(|| mentions(text) || mentions(&types))
         };
         let mut taken = FxHashSet::default();
-        for (kind, name) in self.list.iter_mut().filter(|it| matches!(it.0, Kind::Fixed | Kind::Kept)) {
+        let (fixed, others): (Vec<_>, Vec<_>) = self.list.iter_mut().partition(|it| it.0 == Kind::Fixed);
+        let mut counters = FxHashMap::default();
+        for (kind, name) in fixed.into_iter().chain(others.into_iter().filter(|it| it.0 == Kind::Kept)) {
             if *kind == Kind::Fixed && is_in_use(name) {
                 return Err(lacks(format!("a use of the built-in `{name}` beside a declaration of that name")));
             }
-            *name = unique(identifier(name), &mut is_in_use, &taken, &mut FxHashMap::default()).into();
+            *name = unique(identifier(name), &mut is_in_use, &taken, &mut counters).into();
             taken.insert(name.to_string());
         }
         let mut aliases = String::new();

@@ -9,7 +9,7 @@ use super::Printer;
 use super::symbols::{Kind, identifier, short_names, unique};
 use crate::error::{Result, lacks};
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
     pub fn ty(&mut self, ty: Handle<Type>) -> Result<()> {
         match self.module.types[ty].inner {
             TypeInner::Struct { .. } if self.is_predeclared(ty) => {
@@ -103,17 +103,21 @@ impl Printer<'_> {
             return symbol;
         }
         let declared = &self.module.types[ty];
-        let symbol = self.symbols.add(Kind::Global, declared.name.as_deref().unwrap_or("Struct"));
+        let (owner, is_reflected) = (declared.name.as_deref().unwrap_or("Struct"), self.is_reflected[ty.index()]);
+        let symbol = if is_reflected { self.public_symbol(Kind::Global, owner) } else { self.symbols.add(Kind::Global, owner) };
         let members = if let TypeInner::Struct { members, .. } = &declared.inner { &members[..] } else { &[] };
         let (mut taken, mut counters, mut short) = (FxHashSet::default(), FxHashMap::default(), short_names());
-        let is_minified = self.minify && !self.is_predeclared(ty);
+        let is_minified = self.minify && !self.is_predeclared(ty) && !(is_reflected && self.style.keep_names);
         for member in members {
             let own = || {
                 unique(identifier(member.name.as_deref().unwrap_or("member")), &mut |_| false, &taken, &mut counters)
             };
             let name = is_minified.then(|| short.next()).flatten().unwrap_or_else(own);
             taken.extend((!is_minified).then(|| name.clone()));
-            self.symbols.add(Kind::Member, name);
+            let symbol = self.symbols.add(Kind::Member, name);
+            if let (true, Some(name)) = (is_reflected, &member.name) {
+                self.public.push((format!("{owner}.{name}"), symbol));
+            }
         }
         *self.structs[ty.index()].insert(symbol)
     }
@@ -121,12 +125,6 @@ impl Printer<'_> {
     pub fn member(&mut self, ty: Handle<Type>, index: u32) {
         let symbol = self.struct_symbol(ty);
         self.out.extend(char::from_u32(u32::from(symbol) + 1 + index));
-    }
-
-    /// The bytes before a struct's first member, which get a member of their own.
-    pub fn leading_gap(&self, ty: Handle<Type>) -> Option<u32> {
-        let TypeInner::Struct { members, .. } = &self.module.types[ty].inner else { return None };
-        members.first().map(|first| first.offset).filter(|&offset| offset > 0)
     }
 
     /// Where a member starts later than it need, the one before it gets a `@size`.
@@ -140,15 +138,8 @@ impl Printer<'_> {
         self.put("struct ");
         self.ty(ty)?;
         self.put(" {");
-        if let Some(gap) = self.leading_gap(ty) {
-            if gap % 4 != 0 {
-                return Err(lacks(format!("a first member at offset {gap}")));
-            }
-            let mut name = String::from("padding");
-            while members.iter().any(|member| member.name.as_deref().map(identifier).as_deref() == Some(&name)) {
-                name.push('0');
-            }
-            self.show(format_args!("\n    @size({gap}) {name}: u32,"));
+        if let Some(first) = members.first().filter(|first| first.offset > 0) {
+            return Err(lacks(format!("a first member at offset {}", first.offset)));
         }
         for (index, member) in members.iter().enumerate() {
             self.put("\n    ");

@@ -3,8 +3,8 @@
 //! It is the pass `inline` without its budgets. As in `spirv-opt`, calls stay if the callee is marked
 //! `DontInline`, is recursive or has no body. The cost is linear in the output, whose size is worked out first.
 
-use planish_ir::Module;
-use planish_spec::FunctionControl;
+use planish_ir::{Function, Module, Value};
+use planish_spec::{FunctionControl, StorageClass};
 
 use super::ChangeError;
 use super::merge_return::{merge_in, returns_through_variable};
@@ -12,13 +12,33 @@ use crate::analysis::calls::CallGraph;
 use crate::passes::inline::{MOST_INSTRUCTIONS, inline_fully};
 
 pub fn run(module: &mut Module) -> Result<(), ChangeError> {
+    inline(module, |_, function| function.control & FunctionControl::DontInline == 0)
+}
+
+/// Inlines only the functions that take a resource or a pointer to shared memory, so that each access names its
+/// variable. Other languages need that to give the variable its type.
+pub fn where_resources_are_passed(module: &mut Module) -> Result<(), ChangeError> {
+    inline(module, |module, function| {
+        function.params().any(|param: Value| {
+            let ty = function.body[param].ty;
+            match module.globals.storage_class(ty) {
+                Some(class) => ![StorageClass::Function, StorageClass::Private].contains(&class),
+                None => module.globals.has_handle(ty),
+            }
+        })
+    })
+}
+
+fn inline(module: &mut Module, is_wanted: impl Fn(&Module, &Function) -> bool) -> Result<(), ChangeError> {
+    let wanted: Vec<bool> = module.functions.iter().map(|function| is_wanted(module, function)).collect();
+    if !wanted.contains(&true) {
+        return Ok(());
+    }
     for function in &mut module.functions {
         if returns_through_variable(&module.globals, function) {
             merge_in(&mut module.globals, function)?;
         }
     }
-    let wanted: Vec<bool> =
-        module.functions.iter().map(|function| function.control & FunctionControl::DontInline == 0).collect();
     let calls = CallGraph::of(module);
     inline_fully(module, &calls, &wanted, MOST_INSTRUCTIONS).map_err(|excess| ChangeError(excess.to_string()))
 }

@@ -8,6 +8,7 @@ pub mod merge_return;
 pub mod relaxed_to_half;
 pub mod specialize;
 pub mod split_descriptors;
+pub mod split_samplers;
 pub mod wrap_opkill;
 
 /// Why a change cannot be made. The module may have been changed in part.

@@ -17,9 +17,10 @@
 mod lowering;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 pub use planish_naga::{Language, naga};
-use planish_naga::{Names, Source};
+use planish_naga::{Names, Printed, Source, Style, Target};
 
 use crate::{Error, Notice, Optimized, Options, SpecConstants, Stage};
 use lowering::Destination;
@@ -48,6 +49,21 @@ pub struct Output<T> {
     pub code: T,
     /// What the user should be told. It is empty when all went as asked.
     pub notices: Vec<Notice>,
+    /// For WGSL text, what has become of the name of each entry point, override and binding, and of their structs. A
+    /// member is listed as `Struct.member`.
+    pub names: BTreeMap<String, String>,
+}
+
+/// How WGSL text is written. Other outputs pay no heed to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WgslOptions {
+    /// Minifying spares the names of bindings, and of the structs and members that they and entry points have.
+    pub keep_names: bool,
+    /// Leaves out the bindings that no entry point of the input uses.
+    pub drop_unused_bindings: bool,
+    /// Leaves out `enable subgroups;`, which browsers need and wgpu refuses, and `requires`.
+    pub for_wgpu: bool,
 }
 
 /// A language to write. None of them gains bounds checks or loop counters: those are its consumer's to add.
@@ -75,6 +91,7 @@ pub struct Shader {
     form: Form,
     /// Whether SPIR-V that is made from it has wgpu's bounds checks and loop counters.
     checks: bool,
+    wgsl: WgslOptions,
 }
 
 #[derive(Clone, Debug)]
@@ -90,7 +107,7 @@ impl Shader {
     /// [`Error::Source`], with naga's diagnostics.
     pub fn parse(text: impl AsRef<[u8]>, language: Language, path: &str) -> Result<Shader, Error> {
         let source = Source::parse(text.as_ref(), language, path).map_err(failed("naga"))?;
-        Ok(Shader { form: Form::Naga(source.into()), checks: true })
+        Ok(Shader::of(Form::Naga(source.into())))
     }
 
     /// Takes one of naga's modules, which has WGSL's meaning.
@@ -98,12 +115,22 @@ impl Shader {
     /// # Errors
     /// [`Error::Source`] if it is not valid.
     pub fn from_naga(module: naga::Module) -> Result<Shader, Error> {
-        Ok(Shader { form: Form::Naga(Source::new(module).map_err(failed("naga"))?.into()), checks: true })
+        Ok(Shader::of(Form::Naga(Source::new(module).map_err(failed("naga"))?.into())))
     }
 
     /// Takes SPIR-V, in either byte order.
     pub fn from_spirv(words: Vec<u32>) -> Shader {
-        Shader { form: Form::Spirv(words), checks: false }
+        Shader::of(Form::Spirv(words))
+    }
+
+    fn of(form: Form) -> Shader {
+        Shader { form, checks: true, wgsl: WgslOptions::default() }
+    }
+
+    /// Chooses how any WGSL text that is made from this is written.
+    #[must_use]
+    pub fn with_wgsl_options(self, wgsl: WgslOptions) -> Shader {
+        Shader { wgsl, ..self }
     }
 
     /// Leaves wgpu's bounds checks and loop counters out of any SPIR-V that is made from this.
@@ -150,23 +177,29 @@ impl Shader {
         options: &Options,
         observer: &mut dyn FnMut(Stage<'_>),
     ) -> Result<Output<String>, Error> {
-        let (language, names) = match text {
-            Text::Wgsl => ("WGSL", Names::All),
-            Text::MinifiedWgsl => ("WGSL", Names::None),
-            Text::Msl => ("naga's MSL", Names::Shared),
-            Text::Hlsl => ("naga's HLSL", Names::Shared),
-            Text::Glsl { .. } => ("naga's GLSL", Names::Shared),
+        let (language, target, names) = match text {
+            Text::Wgsl => ("WGSL", Target::Wgsl, Names::All),
+            Text::MinifiedWgsl => ("WGSL", Target::Wgsl, Names::None),
+            Text::Msl => ("naga's MSL", Target::Msl, Names::Shared),
+            Text::Hlsl => ("naga's HLSL", Target::Hlsl, Names::Shared),
+            Text::Glsl { .. } => ("naga's GLSL", Target::Glsl, Names::Shared),
         };
-        let destination = Destination { language, names, is_wgsl: language == "WGSL" };
-        self.lower(destination, options, observer, |mut source| match text {
-            Text::Wgsl | Text::MinifiedWgsl => source.to_wgsl(text == Text::MinifiedWgsl),
-            Text::Msl => source.to_msl(),
-            Text::Hlsl => source.to_hlsl(),
-            Text::Glsl { entry_point } => {
-                entry_point.into_iter().try_for_each(|name| source.keep_entry_point(name))?;
-                source.to_glsl()
-            }
-        })
+        let destination = Destination { language, target, names };
+        let WgslOptions { keep_names, drop_unused_bindings, for_wgpu } = self.wgsl;
+        let style = Style { minify: text == Text::MinifiedWgsl, keep_names, drop_unused_bindings, for_wgpu };
+        let (Printed { text: code, names }, notices) = self.lower(destination, options, observer, |mut source| {
+            let text = match text {
+                Text::Wgsl | Text::MinifiedWgsl => return source.to_wgsl(style),
+                Text::Msl => source.to_msl()?,
+                Text::Hlsl => source.to_hlsl()?,
+                Text::Glsl { entry_point } => {
+                    entry_point.into_iter().try_for_each(|name| source.keep_entry_point(name))?;
+                    source.to_glsl()?
+                }
+            };
+            Ok(Printed { text, names: BTreeMap::new() })
+        })?;
+        Ok(Output { code, notices, names })
     }
 
     /// As [`optimize_to_text`](Shader::optimize_to_text), but gives a valid module of naga's.
@@ -178,8 +211,9 @@ impl Shader {
         options: &Options,
         observer: &mut dyn FnMut(Stage<'_>),
     ) -> Result<Output<naga::Module>, Error> {
-        let destination = Destination { language: "naga", names: Names::Shared, is_wgsl: true };
-        self.lower(destination, options, observer, |source| Ok(source.into_module()))
+        let destination = Destination { language: "naga", names: Names::Shared, target: Target::Wgsl };
+        let (code, notices) = self.lower(destination, options, observer, |source| Ok(source.into_module()))?;
+        Ok(Output { code, notices, names: BTreeMap::new() })
     }
 
     /// Gives a source's overrides the values in `options`, and returns what is left to do.

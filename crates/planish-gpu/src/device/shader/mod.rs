@@ -8,7 +8,7 @@ mod prepare;
 mod resources;
 
 use planish::Spec;
-use planish::shader::{Shader, Text};
+use planish::shader::{Shader, Text, WgslOptions};
 use planish_interp::{Checks, Program, Resources};
 
 use super::gpu::{Context, pass_through};
@@ -59,7 +59,9 @@ impl Device {
             Language::Wgsl => {
                 let mut options = planish::Options::default();
                 options.preserve_bindings = true;
-                let text = Shader::from_spirv(words).optimize_to_text(Text::Wgsl, &options, &mut |_| {});
+                let mut style = WgslOptions::default();
+                style.for_wgpu = true;
+                let text = Shader::from_spirv(words).with_wgsl_options(style).optimize_to_text(Text::Wgsl, &options, &mut |_| {});
                 let source = wgpu::ShaderSource::Wgsl(text.map_err(|error| context.refused(error))?.code.into());
                 context.guard(|| {
                     context.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })

@@ -64,21 +64,26 @@ impl Lowering<'_, '_> {
 
     pub fn subgroup_operation(&mut self, at: Value) -> Result<Expr> {
         let (op, ty) = (self.view.op(at), self.view.ty(at));
+        if op == Op::GroupNonUniformElect {
+            return self.elect();
+        }
         let [_scope, operand, ref rest @ ..] = *self.view.values(at) else { return Err(lacks(format!("Op{op}"))) };
         if op == Op::GroupNonUniformBallot {
             let (predicate, result) = (Some(self.value(operand)?), self.result(Expression::SubgroupBallotResult));
             self.push(Statement::SubgroupBallot { result, predicate });
             return Ok(result);
         }
+        let is_in_quad = rest.first().and_then(|&lane| self.view.globals.as_int(lane)).is_some_and(|lane| lane < 4);
         let mut lane = || rest.first().ok_or_else(|| lacks(format!("Op{op}"))).and_then(|&lane| self.unsigned(lane));
-        let mode = match op {
+        let mut mode = match op {
             Op::GroupNonUniformBroadcastFirst => GatherMode::BroadcastFirst,
             // WGSL broadcasts only from a constant lane.
             Op::GroupNonUniformShuffle | Op::GroupNonUniformBroadcast => GatherMode::Shuffle(lane()?),
             Op::GroupNonUniformShuffleXor => GatherMode::ShuffleXor(lane()?),
             Op::GroupNonUniformShuffleUp => GatherMode::ShuffleUp(lane()?),
             Op::GroupNonUniformShuffleDown => GatherMode::ShuffleDown(lane()?),
-            Op::GroupNonUniformQuadBroadcast => GatherMode::QuadBroadcast(lane()?),
+            Op::GroupNonUniformQuadBroadcast if is_in_quad => GatherMode::QuadBroadcast(lane()?),
+            Op::GroupNonUniformQuadBroadcast => return Err(lacks("a broadcast in a quad from a lane that is not constant")),
             Op::GroupNonUniformQuadSwap => {
                 GatherMode::QuadSwap(match rest.first().and_then(|&it| self.view.globals.as_int(it)) {
                     Some(0) => Direction::X,
@@ -88,10 +93,20 @@ impl Lowering<'_, '_> {
             }
             _ => return self.reduction(at, operand),
         };
+        self.defer_lane(&mut mode)?;
         let (argument, ty) = (self.value(operand)?, self.cx.ty(ty)?);
         let result = self.result(Expression::SubgroupOperationResult { ty });
         self.push(Statement::SubgroupGather { mode, argument, result });
         Ok(result)
+    }
+
+    /// The elected invocation has no active one before it.
+    fn elect(&mut self) -> Result<Expr> {
+        let [zero, argument] = [0, 1].map(|it| self.literal(naga::Literal::U32(it)));
+        let ty = self.cx.insert_type(naga::Scalar::U32.to_inner_scalar());
+        let (result, collective_op) = (self.result(Expression::SubgroupOperationResult { ty }), CollectiveOperation::ExclusiveScan);
+        self.push(Statement::SubgroupCollectiveOperation { op: S::Add, collective_op, argument, result });
+        self.binary(naga::BinaryOperator::Equal, result, zero)
     }
 
     fn reduction(&mut self, at: Value, operand: Value) -> Result<Expr> {

@@ -3,7 +3,6 @@
 use naga::{AddressSpace, Expression, Handle, MemoryDecorations, ShaderStage, Span, StorageAccess, TypeInner};
 use planish_ir::{Op, Shape, Type, Value};
 use planish_spec::binary::decode_string;
-use planish_spec::grammar::{Enumeration, Kind, Operand};
 use planish_spec::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass};
 use rustc_hash::FxHashMap;
 
@@ -14,29 +13,7 @@ use crate::lower::Context;
 use crate::lower::constants::default_bits;
 use crate::lower::types::{Ty, scalar_of};
 use crate::overrides::literal;
-
-/// The name of a case of the first enumeration among these operands.
-fn name_among(operands: &[Operand], value: u32) -> String {
-    let case = enumeration_among(operands).and_then(|enumeration| enumeration.case(value));
-    case.map_or_else(|| value.to_string(), |case| case.name.into())
-}
-
-fn enumeration_among(operands: &[Operand]) -> Option<&'static Enumeration> {
-    operands.iter().find_map(|operand| match *operand {
-        Operand::One(Kind::Enum(index)) | Operand::Optional(Kind::Enum(index)) => Some(Enumeration::get(index)),
-        _ => None,
-    })
-}
-
-/// The name of a case of the first enumeration that `op` takes.
-pub fn case_name(op: Op, value: u32) -> String {
-    name_among(op.info().map_or(&[], |info| info.operands), value)
-}
-
-pub fn built_in_name(value: u32) -> String {
-    let decoration = Op::Decorate.info().and_then(|info| enumeration_among(info.operands)?.case(Decoration::BuiltIn));
-    name_among(decoration.map_or(&[], |case| case.parameters), value)
-}
+use crate::spirv_names::case_name;
 
 impl Context<'_> {
     pub fn declare_spirv(&mut self, functions: &[usize], preserve_bindings: bool) -> Result<()> {
@@ -45,7 +22,6 @@ impl Context<'_> {
             return Err(lacks("a library of SPIR-V functions"));
         }
         self.survey = Survey::of(self.ir, functions);
-        super::qualifiers::check(self.ir, functions, &self.survey)?;
         for at in directives.iter().filter(|&at| directives[at].op == Op::EntryPoint) {
             let entry = self.entry_point(at)?;
             self.bridge.entries.push(entry);
@@ -53,9 +29,13 @@ impl Context<'_> {
         let mut ids = FxHashMap::default();
         for global in globals.iter() {
             if let Some(&[id]) = globals.decoration(global, Decoration::SpecId) {
-                let key = (id, globals[global].ty);
-                let it = if let Some(&it) = ids.get(&key) { it } else { self.declare_override(global, id)? };
-                ids.insert(key, it);
+                let contents = (globals[global].ty, default_bits(globals, global));
+                let it = match ids.get(&id) {
+                    Some(&(it, first)) if first == contents => it,
+                    Some(_) => return Err(lacks(format!("two specialisation constants that share the id {id} and differ"))),
+                    None => self.declare_override(global, id)?,
+                };
+                ids.insert(id, (it, contents));
                 self.bridge.meanings.insert(global, Meaning::Override(it));
             }
         }

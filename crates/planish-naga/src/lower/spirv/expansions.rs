@@ -75,6 +75,7 @@ impl Lowering<'_, '_> {
             (Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended, &[a, b]) => {
                 self.extended(op, ty, a, b)
             }
+            (Op::ExtInst, _) => Err(lacks("an instruction of an extended set, such as `debugPrintf`")),
             _ => Err(lacks(format!("Op{op}"))),
         }
     }

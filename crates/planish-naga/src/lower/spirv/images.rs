@@ -7,7 +7,7 @@ use naga::{
 use planish_ir::{Op, Type, Value};
 use planish_spec::{Decoration, Dim, ImageOperands};
 
-use super::declarations::case_name;
+use crate::spirv_names::case_name;
 use super::survey::root_of;
 use crate::error::{Result, lacks};
 use crate::lower::Context;
@@ -202,6 +202,15 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
+    /// naga's GLSL writer panics on an offset that is a splat.
+    fn texel_offset(&mut self, offset: Value) -> Result<Expr> {
+        if self.view.op(offset) != Op::ConstantComposite {
+            return self.value(offset);
+        }
+        let components = self.view.values(offset).iter().map(|&it| self.value(it)).collect::<Result<_>>()?;
+        self.compose(self.view.ty(offset), components)
+    }
+
     fn sample(&mut self, at: Value, image: Image) -> Result<Expr> {
         let (globals, op, values) = (self.view.globals, self.view.op(at), self.view.values(at));
         let [compares, projects, gathers] =
@@ -251,7 +260,7 @@ impl Lowering<'_, '_> {
         };
         let component = third.filter(|_| !compares).and_then(|it| globals.as_int(it)).unwrap_or(0);
         let gather = gathers.then(|| SwizzleComponent::from_index(component as u32));
-        let (sampler, offset) = (self.value(sampler)?, extras.offset.map(|it| self.value(it)).transpose()?);
+        let (sampler, offset) = (self.value(sampler)?, extras.offset.map(|it| self.texel_offset(it)).transpose()?);
         let (image, is_scalar, clamp_to_edge) = (image.handle, image.class.is_depth() && !gathers, false);
         let texel = self.emit(Expression::ImageSample {
             image,

@@ -7,7 +7,6 @@ mod collectives;
 mod declarations;
 mod expansions;
 mod images;
-mod qualifiers;
 mod stages;
 mod survey;
 

@@ -9,7 +9,7 @@ use naga::{
 use planish_ir::{Op, Shape, Type, Value};
 use planish_spec::{BuiltIn, Decoration, StorageClass};
 
-use super::declarations::{built_in_name, case_name};
+use crate::spirv_names::built_in_name;
 use crate::bridge::{Entry, Meaning};
 use crate::error::{Result, lacks};
 use crate::lower::function::Lowering;
@@ -30,6 +30,7 @@ struct Slot {
     interpolation: Interpolation,
     sampling: Option<Sampling>,
     invariant: bool,
+    is_input: bool,
     /// It is an input of a fragment shader, or an output of a vertex shader.
     is_varying: bool,
 }
@@ -54,21 +55,16 @@ impl Slot {
             [Decoration::Sample] => self.sampling = Some(Sampling::Sample),
             [Decoration::Invariant] => self.invariant = true,
             [Decoration::Component, 0] => {}
-            [
-                it @ (Decoration::Component
-                | Decoration::PerVertexKHR
-                | Decoration::PerPrimitiveEXT
-                | Decoration::XfbBuffer),
-                ..,
-            ] => {
-                return Err(lacks(format!("the decoration {} (`{}`)", case_name(Op::Decorate, it), self.name)));
-            }
+            [Decoration::Component, _] => return Err(lacks(format!("the decoration Component (`{}`)", self.name))),
             _ => {}
         }
         Ok(())
     }
 
     fn binding(&mut self, is_float: bool) -> Result<Binding> {
+        if self.invariant && !self.is_input && self.built_in != Some(BuiltIn::Position) {
+            return Err(lacks(format!("an invariant output other than the position (`{}`)", self.name)));
+        }
         if let Some(built_in) = self.built_in {
             return built_in_of(built_in, self.invariant).map(Binding::BuiltIn);
         }
@@ -76,6 +72,9 @@ impl Slot {
             self.location.ok_or_else(|| lacks(format!("an input or output with no location (`{}`)", self.name)))?;
         self.location = location.checked_add(1);
         let interpolation = if is_float { self.interpolation } else { Interpolation::Flat };
+        if self.is_input && interpolation == Interpolation::Flat && self.sampling == Some(Sampling::Sample) {
+            return Err(lacks(format!("a flat input that has the shader run for each sample (`{}`)", self.name)));
+        }
         Ok(Binding::Location {
             location,
             interpolation: self.is_varying.then_some(interpolation),
@@ -175,6 +174,7 @@ impl Lowering<'_, '_> {
             interpolation,
             sampling: None,
             invariant: false,
+            is_input: globals.literals(variable) == [StorageClass::Input],
             is_varying,
         };
         for note in globals.notes.members(inst.decorations) {

@@ -1,0 +1,40 @@
+//! The names that a host program sees through reflection: entry points, overrides, bindings, and their structs.
+
+use naga::{AddressSpace, GlobalVariable, Module, TypeInner};
+
+use super::Printer;
+use super::symbols::Kind;
+
+pub fn is_reflected(variable: &GlobalVariable) -> bool {
+    variable.binding.is_some() || variable.space == AddressSpace::Immediate
+}
+
+pub fn reflected_types(module: &Module) -> Vec<bool> {
+    let mut found = vec![false; module.types.len()];
+    for (_, variable) in module.global_variables.iter().filter(|(_, variable)| is_reflected(variable)) {
+        found[variable.ty.index()] = true;
+    }
+    for function in module.entry_points.iter().map(|entry| &entry.function) {
+        let types = function.arguments.iter().map(|it| it.ty).chain(function.result.as_ref().map(|it| it.ty));
+        types.for_each(|ty| found[ty.index()] = true);
+    }
+    // A type comes after its parts.
+    for (handle, ty) in module.types.iter().rev() {
+        match &ty.inner {
+            _ if !found[handle.index()] => {}
+            TypeInner::Struct { members, .. } => members.iter().for_each(|member| found[member.ty.index()] = true),
+            TypeInner::Array { base, .. } | TypeInner::BindingArray { base, .. } => found[base.index()] = true,
+            _ => {}
+        }
+    }
+    found
+}
+
+impl<'a> Printer<'a> {
+    /// Adds the symbol of a declaration that a host can see.
+    pub fn public_symbol(&mut self, kind: Kind, name: &'a str) -> char {
+        let symbol = self.symbols.add(if kind == Kind::Global && self.style.keep_names { Kind::Kept } else { kind }, name);
+        self.public.push((name.into(), symbol));
+        symbol
+    }
+}
