@@ -33,7 +33,10 @@ class Op(IntEnum):
     SpecConstant = 50
     Function = 54
     Variable = 59
+    Load = 61
     Decorate = 71
+    MemberDecorate = 72
+    SampledImage = 86
     NoLine = 317
 
 
@@ -63,6 +66,7 @@ class Module:
         self.types: dict[int, tuple[int, ...]] = {}  # opcode, then operands
         self.constants: dict[int, int] = {}
         self.decorations: dict[int, dict[int, int]] = defaultdict(dict)  # the first literal of each
+        self.member_decorations: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)  # by struct and member
         self.variables: list[tuple[int, int, int]] = []  # id, storage class, pointee
         debug_sets = set()
         for op, operands in instructions(path.read_bytes()):
@@ -78,5 +82,7 @@ class Module:
                 self.constants[operands[1]] = operands[2]
             elif op == Op.Decorate:
                 self.decorations[operands[0]][operands[1]] = operands[2] if len(operands) > 2 else 0
+            elif op == Op.MemberDecorate:
+                self.member_decorations[operands[0], operands[1]][operands[2]] = operands[3] if len(operands) > 3 else 0
             elif op == Op.Variable and operands[0] in self.types:
                 self.variables.append((operands[1], operands[2], self.types[operands[0]][2]))

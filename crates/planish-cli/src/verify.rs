@@ -33,6 +33,9 @@ pub struct Args {
     /// Use only subgroups of this size [default: several]
     #[arg(long, value_name = "N", value_parser = subgroup_size)]
     subgroup_size: Option<u32>,
+    /// Count no mismatch on an input where BEFORE goes out of bounds, races or divides by zero
+    #[arg(long)]
+    defined_only: bool,
 }
 
 const DIFFER: u8 = 1;
@@ -54,6 +57,7 @@ fn compare(args: &Args) -> Result<u8> {
     settings.constants = constants(&args.specs, &before, &args.before)?;
     settings.varies_constants = !args.default_specs;
     settings.subgroup_size = args.subgroup_size;
+    settings.defined_only = args.defined_only;
     let verdict = guarded(&args.before, || Ok(verify(&before, &after, &settings)))?;
     show(&format!("{verdict}\n"))?;
     Ok(match verdict.outcome {

@@ -51,7 +51,8 @@ pub fn check(ir: &Module, functions: &[usize]) -> Result<()> {
         while let Some(part) = parts.pop().filter(|&part| part != Value::NONE) {
             if seen.insert(part) {
                 let name = || globals.notes.describe(inst.origin, "with no name");
-                check_decorations(globals, globals[part].decorations, also).map_err(|it| lacks(format!("{it} ({})", name())))?;
+                check_decorations(globals, globals[part].decorations, also)
+                    .map_err(|it| lacks(format!("{it} ({})", name())))?;
                 parts.extend(globals.values(part).iter().chain((part == variable).then_some(&inst.ty.0)));
             }
         }
@@ -81,7 +82,9 @@ fn check_decorations(globals: &Globals, set: Decorations, also: &[u32]) -> std::
 
 fn check_memory_operands(op: Op, literals: &[u32]) -> Result<()> {
     match (op, literals) {
-        (Op::Load | Op::Store | Op::CopyMemory, &[mask, ..]) if mask & !(MemoryAccess::Aligned | MemoryAccess::Nontemporal) != 0 => {
+        (Op::Load | Op::Store | Op::CopyMemory, &[mask, ..])
+            if mask & !(MemoryAccess::Aligned | MemoryAccess::Nontemporal) != 0 =>
+        {
             Err(lacks("a volatile or coherent access under the Vulkan memory model"))
         }
         _ => Ok(()),

@@ -10,6 +10,9 @@ pub enum Error {
     /// The shader uses this feature, which the other side cannot express.
     #[error("{0}")]
     Lacks(String),
+    /// As `Lacks`, where the message says what the user can do about it.
+    #[error("{0}")]
+    Needs(String),
     /// Planish has made a module that naga rejects.
     #[error("this shader, for an internal error ({0})")]
     Internal(String),

@@ -40,12 +40,14 @@ pub fn are_needed(module: &Module) -> bool {
 fn of_block(function: &Function, block: &[Statement], callees: &[Summary]) -> Summary {
     let mut summary = Summary::default();
     for statement in block {
-        let mut own = Summary { needs_neighbours: uniformity::of_statement(statement) != Demands::NONE, ..Summary::default() };
+        let mut own =
+            Summary { needs_neighbours: uniformity::of_statement(statement) != Demands::NONE, ..Summary::default() };
         operands::blocks(statement, |inner| own = own.then(of_block(function, inner, callees)));
         match statement {
             Statement::Kill => own.discards = true,
             Statement::Emit(run) => {
-                own.needs_neighbours = run.clone().any(|at| uniformity::of_expression(&function.expressions[at]) != Demands::NONE);
+                own.needs_neighbours =
+                    run.clone().any(|at| uniformity::of_expression(&function.expressions[at]) != Demands::NONE);
             }
             Statement::Call { function, .. } => own = callees[function.index()],
             Statement::Loop { .. } => own = own.then(own),

@@ -3,12 +3,13 @@
 use naga::proc::{Alignment, Layouter};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{
-    AddressSpace, Binding, BuiltIn, GlobalVariable, Handle, MemoryDecorations, Module, Statement, Type, TypeInner,
+    AddressSpace, Binding, BuiltIn, Expression, GlobalVariable, Handle, MemoryDecorations, Module, Statement, Type,
+    TypeInner,
 };
 use rustc_hash::FxHashMap;
 
 use crate::bridge::MOST_DEPTH;
-use crate::error::{Result, lacks, with_causes};
+use crate::error::{Error, Result, lacks, with_causes};
 use crate::{operands, types};
 
 /// A language that is written through naga's IR.
@@ -34,16 +35,25 @@ pub fn check_variables(module: &Module, target: Target) -> Result<()> {
 }
 
 pub fn check(module: &Module, target: Target) -> Result<()> {
+    if module.special_types.external_texture_params.is_some() {
+        return Err(lacks("an external texture"));
+    }
+    check_variables(module, target)?;
     let capabilities = match target {
         Target::Wgsl => Capabilities::all(),
         Target::Msl => naga::back::msl::supported_capabilities(),
         Target::Hlsl => naga::back::hlsl::supported_capabilities(),
-        Target::Glsl => naga::back::glsl::supported_capabilities(),
+        Target::Glsl => naga::back::glsl::supported_capabilities() - Capabilities::SHADER_INT16,
     };
     if let Err(error) = Validator::new(ValidationFlags::all(), capabilities).validate(module) {
         return Err(lacks(format!("a feature of this shader: {}", with_causes(error.as_inner()))));
     }
-    check_variables(module, target)?;
+    if target == Target::Glsl && has_built_in(module, BuiltIn::SampleMask) {
+        return Err(lacks("the sample mask"));
+    }
+    if target == Target::Glsl && operands::functions(module).any(|function| samples_depth_plainly(module, function)) {
+        return Err(lacks("a sample of a depth texture with no comparison"));
+    }
     if target == Target::Msl && operands::functions(module).any(|function| has_lone_fence(&function.body)) {
         return Err(lacks("a memory barrier that is not beside a control barrier"));
     }
@@ -66,10 +76,25 @@ pub fn check_metal_slots(text: &str) -> Result<()> {
         let attribute = format!("[[{kind}(");
         let numbers = text.split(&attribute).skip(1).filter_map(|rest| rest.split_once(')')?.0.parse::<u32>().ok());
         if let Some(slot) = numbers.max().filter(|&slot| slot >= slots) {
-            return Err(lacks(format!("a {kind} in slot {slot}, since Metal has {slots}")));
+            return Err(Error::Needs(format!(
+                "a {kind} in slot {slot}, since Metal has {slots}: give it a lower binding"
+            )));
         }
     }
     Ok(())
+}
+
+/// naga declares every depth texture as a shadow sampler.
+fn samples_depth_plainly(module: &Module, function: &naga::Function) -> bool {
+    function.expressions.iter().any(|(_, expression)| {
+        let &Expression::ImageSample { image, depth_ref: None, .. } = expression else { return false };
+        let ty = match *operands::root(&function.expressions, image) {
+            Expression::GlobalVariable(variable) => module.global_variables[variable].ty,
+            Expression::FunctionArgument(index) => function.arguments[index as usize].ty,
+            _ => return false,
+        };
+        matches!(module.types[ty].inner, TypeInner::Image { class, .. } if class.is_depth())
+    })
 }
 
 /// naga writes a memory barrier in MSL as a control barrier, which only uniform control flow may reach.
@@ -152,7 +177,12 @@ impl Layouts<'_> {
                 let (mut end, mut alignment) = (0, least);
                 for member in members {
                     let layout = self.implied(member.ty, is_uniform, depth + 1)?;
-                    if self.target == Target::Glsl && member.offset != layout.alignment.round_up(end) {
+                    let implied = match self.target {
+                        Target::Glsl => layout.alignment.round_up(end),
+                        Target::Hlsl => in_constant_buffer(&self.module.types[member.ty].inner, end, member.offset),
+                        _ => member.offset,
+                    };
+                    if member.offset != implied {
                         let name = member.name.as_deref().unwrap_or_default();
                         return Err(format!("the member `{name}` at offset {}", member.offset));
                     }
@@ -165,4 +195,13 @@ impl Layouts<'_> {
         self.checked.insert((ty, is_uniform), layout);
         Ok(layout)
     }
+}
+
+/// Where Direct3D puts a member that is meant for `offset`. naga fills the gap from `end` with whole words, and a
+/// vector needs only the alignment of its scalar, so a gap of two bytes is lost.
+fn in_constant_buffer(member: &TypeInner, end: u32, offset: u32) -> u32 {
+    let Some((size, scalar)) = member.vector_size_and_scalar() else { return offset };
+    let (words, width) = (offset.saturating_sub(end) / 4, u32::from(scalar.width));
+    let start = if words > 0 { end.next_multiple_of(4) + 4 * words } else { end }.next_multiple_of(width);
+    if start % 16 + width * size.map_or(1, u32::from) > 16 { start.next_multiple_of(16) } else { start }
 }

@@ -90,7 +90,7 @@ impl Source {
             naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
         }
         if let Some((_, open)) = module.overrides.iter().find(|(_, it)| it.init.is_none()) {
-            return Err(lacks(format!(
+            return Err(Error::Needs(format!(
                 "overrides, and `{}` has no default: give it a value",
                 open.name.as_deref().unwrap_or_default()
             )));
@@ -149,7 +149,8 @@ impl Source {
     /// The register space after those of the groups.
     pub fn spare_space(&self) -> Result<u8> {
         let groups = self.module.global_variables.iter().filter_map(|(_, it)| it.binding);
-        u8::try_from(groups.map(|it| it.group.saturating_add(1)).max().unwrap_or(0)).map_err(|_| lacks("a group above 254"))
+        u8::try_from(groups.map(|it| it.group.saturating_add(1)).max().unwrap_or(0))
+            .map_err(|_| lacks("a group above 254"))
     }
 
     /// HLSL has no such built-in, so it is read from a constant buffer.
@@ -170,7 +171,8 @@ impl Source {
             ..Default::default()
         };
         let mut text = String::new();
-        let report = written(|| hlsl::Writer::new(&mut text, &options, &Default::default()).write(&module, &info, None))?;
+        let report =
+            written(|| hlsl::Writer::new(&mut text, &options, &Default::default()).write(&module, &info, None))?;
         written(|| report.entry_point_names.into_iter().collect::<std::result::Result<Vec<_>, _>>())?;
         Ok(text)
     }
@@ -178,7 +180,7 @@ impl Source {
     pub fn to_glsl(&self) -> Result<String> {
         let [entry] = &self.module.entry_points[..] else {
             let count = self.module.entry_points.len();
-            return Err(lacks(format!(
+            return Err(Error::Needs(format!(
                 "{count} entry points in one file; choose one of: {}",
                 self.entry_point_names()
             )));

@@ -9,13 +9,18 @@ use crate::error::{Error, lacks, with_causes};
 pub fn explain(module: &Module, error: &ValidationError) -> Error {
     match error {
         ValidationError::EntryPoint { source: EntryPointError::BindingCollision(variable), .. } => {
-            let place = module.global_variables[*variable].binding.map(|it| format!(" (set {}, binding {})", it.group, it.binding));
+            let place = module.global_variables[*variable]
+                .binding
+                .map(|it| format!(" (set {}, binding {})", it.group, it.binding));
             lacks(format!("two resources on one binding{}", place.unwrap_or_default()))
         }
         ValidationError::EntryPoint { source: EntryPointError::MissingVertexOutputPosition, .. } => {
             lacks("a vertex shader that has no position")
         }
-        ValidationError::EntryPoint { source: EntryPointError::Argument(_, cause), .. } => match cause {
+        ValidationError::EntryPoint {
+            source: EntryPointError::Argument(_, cause) | EntryPointError::Result(cause),
+            ..
+        } => match cause {
             VaryingError::InvalidMultiDimensionalSubgroupBuiltIn => {
                 lacks("the ids of subgroups in a workgroup of several dimensions")
             }

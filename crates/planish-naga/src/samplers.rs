@@ -24,8 +24,11 @@ pub fn separate_samplers(module: &mut Module) -> Vec<MovedSampler> {
     let mut taken: FxHashSet<ResourceBinding> = bound().map(|it| it.0).collect();
     let mut moved = Vec::new();
     for (_, sampler) in module.global_variables.iter_mut().filter(|(_, it)| is_sampler(it.ty)) {
-        let Some(ResourceBinding { group, binding: from }) = sampler.binding.filter(|it| others.contains(it)) else { continue };
-        let free = (from.saturating_add(SHIFT)..u32::MAX).find(|&binding| taken.insert(ResourceBinding { group, binding }));
+        let Some(ResourceBinding { group, binding: from }) = sampler.binding.filter(|it| others.contains(it)) else {
+            continue;
+        };
+        let free =
+            (from.saturating_add(SHIFT)..u32::MAX).find(|&binding| taken.insert(ResourceBinding { group, binding }));
         let to = free.unwrap_or(from);
         sampler.binding = Some(ResourceBinding { group, binding: to });
         moved.push(MovedSampler { name: sampler.name.clone().unwrap_or_default(), group, from, to });

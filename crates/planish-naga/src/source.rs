@@ -32,7 +32,10 @@ impl Source {
         let Language::Wgsl = language;
         let text = decode(bytes).map_err(|line| Error::Invalid(format!("line {line} is not UTF-8")))?;
         let unreadable = |diagnostics: &str| {
-            Error::Invalid(format!("naga cannot read this WGSL: {}", diagnostics.trim_start_matches("error: ").trim_end()))
+            Error::Invalid(format!(
+                "naga cannot read this WGSL: {}",
+                diagnostics.trim_start_matches("error: ").trim_end()
+            ))
         };
         let read = unpanicked(|| dialect::read(&text, path)).and_then(|read| read);
         let Read { module, info, directives } = read.map_err(|diagnostics| unreadable(&diagnostics))?;

@@ -95,6 +95,16 @@ impl Case {
         Ok(Outcome(buffers.flat_map(|words| &words[..BUFFER_WORDS]).copied().collect()))
     }
 
+    /// As [`Case::run`], where `dispatch` takes the buffers, end to end, and the push constants, and gives the buffers.
+    pub fn run_with(&self, mut dispatch: impl FnMut(&[u32], &[u32]) -> Result<Vec<u32>>) -> Result<Outcome> {
+        let outputs = self
+            .inputs
+            .dispatches
+            .iter()
+            .map(|(buffers, push_constants)| dispatch(buffers.as_flattened(), push_constants));
+        Ok(Outcome(outputs.collect::<Result<Vec<_>>>()?.concat()))
+    }
+
     /// A case that is as small as can be found, and for which `still_fails` holds, as it must for this one.
     pub fn shrink(&self, mut still_fails: impl FnMut(&Case) -> bool) -> Case {
         let mut best = self.clone();

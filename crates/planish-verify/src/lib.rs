@@ -43,11 +43,20 @@ pub struct Settings {
     pub varies_constants: bool,
     /// `None` tries several.
     pub subgroup_size: Option<u32>,
+    /// A mismatch proves nothing on an input where the first module goes out of bounds, races or divides by zero.
+    pub defined_only: bool,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { seed: 0, trials: 1000, constants: Vec::new(), varies_constants: true, subgroup_size: None }
+        Settings {
+            seed: 0,
+            trials: 1000,
+            constants: Vec::new(),
+            varies_constants: true,
+            subgroup_size: None,
+            defined_only: false,
+        }
     }
 }
 

@@ -199,7 +199,13 @@ impl Search<'_> {
                 return Judgement::Skip(format!("no input suits the first module; on the first, {fault}"));
             }
         };
-        let (judgement, other) = judge(programs, layout, input, &run);
+        let (mut judgement, other) = judge(programs, layout, input, &run);
+        if let Judgement::Differ(text) = &judgement
+            && self.settings.defined_only
+            && !run.report.tolerated.is_empty()
+        {
+            judgement = Judgement::Doubt(text.clone());
+        }
         let runs = if matches!(judgement, Judgement::Agree { is_exact: true }) { 2 } else { 8 };
         self.work += runs * run.report.work;
 

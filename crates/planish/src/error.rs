@@ -92,7 +92,10 @@ impl fmt::Display for Notice {
                 return f.write_str("browsers will reject a barrier that WGSL's rules do not show to be uniform");
             }
             Notice::WorkgroupCount { space } => {
-                return write!(f, "HLSL has no number of workgroups: bind it, as three uints, at register(b1, space{space})");
+                return write!(
+                    f,
+                    "HLSL has no number of workgroups: bind it, as three uints, at register(b1, space{space})"
+                );
             }
             Notice::MovedSampler { name, group, from, to } => {
                 let name = if name.is_empty() { String::new() } else { format!(", `{name}`,") };

@@ -84,3 +84,13 @@ fn bisect(words: &[u32], options: &Options, difference: &Difference) -> Result<&
     let first = (0..names.len()).collect::<Vec<usize>>().partition_point(|&index| !differs_after(index));
     Ok(names.get(first).copied().unwrap_or("write"))
 }
+
+/// The SPIR-V of WGSL output that came with these notices, with each sampler on the binding that it had.
+pub fn with_samplers_moved_back(mut words: Vec<u32>, notices: &[crate::Notice]) -> Vec<u32> {
+    for notice in notices {
+        if let &crate::Notice::MovedSampler { group, from, to, .. } = notice {
+            words = planish_spirv::edit::switch_binding(&words, group, to, from);
+        }
+    }
+    words
+}

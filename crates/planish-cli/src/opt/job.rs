@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use planish::shader::Shader;
 use planish::verify::{self, Checked, Outcome};
-use planish::{Options, Pass, Stage};
+use planish::{Notice, Options, Pass, Stage};
 
 use super::stats::{Stats, Stopwatch};
 use crate::files::{self, Destination, input_name};
@@ -54,7 +54,7 @@ impl Job {
         let stages = stopwatch.map(Stopwatch::finish).unwrap_or_default();
 
         if let Some(original) = original {
-            self.verify(original, &bytes, settings, tell)?;
+            self.verify(original, &bytes, &notices, settings, tell)?;
         }
         self.destination.write(&bytes).with_context(|| files::cannot_write(&self.output))?;
         if settings.languages.name_map {
@@ -66,7 +66,7 @@ impl Job {
         for notice in &notices {
             tell(&notice_line(&self.input, notice));
         }
-        let declined = usize::from(notices.iter().any(planish::Notice::is_decline));
+        let declined = usize::from(notices.iter().any(Notice::is_decline));
         Ok(Stats { modules: 1, declined, bytes_before, bytes_after: bytes.len(), stages })
     }
 
@@ -84,10 +84,22 @@ impl Job {
     }
 
     /// It is an error if the result differs from the original, and worth a notice if that cannot be judged.
-    fn verify(&self, original: Shader, result: &[u8], settings: &Settings, tell: &dyn Fn(&str)) -> Result<()> {
+    fn verify(
+        &self,
+        original: Shader,
+        result: &[u8],
+        notices: &[Notice],
+        settings: &Settings,
+        tell: &dyn Fn(&str),
+    ) -> Result<()> {
         let Checked { verdict, culprit, .. } = guarded(&self.input, || {
             let [before, after] = settings.languages.as_spirv(original, &self.output, result)?;
-            verify::check(&before, &after, &settings.options, &verify::Settings::default())
+            verify::check(
+                &before,
+                &verify::with_samplers_moved_back(after, notices),
+                &settings.options,
+                &verify::Settings::default(),
+            )
         })?;
         let name = input_name(&self.input);
         match (&verdict.outcome, culprit) {

@@ -33,6 +33,13 @@ fn absorbed(op: Op, ty: Scalar, known: u64) -> Option<u64> {
     }
 }
 
+/// Vulkan asks of a remainder only the precision of `x - y * trunc(x / y)`, or of that with `floor`.
+fn remainder_by_formula(op: Op, x: Number, y: Number) -> Option<u64> {
+    let apply = |op: Op, operands: &[Number]| Some(Number { ty: x.ty, bits: arith::evaluate(op, x.ty, operands)? });
+    let whole = apply(if op == Op::FRem { Op::Trunc } else { Op::Floor }, &[apply(Op::FDiv, &[x, y])?])?;
+    Some(apply(Op::FSub, &[x, apply(Op::FMul, &[y, whole])?])?.bits)
+}
+
 /// Another result that a device might give. It depends only on the value, so equal values stay equal.
 fn vary(bits: u64, width: u32, slack: Slack, variation: u64) -> u64 {
     let value = decode_float(bits, width);
@@ -84,6 +91,9 @@ impl Machine<'_> {
             return Ok(numbers[..count].first().and_then(|known| absorbed(op, ty, known.bits)));
         }
         let value = evaluate(op, ty, &numbers[..count]);
+        if matches!(op, Op::FRem | Op::FMod) && self.checks.variation % 2 == 1 {
+            return Ok(value.and_then(|exact| remainder_by_formula(op, numbers[0], numbers[1]).or(Some(exact))));
+        }
         if value.is_none() && matches!(op, Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::SMod) && numbers[1].bits == 0
         {
             self.complain(FaultKind::DivisionByZero, lane, |_| "the divisor of integers is 0".into())?;

@@ -13,7 +13,8 @@ const MAX_GROWTH: usize = 64;
 fn is_unevaluable(function: &str) -> bool {
     const NAMES: [&str; 9] =
         ["bitcast", "determinant", "frexp", "ldexp", "mix", "modf", "quantizeToF16", "smoothstep", "transpose"];
-    NAMES.contains(&function) || ["pack2x", "pack4x", "unpack2x", "unpack4x"].iter().any(|stem| function.starts_with(stem))
+    NAMES.contains(&function)
+        || ["pack2x", "pack4x", "unpack2x", "unpack4x"].iter().any(|stem| function.starts_with(stem))
 }
 
 /// A `const` or a `let`, from its keyword to its `;`.
@@ -43,7 +44,8 @@ fn declarations<'a>(tokens: &Tokens<'a>, keyword: &str) -> Vec<Declaration<'a>> 
 pub fn defer_unevaluable(tokens: &mut Tokens) {
     let constants = declarations(tokens, "const");
     let deferred = deferred(tokens, &constants);
-    let globals: FxHashMap<&str, &Declaration> = deferred.iter().filter(|it| it.is_global).map(|it| (it.name, *it)).collect();
+    let globals: FxHashMap<&str, &Declaration> =
+        deferred.iter().filter(|it| it.is_global).map(|it| (it.name, *it)).collect();
     let mut room = MAX_GROWTH * tokens.all().len();
     let prologues = tokens.functions().into_iter().map(|it| Some((prologue(tokens, &it, &globals, &mut room)?, it)));
     let Some(prologues) = prologues.collect::<Option<Vec<_>>>() else { return };
@@ -80,9 +82,15 @@ fn deferred<'d, 'a>(tokens: &Tokens<'a>, constants: &'d [Declaration<'a>]) -> Ve
 
 /// The `let`s that a function needs, each after those that it uses. There are none if a parameter would hide a name
 /// in them.
-fn prologue(tokens: &Tokens, function: &Function, globals: &FxHashMap<&str, &Declaration>, room: &mut usize) -> Option<String> {
+fn prologue(
+    tokens: &Tokens,
+    function: &Function,
+    globals: &FxHashMap<&str, &Declaration>,
+    room: &mut usize,
+) -> Option<String> {
     let is_parameter = |&at: &usize| tokens.get(at + 1) == ":";
-    let parameters: FxHashSet<&str> = function.parameters.clone().filter(is_parameter).map(|at| tokens.get(at)).collect();
+    let parameters: FxHashSet<&str> =
+        function.parameters.clone().filter(is_parameter).map(|at| tokens.get(at)).collect();
     let used = tokens.names(function.open..function.close).filter(|name| !parameters.contains(name));
     let mut pending: Vec<(&str, bool)> = used.map(|name| (name, false)).collect();
     let (mut text, mut seen) = (String::new(), FxHashSet::default());
@@ -105,8 +113,9 @@ fn prologue(tokens: &Tokens, function: &Function, globals: &FxHashMap<&str, &Dec
 /// Makes a `var` of each `let` of a constant. naga looks through a `let`, and so refuses `let zero = 0; x / zero`.
 pub fn hide_lets(tokens: &mut Tokens) {
     let constants: FxHashSet<&str> = declarations(tokens, "const").iter().map(|it| it.name).collect();
-    let is_constant =
-        |name: &str| constants.contains(name) || name.starts_with("vec") || matches!(name, "i32" | "u32" | "f32" | "f16");
+    let is_constant = |name: &str| {
+        constants.contains(name) || name.starts_with("vec") || matches!(name, "i32" | "u32" | "f32" | "f16")
+    };
     for declaration in declarations(tokens, "let") {
         let is_pointer = declaration.definition().any(|at| tokens.are(at, &["=", "&"]));
         if !is_pointer && tokens.names(declaration.definition()).all(is_constant) {

@@ -38,7 +38,9 @@ impl Directives {
 /// Hides from naga the directives that it would refuse though it can read the code. No `requires` changes a meaning.
 pub fn hide(tokens: &mut Tokens, directives: &mut Directives) {
     let mut start = 0;
-    while let (keyword @ ("enable" | "requires" | "diagnostic"), Some(end)) = (tokens.get(start), tokens.semicolon(start)) {
+    while let (keyword @ ("enable" | "requires" | "diagnostic"), Some(end)) =
+        (tokens.get(start), tokens.semicolon(start))
+    {
         let others: Vec<&str> = tokens.names(start + 1..end).filter(|&name| name != "subgroups").collect();
         if keyword == "requires" || (keyword == "enable" && others.is_empty()) {
             tokens.remove(start..end + 1);

@@ -75,7 +75,9 @@ fn concretise(expressions: &mut Arena<Expression>, types: &mut naga::UniqueArena
             Expression::As { target, .. } => concrete(target),
             Expression::Compose { ty, .. } | Expression::ZeroValue(ty) => {
                 let mut inner = types[*ty].inner.clone();
-                if let TypeInner::Scalar(scalar) | TypeInner::Vector { scalar, .. } | TypeInner::Matrix { scalar, .. } = &mut inner {
+                if let TypeInner::Scalar(scalar) | TypeInner::Vector { scalar, .. } | TypeInner::Matrix { scalar, .. } =
+                    &mut inner
+                {
                     concrete(scalar);
                     *ty = types.insert(Type { name: None, inner }, Span::UNDEFINED);
                 }

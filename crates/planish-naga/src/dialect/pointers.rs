@@ -11,8 +11,8 @@
 use naga::front::Typifier;
 use naga::proc::ResolveContext;
 use naga::{
-    AddressSpace, Arena, Block, Expression, Function, FunctionArgument, GlobalVariable, Handle, Module, Range, Scalar, Span,
-    Statement, Type, TypeInner,
+    AddressSpace, Arena, Block, Expression, Function, FunctionArgument, GlobalVariable, Handle, Module, Range, Scalar,
+    Span, Statement, Type, TypeInner,
 };
 use rustc_hash::FxHashMap;
 
@@ -140,7 +140,8 @@ fn pass_indices(module: &Module, function: &mut Function, instances: &mut Instan
             paths.push(path);
         }
         if arguments.len() != callee.arguments.len() {
-            outcome = Err(format!("`{}` is given the wrong number of arguments", callee.name.as_deref().unwrap_or_default()));
+            outcome =
+                Err(format!("`{}` is given the wrong number of arguments", callee.name.as_deref().unwrap_or_default()));
         }
         *arguments = passed;
         callees.push(instances.number(Instance { function: *function, paths }));
@@ -179,7 +180,8 @@ fn instantiate(module: &mut Module, instance: &Instance) -> Function {
             let access = match step {
                 Step::Constant(index) => Expression::AccessIndex { base, index },
                 Step::Variable(scalar) => {
-                    let ty = module.types.insert(Type { name: None, inner: TypeInner::Scalar(scalar) }, Span::UNDEFINED);
+                    let ty =
+                        module.types.insert(Type { name: None, inner: TypeInner::Scalar(scalar) }, Span::UNDEFINED);
                     let index = add(take(FunctionArgument { name: Some("index".into()), ty, binding: None }));
                     Expression::Access { base, index }
                 }

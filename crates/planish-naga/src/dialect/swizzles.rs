@@ -25,7 +25,8 @@ fn is_assignment(text: &str) -> bool {
 
 /// Without types, a swizzle is known only by its name, so one that is also a member's is left to naga.
 fn member_names<'a>(tokens: &Tokens<'a>) -> FxHashSet<&'a str> {
-    let bodies = tokens.siblings(0).filter(|&at| tokens.get(at) == "struct").flat_map(|at| at + 2..tokens.closer(at + 2));
+    let bodies =
+        tokens.siblings(0).filter(|&at| tokens.get(at) == "struct").flat_map(|at| at + 2..tokens.closer(at + 2));
     bodies.filter(|&at| tokens.get(at) == ":").map(|at| tokens.before(at)).collect()
 }
 
@@ -70,7 +71,13 @@ fn composed(tokens: &Tokens, mut at: usize) -> Option<(Vec<usize>, usize)> {
     (components.iter().collect::<FxHashSet<_>>().len() == components.len()).then_some((components, at))
 }
 
-fn through_a_variable(tokens: &mut Tokens, base: Range<usize>, operator: usize, components: &[usize], names: [&str; 2]) {
+fn through_a_variable(
+    tokens: &mut Tokens,
+    base: Range<usize>,
+    operator: usize,
+    components: &[usize],
+    names: [&str; 2],
+) {
     let (Some(end), [part, whole]) = (tokens.semicolon(operator), names) else { return };
     // A bare name may be a pointer already. Anything else is evaluated only once.
     let (vector, binding) = match base.len() {

@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 use super::tokens::Tokens;
 
 pub fn respell(tokens: &mut Tokens) {
-    let declared: FxHashSet<&str> = tokens.all().filter(|&at| tokens.before(at) == "fn").map(|at| tokens.get(at)).collect();
+    let declared: FxHashSet<&str> =
+        tokens.all().filter(|&at| tokens.before(at) == "fn").map(|at| tokens.get(at)).collect();
     for function in tokens.functions() {
         for at in function.parameters.end..function.close {
             if tokens.are(at, &["@", "diagnostic", "("]) {
@@ -16,7 +17,10 @@ pub fn respell(tokens: &mut Tokens) {
                 tokens.insert_after(at, " ");
             } else if tokens.are(at, &["subgroupElect", "(", ")"]) && !declared.contains("subgroupElect") {
                 tokens.replace(at..at + 3, "(subgroupExclusiveAdd(1u) == 0u)");
-            } else if takes_signed_lane(tokens.get(at)) && tokens.get(at + 1) == "(" && !declared.contains(tokens.get(at)) {
+            } else if takes_signed_lane(tokens.get(at))
+                && tokens.get(at + 1) == "("
+                && !declared.contains(tokens.get(at))
+            {
                 make_lane_unsigned(tokens, at + 1);
             }
         }

@@ -9,10 +9,12 @@ use planish_ir::{Op, Shape, Type, Value};
 
 use super::function::Lowering;
 use super::types::scalar_of;
+use crate::Target;
 use crate::error::{Result, lacks};
 use crate::operands::Expr;
 use crate::operators::{Takes, binary_operator, math_function};
 use crate::overrides::literal;
+use crate::types::vector_size;
 
 impl Lowering<'_, '_> {
     pub fn operation(&mut self, op: Op, ty: Type, values: &[Value], literals: &[u32]) -> Result<Expr> {
@@ -202,8 +204,15 @@ impl Lowering<'_, '_> {
                 return self.value(condition).and_then(|expr| self.build(Expression::As { expr, target }));
             }
         }
-        let (condition, accept, reject) = (self.value(condition)?, self.value(yes)?, self.value(no)?);
+        let is_scalar = globals.member_count(self.view.ty(condition)).is_none();
+        let (mut condition, accept, reject) = (self.value(condition)?, self.value(yes)?, self.value(no)?);
         if is_number {
+            // With one condition, naga writes `?:`, which is a branch.
+            if let (Target::Glsl, true, Some(size)) =
+                (self.cx.target, is_scalar, vector_size(globals.leaves(ty) as usize))
+            {
+                condition = self.emit(Expression::Splat { size, value: condition });
+            }
             return self.build(Expression::Select { condition, accept, reject });
         }
         if globals.has_handle(ty) {

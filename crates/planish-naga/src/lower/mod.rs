@@ -33,6 +33,7 @@ use function::Lowering;
 struct Context<'a> {
     ir: &'a Module,
     bridge: Bridge,
+    target: Target,
     names: Names,
     layouter: naga::proc::Layouter,
     /// By the index of each function that has been lowered.
@@ -80,6 +81,7 @@ pub fn lower(mut ir: Module, bridge: Option<Bridge>, options: LowerOptions) -> R
     let mut cx = Context {
         ir,
         bridge: bridge.unwrap_or_default(),
+        target: options.target,
         names: options.names,
         layouter: Default::default(),
         callees: ir.functions.iter().map(|_| None).collect(),

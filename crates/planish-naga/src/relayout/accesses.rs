@@ -34,7 +34,8 @@ struct Converter<'a> {
 }
 
 pub fn convert(globals: &mut Globals, body: &mut Code, roots: &FxHashMap<Value, (Value, Rc<Form>)>) -> Result<()> {
-    let mut converter = Converter { globals, editor: Editor::new(body), roots, places: FxHashMap::default(), at: Value::NONE };
+    let mut converter =
+        Converter { globals, editor: Editor::new(body), roots, places: FxHashMap::default(), at: Value::NONE };
     for at in converter.editor.iter() {
         converter.at = at;
         converter.instruction()?;
@@ -103,7 +104,8 @@ impl Converter<'_> {
             (Form::Same, _) => part.chain.push(index),
             (Form::Struct(members), _) => {
                 let member = number.and_then(|number| members.get(number as usize));
-                let (moved, form) = member.ok_or_else(|| lacks("a run-time index into an array of push constants"))?.clone();
+                let (moved, form) =
+                    member.ok_or_else(|| lacks("a run-time index into an array of push constants"))?.clone();
                 part.chain.push(self.globals.u32_constant(moved));
                 part.form = form;
             }

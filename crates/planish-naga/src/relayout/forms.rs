@@ -20,7 +20,10 @@ pub enum Form {
     /// Each member's or element's new index, and its form.
     Struct(Vec<(u32, Rc<Form>)>),
     /// An array, or a matrix as an array of columns. A wrapped element is the first member of a struct.
-    Array { element: Rc<Form>, is_wrapped: bool },
+    Array {
+        element: Rc<Form>,
+        is_wrapped: bool,
+    },
     /// The transpose has this type and this form.
     Transposed(Type, Rc<Form>),
     /// A vector whose components are members of the enclosing struct.
@@ -74,7 +77,8 @@ pub struct Forms {
 }
 
 pub fn is_layout(op: Op, literals: &[u32]) -> bool {
-    const OF_MEMBERS: [u32; 4] = [Decoration::Offset, Decoration::MatrixStride, Decoration::RowMajor, Decoration::ColMajor];
+    const OF_MEMBERS: [u32; 4] =
+        [Decoration::Offset, Decoration::MatrixStride, Decoration::RowMajor, Decoration::ColMajor];
     match (op, literals) {
         (Op::Decorate, &[decoration, ..]) => decoration == Decoration::ArrayStride,
         (Op::MemberDecorate, [_, decoration, ..]) => OF_MEMBERS.contains(decoration),
@@ -125,7 +129,8 @@ impl Forms {
             Shape::Struct => self.structure(globals, request)?,
             Shape::Matrix { column, len } => self.matrix(globals, request, column, len)?,
             Shape::Array { element, .. } => {
-                let stride = globals.decoration(request.ty.0, Decoration::ArrayStride).and_then(<[u32]>::first).copied();
+                let stride =
+                    globals.decoration(request.ty.0, Decoration::ArrayStride).and_then(<[u32]>::first).copied();
                 let len = globals.values(request.ty.0).get(1).copied();
                 self.array(globals, request, element, len, stride)?
             }
@@ -144,7 +149,8 @@ impl Forms {
         if matrices.is_row_major {
             let row = globals.vector_type(globals.scalar_type(column), len);
             let ty = globals.intern_type(Op::TypeMatrix, &[row.0], &[globals.member_count(column).unwrap_or(2)]);
-            let rows = self.of(globals, Request { ty, matrices: Matrices { is_row_major: false, ..matrices }, ..request })?;
+            let rows =
+                self.of(globals, Request { ty, matrices: Matrices { is_row_major: false, ..matrices }, ..request })?;
             return Ok(Stored { form: Form::Transposed(ty, rows.form.clone()).into(), ..rows });
         }
         let natural = numeric(globals, column);
@@ -156,7 +162,14 @@ impl Forms {
     }
 
     /// An array with no stride is one of descriptors.
-    fn array(&mut self, globals: &mut Globals, request: Request, of: Type, len: Option<Value>, stride: Option<u32>) -> Result<Stored> {
+    fn array(
+        &mut self,
+        globals: &mut Globals,
+        request: Request,
+        of: Type,
+        len: Option<Value>,
+        stride: Option<u32>,
+    ) -> Result<Stored> {
         let (rules, shape) = (request.rules, globals.shape(of));
         let mut element = self.of(globals, Request { ty: of, span: 0, ..request })?;
         if rules.lacks_arrays
@@ -166,7 +179,8 @@ impl Forms {
         }
         let implied = |element: &Stored| round_up(element.size, element.alignment.max(rules.least_alignment()));
         let is_longer = stride.is_some_and(|stride| stride > implied(&element));
-        let is_wrapped = shape != Shape::Struct && (is_longer || (rules.is_tight && matches!(shape, Shape::Vector { .. })));
+        let is_wrapped =
+            shape != Shape::Struct && (is_longer || (rules.is_tight && matches!(shape, Shape::Vector { .. })));
         let span = stride.unwrap_or(0);
         if is_wrapped {
             let mut wrapper = Struct::new(rules);
@@ -188,7 +202,9 @@ impl Forms {
         };
         if is_wrapped || !element.is_same() || matches!(globals.shape(request.ty), Shape::Matrix { .. }) {
             let decorations = globals.notes.decorations(|notes| {
-                stride.into_iter().for_each(|stride| _ = notes.add(Op::Decorate, &[], &[Decoration::ArrayStride, stride]));
+                stride
+                    .into_iter()
+                    .for_each(|stride| _ = notes.add(Op::Decorate, &[], &[Decoration::ArrayStride, stride]));
             });
             let op = if len.is_some() { Op::TypeArray } else { Op::TypeRuntimeArray };
             let operands: Vec<Value> = [element.ty.0].into_iter().chain(len).collect();
@@ -289,7 +305,8 @@ impl Struct {
         if let (Shape::Vector { element, len }, true) = (globals.shape(member.ty), is_misplaced) {
             let component = numeric(globals, element);
             let place = |index: u32| offset.saturating_add(index * component.size);
-            let indices: Vec<u32> = (0..len).map(|index| self.add(globals, place(index), component.clone()).0).collect();
+            let indices: Vec<u32> =
+                (0..len).map(|index| self.add(globals, place(index), component.clone()).0).collect();
             return (indices.first().copied().unwrap_or(0), Form::Spread.into());
         }
         if offset > round_up(self.end, member.alignment) {
@@ -327,14 +344,21 @@ impl Struct {
     }
 
     fn stored(&self, ty: Type, span: u32, form: Rc<Form>) -> Stored {
-        Stored { ty, form, size: round_up(self.end.max(span), self.alignment), alignment: self.alignment, fits: self.fits }
+        Stored {
+            ty,
+            form,
+            size: round_up(self.end.max(span), self.alignment),
+            alignment: self.alignment,
+            fits: self.fits,
+        }
     }
 
     fn declare(mut self, globals: &mut Globals, span: u32, origin: Origin, form: Rc<Form>) -> Stored {
         if span > round_up(self.end, self.alignment) {
             self.pad(globals, span);
         }
-        let decorations = globals.notes.decorations(|set| self.notes.iter().for_each(|(op, words)| _ = set.add(*op, &[], words)));
+        let decorations =
+            globals.notes.decorations(|set| self.notes.iter().for_each(|(op, words)| _ = set.add(*op, &[], words)));
         let ty = globals.declare(Inst::untyped(Op::TypeStruct).decorated(decorations).at(origin), &self.members, &[]);
         self.stored(Type(ty), span, form)
     }

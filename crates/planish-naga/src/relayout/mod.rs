@@ -27,7 +27,8 @@ pub fn run(module: &mut Module, functions: &[usize], target: Target) -> Result<(
     let declared = globals.iter();
     for variable in globals.iter() {
         let inst = globals[variable];
-        let (Op::Variable, Some(class), Some(ty)) = (inst.op, globals.storage_class(inst.ty), globals.pointee(inst.ty)) else {
+        let (Op::Variable, Some(class), Some(ty)) = (inst.op, globals.storage_class(inst.ty), globals.pointee(inst.ty))
+        else {
             continue;
         };
         let block = if globals[ty.0].op == Op::TypeStruct { ty } else { globals.member_type(ty, 0).unwrap_or(ty) };
@@ -55,7 +56,8 @@ pub fn run(module: &mut Module, functions: &[usize], target: Target) -> Result<(
     // Any other type is now only that of values, whose layout does not matter.
     for ty in declared.filter(|&ty| !forms.is_stored(Type(ty))) {
         if matches!(globals[ty].op, Op::TypeStruct | Op::TypeArray) {
-            let decorations = globals.notes.filtered(globals[ty].decorations, |op, literals| !forms::is_layout(op, literals));
+            let decorations =
+                globals.notes.filtered(globals[ty].decorations, |op, literals| !forms::is_layout(op, literals));
             globals.set_decorations(ty, decorations);
         }
     }

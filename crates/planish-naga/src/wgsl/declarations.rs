@@ -31,7 +31,9 @@ impl<'a> Printer<'a> {
         let functions = self.aside(Printer::functions)?;
         let variables = self.aside(|it| {
             for (handle, variable) in module.global_variables.iter() {
-                if it.variables[handle.index()].is_some() || (variable.binding.is_some() && !it.style.drop_unused_bindings) {
+                if it.variables[handle.index()].is_some()
+                    || (variable.binding.is_some() && !it.style.drop_unused_bindings)
+                {
                     it.variable_declaration(handle, variable, &layouter)?;
                 }
             }
@@ -164,7 +166,8 @@ impl<'a> Printer<'a> {
 
     fn functions(&mut self) -> Result<()> {
         let (module, info) = (self.module, self.info);
-        let entries: Vec<char> = module.entry_points.iter().map(|it| self.public_symbol(Kind::Fixed, &it.name)).collect();
+        let entries: Vec<char> =
+            module.entry_points.iter().map(|it| self.public_symbol(Kind::Fixed, &it.name)).collect();
         for (handle, function) in module.functions.iter() {
             // With no entry point, other code will be added that calls these.
             let kind = if entries.is_empty() { Kind::Fixed } else { Kind::Global };

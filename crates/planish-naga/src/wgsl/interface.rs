@@ -33,7 +33,8 @@ pub fn reflected_types(module: &Module) -> Vec<bool> {
 impl<'a> Printer<'a> {
     /// Adds the symbol of a declaration that a host can see.
     pub fn public_symbol(&mut self, kind: Kind, name: &'a str) -> char {
-        let symbol = self.symbols.add(if kind == Kind::Global && self.style.keep_names { Kind::Kept } else { kind }, name);
+        let symbol =
+            self.symbols.add(if kind == Kind::Global && self.style.keep_names { Kind::Kept } else { kind }, name);
         self.public.push((name.into(), symbol));
         symbol
     }

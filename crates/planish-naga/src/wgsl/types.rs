@@ -104,7 +104,8 @@ impl<'a> Printer<'a> {
         }
         let declared = &self.module.types[ty];
         let (owner, is_reflected) = (declared.name.as_deref().unwrap_or("Struct"), self.is_reflected[ty.index()]);
-        let symbol = if is_reflected { self.public_symbol(Kind::Global, owner) } else { self.symbols.add(Kind::Global, owner) };
+        let symbol =
+            if is_reflected { self.public_symbol(Kind::Global, owner) } else { self.symbols.add(Kind::Global, owner) };
         let members = if let TypeInner::Struct { members, .. } = &declared.inner { &members[..] } else { &[] };
         let (mut taken, mut counters, mut short) = (FxHashSet::default(), FxHashMap::default(), short_names());
         let is_minified = self.minify && !self.is_predeclared(ty) && !(is_reflected && self.style.keep_names);

@@ -4,7 +4,7 @@ use planish::Options;
 use planish::shader::{Language, Shader, Text};
 use planish_testkit::compile_glsl;
 
-use crate::{assert_mentions, kernel, optimized, parse, refusal, run, spirv_of, variants, write};
+use crate::{assert_mentions, kernel, optimized, parse, run, spirv_of, variants, write};
 
 const GLSL: &str = "#version 450
 // Größe
@@ -79,17 +79,6 @@ fn glsl_keeps_its_meaning() {
         assert_eq!(run(words, &[], &[0, 1, 4]), [0, 8, 6]);
         assert_eq!(run(words, &[], &[1, 1, 0]), [1, 2, 10]);
     }
-}
-
-#[test]
-fn an_array_of_std140_is_refused_as_wgsl_but_not_as_hlsl() {
-    let glsl = "#version 450\nlayout(binding = 0, std140) buffer B { float a[4]; };\nvoid main() { a[1] = 2.0; }";
-    let shader = Shader::from_spirv(compile_glsl(glsl).unwrap());
-    assert_eq!(
-        refusal(shader.clone(), Text::Wgsl),
-        "WGSL cannot express an array of 4-byte elements with a stride of 16"
-    );
-    assert_mentions(&write(shader, Text::Hlsl, &Options::default()), &["16"]);
 }
 
 #[test]

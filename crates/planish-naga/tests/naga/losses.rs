@@ -1,10 +1,10 @@
 //! Each language says what the source did, or refuses by name.
 
-use planish::Options;
 use planish::shader::{Shader, Text};
+use planish::{Notice, Options};
 
 use crate::spirv::of_glsl;
-use crate::{DATA, assert_mentions, kernel, optimized, parse, refusal, run, spirv_of, write};
+use crate::{DATA, assert_mentions, kernel, optimized, parse, refusal, write};
 
 const GLSL: Text = Text::Glsl { entry_point: None };
 const ALL: [Text; 4] = [Text::Wgsl, Text::Msl, Text::Hlsl, GLSL];
@@ -22,39 +22,13 @@ fn assert_refused(shader: &Shader, languages: &[Text], feature: &str) {
 }
 
 #[test]
-fn a_first_member_keeps_its_offset() {
-    let shader =
-        of_glsl("comp", "layout(binding = 0) buffer B { layout(offset = 8) uint r; }; void main() { r = 7u; }");
-    for language in [Text::Wgsl, Text::MinifiedWgsl] {
-        assert_eq!(run(&spirv_of(&text(shader.clone(), language)), &[], &[0; 3]), [0, 0, 7]);
-    }
-    assert_refused(&shader, &[GLSL], "`r` at offset 8");
-}
-
-#[test]
-fn a_layout_that_the_language_would_change_is_refused() {
-    let strided = of_glsl("comp", "layout(binding = 0, std140) buffer B { float s[4]; }; void main() { s[0] = s[1]; }");
-    assert_refused(&strided, &[Text::Wgsl, Text::Msl, GLSL], "a stride of 16");
-    let member = |attribute: &str| {
-        parse(&format!(
-            "struct S {{ a: u32, {attribute} b: u32 }} @group(0) @binding(0) var<storage, read_write> s: S;
-            @compute @workgroup_size(1) fn main() {{ s.b = s.a; }}"
-        ))
-    };
-    assert_refused(&member("@align(16)"), &[GLSL], "`b` at offset 16");
-    assert_mentions(&text(member(""), GLSL), &["std430"]);
-    let matrix = parse(&kernel("data[0] = u32(m[1].x);", "@group(0) @binding(1) var<uniform> m: mat2x2f;"));
-    assert_refused(&matrix, &[GLSL], "a matrix of 2 rows");
-}
-
-#[test]
 fn qualifiers_that_would_vanish_are_refused() {
     let buffer = "layout(binding = 0) buffer B { float a, b; };";
     let precise = of_glsl("comp", &format!("{buffer} void main() {{ precise float t = (a + b) - a; b = t; }}"));
     assert_refused(&precise, &ALL, "`precise`");
     let image =
         "layout(binding = 0, r32ui) coherent uniform uimage2D i; void main() { imageStore(i, ivec2(0), uvec4(1)); }";
-    assert_refused(&of_glsl("comp", image), &ALL, "a coherent or volatile image (`i`)");
+    assert_refused(&of_glsl("comp", image), &ALL, "a coherent or volatile image or variable (`i`)");
     let spin = "layout(binding = 0) volatile buffer B { uint flag; }; void main() { while (flag == 0u) {} }";
     assert_refused(&of_glsl("comp", spin), &[Text::Msl, Text::Hlsl], "a volatile buffer");
     let modelled =
@@ -92,12 +66,87 @@ fn metal_gets_the_point_size_and_no_slot_or_fence_that_it_lacks() {
 }
 
 #[test]
-fn hlsl_refuses_the_number_of_workgroups_and_arrays_of_buffers() {
+fn hlsl_reads_the_number_of_workgroups_from_a_buffer_and_says_so() {
     let count =
         format!("{DATA} @compute @workgroup_size(1) fn main(@builtin(num_workgroups) n: vec3u) {{ data[0] = n.x; }}");
-    assert_refused(&parse(&count), &[Text::Hlsl], "the number of workgroups");
+    let output = parse(&count).optimize_to_text(Text::Hlsl, &Options::default(), &mut |_| {}).unwrap();
+    assert_mentions(&output.code, &["_NagaConstants: register(b1, space1)", "uint3(_NagaConstants.first_vertex"]);
+    assert_eq!(output.notices, [Notice::WorkgroupCount { space: 1 }]);
+}
+
+#[test]
+fn what_nagas_writers_get_wrong_or_panic_on_is_refused() {
     let many = of_glsl("comp", "layout(binding = 0) buffer B { uint v[]; } b[4]; void main() { b[1].v[0] = 1u; }");
     assert_refused(&many, &[Text::Hlsl], "an array of buffers");
+    assert_refused(&many, &[GLSL], "BINDING_ARRAY");
+    let wide = of_glsl("comp", "layout(binding = 0) buffer B { double d; }; void main() { d *= d; }");
+    assert_refused(&wide, &[Text::Msl], "f64");
+    assert_refused(&of_glsl("frag", "void main() { gl_SampleMask[0] = 1; }"), &[GLSL], "the sample mask");
+    let depth = "@group(0) @binding(0) var t: texture_depth_2d; @group(0) @binding(1) var s: sampler;
+        @fragment fn main() -> @location(0) f32 { return textureSample(t, s, vec2f()); }";
+    assert_refused(&parse(depth), &[GLSL], "a depth texture with no comparison");
+}
+
+#[test]
+fn a_decoration_that_is_not_known_to_carry_over_is_refused() {
+    let fixed = "layout(location = 0) invariant out vec4 v; void main() { v = vec4(1); gl_Position = v; }";
+    assert_refused(&of_glsl("vert", fixed), &ALL, "an invariant output other than the position (`v`)");
+    let each = "layout(location = 0) sample flat in float v; layout(location = 0) out float o; void main() { o = v; }";
+    assert_refused(&of_glsl("frag", each), &ALL, "for each sample (`v`)");
+    let words =
+        of_glsl("comp", "layout(binding = 0) buffer B { uint a; } b; void main() { b.a = 1u; }").into_spirv().unwrap();
+    let listing = planish_testkit::disassemble(&words).unwrap();
+    let aliased = planish_testkit::assemble(
+        &listing.replace("OpDecorate %b Binding 0", "OpDecorate %b Binding 0\nOpDecorate %b Aliased"),
+    );
+    assert_refused(&Shader::from_spirv(aliased.unwrap()), &ALL, "the decoration Aliased (`b`)");
+}
+
+#[test]
+fn a_sample_at_level_0_is_written_as_hlsl_has_it() {
+    let source = "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s; layout(location = 0) out vec4 o;
+        void main() { o = textureLodOffset(sampler2D(t, s), vec2(0.5), 0.0, ivec2(1)); }";
+    assert_mentions(&text(of_glsl("frag", source), Text::Hlsl), &[".SampleLevel("]);
+    assert_mentions(&text(of_glsl("frag", source), GLSL), &["ivec2(1, 1)"]);
+}
+
+#[test]
+fn an_image_that_is_marked_as_depth_may_have_colours() {
+    let marked = |components: &str| {
+        let source = format!(
+            "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s; layout(location = 0) out float o;
+            void main() {{ o = texture(sampler2D(t, s), vec2(0.5)).{components}; }}"
+        );
+        let listing = planish_testkit::disassemble(&of_glsl("frag", &source).into_spirv().unwrap()).unwrap();
+        text(
+            Shader::from_spirv(planish_testkit::assemble(&listing.replace("2D 0 0 0", "2D 1 0 0")).unwrap()),
+            Text::Wgsl,
+        )
+    };
+    assert_mentions(&marked("x"), &["texture_depth_2d"]);
+    assert_mentions(&marked("y"), &["texture_2d<f32>"]);
+}
+
+#[test]
+fn an_invocation_that_discards_stays_for_its_neighbours_derivatives() {
+    let shader = |body: &str| {
+        parse(&format!(
+            "override limit = 0.5; fn cut(x: f32) {{ if x < limit {{ discard; }} }}
+            @fragment fn main(@location(0) x: f32) -> @location(0) f32 {{ var y = x; {body} return y; }}"
+        ))
+    };
+    let listing = |body: &str| {
+        let words = shader(body).into_spirv().unwrap();
+        planish_testkit::validate(&words).unwrap();
+        planish_testkit::disassemble(&words).unwrap()
+    };
+    for body in ["cut(x); y = dpdx(x);", "for (var i = 0; i < 9; i++) { y = dpdx(y); cut(y); }"] {
+        assert!(listing(body).contains("OpDemoteToHelperInvocation") && !listing(body).contains("OpKill"));
+        let glsl = shader(body).optimize_to_text(GLSL, &Options::default(), &mut |_| {}).unwrap().code;
+        assert_mentions(&glsl, &["demote;"]);
+        planish_testkit::compile_glsl_with(&glsl, "frag", &[]).unwrap();
+    }
+    assert_mentions(&listing("y = dpdx(x); cut(y);"), &["OpKill"]);
 }
 
 #[test]

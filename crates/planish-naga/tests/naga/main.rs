@@ -1,13 +1,18 @@
 //! WGSL and GLSL in, and text out, through the library.
 
 mod browsers;
+mod dawn;
+mod dialect;
 mod execution;
 mod inputs;
 mod interface;
+mod layouts;
 mod losses;
+mod minifying;
 mod overrides;
 mod random;
 mod reading;
+mod samplers;
 mod spirv;
 
 use planish::shader::{Language, Shader, Text};
@@ -87,6 +92,15 @@ fn run(words: &[u32], constants: &[(u32, u64)], data: &[u32]) -> Vec<u32> {
 #[track_caller]
 fn spirv_of(wgsl: &str) -> Vec<u32> {
     parse(wgsl).into_spirv().unwrap()
+}
+
+/// The second module must do what the first does.
+#[track_caller]
+fn assert_agree(before: &[u32], after: &[u32]) {
+    let mut settings = planish::verify::Settings::default();
+    (settings.trials, settings.defined_only) = (40, true);
+    let verdict = planish::verify::verify(before, after, &settings);
+    assert!(matches!(verdict.outcome, planish::verify::Outcome::Agree), "{verdict}");
 }
 
 #[track_caller]

@@ -1,12 +1,13 @@
 //! Random programs give the same results after SPIR-V to WGSL, and again after WGSL to WGSL.
 //!
-//! `PLANISH_SEEDS=A..B` chooses other seeds.
+//! `PLANISH_SEEDS=A..B` chooses other seeds. With `PLANISH_DAWN`, the results are also those of a browser.
 
 use anyhow::{Result, ensure};
 use planish::Options;
 use planish::shader::{Language, Shader, Text};
-use planish_random::{Case, Failure, Features, Trial};
+use planish_random::{Case, Failure, FailureKind, Features, Trial};
 
+use crate::dawn::Dawn;
 use crate::{keep, variants};
 
 /// What WGSL has, and what can be put in its terms.
@@ -34,28 +35,39 @@ fn translate(shader: Shader, (options, text): &(Options, Text), latest: &mut Str
 }
 
 /// `latest` gets each WGSL text in turn.
-fn check(case: &Case, seed: u64, latest: &mut String) -> Result<(), Failure> {
+fn check(case: &Case, seed: u64, latest: &mut String, dawn: &mut Option<Dawn>) -> Result<(), Failure> {
     let (mut trial, variants) = (Trial::new(case)?, variants());
     let (first, second) = (&variants[seed as usize % 3], &variants[seed as usize / 3 % 3]);
     trial.judge(|words| translate(Shader::from_spirv(words.into()), first, latest))?;
-    trial.judge(|_| translate(Shader::parse(&*latest, Language::Wgsl, "input")?, second, latest)).map(drop)
+    let from_spirv = latest.clone();
+    trial.judge(|_| translate(Shader::parse(&*latest, Language::Wgsl, "input")?, second, latest))?;
+    let Some(dawn) = dawn else { return Ok(()) };
+    if seed.is_multiple_of(2) {
+        *latest = from_spirv;
+    }
+    let outcome = dawn.run(case, latest).and_then(|outcome| outcome.must_equal(&trial.expected));
+    outcome.map_err(|error| Failure { kind: FailureKind::FaultyOutput, detail: format!("in Dawn, {error}") })
 }
 
 #[test]
 fn programs_survive_the_trip() {
     let seeds = std::env::var("PLANISH_SEEDS").unwrap_or("0..90".into());
     let (first, end) = seeds.split_once("..").unwrap();
+    let dawn = &mut Dawn::if_asked_for();
+    // lavapipe miscounts such loops.
+    let features = if dawn.is_some() { FEATURES - Features::WRAPPING_LOOPS } else { FEATURES };
     for seed in first.parse().unwrap()..end.parse().unwrap() {
-        let (mut case, mut latest) = (Case::generate(seed, FEATURES), String::new());
-        let mut outcome = check(&case, seed, &mut latest);
+        let (mut case, mut latest) = (Case::generate(seed, features), String::new());
+        let mut outcome = check(&case, seed, &mut latest, dawn);
         if outcome.as_ref().is_err_and(|it| LACKING.iter().any(|feature| it.detail.contains(feature))) {
-            case = Case::generate(seed, FEATURES - Features::SPEC_CONSTANTS - Features::ATOMICS);
-            outcome = check(&case, seed, &mut latest);
+            case = Case::generate(seed, features - Features::SPEC_CONSTANTS - Features::ATOMICS);
+            outcome = check(&case, seed, &mut latest, dawn);
         }
         if let Err(failure) = outcome {
-            let case = case.shrink(|case| check(case, seed, &mut latest).is_err_and(|it| it.kind == failure.kind));
+            let case =
+                case.shrink(|case| check(case, seed, &mut latest, dawn).is_err_and(|it| it.kind == failure.kind));
             latest.clear();
-            let failure = check(&case, seed, &mut latest).unwrap_err();
+            let failure = check(&case, seed, &mut latest, dawn).unwrap_err();
             panic!("seed {seed}: {failure}\n{}\n{latest}", planish::print(&case.words).unwrap());
         }
     }

@@ -119,33 +119,15 @@ fn what_wgsl_lacks_is_named() {
         format!("{declaration}\nlayout(binding = 0) buffer B {{ uint d; }};\nvoid main() {{ {body} }}")
     };
     let cases = [
-        (
-            "frag",
-            buffer("layout(binding = 1) uniform sampler2D s;", "d = uint(texture(s, vec2(0)).x);"),
-            "a combined image and sampler",
-        ),
         ("geom", buffer("layout(points) in; layout(points, max_vertices = 1) out;", ""), "the stage Geometry"),
+        ("comp", buffer("layout(binding = 0) buffer C { uint e; };", "d = e;"), "two resources on one binding"),
+        ("vert", buffer("", "d = 1;"), "a vertex shader that has no position"),
         ("frag", buffer("", "d = gl_Layer;"), "the built-in Layer"),
         ("vert", buffer("", "gl_Position = vec4(0); gl_PointSize = 2;"), "the built-in PointSize"),
         (
             "comp",
-            buffer("layout(binding = 1, row_major) uniform U { mat2 m; };", "d = uint(m[0][1]);"),
-            "a row-major matrix",
-        ),
-        (
-            "comp",
-            buffer("layout(binding = 1) uniform U { mat2 m; };", "d = uint(m[0][1]);"),
-            "a matrix of 2 rows with a stride of 16 bytes",
-        ),
-        (
-            "comp",
             buffer("", "d = 1; memoryBarrierBuffer(); d = 2;"),
             "a memory barrier that is not beside a control barrier",
-        ),
-        (
-            "comp",
-            buffer("#extension GL_KHR_shader_subgroup_basic : require", "d = uint(subgroupElect());"),
-            "OpGroupNonUniformElect",
         ),
         (
             "comp",

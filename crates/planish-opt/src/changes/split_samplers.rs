@@ -123,7 +123,8 @@ impl Splitter {
 
     /// An instruction that gives a combined value becomes the image's, and a copy after it the sampler's.
     fn visit(&mut self, globals: &mut Globals, editor: &mut Editor, at: Value) -> Result<(), ChangeError> {
-        let (inst, operands) = (editor[at], editor.operands(at));
+        // They are not resolved: the result of an `Image` is the same value as a combined one, and must not be taken for it.
+        let (inst, operands) = (editor[at], Values::from_slice(editor.values(at)));
         let first = operands.first().and_then(|first| self.halves(*first));
         match (inst.op, self.types.get(&inst.ty).copied(), first) {
             (Op::Param, Some(types), _) if at.index() < self.parameters => {
@@ -132,7 +133,9 @@ impl Splitter {
                 self.locals.insert(at, [at, editor.insert(editor.next(at), sampler, &[], &[])]);
             }
             (Op::SampledImage, ..) => {}
-            (op, Some(types), Some(halves)) if is_chain(op) || matches!(op, Op::Load | Op::CopyObject | Op::CompositeExtract) => {
+            (op, Some(types), Some(halves))
+                if is_chain(op) || matches!(op, Op::Load | Op::CopyObject | Op::CompositeExtract) =>
+            {
                 let literals = editor.literals(at).to_vec();
                 let copy = Inst::new(op, types[1]).decorated(inst.decorations).at(inst.origin);
                 let sampler = editor.insert(editor.next(at), copy, &[&halves[1..], &operands[1..]].concat(), &literals);
@@ -160,13 +163,14 @@ impl Splitter {
     }
 
     fn combine_operands(&mut self, globals: &mut Globals, editor: &mut Editor, at: Value) -> Result<(), ChangeError> {
-        for (position, operand) in editor.operands(at).into_iter().enumerate() {
+        for (position, operand) in Values::from_slice(editor.values(at)).into_iter().enumerate() {
             let Some(halves) = self.halves(operand) else { continue };
             if !operand.is_local() || globals[editor[operand].ty.0].op != Op::TypeImage {
                 return Err(ChangeError(format!("combined images and samplers are used whole by Op{}", editor[at].op)));
             }
             let ty = globals.intern_type(Op::TypeSampledImage, &[editor[operand].ty.0], &[]);
-            let combined = editor.insert(at, Inst::new(Op::SampledImage, ty).decorated(editor[operand].decorations), &halves, &[]);
+            let combined =
+                editor.insert(at, Inst::new(Op::SampledImage, ty).decorated(editor[operand].decorations), &halves, &[]);
             editor.set_operand(at, position, combined);
         }
         Ok(())

@@ -16,7 +16,7 @@ mod volatile;
 use planish_spec::{LoopControl, Op};
 
 pub use capabilities::trim_capabilities;
-pub use descriptor_sets::switch_descriptor_set;
+pub use descriptor_sets::{switch_binding, switch_descriptor_set};
 pub use ids::{canonicalize_ids, compact_ids};
 pub use interface::remove_unused_interface_variables;
 pub use strip::{strip_debug, strip_non_semantic};

@@ -1,8 +1,8 @@
 //! Takes a shader through the IR and the passes to one of naga's modules.
 
 use planish_ir::Module;
-use planish_opt::changes::{ChangeError, inline_exhaustively, split_samplers};
 use planish_naga::{Bridge, LowerOptions, MovedSampler, Names, Source, Target, naga, separate_samplers};
+use planish_opt::changes::{ChangeError, inline_exhaustively, split_samplers};
 
 use super::{Form, Shader, failed};
 use crate::{Change, Error, Notice, Options, Stage, Step, steps};
@@ -41,7 +41,15 @@ impl Shader {
         observer: &mut dyn FnMut(Stage<'_>),
         write: impl Fn(Source) -> Outcome<T>,
     ) -> Result<(T, Vec<Notice>), Error> {
-        let (options, failed) = (&*self.fix_overrides(options)?, move |error| destination.failed(error));
+        let (mut options, failed) = (self.fix_overrides(options)?, move |error| destination.failed(error));
+        // Only buffers that come from SPIR-V can be given other types.
+        if let Form::Naga(source) = &self.form
+            && source.needs_relayout(destination.target)
+        {
+            self.form = Form::Spirv(source.to_spirv(false).map_err(failed)?);
+            options.to_mut().preserve_bindings = true;
+        }
+        let options = &*options;
         if options.write_options().strip_debug {
             destination.names = Names::None;
         }
@@ -54,12 +62,6 @@ impl Shader {
             }
             write(source).map(|code| (code, notices))
         };
-        // Only buffers that come from SPIR-V can be given other types.
-        if let Form::Naga(source) = &self.form
-            && source.needs_relayout(destination.target)
-        {
-            self.form = Form::Spirv(source.to_spirv(false).map_err(failed)?);
-        }
         match self.form {
             Form::Spirv(mut words) => {
                 if changes.next().is_some() || !options.specs.is_empty() {
@@ -78,7 +80,12 @@ impl Shader {
                 if destination.is_wgsl() && !lowered.settle_uniformity() {
                     notices.push(Notice::NotUniform);
                 }
-                let moved = moved.into_iter().map(|MovedSampler { name, group, from, to }| Notice::MovedSampler { name, group, from, to });
+                let moved = moved.into_iter().map(|MovedSampler { name, group, from, to }| Notice::MovedSampler {
+                    name,
+                    group,
+                    from,
+                    to,
+                });
                 finish(lowered, moved.chain(notices).collect()).map_err(failed)
             }
             Form::Naga(mut source) => {
@@ -117,6 +124,10 @@ fn optimize(
     for step in options.steps.iter().filter(|step| step.change().is_none()) {
         steps::take_on_ir(step, &mut module, options, &mut writing, observer)?;
     }
-    let lowering = LowerOptions { target: destination.target, names: destination.names, preserve_bindings: writing.preserve_bindings };
+    let lowering = LowerOptions {
+        target: destination.target,
+        names: destination.names,
+        preserve_bindings: writing.preserve_bindings,
+    };
     Ok(planish_naga::lower(module, bridge, lowering))
 }

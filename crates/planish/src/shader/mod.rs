@@ -233,6 +233,8 @@ fn failed(language: &'static str) -> impl Fn(planish_naga::Error) -> Error {
     move |error| match error {
         planish_naga::Error::Invalid(diagnostics) => Error::Source { diagnostics },
         planish_naga::Error::Internal(cause) => Error::Internal { cause },
-        planish_naga::Error::Lacks(feature) => Error::Inexpressible { language, feature },
+        planish_naga::Error::Lacks(feature) | planish_naga::Error::Needs(feature) => {
+            Error::Inexpressible { language, feature }
+        }
     }
 }

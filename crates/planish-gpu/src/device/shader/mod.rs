@@ -61,7 +61,11 @@ impl Device {
                 options.preserve_bindings = true;
                 let mut style = WgslOptions::default();
                 style.for_wgpu = true;
-                let text = Shader::from_spirv(words).with_wgsl_options(style).optimize_to_text(Text::Wgsl, &options, &mut |_| {});
+                let text = Shader::from_spirv(words).with_wgsl_options(style).optimize_to_text(
+                    Text::Wgsl,
+                    &options,
+                    &mut |_| {},
+                );
                 let source = wgpu::ShaderSource::Wgsl(text.map_err(|error| context.refused(error))?.code.into());
                 context.guard(|| {
                     context.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })

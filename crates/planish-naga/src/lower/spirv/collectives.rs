@@ -83,7 +83,9 @@ impl Lowering<'_, '_> {
             Op::GroupNonUniformShuffleUp => GatherMode::ShuffleUp(lane()?),
             Op::GroupNonUniformShuffleDown => GatherMode::ShuffleDown(lane()?),
             Op::GroupNonUniformQuadBroadcast if is_in_quad => GatherMode::QuadBroadcast(lane()?),
-            Op::GroupNonUniformQuadBroadcast => return Err(lacks("a broadcast in a quad from a lane that is not constant")),
+            Op::GroupNonUniformQuadBroadcast => {
+                return Err(lacks("a broadcast in a quad from a lane that is not constant"));
+            }
             Op::GroupNonUniformQuadSwap => {
                 GatherMode::QuadSwap(match rest.first().and_then(|&it| self.view.globals.as_int(it)) {
                     Some(0) => Direction::X,
@@ -104,7 +106,8 @@ impl Lowering<'_, '_> {
     fn elect(&mut self) -> Result<Expr> {
         let [zero, argument] = [0, 1].map(|it| self.literal(naga::Literal::U32(it)));
         let ty = self.cx.insert_type(naga::Scalar::U32.to_inner_scalar());
-        let (result, collective_op) = (self.result(Expression::SubgroupOperationResult { ty }), CollectiveOperation::ExclusiveScan);
+        let (result, collective_op) =
+            (self.result(Expression::SubgroupOperationResult { ty }), CollectiveOperation::ExclusiveScan);
         self.push(Statement::SubgroupCollectiveOperation { op: S::Add, collective_op, argument, result });
         self.binary(naga::BinaryOperator::Equal, result, zero)
     }

@@ -32,7 +32,9 @@ impl Context<'_> {
                 let contents = (globals[global].ty, default_bits(globals, global));
                 let it = match ids.get(&id) {
                     Some(&(it, first)) if first == contents => it,
-                    Some(_) => return Err(lacks(format!("two specialisation constants that share the id {id} and differ"))),
+                    Some(_) => {
+                        return Err(lacks(format!("two specialisation constants that share the id {id} and differ")));
+                    }
                     None => self.declare_override(global, id)?,
                 };
                 ids.insert(id, (it, contents));

@@ -6,14 +6,16 @@ use naga::{
 };
 use planish_ir::{Op, Type, Value};
 use planish_spec::{Decoration, Dim, ImageOperands};
+use rustc_hash::FxHashSet;
 
-use crate::spirv_names::case_name;
 use super::survey::root_of;
+use crate::Target;
 use crate::error::{Result, lacks};
 use crate::lower::Context;
 use crate::lower::function::Lowering;
 use crate::lower::types::scalar_of;
 use crate::operands::Expr;
+use crate::spirv_names::case_name;
 
 /// SPIR-V's image formats, from number 1 on.
 #[rustfmt::skip]
@@ -43,6 +45,8 @@ impl Context<'_> {
             _ => return Err(lacks(format!("an image of the kind {}", case_name(Op::TypeImage, dim)))),
         };
         let allows = |denial| variable.is_none_or(|variable| globals.decoration(variable, denial).is_none());
+        // Vulkan pays no heed to `depth`, so the image may have colours after all.
+        let is_among = |set: &FxHashSet<Value>| variable.is_some_and(|variable| set.contains(&variable));
         let class = if sampled == STORAGE {
             let format = FORMATS.get((format as usize).wrapping_sub(1)).filter(|_| multi == 0);
             let mut access = StorageAccess::empty();
@@ -52,7 +56,9 @@ impl Context<'_> {
                 format: *format.ok_or_else(|| lacks("a storage image with no format, or with samples"))?,
                 access,
             }
-        } else if depth == 1 || variable.is_some_and(|variable| self.survey.compared.contains(&variable)) {
+        } else if is_among(&self.survey.compared)
+            || (depth == 1 && self.target == Target::Wgsl && !is_among(&self.survey.coloured))
+        {
             ImageClass::Depth { multi: multi != 0 }
         } else {
             ImageClass::Sampled { kind: scalar_of(globals, Type(texel))?.kind, multi: multi != 0 }
@@ -234,7 +240,10 @@ impl Lowering<'_, '_> {
             array_index = Some(self.build(Expression::As { expr, target: Scalar::I32 })?);
         }
         let level = match extras {
-            Extras { level: Some(level), .. } if globals.as_bits(level) == Some(0) => SampleLevel::Zero,
+            // For any other sample, naga writes a method that HLSL lacks.
+            Extras { level: Some(level), .. } if (compares || gathers) && globals.as_bits(level) == Some(0) => {
+                SampleLevel::Zero
+            }
             Extras { level: None, bias: None, gradients: None, .. } => {
                 if gathers {
                     SampleLevel::Zero

@@ -9,12 +9,13 @@ use naga::{
 use planish_ir::{Op, Shape, Type, Value};
 use planish_spec::{BuiltIn, Decoration, StorageClass};
 
-use crate::spirv_names::built_in_name;
+use crate::Target;
 use crate::bridge::{Entry, Meaning};
 use crate::error::{Result, lacks};
 use crate::lower::function::Lowering;
 use crate::lower::types::{Ty, scalar_of};
 use crate::operands::Expr;
+use crate::spirv_names::built_in_name;
 
 /// The parts of the result: for each, its variable, its place there, and the scalar to convert it to.
 #[derive(Default)]
@@ -230,11 +231,15 @@ impl Lowering<'_, '_> {
         };
         self.globals.insert(variable, pointer);
         for leaf in self.leaves(variable, ty, is_varying)? {
-            let is_written =
-                [None, leaf.path.first().copied()].iter().any(|&it| self.cx.survey.written.contains(&(variable, it)));
+            let parts = [(variable, None), (variable, leaf.path.first().copied())];
+            let is_given_one = parts.iter().any(|part| self.cx.survey.given_one.contains(part));
+            let is_written = parts.iter().any(|part| self.cx.survey.written.contains(part))
+                || (!is_given_one && !self.view.values(variable).is_empty());
             let is_wanted = match leaf.binding {
+                // Points in these languages have a size of 1.
+                Binding::BuiltIn(N::PointSize) if matches!(self.cx.target, Target::Wgsl | Target::Hlsl) => is_written,
                 // glslang declares these whether or not they are used.
-                Binding::BuiltIn(N::PointSize | N::ClipDistances | N::CullDistance) => is_written,
+                Binding::BuiltIn(N::PointSize | N::ClipDistances | N::CullDistance) => is_written || is_given_one,
                 // To return these is to replace what the rasteriser gave.
                 Binding::BuiltIn(N::FragDepth | N::SampleMask) => {
                     self.cx.survey.used.contains(&variable) || !self.view.values(variable).is_empty()

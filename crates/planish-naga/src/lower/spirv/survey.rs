@@ -15,7 +15,11 @@ pub struct Survey {
     pub atomics: FxHashMap<Value, FxHashSet<Path>>,
     /// The images and samplers of depth comparisons.
     pub compared: FxHashSet<Value>,
-    /// The outputs that are written, each with its member if that is all.
+    /// The images of which more than the first component is read.
+    pub coloured: FxHashSet<Value>,
+    /// The outputs that are given 1, each with its member if that is all.
+    pub given_one: FxHashSet<(Value, Option<u32>)>,
+    /// Likewise, those that are given anything else.
     pub written: FxHashSet<(Value, Option<u32>)>,
     /// The stride of the arrays of each struct.
     pub strides: FxHashMap<Type, u32>,
@@ -46,6 +50,10 @@ impl Survey {
 
     fn instruction(&mut self, view: View, at: Value) {
         let (op, values) = (view.op(at), view.values(at));
+        if op != Op::CompositeExtract || view.literals(at) != [0] {
+            let texels = values.iter().filter(|&&value| may_have_colours(view, value));
+            self.coloured.extend(texels.map(|&texel| root_of(view, view.values(texel)[0])));
+        }
         if super::is_atomic(op) {
             let (root, path) = path_of(view, values[0]);
             self.atomics.entry(root).or_default().insert(path);
@@ -58,11 +66,17 @@ impl Survey {
                 values.iter().filter(|&&it| view.globals.storage_class(view.ty(it)) == Some(StorageClass::Output))
             {
                 let (root, path) = path_of(view, output);
-                if !stores_one {
-                    self.written.insert((root, path.first().copied()));
-                }
+                let set = if stores_one { &mut self.given_one } else { &mut self.written };
+                set.insert((root, path.first().copied()));
             }
         }
+    }
+}
+
+fn may_have_colours(view: View, value: Value) -> bool {
+    match view.op(value) {
+        Op::ImageGather => view.values(value).get(2).and_then(|&component| view.globals.as_int(component)) != Some(0),
+        op => (Op::ImageSampleImplicitLod..=Op::ImageFetch).contains(&op) && view.globals.leaves(view.ty(value)) > 1,
     }
 }
 

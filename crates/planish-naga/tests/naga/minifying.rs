@@ -1,0 +1,62 @@
+//! What a host can still find in minified WGSL.
+
+use planish::Options;
+use planish::shader::{Output, Text, WgslOptions};
+
+use crate::{assert_mentions, parse};
+
+const SHADER: &str = "
+    struct Light { colour: vec3f, power: f32 }
+    struct Scene { lights: array<Light, 2>, a: f32 }
+    struct Scratch { total: f32, count: u32 }
+    struct Varyings { @location(0) weight: f32 }
+    @group(0) @binding(0) var<uniform> scene: Scene;
+    @group(0) @binding(1) var<uniform> spare: vec4f;
+    @group(0) @binding(2) var<uniform> dead: f32;
+    var<private> scratch: array<Scratch, 4>;
+    override gain = 2.0;
+    @fragment fn shade(varyings: Varyings) -> @location(0) f32 {
+        let unused = dead;
+        scratch[u32(scene.a)].total = scene.lights[1].power;
+        return scratch[u32(varyings.weight)].total * gain;
+    }";
+
+fn minified(choose: impl FnOnce(&mut WgslOptions)) -> Output<String> {
+    let mut style = WgslOptions::default();
+    choose(&mut style);
+    let shader = parse(SHADER).with_wgsl_options(style);
+    let output = shader.optimize_to_text(Text::MinifiedWgsl, &Options::default(), &mut |_| {}).unwrap();
+    parse(&output.code);
+    output
+}
+
+#[test]
+fn the_map_has_every_name_that_a_host_sees() {
+    let Output { code, names, .. } = minified(|_| {});
+    let expected = "Light Light.colour Light.power Scene Scene.a Scene.lights Varyings Varyings.weight dead gain scene shade spare";
+    assert_eq!(names.keys().cloned().collect::<Vec<_>>().join(" "), expected);
+    let declarations = [
+        format!("@binding(0)var<uniform>{}:{};", names["scene"], names["Scene"]),
+        format!(
+            "struct {}{{{}:array<{},2>,{}:",
+            names["Scene"], names["Scene.lights"], names["Light"], names["Scene.a"]
+        ),
+    ];
+    assert_mentions(&code, &[&declarations[0], &declarations[1]]);
+    assert!(!code.contains("scene") && names["shade"] == "shade", "{code}");
+}
+
+#[test]
+fn those_names_can_be_kept() {
+    let Output { code, names, .. } = minified(|style| style.keep_names = true);
+    assert!(names.iter().all(|(old, new)| old.rsplit('.').next() == Some(new)), "{names:?}");
+    assert_mentions(&code, &["scene.lights[1].power"]);
+    assert!(!code.contains("cratch") && !code.contains("total"), "{code}");
+}
+
+#[test]
+fn a_binding_is_dropped_only_if_no_automatic_layout_has_it() {
+    assert_mentions(&minified(|_| {}).code, &["@binding(1)"]);
+    let code = minified(|style| style.drop_unused_bindings = true).code;
+    assert!(!code.contains("@binding(1)") && code.contains("@binding(2)"), "{code}");
+}

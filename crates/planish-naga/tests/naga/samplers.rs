@@ -1,0 +1,54 @@
+//! Combined images and samplers.
+
+use planish::shader::Text;
+use planish::{Change, Notice, Options, Step};
+
+use crate::spirv::of_glsl;
+use crate::{assert_agree, assert_mentions, options, parse, refusal};
+
+const SHADER: &str = "
+    layout(set = 1, binding = 2) uniform sampler2D albedo;
+    layout(set = 1, binding = 3) uniform sampler2DShadow shadow;
+    layout(set = 1, binding = 4) uniform sampler2D table;
+    layout(location = 0) in vec3 uv; layout(location = 0) out vec4 colour;
+    vec4 look(float scale, sampler2D map, vec2 at) { return scale * texture(map, at / vec2(textureSize(map, 0))); }
+    float lit(sampler2DShadow map) { return texture(map, uv); }
+    void main() { colour = look(2.0, albedo, uv.xy) * lit(shadow) + texelFetch(table, ivec2(1), 0); }";
+
+#[test]
+fn they_are_split_in_variables_arrays_and_parameters() {
+    let arrays =
+        SHADER.replace("sampler2D albedo", "sampler2D albedo[3]").replace("2.0, albedo", "2.0, albedo[int(uv.z > 0)]");
+    for source in [SHADER, &arrays] {
+        let before = of_glsl("frag", source).into_spirv().unwrap();
+        let split = Step::Change(Change::SplitCombinedSamplers);
+        for steps in [vec![split.clone()], vec![split.clone(), Step::Optimize], vec![Step::Optimize, split]] {
+            let after = planish::optimize(&before, &options(|it| it.steps = steps)).unwrap().words;
+            planish_testkit::validate(&after).unwrap();
+            assert_agree(&before, &after);
+            let text = planish_testkit::disassemble(&after).unwrap();
+            assert_mentions(&text, &["%albedo_image Binding 2", "%albedo_sampler Binding 2"]);
+            assert!(!text.contains("%albedo "), "{text}");
+        }
+    }
+}
+
+#[test]
+fn in_wgsl_each_sampler_gets_a_binding_of_its_own() {
+    let output = of_glsl("frag", SHADER).optimize_to_text(Text::Wgsl, &Options::default(), &mut |_| {}).unwrap();
+    parse(&output.code);
+    let declarations = [
+        "@group(1) @binding(2) var albedo_image: texture_2d<f32>;",
+        "@group(1) @binding(502) var albedo_sampler: sampler;",
+        "@group(1) @binding(3) var shadow_image: texture_depth_2d;",
+        "@group(1) @binding(503) var shadow_sampler: sampler_comparison;",
+    ];
+    assert_mentions(&output.code, &declarations);
+    let moved = |name: &str, from| Notice::MovedSampler { name: name.into(), group: 1, from, to: from + 500 };
+    assert_eq!(output.notices, [moved("albedo_sampler", 2), moved("shadow_sampler", 3)]);
+}
+
+#[test]
+fn other_languages_are_left_to_spirv_cross() {
+    assert_mentions(&refusal(of_glsl("frag", SHADER), Text::Msl), &["a combined image and sampler", "SPIRV-Cross"]);
+}
