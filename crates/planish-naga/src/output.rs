@@ -77,7 +77,7 @@ impl Source {
 
     pub fn to_wgsl(&self, style: Style) -> Result<Printed> {
         match &self.verbatim {
-            Some(text) => Ok(Printed { text: text.clone(), names: BTreeMap::new() }),
+            Some(text) => Ok(Printed { text: text.clone(), ..Printed::default() }),
             None => crate::wgsl::print(self, style),
         }
     }

@@ -62,6 +62,8 @@ pub enum Notice {
     NotUniform,
     /// The output's language has no overrides, so these have their defaults.
     DefaultOverrides { names: Vec<String> },
+    /// The WGSL has these extensions of wgpu's, which browsers lack.
+    OnlyWgpu { features: Vec<String> },
     /// HLSL has no number of workgroups. The host must put it, as three `uint`s, in the constant buffer at register
     /// `b1` of this space.
     WorkgroupCount { space: u8 },
@@ -90,6 +92,9 @@ impl fmt::Display for Notice {
             }
             Notice::NotUniform => {
                 return f.write_str("browsers will reject a barrier that WGSL's rules do not show to be uniform");
+            }
+            Notice::OnlyWgpu { features } => {
+                return write!(f, "browsers will reject what only wgpu has: {}", features.join(", "));
             }
             Notice::WorkgroupCount { space } => {
                 return write!(

@@ -76,3 +76,30 @@ fn a_fault_is_shown_and_nothing_is_written() {
     assert_mentions(&desk.run("opt in.wgsl --minify -o out.spv", 2), &["--minify is for WGSL output"]);
     assert_eq!(desk.files(""), ["bad.wgsl", "in.spv", "in.wgsl"]);
 }
+
+#[test]
+fn a_map_of_names_is_written_beside_minified_wgsl() {
+    let desk = Desk::new();
+    let source = "struct Scene { power: f32 } @group(0) @binding(0) var<uniform> scene: Scene;
+        @group(0) @binding(1) var spare: sampler; @fragment fn main() -> @location(0) f32 { return scene.power; }";
+    desk.write("in/a.wgsl", source.as_bytes());
+    desk.run("opt --from wgsl in --minify --name-map --drop-unused-bindings --out-dir out", 0);
+    let names: serde_json::Value = serde_json::from_slice(&desk.read("out/a.wgsl.names.json")).unwrap();
+    let code = String::from_utf8(desk.read("out/a.wgsl")).unwrap();
+    assert_mentions(&code, &[&format!("return {}.{};", names["scene"], names["Scene.power"]).replace('"', "")]);
+    assert!(!code.contains("sampler"), "{code}");
+    assert_mentions(&desk.text("opt in/a.wgsl --minify --keep-names -o -"), &["return scene.power;"]);
+    assert_mentions(&desk.run("opt in/a.wgsl --minify --name-map -o -", 1), &["needs an output that is a file"]);
+    assert_mentions(&desk.run("opt in/a.wgsl --keep-names -o a.spv", 1), &["are for WGSL output"]);
+}
+
+#[test]
+fn a_moved_sampler_is_reported_and_verified() {
+    let desk = Desk::new();
+    let source = "#version 450
+        layout(binding = 3) uniform sampler2D map; layout(location = 0) in vec2 uv; layout(location = 0) out vec4 colour;
+        void main() { colour = texture(map, uv); }";
+    desk.write("a.frag", source.as_bytes());
+    let said = desk.run("opt --verify a.frag -o a.wgsl", 0);
+    assert_mentions(&said, &["agree", "@group(0) @binding(3), `map_sampler`, is now at @binding(503)"]);
+}

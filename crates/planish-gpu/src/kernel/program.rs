@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use planish::Notice;
 use planish::shader::{Output, Shader, Text, WgslOptions};
 use planish_ir::{Inst, Module, Op, Source};
 use planish_spec::binary::encode_string;
@@ -135,7 +136,11 @@ impl Program {
     /// For browsers too, which do.
     pub(super) fn strict_wgsl(&self, arguments: Arguments) -> Result<String> {
         let output = self.wgsl_with_notices(arguments, None, false)?;
-        output.notices.first().map_or(Ok(output.code), |notice| Err(self.cannot_compile(notice)))
+        output
+            .notices
+            .iter()
+            .find(|notice| !matches!(notice, Notice::OnlyWgpu { .. }))
+            .map_or(Ok(output.code), |notice| Err(self.cannot_compile(notice)))
     }
 
     /// For the interpreter: unoptimised, with the Rust line of each instruction, and with no check to hide an index that

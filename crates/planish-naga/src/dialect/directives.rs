@@ -10,8 +10,8 @@ pub struct Directives {
     pub requires: BTreeSet<String>,
     /// The promise in `@builtin(frag_depth, less)`, by the name of the struct or function that makes it.
     pub depth_modes: BTreeMap<String, String>,
-    /// To enable subgroups, if the module uses them. Browsers need that and wgpu refuses it, so source decides for itself.
-    pub enables_subgroups_in_use: bool,
+    /// No author has chosen between browsers and wgpu, so subgroups are enabled and wgpu's extensions are reported.
+    pub is_from_spirv: bool,
 }
 
 impl Directives {
@@ -31,7 +31,7 @@ impl Directives {
     }
 
     pub fn for_spirv() -> Directives {
-        Directives { enables_subgroups_in_use: true, ..Directives::default() }
+        Directives { is_from_spirv: true, ..Directives::default() }
     }
 }
 

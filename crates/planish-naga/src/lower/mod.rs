@@ -99,9 +99,15 @@ pub fn lower(mut ir: Module, bridge: Option<Bridge>, options: LowerOptions) -> R
     }
     for entry in std::mem::take(&mut cx.bridge.entries) {
         let (mut function, _, used) = Lowering::new(&mut cx, entry.function).function(Some(&entry))?;
-        for &resource in entry.resources.iter().filter(|resource| !used.contains(resource)) {
+        let mut resources: Vec<_> = entry.resources.iter().copied().filter(|it| !used.contains(it)).collect();
+        if cx.target == Target::Wgsl {
+            // A pointer that leads to no access is not written.
+            resources.extend(used.iter().filter(|&&it| cx.bridge.module.global_variables[it].binding.is_some()));
+        }
+        resources.sort_unstable();
+        for resource in resources {
             let mention = function.expressions.append(Expression::GlobalVariable(resource), Span::UNDEFINED);
-            function.named_expressions.insert(mention, "unused".into());
+            function.named_expressions.insert(mention, "binding".into());
         }
         cx.bridge.module.entry_points.push(naga::EntryPoint { function, ..entry.shell });
     }

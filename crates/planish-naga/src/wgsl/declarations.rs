@@ -149,7 +149,10 @@ impl<'a> Printer<'a> {
         for (flag, attribute) in
             [(MemoryDecorations::COHERENT, "@coherent "), (MemoryDecorations::VOLATILE, "@volatile ")]
         {
-            self.put(if variable.memory_decorations.contains(flag) { attribute } else { "" });
+            if variable.memory_decorations.contains(flag) {
+                self.only_wgpu.insert(attribute.trim_end());
+                self.put(attribute);
+            }
         }
         match address_space_str(variable.space) {
             (Some(space), Some(access)) => self.show(format_args!("var<{space}, {access}> ")),
@@ -185,6 +188,7 @@ impl<'a> Printer<'a> {
     }
 
     fn attributes(&mut self, entry: &EntryPoint) -> Result<()> {
+        self.only_wgpu.extend(entry.early_depth_test.map(|_| "@early_depth_test"));
         self.put(match entry.early_depth_test {
             None => "",
             Some(EarlyDepthTest::Force) => "@early_depth_test(force) ",
@@ -242,22 +246,13 @@ impl<'a> Printer<'a> {
 
         self.put("{");
         self.indent = 1;
-        // A binding stays in an entry point's layout only if it is mentioned.
-        for &at in function
-            .named_expressions
-            .keys()
-            .filter(|&&at| matches!(function.expressions[at], Expression::GlobalVariable(_)))
-        {
-            self.new_line();
-            self.put("_ = ");
-            self.expression(at, Context::Free)?;
-            self.put(";");
-        }
+        let start = self.out.len();
         for (variable, declared) in function.local_variables.iter().filter(|(_, it)| it.init.is_some()) {
             self.declare(variable, declared.init)?;
         }
         let ends_plainly = matches!(function.body.last(), Some(Statement::Return { value: None }));
         self.statements(&function.body[..function.body.len() - usize::from(ends_plainly)])?;
+        self.keep_bindings(symbol, function, info, start);
         (self.body, self.indent) = (None, 0);
         self.show(format_args!("{CLOSE}\n}}\n\n"));
         Ok(())

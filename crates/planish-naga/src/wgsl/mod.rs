@@ -4,6 +4,7 @@
 //! `diagnostic` and workgroup sizes that are overrides. Here `nesting` chooses the `let`s and `scopes` places
 //! the `var`s. Then the text is written with a mark for each name, and `symbols` fills those in.
 
+mod automatic_layout;
 mod built_ins;
 mod declarations;
 mod expressions;
@@ -21,7 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{Arena, Expression, Function, Module, TypeInner};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Source;
 use crate::dialect::Directives;
@@ -49,6 +50,8 @@ struct Printer<'a> {
     symbols: Symbols<'a>,
     /// The extensions to enable.
     extensions: BTreeSet<&'a str>,
+    /// What browsers lack, and wgpu takes with no directive.
+    only_wgpu: BTreeSet<&'a str>,
     /// The symbols of the declarations that have been mentioned. A struct's members follow its own.
     structs: Vec<Option<char>>,
     constants: Vec<Option<char>>,
@@ -59,6 +62,8 @@ struct Printer<'a> {
     /// The functions that invert matrices, by their scalar and size.
     inverses: Vec<(naga::Scalar, u8, char)>,
     purities: Vec<Purity>,
+    /// The symbols in the body of each function that has been printed, by its own.
+    mentions: FxHashMap<char, FxHashSet<char>>,
     /// The function being printed, unless this is a global expression.
     body: Option<Body<'a>>,
 }
@@ -84,10 +89,13 @@ pub struct Style {
     pub for_wgpu: bool,
 }
 
+#[derive(Default)]
 pub struct Printed {
     pub text: String,
     /// What each of the names that a host can see has become. A member's is `Struct.member`.
     pub names: BTreeMap<String, String>,
+    /// The extensions of wgpu's that it has, which the user has not asked for.
+    pub only_wgpu: Vec<String>,
 }
 
 pub fn print(source: &Source, style: Style) -> Result<Printed> {
@@ -108,6 +116,7 @@ pub fn print(source: &Source, style: Style) -> Result<Printed> {
         loops: 0,
         symbols: Symbols::default(),
         extensions: directives.enables.iter().map(String::as_str).collect(),
+        only_wgpu: BTreeSet::new(),
         structs: vec![None; module.types.len()],
         constants: vec![None; module.constants.len()],
         overrides: vec![None; module.overrides.len()],
@@ -116,12 +125,18 @@ pub fn print(source: &Source, style: Style) -> Result<Printed> {
         built_in_types: FxHashMap::default(),
         inverses: Vec::new(),
         purities: Vec::new(),
+        mentions: FxHashMap::default(),
         body: None,
     };
     let text = printer.module()?;
     let text = printer.symbols.finish(&text, style.minify)?;
     let names = printer.public.into_iter().rev().map(|(name, symbol)| (name, printer.symbols.name(symbol).into()));
-    Ok(Printed { text, names: names.collect() })
+    let mut printed = Printed { text, names: names.collect(), only_wgpu: Vec::new() };
+    if directives.is_from_spirv && !style.for_wgpu {
+        let enabled = printer.extensions.iter().filter(|name| name.starts_with("wgpu_"));
+        printed.only_wgpu = printer.only_wgpu.iter().chain(enabled).map(ToString::to_string).collect();
+    }
+    Ok(printed)
 }
 
 impl<'a> Printer<'a> {

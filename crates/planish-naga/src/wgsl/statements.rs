@@ -321,6 +321,9 @@ impl<'a> Printer<'a> {
     }
 
     fn barrier(&mut self, barrier: Barrier) {
+        if barrier.contains(Barrier::SUB_GROUP) {
+            self.only_wgpu.insert("subgroupBarrier");
+        }
         let names = [
             (Barrier::STORAGE, "storage"),
             (Barrier::WORK_GROUP, "workgroup"),

@@ -94,6 +94,12 @@ impl<'a> Symbols<'a> {
         self.list.len()
     }
 
+    /// The symbols in `text` that may be those of functions and variables.
+    pub fn globals_in(&self, text: &str) -> impl Iterator<Item = char> {
+        let is_global = |index: usize| matches!(self.list[index].0, Kind::Global | Kind::Kept);
+        marks(text, 0).map(|(_, mark)| mark).filter(move |&mark| index_of(mark).is_some_and(is_global))
+    }
+
     /// Whether `text` mentions a local that was not among the first `count` symbols.
     pub fn mentions_local_since(&self, text: &str, count: usize) -> bool {
         text.chars().filter_map(index_of).any(|index| index >= count && self.list[index].0 == Kind::Local)

@@ -86,6 +86,9 @@ impl<'a> Printer<'a> {
     }
 
     pub fn enable(&mut self, scalar: Scalar) {
+        if matches!(scalar, Scalar::I64 | Scalar::U64) {
+            self.only_wgpu.insert("64-bit integers");
+        }
         self.extensions.extend(match scalar {
             Scalar::F16 => Some("f16"),
             Scalar::F64 => Some("wgpu_f64"),
@@ -182,7 +185,7 @@ impl<'a> Printer<'a> {
     }
 
     pub fn enable_subgroups(&mut self) {
-        if self.directives.enables_subgroups_in_use {
+        if self.directives.is_from_spirv {
             self.extensions.insert("subgroups");
         }
     }
@@ -197,6 +200,9 @@ impl<'a> Printer<'a> {
                     matches!(built_in, BuiltIn::ClipDistances | BuiltIn::PrimitiveIndex | BuiltIn::DrawIndex)
                         .then_some(name),
                 );
+                if matches!(built_in, BuiltIn::ViewIndex | BuiltIn::DrawIndex) {
+                    self.only_wgpu.insert(name);
+                }
                 if name.contains("subgroup") {
                     self.enable_subgroups();
                 }

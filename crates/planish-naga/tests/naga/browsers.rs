@@ -105,3 +105,12 @@ fn spirv_is_not_held_to_the_rules_in_silence() {
         [Notice::NotUniform]
     );
 }
+
+#[test]
+fn extensions_that_only_wgpu_has_are_reported() {
+    let shader =
+        crate::spirv::of_glsl("comp", "layout(binding = 0) coherent buffer B { double d; }; void main() { d *= d; }");
+    let output = shader.optimize_to_text(Text::Wgsl, &Options::default(), &mut |_| {}).unwrap();
+    assert_eq!(output.notices, [Notice::OnlyWgpu { features: vec!["@coherent".into(), "wgpu_f64".into()] }]);
+    optimized(&output.code);
+}

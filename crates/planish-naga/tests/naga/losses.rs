@@ -4,7 +4,7 @@ use planish::shader::{Shader, Text};
 use planish::{Notice, Options};
 
 use crate::spirv::of_glsl;
-use crate::{DATA, assert_mentions, kernel, optimized, parse, refusal, write};
+use crate::{DATA, assert_mentions, kernel, optimized, parse, refusal, variants, write};
 
 const GLSL: Text = Text::Glsl { entry_point: None };
 const ALL: [Text; 4] = [Text::Wgsl, Text::Msl, Text::Hlsl, GLSL];
@@ -169,11 +169,26 @@ fn arithmetic_on_overrides_that_may_overflow_waits_until_the_shader_runs() {
 }
 
 #[test]
-fn a_binding_that_is_only_assigned_to_itself_is_still_mentioned() {
-    let (body, declarations) =
-        ("let v = s.m; s.m = v;", "struct S { m: mat2x2f } @group(0) @binding(1) var<storage, read_write> s: S;");
-    let wgsl = optimized(&kernel(body, declarations));
-    assert!(wgsl.contains("s.m = s.m;") || wgsl.contains("_ = &s;"), "{wgsl}");
+fn a_binding_that_is_used_to_no_effect_is_still_mentioned() {
+    let declarations = "struct S { m: mat2x2f } @group(0) @binding(1) var<storage, read_write> s: S;
+        fn read() { let v = s.m; } fn point() { let p = &s.m; } fn ignore(p: ptr<storage, mat2x2f, read_write>) {}";
+    for body in [
+        "let v = s.m; s.m = v;",
+        "let v = s.m[0];",
+        "let p = &s;",
+        "read();",
+        "point();",
+        "ignore(&s.m);",
+        "if false { s = S(); }",
+    ] {
+        for (options, language) in variants() {
+            let output = parse(&kernel(body, declarations)).optimize_to_text(language, &options, &mut |_| {}).unwrap();
+            let (code, name) = (&output.code[output.code.find("fn ").unwrap()..], &output.names["s"]);
+            let is_mentioned =
+                [format!("&{name};"), format!("{name}."), format!("{name} =")].iter().any(|it| code.contains(it));
+            assert!(is_mentioned, "{body}\n{code}");
+        }
+    }
 }
 
 #[test]

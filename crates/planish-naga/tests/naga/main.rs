@@ -16,7 +16,7 @@ mod samplers;
 mod spirv;
 
 use planish::shader::{Language, Shader, Text};
-use planish::{Goal, Options};
+use planish::{Goal, Notice, Options};
 use planish_interp::{Binding, Buffer, Checks, Program, Resources, Setup};
 
 /// Declares `data`, which [`run`] binds.
@@ -48,11 +48,11 @@ fn parse(wgsl: &str) -> Shader {
     Shader::parse(wgsl, Language::Wgsl, "test.wgsl").unwrap_or_else(|error| panic!("{error}\n{wgsl}"))
 }
 
-/// There must be no notice, and WGSL must be valid. With `PLANISH_KEEP=FOLDER`, it is saved for other tools.
+/// There must be no notice but of wgpu's extensions, and WGSL must be valid. With `PLANISH_KEEP=FOLDER`, it is saved for other tools.
 #[track_caller]
 fn write(shader: Shader, text: Text, options: &Options) -> String {
     let output = shader.optimize_to_text(text, options, &mut |_| {}).unwrap_or_else(|error| panic!("{error}"));
-    assert_eq!(output.notices, []);
+    assert!(output.notices.iter().all(|it| matches!(it, Notice::OnlyWgpu { .. })), "{:?}", output.notices);
     if matches!(text, Text::Wgsl | Text::MinifiedWgsl) {
         parse(&output.code);
         keep(&output.code);

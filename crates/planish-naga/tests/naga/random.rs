@@ -3,8 +3,8 @@
 //! `PLANISH_SEEDS=A..B` chooses other seeds. With `PLANISH_DAWN`, the results are also those of a browser.
 
 use anyhow::{Result, ensure};
-use planish::Options;
 use planish::shader::{Language, Shader, Text};
+use planish::{Notice, Options};
 use planish_random::{Case, Failure, FailureKind, Features, Trial};
 
 use crate::dawn::Dawn;
@@ -29,7 +29,7 @@ const LACKING: [&str; 2] =
 fn translate(shader: Shader, (options, text): &(Options, Text), latest: &mut String) -> Result<Vec<u32>> {
     let output = shader.optimize_to_text(*text, options, &mut |_| {})?;
     *latest = output.code;
-    ensure!(output.notices.is_empty(), "{}", output.notices[0]);
+    ensure!(output.notices.iter().all(|it| matches!(it, Notice::OnlyWgpu { .. })), "{:?}", output.notices);
     keep(latest);
     Ok(Shader::parse(latest, Language::Wgsl, "output")?.unchecked().into_spirv()?)
 }
@@ -45,7 +45,10 @@ fn check(case: &Case, seed: u64, latest: &mut String, dawn: &mut Option<Dawn>) -
     if seed.is_multiple_of(2) {
         *latest = from_spirv;
     }
-    let outcome = dawn.run(case, latest).and_then(|outcome| outcome.must_equal(&trial.expected));
+    // With one workgroup, these qualifiers of wgpu's change nothing.
+    let outcome = dawn
+        .run(case, &latest.replace("@coherent", "").replace("@volatile", ""))
+        .and_then(|outcome| outcome.must_equal(&trial.expected));
     outcome.map_err(|error| Failure { kind: FailureKind::FaultyOutput, detail: format!("in Dawn, {error}") })
 }
 

@@ -187,18 +187,22 @@ impl Shader {
         let destination = Destination { language, target, names };
         let WgslOptions { keep_names, drop_unused_bindings, for_wgpu } = self.wgsl;
         let style = Style { minify: text == Text::MinifiedWgsl, keep_names, drop_unused_bindings, for_wgpu };
-        let (Printed { text: code, names }, notices) = self.lower(destination, options, observer, |mut source| {
-            let text = match text {
-                Text::Wgsl | Text::MinifiedWgsl => return source.to_wgsl(style),
-                Text::Msl => source.to_msl()?,
-                Text::Hlsl => source.to_hlsl()?,
-                Text::Glsl { entry_point } => {
-                    entry_point.into_iter().try_for_each(|name| source.keep_entry_point(name))?;
-                    source.to_glsl()?
-                }
-            };
-            Ok(Printed { text, names: BTreeMap::new() })
-        })?;
+        let (Printed { text: code, names, only_wgpu }, mut notices) =
+            self.lower(destination, options, observer, |mut source| {
+                let text = match text {
+                    Text::Wgsl | Text::MinifiedWgsl => return source.to_wgsl(style),
+                    Text::Msl => source.to_msl()?,
+                    Text::Hlsl => source.to_hlsl()?,
+                    Text::Glsl { entry_point } => {
+                        entry_point.into_iter().try_for_each(|name| source.keep_entry_point(name))?;
+                        source.to_glsl()?
+                    }
+                };
+                Ok(Printed { text, ..Printed::default() })
+            })?;
+        if !only_wgpu.is_empty() {
+            notices.push(Notice::OnlyWgpu { features: only_wgpu });
+        }
         Ok(Output { code, notices, names })
     }
 

@@ -1,0 +1,39 @@
+//! A pipeline's automatic layout has only the bindings that its entry point mentions, itself or through calls.
+//! The printer leaves out values that nothing uses, so it is the text that must be searched.
+
+use naga::valid::FunctionInfo;
+use naga::{AddressSpace, Expression, Function};
+use rustc_hash::FxHashSet;
+
+use super::Printer;
+
+impl Printer<'_> {
+    /// Adds `_ = &binding;` for each that an entry point has lost. The body that was just printed is from `start` on.
+    pub fn keep_bindings(&mut self, symbol: char, function: &Function, info: &FunctionInfo, start: usize) {
+        self.mentions.insert(symbol, self.symbols.globals_in(&self.out[start..]).collect());
+        let module = self.module;
+        if self.functions.last() == Some(&symbol) {
+            return;
+        }
+        let (mut pending, mut mentioned) = (vec![symbol], FxHashSet::default());
+        while let Some(caller) = pending.pop() {
+            pending.extend(self.mentions.get(&caller).into_iter().flatten().filter(|&&it| mentioned.insert(it)));
+        }
+        // Lowering names the expression of each binding that must stay.
+        let named = function.named_expressions.keys().map(|&at| &function.expressions[at]);
+        let named: FxHashSet<_> =
+            named.filter_map(|it| if let &Expression::GlobalVariable(it) = it { Some(it) } else { None }).collect();
+
+        let body = self.out.split_off(start);
+        for (handle, variable) in module.global_variables.iter().filter(|(_, variable)| variable.binding.is_some()) {
+            let is_mentioned = self.variables[handle.index()].is_some_and(|it| mentioned.contains(&it));
+            if !is_mentioned && (named.contains(&handle) || !info[handle].is_empty()) {
+                self.new_line();
+                self.put(if variable.space == AddressSpace::Handle { "_ = " } else { "_ = &" });
+                self.variable(handle);
+                self.put(";");
+            }
+        }
+        self.put(&body);
+    }
+}
