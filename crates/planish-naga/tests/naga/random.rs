@@ -6,6 +6,8 @@ use anyhow::{Result, ensure};
 use planish::shader::{Language, Shader, Text};
 use planish::{Notice, Options};
 use planish_random::{Case, Failure, FailureKind, Features, Trial};
+use planish_spec::{Decoration, Op};
+use planish_spirv::edit::binary::filter;
 
 use crate::dawn::Dawn;
 use crate::{keep, variants};
@@ -26,6 +28,11 @@ const FEATURES: Features = Features::WGSL
 const LACKING: [&str; 2] =
     ["a specialisation constant as the length", "an atomic operation on a component of a vector"];
 
+/// WGSL has no `precise`, and these programs round nothing.
+fn imprecise(words: &[u32]) -> Vec<u32> {
+    filter(words, |inst| !matches!((inst.op, inst.operands), (Op::Decorate, [_, Decoration::NoContraction])))
+}
+
 fn translate(shader: Shader, (options, text): &(Options, Text), latest: &mut String) -> Result<Vec<u32>> {
     let output = shader.optimize_to_text(*text, options, &mut |_| {})?;
     *latest = output.code;
@@ -38,7 +45,7 @@ fn translate(shader: Shader, (options, text): &(Options, Text), latest: &mut Str
 fn check(case: &Case, seed: u64, latest: &mut String, dawn: &mut Option<Dawn>) -> Result<(), Failure> {
     let (mut trial, variants) = (Trial::new(case)?, variants());
     let (first, second) = (&variants[seed as usize % 3], &variants[seed as usize / 3 % 3]);
-    trial.judge(|words| translate(Shader::from_spirv(words.into()), first, latest))?;
+    trial.judge(|words| translate(Shader::from_spirv(imprecise(words)), first, latest))?;
     let from_spirv = latest.clone();
     trial.judge(|_| translate(Shader::parse(&*latest, Language::Wgsl, "input")?, second, latest))?;
     let Some(dawn) = dawn else { return Ok(()) };
