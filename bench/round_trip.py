@@ -112,7 +112,9 @@ def hlsl_for_vulkan(text: str, formats: dict[Place, int]) -> str:
     text = re.sub(heap, r"\1 : register(s\3, space\2);", text)
     text = re.sub(r".*naga\w*(SamplerHeap|SamplerIndexArray).*register.*\n", "", text)
     for block in re.finditer(r"cbuffer \w+_block : register\(b0[^)]*\) \{ (uint4 (\w+_raw)\[\d+\];) \};", text):
-        declaration = f"struct Push {{ {block[1]} }}; [[vk::push_constant]] Push push;\n#define {block[2]} push.{block[2]}"
+        declaration = (
+            f"struct Push {{ {block[1]} }}; [[vk::push_constant]] Push push;\n#define {block[2]} push.{block[2]}"
+        )
         text = text.replace(block[0], declaration)
     if counts := re.search(r"ConstantBuffer<NagaConstants> _NagaConstants.*", text):
         built_in = "[[vk::ext_builtin_input(24)]] static const uint3 groups;"
@@ -168,7 +170,9 @@ class Trip:
             flags = ["--default-specs", "--defined-only", "--trials", "100"]
             verdict = attempt(self.planish, "verify", *flags, source, result)
             detail = (verdict.stdout + verdict.stderr).partition("\n")[0]
-            if verdict.returncode == 1 and re.search(r"\.Store\(.*\b(half|u?int16_t)|Load<(half|u?int16_t)", text.read_text()):
+            if verdict.returncode == 1 and re.search(
+                r"\.Store\(.*\b(half|u?int16_t)|Load<(half|u?int16_t)", text.read_text()
+            ):
                 return "unjudged", "for Vulkan, DXC makes a store of 16 bits a race on 32"
             return {0: "agrees", 1: "differs"}.get(verdict.returncode, "unjudged"), detail
 

@@ -84,8 +84,9 @@ fn a_map_of_names_is_written_beside_minified_wgsl() {
         @group(0) @binding(1) var spare: sampler; @fragment fn main() -> @location(0) f32 { return scene.power; }";
     desk.write("in/a.wgsl", source.as_bytes());
     desk.run("opt --from wgsl in --minify --name-map --drop-unused-bindings --out-dir out", 0);
-    let names: serde_json::Value = serde_json::from_slice(&desk.read("out/a.wgsl.names.json")).unwrap();
-    let code = String::from_utf8(desk.read("out/a.wgsl")).unwrap();
+    let names: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(desk.path("out/a.wgsl.names.json")).unwrap()).unwrap();
+    let code = std::fs::read_to_string(desk.path("out/a.wgsl")).unwrap();
     assert_mentions(&code, &[&format!("return {}.{};", names["scene"], names["Scene.power"]).replace('"', "")]);
     assert!(!code.contains("sampler"), "{code}");
     assert_mentions(&desk.text("opt in/a.wgsl --minify --keep-names -o -"), &["return scene.power;"]);
