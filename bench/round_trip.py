@@ -27,7 +27,7 @@ STAGES = {0: ("vert", "vs_6_6"), 4: ("frag", "ps_6_6"), 5: ("comp", "cs_6_6")}
 # DXC's names for SPIR-V's formats of images.
 FORMATS = """unknown rgba32f rgba16f r32f rgba8 rgba8snorm rg32f rg16f r11g11b10f r16f rgba16 rgb10a2 rg16 rg8 r16 r8
     rgba16snorm rg16snorm rg8snorm r16snorm r8snorm rgba32i rgba16i rgba8i r32i rg32i rg16i rg8i r16i r8i rgba32ui
-    rgba16ui rgba8ui r32ui rgb10a2ui rg32ui rg16ui rg8ui r16ui r8ui r64ui r64i""".split()
+    rgba16ui rgba8ui r32ui rgb10a2ui rg32ui rg16ui rg8ui r16ui r8ui r64ui r64i""".split()  # noqa: SIM905
 FAULTS = ("uncompiled", "moved", "differs")
 
 Place = tuple[int, int] | None  # a set and a binding, or the push constants
@@ -96,7 +96,8 @@ def glsl_for_vulkan(text: str, sampler_of: dict[Place, tuple[int, int]]) -> str:
 
 
 def storage_formats(path: Path) -> dict[Place, int]:
-    module, found = Module(path), {}
+    module = Module(path)
+    found: dict[Place, int] = {}
     for variable, _, ty in module.variables:
         own, (op, *operands) = module.decorations[variable], module.types.get(ty, (0,))
         if op == Op.TypeImage:
