@@ -44,8 +44,13 @@ pub fn compile(path: &Path, source: &[u8], stage: &str, preprocessor: &Preproces
     command.args(preprocessor.defines.iter().map(|define| format!("-D{define}")));
     let own_folder = path.parent().map(|folder| if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
     for folder in own_folder.into_iter().chain(preprocessor.includes.iter().map(PathBuf::as_path)) {
-        command.arg([Path::new("-I"), folder].map(Path::as_os_str).join("".as_ref()));
+        let folder = std::path::absolute(folder).with_context(|| format!("{name}: cannot search {folder:?}"))?;
+        command.arg([Path::new("-I"), &folder].map(Path::as_os_str).join("".as_ref()));
     }
+    // With `--stdin`, glslang searches its working folder before all others.
+    let empty = folder.path().join("empty");
+    fs::create_dir(&empty).context("cannot make a temporary folder")?;
+    command.current_dir(empty);
     let done = match command.arg("-o").arg(&output).stdin(File::open(&input)?).output() {
         Err(error) if error.kind() == ErrorKind::NotFound => bail!(
             "{name}: GLSL is compiled by {PROGRAM}, which is not on PATH. Install the Vulkan SDK, or the package \

@@ -55,7 +55,8 @@ pub fn guarded<T>(input: &Path, call: impl FnOnce() -> Result<T, planish::Error>
 pub fn silence_nagas_panics() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !panic.location().is_some_and(|place| place.file().contains("naga-")) {
+        let mut folders = panic.location().map_or("", |place| place.file()).split(['/', '\\']);
+        if !folders.any(|folder| folder.starts_with("naga-")) {
             report(panic);
         }
     }));

@@ -47,13 +47,13 @@ pub fn check(ir: &Module, functions: &[usize]) -> Result<()> {
             StorageClass::Workgroup => &[D::Coherent],
             _ => &[],
         };
-        let mut parts = vec![variable];
-        while let Some(part) = parts.pop().filter(|&part| part != Value::NONE) {
-            if seen.insert(part) {
+        let mut parts = vec![inst.ty.0, variable];
+        while let Some(part) = parts.pop() {
+            if part != Value::NONE && seen.insert(part) {
                 let name = || globals.notes.describe(inst.origin, "with no name");
                 check_decorations(globals, globals[part].decorations, also)
                     .map_err(|it| lacks(format!("{it} ({})", name())))?;
-                parts.extend(globals.values(part).iter().chain((part == variable).then_some(&inst.ty.0)));
+                parts.extend(globals.values(part));
             }
         }
     }

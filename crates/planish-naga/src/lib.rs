@@ -27,15 +27,16 @@ mod samplers;
 mod source;
 mod spirv;
 mod spirv_names;
+mod target;
 mod types;
 mod uniformity;
 mod wgsl;
 
 pub use bridge::Bridge;
 pub use error::Error;
-pub use losses::Target;
 pub use lower::{LowerOptions, Names, lower};
 pub use naga;
 pub use samplers::{MovedSampler, separate_samplers};
 pub use source::{Language, Source};
+pub use target::Target;
 pub use wgsl::{Printed, Style};

@@ -10,14 +10,13 @@ use naga::diagnostic_filter::{
     DiagnosticFilter, DiagnosticFilterNode, FilterableTriggeringRule, Severity, StandardFilterableTriggeringRule,
 };
 use naga::valid::ModuleInfo;
-use naga::{GlobalVariable, Module, ResourceBinding, Span, StorageAccess, TypeInner};
+use naga::{GlobalVariable, MemoryDecorations, Module, ResourceBinding, Span, StorageAccess, TypeInner};
 
-use crate::Source;
 use crate::dialect::Directives;
 use crate::error::{Error, Result, lacks, unpanicked, written};
-use crate::losses::{self, Target};
 use crate::uniformity::{self, Demands};
 use crate::wgsl::{Printed, Style};
+use crate::{Source, Target, losses};
 
 fn revalidate(module: &Module) -> Result<ModuleInfo> {
     let outcome = unpanicked(|| crate::source::validate(module)).map_err(Error::Internal)?;
@@ -82,8 +81,13 @@ impl Source {
         }
     }
 
-    /// The module with only what its entry points use, and with each override as its default.
-    fn closed(&self, target: Target) -> Result<(Module, ModuleInfo)> {
+    /// For a language with no overrides, each that is used must have a default.
+    pub fn check_defaults(&self) -> Result<()> {
+        self.used_part().map(drop)
+    }
+
+    /// The module with only what its entry points use.
+    fn used_part(&self) -> Result<Module> {
         let mut module = self.module.clone();
         crate::overrides::name_those_in_use(&mut module);
         if !module.entry_points.is_empty() {
@@ -95,6 +99,12 @@ impl Source {
                 open.name.as_deref().unwrap_or_default()
             )));
         }
+        Ok(module)
+    }
+
+    /// That part, with each override as its default.
+    fn closed(&self, target: Target) -> Result<(Module, ModuleInfo)> {
+        let module = self.used_part()?;
         let info = revalidate(&module)?;
         let (module, info) = written(|| process_overrides(&module, &info, None, &Default::default()))?;
         losses::check(&module, target)?;
@@ -130,7 +140,9 @@ impl Source {
             target
         };
         let free = slots.values().max().map_or(0, |last| last + 1);
-        let mut options = msl::Options { lang_version: (3, 1), force_loop_bounding: false, ..Default::default() };
+        let is_coherent = |variable: &GlobalVariable| variable.memory_decorations.contains(MemoryDecorations::COHERENT);
+        let lang_version = if module.global_variables.iter().any(|(_, it)| is_coherent(it)) { (3, 2) } else { (3, 1) };
+        let mut options = msl::Options { lang_version, force_loop_bounding: false, ..Default::default() };
         for (index, entry) in module.entry_points.iter().enumerate() {
             let used =
                 module.global_variables.iter().filter(|&(handle, _)| !info.get_entry_point(index)[handle].is_empty());
@@ -194,9 +206,24 @@ impl Source {
         let mut text = String::new();
         written(|| glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, Default::default())?.write())?;
         if crate::helpers::are_needed(&module) {
-            text = text.replacen('\n', "\n#extension GL_EXT_demote_to_helper_invocation : require\n", 1);
-            text = text.replace(" discard;\n", " demote;\n");
+            text = with_demotions(&text);
         }
         Ok(text)
     }
+}
+
+/// `demote` becomes a keyword, so a name like it gets the `_` that naga gives only to keywords.
+fn with_demotions(glsl: &str) -> String {
+    let is_separator = |it: char| !it.is_ascii_alphanumeric() && it != '_';
+    let mut text = String::new();
+    for piece in glsl.split_inclusive(is_separator) {
+        let word = piece.trim_end_matches(is_separator);
+        text += match word {
+            "demote" => "demote_",
+            "discard" => "demote",
+            _ => word,
+        };
+        text += &piece[word.len()..];
+    }
+    text.replacen('\n', "\n#extension GL_EXT_demote_to_helper_invocation : require\n", 1)
 }

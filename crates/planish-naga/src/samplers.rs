@@ -3,7 +3,9 @@
 use naga::{Module, ResourceBinding, TypeInner};
 use rustc_hash::FxHashSet;
 
-/// What is added to the binding. It does not depend on the module, so the stages of a pipeline agree. WebGPU has 1,000.
+/// WebGPU has this many in a group.
+const MAX_BINDINGS: u32 = 1000;
+/// What is added to the binding. It is fixed, so that the stages of a pipeline agree wherever the sum is free.
 const SHIFT: u32 = 500;
 
 pub struct MovedSampler {
@@ -27,9 +29,8 @@ pub fn separate_samplers(module: &mut Module) -> Vec<MovedSampler> {
         let Some(ResourceBinding { group, binding: from }) = sampler.binding.filter(|it| others.contains(it)) else {
             continue;
         };
-        let free =
-            (from.saturating_add(SHIFT)..u32::MAX).find(|&binding| taken.insert(ResourceBinding { group, binding }));
-        let to = free.unwrap_or(from);
+        let mut candidates = (SHIFT..SHIFT + MAX_BINDINGS).map(|shift| from.wrapping_add(shift) % MAX_BINDINGS);
+        let to = candidates.find(|&binding| taken.insert(ResourceBinding { group, binding })).unwrap_or(from);
         sampler.binding = Some(ResourceBinding { group, binding: to });
         moved.push(MovedSampler { name: sampler.name.clone().unwrap_or_default(), group, from, to });
     }

@@ -37,6 +37,7 @@ fn macros_and_includes_are_given_and_any_stage_is_taken() {
     desk.write("shaders/a.geom", source.as_bytes());
     for (name, text) in [
         ("shaders/near.h", "#define NEAR 1\n"),
+        ("near.h", "#define NEAR 3\n"),
         ("first/near.h", "#define NEAR 2\n"),
         ("first/far.h", "#define FAR 10\n"),
         ("second/far.h", "#define FAR 20\n"),

@@ -64,9 +64,13 @@ pub fn defer_unevaluable(tokens: &mut Tokens) {
 
 /// Those that call such a function, or mention the name of one that does.
 fn deferred<'d, 'a>(tokens: &Tokens<'a>, constants: &'d [Declaration<'a>]) -> Vec<&'d Declaration<'a>> {
-    let (mut users, mut pending) = (FxHashMap::<&str, Vec<usize>>::default(), Vec::new());
+    // By the name that they mention, and whether they are global.
+    let mut users = FxHashMap::<(&str, bool), Vec<usize>>::default();
+    let mut pending = Vec::new();
     for (index, constant) in constants.iter().enumerate() {
-        tokens.names(constant.definition()).for_each(|name| users.entry(name).or_default().push(index));
+        for name in tokens.names(constant.definition()) {
+            users.entry((name, constant.is_global)).or_default().push(index);
+        }
         if constant.definition().any(|at| is_unevaluable(tokens.get(at)) && matches!(tokens.get(at + 1), "(" | "<")) {
             pending.push(index);
         }
@@ -74,7 +78,12 @@ fn deferred<'d, 'a>(tokens: &Tokens<'a>, constants: &'d [Declaration<'a>]) -> Ve
     let mut found = BTreeSet::new();
     while let Some(index) = pending.pop() {
         if found.insert(index) {
-            pending.extend(users.remove(constants[index].name).unwrap_or_default());
+            let constant = &constants[index];
+            pending.extend(users.remove(&(constant.name, false)).unwrap_or_default());
+            // No global can see a local.
+            if constant.is_global {
+                pending.extend(users.remove(&(constant.name, true)).unwrap_or_default());
+            }
         }
     }
     found.into_iter().map(|index| &constants[index]).collect()

@@ -18,8 +18,8 @@ use rustc_hash::FxHashMap;
 
 use crate::operands::{self, Expr};
 
-/// For all the copies together.
-const MAX_EXPRESSIONS: usize = 1 << 22;
+/// In expressions and statements, for all the copies together.
+const MAX_SIZE: usize = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Step {
@@ -79,7 +79,8 @@ pub fn specialise(module: &mut Module) -> Result<(), String> {
     while let Some(instance) = instances.list.get(copies.len()).cloned() {
         let mut function = instantiate(module, &instance);
         size += function.expressions.len() + 1;
-        if size > MAX_EXPRESSIONS {
+        crate::operands::each_statement(&function.body, |_| size += 1);
+        if size > MAX_SIZE {
             return Err("functions that take pointers are called in too many ways".into());
         }
         let callees = pass_indices(module, &mut function, &mut instances)?;

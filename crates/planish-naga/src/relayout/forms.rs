@@ -202,9 +202,9 @@ impl Forms {
         };
         if is_wrapped || !element.is_same() || matches!(globals.shape(request.ty), Shape::Matrix { .. }) {
             let decorations = globals.notes.decorations(|notes| {
-                stride
-                    .into_iter()
-                    .for_each(|stride| _ = notes.add(Op::Decorate, &[], &[Decoration::ArrayStride, stride]));
+                if let Some(stride) = stride {
+                    notes.add(Op::Decorate, &[], &[Decoration::ArrayStride, stride]);
+                }
             });
             let op = if len.is_some() { Op::TypeArray } else { Op::TypeRuntimeArray };
             let operands: Vec<Value> = [element.ty.0].into_iter().chain(len).collect();
@@ -357,8 +357,11 @@ impl Struct {
         if span > round_up(self.end, self.alignment) {
             self.pad(globals, span);
         }
-        let decorations =
-            globals.notes.decorations(|set| self.notes.iter().for_each(|(op, words)| _ = set.add(*op, &[], words)));
+        let decorations = globals.notes.decorations(|set| {
+            for (op, words) in &self.notes {
+                set.add(*op, &[], words);
+            }
+        });
         let ty = globals.declare(Inst::untyped(Op::TypeStruct).decorated(decorations).at(origin), &self.members, &[]);
         self.stored(Type(ty), span, form)
     }

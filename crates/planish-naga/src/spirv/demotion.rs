@@ -2,7 +2,7 @@
 //!
 //! So each `discard` is hidden in a call of a function that does nothing else, and that one is patched.
 
-use naga::{Function, Module, Span, Statement};
+use naga::{Expression, Function, Module, Span, Statement};
 use planish_spec::binary::encode_string;
 use planish_spec::{Capability, Op};
 use planish_spirv::edit::binary::instructions;
@@ -20,7 +20,16 @@ pub fn hide_discards(module: &mut Module) {
                 *statement = Statement::Call { function, arguments: Vec::new(), result: None };
             }
         });
+        // A helper goes on past a `discard` that ended a function, and needs something to return.
         naga::proc::ensure_block_returns(&mut caller.body);
+        if let Some(result) = &caller.result {
+            let zero = caller.expressions.append(Expression::ZeroValue(result.ty), Span::UNDEFINED);
+            operands::each_statement_mut(&mut caller.body, |statement| {
+                if let Statement::Return { value: value @ None } = statement {
+                    *value = Some(zero);
+                }
+            });
+        }
     }
 }
 

@@ -12,7 +12,8 @@ impl Printer<'_> {
     pub fn keep_bindings(&mut self, symbol: char, function: &Function, info: &FunctionInfo, start: usize) {
         self.mentions.insert(symbol, self.symbols.globals_in(&self.out[start..]).collect());
         let module = self.module;
-        if self.functions.last() == Some(&symbol) {
+        let is_entry_point = self.functions.binary_search(&symbol).is_err();
+        if !is_entry_point {
             return;
         }
         let (mut pending, mut mentioned) = (vec![symbol], FxHashSet::default());

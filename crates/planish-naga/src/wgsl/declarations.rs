@@ -239,7 +239,7 @@ impl<'a> Printer<'a> {
             self.put(" ");
         }
         let memory = Memory { module: self.module, function, info, purities: &self.purities };
-        let nesting = Nesting::of(memory, &function.body, self.minify);
+        let nesting = Nesting::of(memory, &function.body, self.style.minify);
         let (scopes, lets) = (Scopes::of(function, &nesting), vec![None; function.expressions.len()]);
         let locals = vec![CLOSE; function.local_variables.len()];
         self.body = Some(Body { function, info, nesting, scopes, lets, locals, arguments });

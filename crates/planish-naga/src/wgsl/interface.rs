@@ -1,9 +1,31 @@
 //! The names that a host program sees through reflection: entry points, overrides, bindings, and their structs.
 
 use naga::{AddressSpace, GlobalVariable, Module, TypeInner};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Printer;
-use super::symbols::Kind;
+use super::symbols::{Kind, unique};
+
+/// The names that a host can see, with their symbols.
+#[derive(Default)]
+pub struct PublicNames {
+    pub symbols: Vec<(String, char)>,
+    taken: FxHashSet<String>,
+    counters: FxHashMap<String, u32>,
+}
+
+impl PublicNames {
+    /// Names in SPIR-V need not differ, so a repeated one gets a number.
+    pub fn add(&mut self, name: &str, symbol: char) {
+        let name = unique(name.into(), &mut |_| false, &self.taken, &mut self.counters);
+        self.taken.insert(name.clone());
+        self.symbols.push((name, symbol));
+    }
+
+    pub fn last(&self) -> String {
+        self.symbols.last().map(|(name, _)| name.clone()).unwrap_or_default()
+    }
+}
 
 pub fn is_reflected(variable: &GlobalVariable) -> bool {
     variable.binding.is_some() || variable.space == AddressSpace::Immediate
@@ -35,7 +57,7 @@ impl<'a> Printer<'a> {
     pub fn public_symbol(&mut self, kind: Kind, name: &'a str) -> char {
         let symbol =
             self.symbols.add(if kind == Kind::Global && self.style.keep_names { Kind::Kept } else { kind }, name);
-        self.public.push((name.into(), symbol));
+        self.public.add(name, symbol);
         symbol
     }
 }

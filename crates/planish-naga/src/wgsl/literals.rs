@@ -23,7 +23,7 @@ pub fn is_negative(literal: Literal) -> bool {
 
 impl Printer<'_> {
     pub fn literal(&mut self, literal: Literal, context: Context) -> Result<()> {
-        let is_bare = context == Context::Count || (context == Context::Typed && self.minify);
+        let is_bare = context == Context::Count || (context == Context::Typed && self.style.minify);
         self.enable(literal.scalar());
         match literal {
             Literal::Bool(value) => self.show(value),
@@ -31,7 +31,7 @@ impl Printer<'_> {
                 // A mask reads best in hexadecimal.
                 let is_mask = value > 1024
                     && (value.count_ones() > 20 || (value >> value.trailing_zeros()).wrapping_add(1).is_power_of_two());
-                if is_mask && !self.minify {
+                if is_mask && !self.style.minify {
                     self.show(format_args!("{value:#x}"))
                 } else {
                     self.show(value)
@@ -58,7 +58,7 @@ impl Printer<'_> {
         // Without a suffix it is read as an f64, which may round another way, or lie above the largest f32.
         if text.parse::<f64>().is_ok_and(|wide| wide as f32 != value || wide.abs() > f32::MAX.into()) {
             text = format!("{:?}", f64::from(value));
-        } else if self.minify {
+        } else if self.style.minify {
             let is_integer =
                 text.ends_with(".0") && is_bare && value.abs() < 1e7 && value.to_bits() != (-0f32).to_bits();
             if text.ends_with(".0") {

@@ -37,12 +37,10 @@ struct Printer<'a> {
     module: &'a Module,
     info: &'a ModuleInfo,
     directives: &'a Directives,
-    minify: bool,
     style: Style,
     /// For each type, whether a binding or an entry point has it.
     is_reflected: Vec<bool>,
-    /// The names that a host can see, and their symbols.
-    public: Vec<(String, char)>,
+    public: interface::PublicNames,
     out: String,
     indent: usize,
     /// How many loops are open.
@@ -107,10 +105,9 @@ pub fn print(source: &Source, style: Style) -> Result<Printed> {
         module,
         info,
         directives,
-        minify: style.minify,
         style,
         is_reflected: interface::reflected_types(module),
-        public: Vec::new(),
+        public: Default::default(),
         out: String::new(),
         indent: 0,
         loops: 0,
@@ -130,7 +127,7 @@ pub fn print(source: &Source, style: Style) -> Result<Printed> {
     };
     let text = printer.module()?;
     let text = printer.symbols.finish(&text, style.minify)?;
-    let names = printer.public.into_iter().rev().map(|(name, symbol)| (name, printer.symbols.name(symbol).into()));
+    let names = printer.public.symbols.into_iter().map(|(name, symbol)| (name, printer.symbols.name(symbol).into()));
     let mut printed = Printed { text, names: names.collect(), only_wgpu: Vec::new() };
     if directives.is_from_spirv && !style.for_wgpu {
         let enabled = printer.extensions.iter().filter(|name| name.starts_with("wgpu_"));
@@ -152,7 +149,7 @@ impl<'a> Printer<'a> {
 
     fn new_line(&mut self) {
         self.out.push('\n');
-        if !self.minify {
+        if !self.style.minify {
             self.out.extend(std::iter::repeat_n("    ", self.indent));
         }
     }

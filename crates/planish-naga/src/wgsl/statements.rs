@@ -127,7 +127,7 @@ impl<'a> Printer<'a> {
         let Some(body) = self.body.as_ref().filter(|body| body.nesting.states[at.index()].is_let) else {
             return Ok(());
         };
-        let name = if self.minify { None } else { body.function.named_expressions.get(&at) };
+        let name = if self.style.minify { None } else { body.function.named_expressions.get(&at) };
         let symbol = self.symbols.add(Kind::Local, name.map_or("t", |name| name));
         self.new_line();
         self.put("let ");
@@ -313,7 +313,7 @@ impl<'a> Printer<'a> {
                     SwitchValue::Default => self.put("default"),
                 }
             }
-            self.put(if self.minify { "" } else { ": " });
+            self.put(if self.style.minify { "" } else { ": " });
             self.block(&last.body)?;
         }
         self.close_block();

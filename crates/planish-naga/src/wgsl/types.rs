@@ -109,9 +109,10 @@ impl<'a> Printer<'a> {
         let (owner, is_reflected) = (declared.name.as_deref().unwrap_or("Struct"), self.is_reflected[ty.index()]);
         let symbol =
             if is_reflected { self.public_symbol(Kind::Global, owner) } else { self.symbols.add(Kind::Global, owner) };
+        let public_owner = is_reflected.then(|| self.public.last());
         let members = if let TypeInner::Struct { members, .. } = &declared.inner { &members[..] } else { &[] };
         let (mut taken, mut counters, mut short) = (FxHashSet::default(), FxHashMap::default(), short_names());
-        let is_minified = self.minify && !self.is_predeclared(ty) && !(is_reflected && self.style.keep_names);
+        let is_minified = self.style.minify && !self.is_predeclared(ty) && !(is_reflected && self.style.keep_names);
         for member in members {
             let own = || {
                 unique(identifier(member.name.as_deref().unwrap_or("member")), &mut |_| false, &taken, &mut counters)
@@ -119,8 +120,8 @@ impl<'a> Printer<'a> {
             let name = is_minified.then(|| short.next()).flatten().unwrap_or_else(own);
             taken.extend((!is_minified).then(|| name.clone()));
             let symbol = self.symbols.add(Kind::Member, name);
-            if let (true, Some(name)) = (is_reflected, &member.name) {
-                self.public.push((format!("{owner}.{name}"), symbol));
+            if let (Some(owner), Some(name)) = (&public_owner, &member.name) {
+                self.public.add(&format!("{owner}.{name}"), symbol);
             }
         }
         *self.structs[ty.index()].insert(symbol)

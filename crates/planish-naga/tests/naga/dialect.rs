@@ -110,6 +110,8 @@ fn constants_that_naga_cannot_evaluate_are_computed() {
         let smooth_half: f32 = smoothstep(0.0, 2.0, 1.0);
         data[0] = u32(10.0 * (TWICE + smooth_half + hides(4.0)));";
     assert_gives(&kernel(body, declarations), &[0], &[100]);
+    let apart = "const N = 2; const LENGTH = N + 1; var<private> list: array<u32, LENGTH>;";
+    assert_gives(&kernel("const N = bitcast<u32>(7i); data[0] = N + list[2];", apart), &[0], &[7]);
     // The parameter would be taken for the constant.
     let captures = "const BITS = 1u; const X = bitcast<i32>(BITS); fn f(BITS: u32) -> i32 { return X; }";
     assert_mentions(&complaint(&kernel("data[0] = u32(f(2u));", captures)), &["naga cannot read"]);

@@ -104,3 +104,24 @@ fn a_layout_that_cannot_be_had_is_refused() {
         void main() { o = far; }";
     assert_mentions(&refusal(of_glsl("frag", distant), GLSL), &["`far` at offset 8192", "SPIRV-Cross"]);
 }
+
+#[test]
+fn what_direct3d_would_move_to_a_row_of_its_own_is_refused() {
+    let pushed = |members: &str, value: &str| {
+        let block = format!("struct I {{ float a; }}; layout(push_constant) uniform P {{ {members} }};");
+        of_glsl("frag", &format!("{block} layout(location = 0) out float o; void main() {{ o = {value}; }}"))
+    };
+    assert_mentions(&refusal(pushed("float x; I i;", "x + i.a"), Text::Hlsl), &["`i` at offset 4"]);
+    assert_mentions(&refusal(pushed("float x; float w[2];", "x + w[1]"), Text::Hlsl), &["`w` at offset 4"]);
+    write(pushed("vec4 x; I i;", "x.x + i.a"), Text::Hlsl, &Options::default());
+    let halves = "enable f16; struct S { m: mat4x4h } @group(0) @binding(0) var<uniform> s: S;
+        @fragment fn main() -> @location(0) f32 { return f32(s.m[1].x); }";
+    assert_mentions(&refusal(parse(halves), Text::Hlsl), &["a 16-bit matrix of 4 rows"]);
+}
+
+#[test]
+fn an_override_with_no_default_gets_none_when_a_buffer_is_laid_out_again() {
+    let wgsl = "override n: f32; @group(0) @binding(0) var<uniform> m: mat2x2f;
+        @fragment fn main() -> @location(0) f32 { return m[1].x * n; }";
+    assert_mentions(&refusal(parse(wgsl), GLSL), &["`n` has no default"]);
+}

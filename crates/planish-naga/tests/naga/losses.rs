@@ -72,6 +72,8 @@ fn hlsl_reads_the_number_of_workgroups_from_a_buffer_and_says_so() {
     let output = parse(&count).optimize_to_text(Text::Hlsl, &Options::default(), &mut |_| {}).unwrap();
     assert_mentions(&output.code, &["_NagaConstants: register(b1, space1)", "uint3(_NagaConstants.first_vertex"]);
     assert_eq!(output.notices, [Notice::WorkgroupCount { space: 1 }]);
+    let vertex = "@vertex fn v(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f { return vec4f(f32(i)); }";
+    assert_refused(&parse(&format!("{count} {vertex}")), &[Text::Hlsl], "a vertex or instance index in one file");
 }
 
 #[test]
@@ -147,6 +149,41 @@ fn an_invocation_that_discards_stays_for_its_neighbours_derivatives() {
         planish_testkit::compile_glsl_with(&glsl, "frag", &[]).unwrap();
     }
     assert_mentions(&listing("y = dpdx(x); cut(y);"), &["OpKill"]);
+}
+
+#[test]
+fn a_function_may_end_in_a_demotion_and_have_a_name_like_one() {
+    let shader = parse(
+        "@fragment fn main(@location(0) demote: f32) -> @location(0) f32 {
+            if demote < 0 { discard; }
+            let slope = dpdx(demote);
+            if slope > 0 { return slope; } else { discard; }
+        }",
+    );
+    planish_testkit::validate(&shader.clone().into_spirv().unwrap()).unwrap();
+    planish_testkit::compile_glsl_with(&text(shader, GLSL), "frag", &[]).unwrap();
+}
+
+#[test]
+fn a_buffer_is_coherent_if_any_part_of_it_is() {
+    let source =
+        "struct Inner { uint a; }; layout(binding = 0) buffer B { Inner all[]; }; void main() { all[0].a = 1u; }";
+    let listing = planish_testkit::disassemble(&of_glsl("comp", source).into_spirv().unwrap()).unwrap();
+    let offset = "OpMemberDecorate %Inner 0 Offset 0";
+    let marked = listing.replace(offset, &format!("{offset}\nOpMemberDecorate %Inner 0 Coherent"));
+    let shader = Shader::from_spirv(planish_testkit::assemble(&marked).unwrap());
+    assert_mentions(&text(shader, Text::Msl), &["coherent device", "metal3.2"]);
+}
+
+#[test]
+fn constants_with_one_id_and_two_defaults_are_an_override_with_none() {
+    let source = "layout(local_size_x_id = 0) in; layout(constant_id = 0) const uint N = 32;
+        layout(binding = 0) buffer B { uint a; }; void main() { a = N; }";
+    let wgsl = text(of_glsl("comp", source), Text::Wgsl);
+    let overrides: Vec<&str> = wgsl.lines().filter(|line| line.contains("override")).collect();
+    assert!(matches!(overrides[..], [only] if only.contains("@id(0)") && !only.contains('=')), "{wgsl}");
+    assert_refused(&of_glsl("comp", source), &[Text::Msl], "has no default");
+    assert_refused(&of_glsl("comp", &source.replace("const uint", "const int")), &ALL, "differ in type");
 }
 
 #[test]

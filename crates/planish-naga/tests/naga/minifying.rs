@@ -60,3 +60,13 @@ fn a_binding_is_dropped_only_if_no_automatic_layout_has_it() {
     let code = minified(|style| style.drop_unused_bindings = true).code;
     assert!(!code.contains("@binding(1)") && code.contains("@binding(2)"), "{code}");
 }
+
+#[test]
+fn a_name_that_is_repeated_is_in_the_map_each_time() {
+    let source = "layout(binding = 0) buffer params { float a; }; void main() { a = 1.0; }";
+    let shader = crate::spirv::of_glsl("comp", source);
+    let Output { code, names, .. } =
+        shader.optimize_to_text(Text::MinifiedWgsl, &Options::default(), &mut |_| {}).unwrap();
+    assert_eq!(names.keys().cloned().collect::<Vec<_>>().join(" "), "main params params_1 params_1.a");
+    assert_mentions(&code, &[&format!("{}:{};", names["params"], names["params_1"])]);
+}

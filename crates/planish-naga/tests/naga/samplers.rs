@@ -52,3 +52,10 @@ fn in_wgsl_each_sampler_gets_a_binding_of_its_own() {
 fn other_languages_are_left_to_spirv_cross() {
     assert_mentions(&refusal(of_glsl("frag", SHADER), Text::Msl), &["a combined image and sampler", "SPIRV-Cross"]);
 }
+
+#[test]
+fn a_sampler_stays_among_the_bindings_that_webgpu_has() {
+    let shader = of_glsl("frag", &SHADER.replace("binding = 2", "binding = 600"));
+    let output = shader.optimize_to_text(Text::Wgsl, &Options::default(), &mut |_| {}).unwrap();
+    assert_mentions(&output.code, &["@binding(100) var albedo_sampler"]);
+}

@@ -46,6 +46,8 @@ impl Shader {
         if let Form::Naga(source) = &self.form
             && source.needs_relayout(destination.target)
         {
+            // In SPIR-V, an override with no default would have 0.
+            source.check_defaults().map_err(failed)?;
             self.form = Form::Spirv(source.to_spirv(false).map_err(failed)?);
             options.to_mut().preserve_bindings = true;
         }

@@ -1,10 +1,10 @@
 //! Overrides, global variables and entry points.
 
 use naga::{AddressSpace, Expression, Handle, MemoryDecorations, ShaderStage, Span, StorageAccess, TypeInner};
-use planish_ir::{Op, Shape, Type, Value};
+use planish_ir::{Globals, Op, Shape, Type, Value};
 use planish_spec::binary::decode_string;
 use planish_spec::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Survey;
 use crate::bridge::{Entry, Meaning};
@@ -26,14 +26,21 @@ impl Context<'_> {
             let entry = self.entry_point(at)?;
             self.bridge.entries.push(entry);
         }
-        let mut ids = FxHashMap::default();
+        let mut ids: FxHashMap<u32, (Handle<naga::Override>, (Type, _))> = FxHashMap::default();
         for global in globals.iter() {
             if let Some(&[id]) = globals.decoration(global, Decoration::SpecId) {
                 let contents = (globals[global].ty, default_bits(globals, global));
                 let it = match ids.get(&id) {
                     Some(&(it, first)) if first == contents => it,
+                    // As for `local_size_x_id` beside `constant_id`. No one default is right, so the host must set it.
+                    Some(&(it, (ty, _))) if ty == contents.0 => {
+                        self.bridge.module.overrides[it].init = None;
+                        it
+                    }
                     Some(_) => {
-                        return Err(lacks(format!("two specialisation constants that share the id {id} and differ")));
+                        return Err(lacks(format!(
+                            "two specialisation constants that share the id {id} and differ in type"
+                        )));
                     }
                     None => self.declare_override(global, id)?,
                 };
@@ -105,7 +112,7 @@ impl Context<'_> {
         for (decoration, flag) in
             [(Decoration::Coherent, MemoryDecorations::COHERENT), (Decoration::Volatile, MemoryDecorations::VOLATILE)]
         {
-            let is_marked = has(decoration) || members_with(decoration) > 0;
+            let is_marked = has(decoration) || has_member_with(globals, inner, decoration);
             memory_decorations.set(flag, is_marked && matches!(space, AddressSpace::Storage { .. }));
         }
         let plain = match space {
@@ -200,4 +207,22 @@ impl Context<'_> {
         }
         Ok(())
     }
+}
+
+/// At any depth.
+fn has_member_with(globals: &Globals, ty: Type, decoration: u32) -> bool {
+    let (mut pending, mut seen) = (vec![ty], FxHashSet::default());
+    while let Some(ty) = pending.pop() {
+        match globals.shape(ty) {
+            Shape::Array { element, .. } => pending.push(element),
+            Shape::Struct if seen.insert(ty) => {
+                if globals.notes.on_members(globals[ty.0].decorations, decoration).next().is_some() {
+                    return true;
+                }
+                pending.extend(globals.values(ty.0).iter().map(|&member| Type(member)));
+            }
+            _ => {}
+        }
+    }
+    false
 }

@@ -76,7 +76,12 @@ impl Survey {
 fn may_have_colours(view: View, value: Value) -> bool {
     match view.op(value) {
         Op::ImageGather => view.values(value).get(2).and_then(|&component| view.globals.as_int(component)) != Some(0),
-        op => (Op::ImageSampleImplicitLod..=Op::ImageFetch).contains(&op) && view.globals.leaves(view.ty(value)) > 1,
+        Op::ImageSampleImplicitLod
+        | Op::ImageSampleExplicitLod
+        | Op::ImageSampleProjImplicitLod
+        | Op::ImageSampleProjExplicitLod
+        | Op::ImageFetch => view.globals.leaves(view.ty(value)) > 1,
+        _ => false,
     }
 }
 

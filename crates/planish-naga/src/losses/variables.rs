@@ -1,27 +1,12 @@
-//! Refuses what naga's writers for MSL, HLSL and GLSL would change without a word.
+//! Checks that a target keeps each buffer's qualifiers, and puts its parts where the module has them.
 
 use naga::proc::{Alignment, Layouter};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{
-    AddressSpace, Binding, BuiltIn, Expression, GlobalVariable, Handle, MemoryDecorations, Module, Statement, Type,
-    TypeInner,
-};
+use naga::{AddressSpace, GlobalVariable, Handle, MemoryDecorations, Module, Type, TypeInner, VectorSize};
 use rustc_hash::FxHashMap;
 
+use crate::Target;
 use crate::bridge::MOST_DEPTH;
-use crate::error::{Error, Result, lacks, with_causes};
-use crate::{operands, types};
-
-/// A language that is written through naga's IR.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Target {
-    /// As text, or as one of naga's modules.
-    #[default]
-    Wgsl,
-    Msl,
-    Hlsl,
-    Glsl,
-}
+use crate::error::{Result, lacks};
 
 pub fn check_variables(module: &Module, target: Target) -> Result<()> {
     let mut layouter = Layouter::default();
@@ -32,81 +17,6 @@ pub fn check_variables(module: &Module, target: Target) -> Result<()> {
         check_variable(&mut layouts, variable).map_err(|feature| lacks(format!("{feature} (`{name}`)")))?;
     }
     Ok(())
-}
-
-pub fn check(module: &Module, target: Target) -> Result<()> {
-    if module.special_types.external_texture_params.is_some() {
-        return Err(lacks("an external texture"));
-    }
-    check_variables(module, target)?;
-    let capabilities = match target {
-        Target::Wgsl => Capabilities::all(),
-        Target::Msl => naga::back::msl::supported_capabilities(),
-        Target::Hlsl => naga::back::hlsl::supported_capabilities(),
-        Target::Glsl => naga::back::glsl::supported_capabilities() - Capabilities::SHADER_INT16,
-    };
-    if let Err(error) = Validator::new(ValidationFlags::all(), capabilities).validate(module) {
-        return Err(lacks(format!("a feature of this shader: {}", with_causes(error.as_inner()))));
-    }
-    if target == Target::Glsl && has_built_in(module, BuiltIn::SampleMask) {
-        return Err(lacks("the sample mask"));
-    }
-    if target == Target::Glsl && operands::functions(module).any(|function| samples_depth_plainly(module, function)) {
-        return Err(lacks("a sample of a depth texture with no comparison"));
-    }
-    if target == Target::Msl && operands::functions(module).any(|function| has_lone_fence(&function.body)) {
-        return Err(lacks("a memory barrier that is not beside a control barrier"));
-    }
-    Ok(())
-}
-
-/// Whether some entry point takes or returns this built-in.
-pub fn has_built_in(module: &Module, built_in: BuiltIn) -> bool {
-    module.entry_points.iter().any(|entry| {
-        let arguments = entry.function.arguments.iter().map(|argument| (argument.ty, &argument.binding));
-        let result = entry.function.result.iter().map(|result| (result.ty, &result.binding));
-        let mut bindings = arguments.chain(result).flat_map(|(ty, binding)| types::bindings(module, ty, binding));
-        bindings.any(|binding| *binding == Binding::BuiltIn(built_in))
-    })
-}
-
-/// Which slots MSL uses, those for sizes and immediates included, shows only in its text.
-pub fn check_metal_slots(text: &str) -> Result<()> {
-    for (kind, slots) in [("buffer", 31), ("texture", 128), ("sampler", 16)] {
-        let attribute = format!("[[{kind}(");
-        let numbers = text.split(&attribute).skip(1).filter_map(|rest| rest.split_once(')')?.0.parse::<u32>().ok());
-        if let Some(slot) = numbers.max().filter(|&slot| slot >= slots) {
-            return Err(Error::Needs(format!(
-                "a {kind} in slot {slot}, since Metal has {slots}: give it a lower binding"
-            )));
-        }
-    }
-    Ok(())
-}
-
-/// naga declares every depth texture as a shadow sampler.
-fn samples_depth_plainly(module: &Module, function: &naga::Function) -> bool {
-    function.expressions.iter().any(|(_, expression)| {
-        let &Expression::ImageSample { image, depth_ref: None, .. } = expression else { return false };
-        let ty = match *operands::root(&function.expressions, image) {
-            Expression::GlobalVariable(variable) => module.global_variables[variable].ty,
-            Expression::FunctionArgument(index) => function.arguments[index as usize].ty,
-            _ => return false,
-        };
-        matches!(module.types[ty].inner, TypeInner::Image { class, .. } if class.is_depth())
-    })
-}
-
-/// naga writes a memory barrier in MSL as a control barrier, which only uniform control flow may reach.
-fn has_lone_fence(body: &naga::Block) -> bool {
-    let is_lone = |block: &naga::Block| {
-        let is_barrier = |it: &Statement| matches!(it, Statement::ControlBarrier(_) | Statement::MemoryBarrier(_));
-        let is_fence = |it: &Statement| matches!(it, Statement::MemoryBarrier(_));
-        block.split(|it| !is_barrier(it)).any(|run| !run.is_empty() && run.iter().all(is_fence))
-    };
-    let mut found = is_lone(body);
-    operands::each_statement(body, |statement| operands::blocks(statement, |inner| found |= is_lone(inner)));
-    found
 }
 
 /// The error is the feature that would be lost.
@@ -165,6 +75,12 @@ impl Layouts<'_> {
             TypeInner::Matrix { rows, .. } if self.target == Target::Glsl && own.alignment < least => {
                 return Err(format!("a matrix of {} rows in a uniform buffer", rows as u8));
             }
+            // naga splits only a matrix of two rows into its columns.
+            TypeInner::Matrix { rows, .. }
+                if self.target == Target::Hlsl && own.alignment < least && rows != VectorSize::Bi =>
+            {
+                return Err(format!("a 16-bit matrix of {} rows in a constant buffer", rows as u8));
+            }
             TypeInner::Array { base, stride, .. } => {
                 let element = self.implied(base, is_uniform, depth + 1)?;
                 let alignment = element.alignment.max(least);
@@ -200,7 +116,14 @@ impl Layouts<'_> {
 /// Where Direct3D puts a member that is meant for `offset`. naga fills the gap from `end` with whole words, and a
 /// vector needs only the alignment of its scalar, so a gap of two bytes is lost.
 fn in_constant_buffer(member: &TypeInner, end: u32, offset: u32) -> u32 {
-    let Some((size, scalar)) = member.vector_size_and_scalar() else { return offset };
+    let (size, scalar) = match *member {
+        TypeInner::Scalar(scalar) => (None, scalar),
+        TypeInner::Vector { size, scalar } | TypeInner::Matrix { rows: size @ VectorSize::Bi, scalar, .. } => {
+            (Some(size), scalar)
+        }
+        // Anything else starts a row.
+        _ => return Alignment::SIXTEEN.round_up(offset),
+    };
     let (words, width) = (offset.saturating_sub(end) / 4, u32::from(scalar.width));
     let start = if words > 0 { end.next_multiple_of(4) + 4 * words } else { end }.next_multiple_of(width);
     if start % 16 + width * size.map_or(1, u32::from) > 16 { start.next_multiple_of(16) } else { start }
