@@ -16,10 +16,14 @@ use crate::dialect::Directives;
 use crate::error::{Error, Result, lacks, unpanicked, written};
 use crate::uniformity::{self, Demands};
 use crate::wgsl::{Printed, Style};
-use crate::{Source, Target, losses};
+use crate::{Source, Target, losses, source};
 
 fn revalidate(module: &Module) -> Result<ModuleInfo> {
-    let outcome = unpanicked(|| crate::source::validate(module)).map_err(Error::Internal)?;
+    explained(module, source::validate)
+}
+
+fn explained(module: &Module, validate: fn(&Module) -> source::Validated) -> Result<ModuleInfo> {
+    let outcome = unpanicked(|| validate(module)).map_err(Error::Internal)?;
     outcome.map_err(|error| crate::rejections::explain(module, error.as_inner()))
 }
 
@@ -27,7 +31,9 @@ impl Source {
     /// Validates what [`lower`](crate::lower) made, of `original` or else of SPIR-V.
     pub fn lowered(module: Module, original: Option<&Source>) -> Result<Source> {
         let directives = original.map_or_else(Directives::for_spirv, |original| original.directives.clone());
-        let (info, spec_ids) = (revalidate(&module)?, crate::overrides::spec_ids(&module));
+        // Kernels come this way too, and go to wgpu.
+        let validate = if original.is_some() { source::validate } else { source::validate_for_wgpu };
+        let (info, spec_ids) = (explained(&module, validate)?, crate::overrides::spec_ids(&module));
         Ok(Source { module, info, spec_ids, directives, verbatim: None })
     }
 

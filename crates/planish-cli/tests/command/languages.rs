@@ -90,8 +90,8 @@ fn a_map_of_names_is_written_beside_minified_wgsl() {
     assert_mentions(&code, &[&format!("return {}.{};", names["scene"], names["Scene.power"]).replace('"', "")]);
     assert!(!code.contains("sampler"), "{code}");
     assert_mentions(&desk.text("opt in/a.wgsl --minify --keep-names -o -"), &["return scene.power;"]);
-    assert_mentions(&desk.run("opt in/a.wgsl --minify --name-map -o -", 1), &["needs an output that is a file"]);
-    assert_mentions(&desk.run("opt in/a.wgsl --keep-names -o a.spv", 1), &["are for WGSL output"]);
+    assert_mentions(&desk.run("opt in/a.wgsl --minify --name-map -o -", 2), &["needs an output that is a file"]);
+    assert_mentions(&desk.run("opt in/a.wgsl --keep-names -o a.spv", 2), &["are for WGSL output"]);
 }
 
 #[test]

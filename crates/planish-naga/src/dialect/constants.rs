@@ -132,3 +132,20 @@ pub fn hide_lets(tokens: &mut Tokens) {
         }
     }
 }
+
+/// naga can give no type to `mix(0.0, 1.0, 0.5)`, since it cannot evaluate it. A factor of `1f` gives it WGSL's default.
+pub fn concretise_calls(tokens: &mut Tokens) {
+    let constants: FxHashSet<&str> = declarations(tokens, "const").iter().map(|it| it.name).collect();
+    let declared = tokens.function_names();
+    for at in tokens.all() {
+        let function = tokens.get(at);
+        let takes_floats = matches!(function, "mix" | "smoothstep" | "ldexp" | "determinant" | "transpose");
+        if takes_floats && tokens.get(at + 1) == "(" && !declared.contains(function) {
+            let is_constant =
+                |name: &str| constants.contains(name) || name.starts_with("vec") || name.starts_with("mat");
+            if tokens.names(at + 2..tokens.closer(at + 1)).all(is_constant) {
+                tokens.insert_after(at + 1, "1f * ");
+            }
+        }
+    }
+}

@@ -37,7 +37,14 @@ pub fn read(text: &str, path: &str) -> Result<Read, String> {
     swizzles::expand_assignments(&mut tokens);
     constants::defer_unevaluable(&mut tokens);
     let text = tokens.edited();
-    finish(parse(&text, path)?, &text, path, directives)
+    let complaint = match parse(&text, path) {
+        Ok(module) => return finish(module, &text, path, directives),
+        Err(complaint) => complaint,
+    };
+    let mut tokens = Tokens::of(&text);
+    constants::concretise_calls(&mut tokens);
+    let text = tokens.edited();
+    finish(parse(&text, path).map_err(|_| complaint)?, &text, path, directives)
 }
 
 fn parse(text: &str, path: &str) -> Result<Module, String> {

@@ -1,12 +1,9 @@
 //! Small things that naga's parser lacks.
 
-use rustc_hash::FxHashSet;
-
 use super::tokens::Tokens;
 
 pub fn respell(tokens: &mut Tokens) {
-    let declared: FxHashSet<&str> =
-        tokens.all().filter(|&at| tokens.before(at) == "fn").map(|at| tokens.get(at)).collect();
+    let declared = tokens.function_names();
     for function in tokens.functions() {
         for at in function.parameters.end..function.close {
             if tokens.are(at, &["@", "diagnostic", "("]) {
@@ -28,7 +25,7 @@ pub fn respell(tokens: &mut Tokens) {
 }
 
 fn takes_signed_lane(function: &str) -> bool {
-    matches!(function, "subgroupShuffle" | "subgroupBroadcast" | "quadBroadcast")
+    function.starts_with("subgroupShuffle") || matches!(function, "subgroupBroadcast" | "quadBroadcast")
 }
 
 /// `open` is the parenthesis of the call. With more commas, some are in templates, and it is left to naga.

@@ -86,6 +86,10 @@ impl<'a> Tokens<'a> {
         Tokens { text, spans, closers, edits: Vec::new() }
     }
 
+    pub fn function_names(&self) -> rustc_hash::FxHashSet<&'a str> {
+        self.all().filter(|&at| self.before(at) == "fn").map(|at| self.get(at)).collect()
+    }
+
     pub fn all(&self) -> Range<usize> {
         0..self.spans.len()
     }

@@ -65,9 +65,26 @@ impl Lowering<'_, '_> {
     fn built_in(&mut self, function: M, takes: Takes, ty: Type, values: &[Value]) -> Result<Expr> {
         let kind = self.common_kind(takes, ty, values)?;
         let arguments: Vec<Expr> = values.iter().map(|&it| self.operand(it, kind)).collect::<Result<_>>()?;
+        let needs_vectors = matches!(function, M::Normalize | M::Reflect | M::Refract | M::FaceForward);
+        if needs_vectors && self.view.globals.member_count(ty).is_none() {
+            return self.in_a_plane(function, ty, arguments);
+        }
         let result = self.math(function, &arguments)?;
         // A function of floats gives an integer only by packing them.
         self.typed(result, if kind == Float { Uint } else { kind }, ty)
+    }
+
+    /// A geometric function of scalars, as that of vectors along the first axis.
+    fn in_a_plane(&mut self, function: M, ty: Type, mut arguments: Vec<Expr>) -> Result<Expr> {
+        let scalar = scalar_of(self.view.globals, ty)?;
+        let (ty, zero) = (self.cx.insert_type(scalar.to_inner_vector(naga::VectorSize::Bi)), self.scalar(scalar, 0)?);
+        // The last of `refract`'s is a ratio.
+        let vectors = arguments.len() - usize::from(function == M::Refract);
+        for argument in &mut arguments[..vectors] {
+            *argument = self.emit(Expression::Compose { ty, components: vec![*argument, zero] });
+        }
+        let result = self.math(function, &arguments)?;
+        self.extract(result, &[0])
     }
 
     pub fn kind(&self, value: Value) -> Result<ScalarKind> {

@@ -10,7 +10,7 @@ use super::Printer;
 impl Printer<'_> {
     /// Adds `_ = &binding;` for each that an entry point has lost. The body that was just printed is from `start` on.
     pub fn keep_bindings(&mut self, symbol: char, function: &Function, info: &FunctionInfo, start: usize) {
-        self.mentions.insert(symbol, self.symbols.globals_in(&self.out[start..]).collect());
+        self.mentions.insert(symbol, self.symbols.globals_in(&as_reflected(&self.out[start..])).collect());
         let module = self.module;
         let is_entry_point = self.functions.binary_search(&symbol).is_err();
         if !is_entry_point {
@@ -37,4 +37,33 @@ impl Printer<'_> {
         }
         self.put(&body);
     }
+}
+
+/// The text without what wgsl_reflect does not search, since hosts build their bind groups from what that finds:
+/// a selector, a `break if`, and an index into anything but a plain name.
+fn as_reflected(body: &str) -> String {
+    let mut seen = String::new();
+    for line in body.lines().map(str::trim_start) {
+        if line.starts_with("switch") || line.starts_with("break if") {
+            continue;
+        }
+        let (mut start, mut hidden_depth) = (0, 0);
+        for (at, bracket) in line.match_indices(['[', ']']) {
+            if hidden_depth > 0 {
+                hidden_depth = if bracket == "[" { hidden_depth + 1 } else { hidden_depth - 1 };
+                start = at;
+            } else if bracket == "[" && !ends_in_plain_name(&line[..at]) {
+                seen += &line[start..at];
+                hidden_depth = 1;
+            }
+        }
+        seen += &line[start..];
+    }
+    seen
+}
+
+/// Each name is still one character.
+fn ends_in_plain_name(text: &str) -> bool {
+    let mut backwards = text.chars().rev();
+    backwards.next().is_some_and(|last| !last.is_ascii()) && backwards.next() != Some('.')
 }

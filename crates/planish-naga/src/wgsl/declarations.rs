@@ -59,12 +59,13 @@ impl<'a> Printer<'a> {
             }
         }
         let [structs, constants] = [structs, constants].map(|list| list.into_iter().rev().collect::<String>());
-        let sections = [self.directives(), structs, constants, overrides, variables, functions];
+        let sections = [structs, constants, overrides, variables, functions];
         let sections: Vec<&str> = sections.iter().map(|it| it.trim_end()).filter(|it| !it.is_empty()).collect();
         Ok(sections.join("\n\n") + "\n")
     }
 
-    fn directives(&self) -> String {
+    /// They depend on what has been printed.
+    pub fn directives(&self) -> String {
         let extensions = self.extensions.iter().filter(|&&name| !(self.style.for_wgpu && name == "subgroups"));
         let mut lines: Vec<String> = extensions.map(|name| format!("enable {name};\n")).collect();
         let requires = self.directives.requires.iter().filter(|name| name.is_ascii() && !self.style.for_wgpu);
@@ -82,6 +83,9 @@ impl<'a> Printer<'a> {
                 lines.push(format!("diagnostic({severity}, {rule});\n"));
                 rules.push(rule);
             }
+        }
+        if !lines.is_empty() {
+            lines.push("\n".into());
         }
         lines.concat()
     }
@@ -180,6 +184,13 @@ impl<'a> Printer<'a> {
             self.purities.push(Memory { module, function, info: &info[handle], purities: &self.purities }.purity());
         }
         for ((index, entry), symbol) in module.entry_points.iter().enumerate().zip(entries) {
+            let is_writable = |(handle, variable): (Handle<GlobalVariable>, &GlobalVariable)| {
+                let is_used = !info.get_entry_point(index)[handle].is_empty();
+                is_used && variable.binding.is_some() && variable.space.access().contains(naga::StorageAccess::STORE)
+            };
+            if entry.stage == naga::ShaderStage::Vertex && module.global_variables.iter().any(is_writable) {
+                self.only_wgpu.insert("a writable buffer in a vertex shader");
+            }
             self.attributes(entry)?;
             self.function(symbol, &entry.function, info.get_entry_point(index))?;
         }

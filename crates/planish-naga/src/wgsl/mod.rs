@@ -126,7 +126,8 @@ pub fn print(source: &Source, style: Style) -> Result<Printed> {
         body: None,
     };
     let text = printer.module()?;
-    let text = printer.symbols.finish(&text, style.minify)?;
+    let public = printer.public.symbols.iter().map(|&(_, symbol)| symbol).collect();
+    let text = printer.symbols.finish(&printer.directives(), &text, &public, style.minify)?;
     let names = printer.public.symbols.into_iter().map(|(name, symbol)| (name, printer.symbols.name(symbol).into()));
     let mut printed = Printed { text, names: names.collect(), only_wgpu: Vec::new() };
     if directives.is_from_spirv && !style.for_wgpu {

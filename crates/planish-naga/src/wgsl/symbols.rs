@@ -47,6 +47,10 @@ fn index_of(symbol: char) -> Option<usize> {
     u32::from(symbol).checked_sub(FIRST_SYMBOL).map(|index| index as usize)
 }
 
+fn symbol_at(index: usize) -> Option<char> {
+    char::from_u32(FIRST_SYMBOL + index as u32)
+}
+
 /// `a` to `Z`, then `aa`, and so on.
 fn short_name(number: usize) -> String {
     let digits = std::iter::successors(Some(number), |rest| (rest / LETTERS.len()).checked_sub(1));
@@ -82,7 +86,7 @@ pub fn identifier(name: &str) -> Cow<'_, str> {
 impl<'a> Symbols<'a> {
     pub fn add(&mut self, kind: Kind, name: impl Into<Cow<'a, str>>) -> char {
         self.list.push((kind, name.into()));
-        char::from_u32(FIRST_SYMBOL + self.list.len() as u32 - 1).unwrap_or(char::MAX)
+        symbol_at(self.list.len() - 1).unwrap_or(char::MAX)
     }
 
     /// After [`finish`](Symbols::finish), it is the name in the text.
@@ -105,7 +109,8 @@ impl<'a> Symbols<'a> {
         text.chars().filter_map(index_of).any(|index| index >= count && self.list[index].0 == Kind::Local)
     }
 
-    pub fn finish(&mut self, text: &str, minify: bool) -> Result<String> {
+    /// No local gets the short name of a symbol that is `public`, since wgsl_reflect would take it for that.
+    pub fn finish(&mut self, directives: &str, text: &str, public: &FxHashSet<char>, minify: bool) -> Result<String> {
         if self.list.len() > (u32::from(char::MAX) - FIRST_SYMBOL) as usize {
             return Err(lacks("more than a million names"));
         }
@@ -135,10 +140,11 @@ impl<'a> Symbols<'a> {
         }
         let mut aliases = String::new();
         match minify {
-            true => aliases = self.shorten(&events, first_mentions, &taken),
+            true => aliases = self.shorten(&events, first_mentions, &taken, public),
             false => self.keep_names(&events, taken, &mut is_in_use),
         }
-        Ok(self.spell(text, minify) + &aliases)
+        // wgsl_reflect needs an alias before its uses.
+        Ok(self.spell(directives, minify) + &aliases + &self.spell(text, minify))
     }
 
     /// The marks and symbols of the text, and the position of each symbol's first mention.
@@ -198,7 +204,13 @@ impl<'a> Symbols<'a> {
 
     /// The commonest globals get the shortest names. A local takes the first letter that is free, or that
     /// belongs to an outer scope and is not mentioned again in this one. Returns the `alias` declarations.
-    fn shorten(&mut self, events: &[Event], mut upcoming: Vec<usize>, fixed: &FxHashSet<String>) -> String {
+    fn shorten(
+        &mut self,
+        events: &[Event],
+        mut upcoming: Vec<usize>,
+        fixed: &FxHashSet<String>,
+        public: &FxHashSet<char>,
+    ) -> String {
         let mut counts = vec![0usize; self.list.len()];
         events.iter().for_each(|event| {
             if let Event::Mention(symbol, _) = event {
@@ -218,14 +230,15 @@ impl<'a> Symbols<'a> {
             names[number].clone()
         };
         let mut aliases = String::new();
-        // The symbol that has each name, and the depth of its scope.
+        // The symbol that has each name, and the depth of its scope. Nothing is deep enough to hide a public one.
         let mut owners: Vec<(usize, usize)> = Vec::new();
         for (number, symbol) in globals.into_iter().enumerate() {
             let spelling = std::mem::replace(&mut self.list[symbol].1, name(number).into());
             if self.list[symbol].0 == Kind::Type {
                 aliases += &format!("alias {}={spelling};", self.list[symbol].1);
             }
-            owners.push((symbol, 0));
+            let is_public = symbol_at(symbol).is_some_and(|it| public.contains(&it));
+            owners.push((symbol, if is_public { usize::MAX } else { 0 }));
         }
         // For each open scope: where it closes, and how long `hidden` and `owners` were.
         let (mut scopes, mut hidden) = (Vec::new(), Vec::new());

@@ -146,3 +146,21 @@ fn an_external_texture_stays_in_wgsl_and_is_refused_elsewhere() {
         assert_mentions(&refusal(parse(wgsl), language), &["an external texture"]);
     }
 }
+
+#[test]
+fn a_call_with_only_abstract_arguments_gives_an_f32() {
+    let body = "let half = mix(0., 1., .5); data[0] = u32(10 * (half + STEP));";
+    assert_gives(&kernel(body, "const EDGE = 2.; const STEP = smoothstep(0., EDGE, 1.);"), &[0], &[10]);
+}
+
+#[test]
+fn subgroups_have_ids_in_a_workgroup_of_any_shape() {
+    let wgsl = format!(
+        "enable subgroups; {} @compute @workgroup_size(4, 2) fn main(@builtin(subgroup_invocation_id) lane: u32) {{
+            data[lane] = subgroupShuffleXor(lane, 1);
+        }}",
+        crate::DATA
+    );
+    assert_gives(&wgsl, &[9; 8], &[1, 0, 3, 2, 5, 4, 7, 6]);
+    assert_mentions(&optimized(&wgsl), &["@workgroup_size(4, 2)"]);
+}

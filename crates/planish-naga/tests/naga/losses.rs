@@ -154,14 +154,18 @@ fn an_invocation_that_discards_stays_for_its_neighbours_derivatives() {
 #[test]
 fn a_function_may_end_in_a_demotion_and_have_a_name_like_one() {
     let shader = parse(
-        "@fragment fn main(@location(0) demote: f32) -> @location(0) f32 {
-            if demote < 0 { discard; }
-            let slope = dpdx(demote);
+        "@fragment fn main(@location(0) x: f32) -> @location(0) f32 {
+            if x < 0 { discard; }
+            let slope = dpdx(x);
             if slope > 0 { return slope; } else { discard; }
         }",
     );
-    planish_testkit::validate(&shader.clone().into_spirv().unwrap()).unwrap();
-    planish_testkit::compile_glsl_with(&text(shader, GLSL), "frag", &[]).unwrap();
+    planish_testkit::validate(&shader.into_spirv().unwrap()).unwrap();
+    let named = "layout(binding = 0) uniform U { float demote; }; layout(location = 0) in float x;
+        layout(location = 0) out float o; void main() { if (x < demote) discard; o = dFdx(x); }";
+    let glsl = text(of_glsl("frag", named), GLSL);
+    assert_mentions(&glsl, &["float demote_;", " demote;"]);
+    planish_testkit::compile_glsl_with(&glsl, "frag", &[]).unwrap();
 }
 
 #[test]
@@ -232,4 +236,54 @@ fn a_binding_that_is_used_to_no_effect_is_still_mentioned() {
 fn a_condition_that_starts_with_a_parenthesis_is_enclosed() {
     let wgsl = optimized(&kernel("if (data[0] + data[1]) * data[2] > 3u { data[3] = 1u; }", ""));
     assert_mentions(&wgsl, &["if (("]);
+}
+
+#[test]
+fn a_vertex_shader_gets_buffers_that_are_read_only() {
+    let source = "layout(binding = 0) buffer B { vec4 p[]; }; void main() { gl_Position = p[p.length() - 1]; }";
+    assert_mentions(&text(of_glsl("vert", source), Text::Wgsl), &["var<storage>"]);
+    let writer = of_glsl("vert", &source.replace("gl_Position =", "p[0] = gl_Position ="));
+    let notices = writer.optimize_to_text(Text::Wgsl, &Options::default(), &mut |_| {}).unwrap().notices;
+    assert_eq!(notices, [Notice::OnlyWgpu { features: vec!["a writable buffer in a vertex shader".into()] }]);
+}
+
+#[test]
+fn samples_that_browsers_lack_are_refused() {
+    for (sampler, sample, feature) in [
+        ("sampler1DArray", "texture(s, v.xy)", "a 1D image with layers"),
+        ("sampler1D", "textureGrad(s, v.x, v.y, v.z)", "with gradients or an offset"),
+        ("sampler1D", "texture(s, v.x, 1.0)", "with a bias"),
+        ("sampler2D", "textureGatherOffset(s, v.xy, ivec2(0, -9))", "not from -8 to 7"),
+        ("usampler2D", "vec4(texture(s, v.xy))", "an integer image"),
+    ] {
+        let source = format!(
+            "layout(binding = 0) uniform {sampler} s; layout(location = 0) in vec4 v; layout(location = 0) out vec4 o;
+            void main() {{ o = {sample}; }}"
+        );
+        assert_refused(&of_glsl("frag", &source), &[Text::Wgsl], feature);
+    }
+}
+
+#[test]
+fn geometric_functions_take_scalars() {
+    let source = "layout(binding = 0) buffer B { float x, y, z, r[4]; }; void main() {
+        r[0] = normalize(x); r[1] = reflect(x, y); r[2] = refract(x, y, z); r[3] = faceforward(x, y, z); }";
+    let shader = of_glsl("comp", source);
+    let after = crate::spirv_of(&text(shader.clone(), Text::Wgsl));
+    crate::assert_agree(&shader.into_spirv().unwrap(), &after);
+}
+
+#[test]
+fn a_binding_is_mentioned_where_reflection_looks() {
+    let declarations = "struct S { a: array<u32, 4> } @group(0) @binding(1) var<storage> s: S;
+        @group(0) @binding(2) var<uniform> u: u32;";
+    for (body, is_hidden) in [
+        ("data[0] = s.a[data[u]];", true),
+        ("switch u { case 1u, 5u: { data[0] = 1u; } case 2u: { data[1] = 1u; } default: {} }", true),
+        ("data[u] = s.a[1];", false),
+        ("data[0] = s.a[data[1]] + u;", false),
+    ] {
+        let wgsl = optimized(&kernel(body, declarations));
+        assert_eq!(wgsl.contains("_ = &u;"), is_hidden, "{wgsl}");
+    }
 }

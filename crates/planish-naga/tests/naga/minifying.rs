@@ -70,3 +70,20 @@ fn a_name_that_is_repeated_is_in_the_map_each_time() {
     assert_eq!(names.keys().cloned().collect::<Vec<_>>().join(" "), "main params params_1 params_1.a");
     assert_mentions(&code, &[&format!("{}:{};", names["params"], names["params_1"])]);
 }
+
+#[test]
+fn aliases_come_first_and_no_local_hides_a_binding() {
+    let body =
+        "var sum = vec4f(); for (var i = 0u; i < id; i++) { sum = sum * sum + vec4f(f32(i), 1, 2, 3); } sink(sum);";
+    let declarations = "@group(0) @binding(1) var<storage, read_write> out: array<vec4f>;
+        @compute @workgroup_size(1) fn other() { out[0] = vec4f(out[1].x, vec4f(vec4u(data[0])).yzw); }
+        fn sink(v: vec4f) { out[2] = vec4f(v.x, 1, 2, 3) * vec4f(v.y, 4, 5, 6) + vec4f(v.z, 7, 8, 9); }";
+    let shader = parse(&format!("enable f16; {}", crate::kernel(body, declarations)));
+    let Output { code, names, .. } =
+        shader.optimize_to_text(Text::MinifiedWgsl, &Options::default(), &mut |_| {}).unwrap();
+    assert!(code.starts_with("enable f16;alias "), "{code}");
+    for shape in ["var {}=", "var {}:", "let {}=", "){}:"] {
+        let local = shape.replace("{}", &names["data"]);
+        assert!(!code.contains(&local), "{code}");
+    }
+}

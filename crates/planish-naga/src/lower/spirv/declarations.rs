@@ -7,6 +7,7 @@ use planish_spec::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageCl
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Survey;
+use crate::Target;
 use crate::bridge::{Entry, Meaning};
 use crate::error::{Result, lacks};
 use crate::lower::Context;
@@ -95,6 +96,10 @@ impl Context<'_> {
         let has = |decoration| globals.decoration(global, decoration).is_some();
         let is_read_only =
             has(Decoration::NonWritable) || members_with(Decoration::NonWritable) == globals.values(inner.0).len();
+        // WebGPU gives a vertex shader no other kind.
+        let has_vertex = self.bridge.entries.iter().any(|entry| entry.shell.stage == ShaderStage::Vertex);
+        let is_read_only =
+            is_read_only || (self.target == Target::Wgsl && has_vertex && !self.survey.changed.contains(&global));
         let access = if is_read_only { StorageAccess::LOAD } else { StorageAccess::LOAD | StorageAccess::STORE };
         let space = match globals.literals(global)[0] {
             StorageClass::Private | StorageClass::Input | StorageClass::Output => AddressSpace::Private,

@@ -38,6 +38,7 @@ impl Context<'_> {
             return Err(lacks("a combined image and sampler"));
         };
         let dim = match dim {
+            Dim::_1D if arrayed != 0 && self.target == Target::Wgsl => return Err(lacks("a 1D image with layers")),
             Dim::_1D => D::D1,
             Dim::_2D => D::D2,
             Dim::_3D => D::D3,
@@ -217,6 +218,28 @@ impl Lowering<'_, '_> {
         self.compose(self.view.ty(offset), components)
     }
 
+    /// Refuses the samples that Vulkan has, and that naga or browsers lack.
+    fn check_sample(&self, image: Image, extras: &Extras, gathers: bool) -> Result<()> {
+        if !gathers && matches!(image.class, ImageClass::Sampled { kind: ScalarKind::Sint | ScalarKind::Uint, .. }) {
+            return Err(lacks("a sample of an integer image"));
+        }
+        if image.axes == 1 && extras.bias.is_some() {
+            return Err(lacks("a sample of a 1D image with a bias"));
+        }
+        if self.cx.target != Target::Wgsl {
+            return Ok(());
+        }
+        if image.axes == 1 && (extras.gradients.is_some() || extras.offset.is_some()) {
+            return Err(lacks("a sample of a 1D image with gradients or an offset"));
+        }
+        let steps = extras.offset.map_or(&[][..], |offset| self.view.values(offset));
+        let is_far = |&step: &Value| self.view.globals.as_bits(step).is_some_and(|it| !(-8..8).contains(&(it as i32)));
+        if steps.iter().any(is_far) {
+            return Err(lacks("an offset of a sample that is not from -8 to 7"));
+        }
+        Ok(())
+    }
+
     fn sample(&mut self, at: Value, image: Image) -> Result<Expr> {
         let (globals, op, values) = (self.view.globals, self.view.op(at), self.view.values(at));
         let [compares, projects, gathers] =
@@ -226,6 +249,7 @@ impl Lowering<'_, '_> {
         };
         let third = values.get(2).copied().filter(|_| compares || gathers);
         let extras = Extras::of(self.view.literals(at), &values[2 + usize::from(third.is_some())..])?;
+        self.check_sample(image, &extras, gathers)?;
         let whole = self.value(values[1])?;
         let (mut coordinate, last) = self.coordinates(image, values[1], whole)?;
         let mut depth_ref = third.filter(|_| compares).map(|it| self.value(it)).transpose()?;

@@ -12,6 +12,8 @@ pub struct Survey {
     pub used: FxHashSet<Value>,
     /// The variables that a function other than an entry point uses.
     pub shared: FxHashSet<Value>,
+    /// The buffers with which anything is done but to load from them.
+    pub changed: FxHashSet<Value>,
     pub atomics: FxHashMap<Value, FxHashSet<Path>>,
     /// The images and samplers of depth comparisons.
     pub compared: FxHashSet<Value>,
@@ -53,6 +55,14 @@ impl Survey {
         if op != Op::CompositeExtract || view.literals(at) != [0] {
             let texels = values.iter().filter(|&&value| may_have_colours(view, value));
             self.coloured.extend(texels.map(|&texel| root_of(view, view.values(texel)[0])));
+        }
+        if !matches!(op, Op::AccessChain | Op::InBoundsAccessChain | Op::Load | Op::ArrayLength) {
+            for &value in values {
+                let class = view.globals.storage_class(view.ty(value));
+                if matches!(class, Some(StorageClass::Uniform | StorageClass::StorageBuffer)) {
+                    self.changed.insert(path_of(view, value).0);
+                }
+            }
         }
         if super::is_atomic(op) {
             let (root, path) = path_of(view, values[0]);
