@@ -1,7 +1,7 @@
 //! The WGSL that browsers take and naga does not, put in terms that naga has.
 //!
-//! Each step runs only if naga has objected, so ordinary source costs nothing more. `syntax` and `constants`
-//! edit the text, keeping every line where it is. `mend` and `pointers` change the module before it is validated.
+//! Each step runs only if naga has objected, so ordinary source costs nothing more. `syntax`, `constants` and
+//! `tables` edit the text, keeping every line where it is. `mend` and `pointers` change the module before it is validated.
 
 mod constants;
 mod directives;
@@ -9,12 +9,14 @@ mod mend;
 mod pointers;
 mod swizzles;
 mod syntax;
+mod tables;
 mod tokens;
 
 use naga::Module;
 use naga::valid::ModuleInfo;
 
 pub use directives::Directives;
+use tables::Table;
 use tokens::Tokens;
 
 use crate::source::validate;
@@ -28,48 +30,63 @@ pub struct Read {
 /// The error is naga's diagnostics, which name `path`.
 pub fn read(text: &str, path: &str) -> Result<Read, String> {
     let mut directives = Directives::of(text);
+    let mut file = File { path, tables: Vec::new() };
     if let Ok(module) = naga::front::wgsl::parse_str(text) {
-        return finish(module, text, path, directives);
+        return file.finish(module, text, directives);
     }
-    let mut tokens = Tokens::of(text);
-    directives::hide(&mut tokens, &mut directives);
-    syntax::respell(&mut tokens);
-    swizzles::expand_assignments(&mut tokens);
-    constants::defer_unevaluable(&mut tokens);
-    let text = tokens.edited();
-    let complaint = match parse(&text, path) {
-        Ok(module) => return finish(module, &text, path, directives),
+    let text = edited(text, |tokens| {
+        directives::hide(tokens, &mut directives);
+        syntax::respell(tokens);
+        swizzles::expand_assignments(tokens);
+        constants::defer_unevaluable(tokens);
+    });
+    let text = edited(&text, |tokens| file.tables = tables::split(tokens));
+    let complaint = match file.parse(&text) {
+        Ok(module) => return file.finish(module, &text, directives),
         Err(complaint) => complaint,
     };
-    let mut tokens = Tokens::of(&text);
-    constants::concretise_calls(&mut tokens);
-    let text = tokens.edited();
-    finish(parse(&text, path).map_err(|_| complaint)?, &text, path, directives)
+    let text = edited(&text, constants::concretise_calls);
+    file.finish(file.parse(&text).map_err(|_| complaint)?, &text, directives)
 }
 
-fn parse(text: &str, path: &str) -> Result<Module, String> {
-    naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string_with_path(text, path))
-}
-
-fn finish(mut module: Module, text: &str, path: &str, directives: Directives) -> Result<Read, String> {
-    if let Ok(info) = validate(&module) {
-        return Ok(Read { module, info, directives });
-    }
-    let complaint = match mended(&mut module, text, path) {
-        Ok(info) => return Ok(Read { module, info, directives }),
-        Err(complaint) => complaint,
-    };
+fn edited(text: &str, edit: impl FnOnce(&mut Tokens)) -> String {
     let mut tokens = Tokens::of(text);
-    constants::hide_lets(&mut tokens);
-    let text = tokens.edited();
-    let Ok(mut module) = parse(&text, path) else { return Err(complaint) };
-    let info = mended(&mut module, &text, path).map_err(|_| complaint)?;
-    Ok(Read { module, info, directives })
+    edit(&mut tokens);
+    tokens.edited()
 }
 
-fn mended(module: &mut Module, text: &str, path: &str) -> Result<ModuleInfo, String> {
-    mend::unreachable_returns(module);
-    mend::abstract_values(module);
-    pointers::specialise(module)?;
-    validate(module).map_err(|error| error.emit_to_string_with_path(text, path))
+struct File<'a> {
+    path: &'a str,
+    /// Those that have been split in its text.
+    tables: Vec<Table>,
+}
+
+impl File<'_> {
+    fn parse(&self, text: &str) -> Result<Module, String> {
+        let parsed = naga::front::wgsl::parse_str(text);
+        let mut module = parsed.map_err(|error| error.emit_to_string_with_path(text, self.path))?;
+        tables::join(&mut module, &self.tables).ok_or("an array constructor has over 2,047 elements")?;
+        Ok(module)
+    }
+
+    fn finish(&self, mut module: Module, text: &str, directives: Directives) -> Result<Read, String> {
+        if let Ok(info) = validate(&module) {
+            return Ok(Read { module, info, directives });
+        }
+        let complaint = match self.mended(&mut module, text) {
+            Ok(info) => return Ok(Read { module, info, directives }),
+            Err(complaint) => complaint,
+        };
+        let text = edited(text, constants::hide_lets);
+        let Ok(mut module) = self.parse(&text) else { return Err(complaint) };
+        let info = self.mended(&mut module, &text).map_err(|_| complaint)?;
+        Ok(Read { module, info, directives })
+    }
+
+    fn mended(&self, module: &mut Module, text: &str) -> Result<ModuleInfo, String> {
+        mend::unreachable_returns(module);
+        mend::abstract_values(module);
+        pointers::specialise(module)?;
+        validate(module).map_err(|error| error.emit_to_string_with_path(text, self.path))
+    }
 }

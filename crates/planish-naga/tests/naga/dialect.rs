@@ -164,3 +164,15 @@ fn subgroups_have_ids_in_a_workgroup_of_any_shape() {
     assert_gives(&wgsl, &[9; 8], &[1, 0, 3, 2, 5, 4, 7, 6]);
     assert_mentions(&optimized(&wgsl), &["@workgroup_size(4, 2)"]);
 }
+
+#[test]
+fn a_table_may_be_longer_than_naga_allows() {
+    for (len, comma) in [(2048, ""), (4094, ","), (4100, "")] {
+        let elements: Vec<String> = (0..len).map(|index| format!("vec2({index}, {})", 3 * index)).collect();
+        let table = format!("const TABLE = array<vec2<u32>, {len}>({}{comma});", elements.join(",\n"));
+        let body = "let zero = 0u; data[0] = TABLE[data[0]].y / (data[1] / zero); let all = TABLE; data[1] = TABLE[2047].x + all[1][1];";
+        let wgsl = kernel(body, &table);
+        assert_gives(&wgsl, &[len - 1, 1], &[3 * (len - 1), 2050]);
+        assert_mentions(&optimized(&wgsl), &["const TABLE = "]);
+    }
+}
