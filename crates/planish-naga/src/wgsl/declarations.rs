@@ -246,7 +246,10 @@ impl<'a> Printer<'a> {
         if let Some(result) = &function.result {
             self.put("-> ");
             self.binding(result.binding.as_ref(), &function.name)?;
-            self.ty(result.ty)?;
+            match result.binding {
+                Some(_) => self.unaliased_type(result.ty)?,
+                None => self.ty(result.ty)?,
+            }
             self.put(" ");
         }
         let memory = Memory { module: self.module, function, info, purities: &self.purities };

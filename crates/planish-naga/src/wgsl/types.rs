@@ -24,6 +24,17 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
+    /// For a result that has attributes. wgsl_reflect would give them to every use of an alias.
+    pub fn unaliased_type(&mut self, ty: Handle<Type>) -> Result<()> {
+        for character in self.aside(|it| it.ty(ty))?.chars() {
+            match character.is_ascii() {
+                true => self.out.push(character),
+                false => self.out.push_str(self.symbols.name(character)),
+            }
+        }
+        Ok(())
+    }
+
     pub fn resolved_type(&mut self, ty: &TypeResolution) -> Result<()> {
         match ty {
             &TypeResolution::Handle(ty) => self.ty(ty),

@@ -87,3 +87,12 @@ fn aliases_come_first_and_no_local_hides_a_binding() {
         assert!(!code.contains(&local), "{code}");
     }
 }
+
+#[test]
+fn an_entry_points_result_has_no_alias() {
+    let wgsl =
+        "@fragment fn main(@location(0) a: vec4f, @location(1) b: vec4f, @location(2) c: vec4f, @location(3) d: vec4f,
+        @location(4) e: vec4f) -> @location(0) vec4f { return a + b + c + d + e; }";
+    let code = crate::write(parse(wgsl), Text::MinifiedWgsl, &Options::default());
+    assert_mentions(&code, &["=vec4f;", "->@location(0)vec4f{"]);
+}
