@@ -287,3 +287,10 @@ fn a_binding_is_mentioned_where_reflection_looks() {
         assert_eq!(wgsl.contains("_ = &u;"), is_hidden, "{wgsl}");
     }
 }
+
+#[test]
+fn glsl_clamps_a_layer_before_it_is_an_integer() {
+    let source = "layout(binding = 0) uniform texture2DArray t; layout(binding = 1) uniform sampler s;
+        layout(location = 0) in vec3 v; layout(location = 0) out vec4 o; void main() { o = texture(sampler2DArray(t, s), v); }";
+    assert_mentions(&text(of_glsl("frag", source), GLSL), &["int(clamp(roundEven(", "0.0, 16777216.0))"]);
+}

@@ -17,6 +17,9 @@ use crate::lower::types::scalar_of;
 use crate::operands::Expr;
 use crate::spirv_names::case_name;
 
+/// More than any image has.
+const MAX_LAYERS: f32 = 16_777_216.0;
+
 /// SPIR-V's image formats, from number 1 on.
 #[rustfmt::skip]
 const FORMATS: [F; 40] = [
@@ -260,7 +263,12 @@ impl Lowering<'_, '_> {
             coordinate = self.binary(B::Divide, coordinate, divisor)?;
             depth_ref = depth_ref.map(|it| self.binary(B::Divide, it, last)).transpose()?;
         } else if let Some(last) = last.filter(|_| image.arrayed) {
-            let expr = self.math(MathFunction::Round, &[last])?;
+            let mut expr = self.math(MathFunction::Round, &[last])?;
+            // Sampling clamps the layer, but only the other languages clamp a conversion.
+            if self.cx.target == Target::Glsl {
+                let [first, beyond] = [0.0, MAX_LAYERS].map(|it| self.literal(Literal::F32(it)));
+                expr = self.math(MathFunction::Clamp, &[expr, first, beyond])?;
+            }
             array_index = Some(self.build(Expression::As { expr, target: Scalar::I32 })?);
         }
         let level = match extras {
