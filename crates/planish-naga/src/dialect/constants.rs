@@ -143,8 +143,12 @@ pub fn concretise_calls(tokens: &mut Tokens) {
         if takes_floats && tokens.get(at + 1) == "(" && !declared.contains(function) {
             let is_constant =
                 |name: &str| constants.contains(name) || name.starts_with("vec") || name.starts_with("mat");
-            if tokens.names(at + 2..tokens.closer(at + 1)).all(is_constant) {
-                tokens.insert_after(at + 1, "1f * ");
+            let close = tokens.closer(at + 1);
+            if tokens.names(at + 2..close).all(is_constant) {
+                // Without the parentheses, `1 / 2` would no longer be a division of integers.
+                let comma = tokens.siblings(at + 2).take_while(|&at| at < close).find(|&at| tokens.get(at) == ",");
+                tokens.insert_after(at + 1, "1f * (");
+                tokens.insert_before(comma.unwrap_or(close), ")");
             }
         }
     }

@@ -151,6 +151,7 @@ fn an_external_texture_stays_in_wgsl_and_is_refused_elsewhere() {
 fn a_call_with_only_abstract_arguments_gives_an_f32() {
     let body = "let half = mix(0., 1., .5); data[0] = u32(10 * (half + STEP));";
     assert_gives(&kernel(body, "const EDGE = 2.; const STEP = smoothstep(0., EDGE, 1.);"), &[0], &[10]);
+    assert_gives(&kernel("let low = mix(3 / 2, 2., .5); data[0] = u32(100 * low);", ""), &[0], &[150]);
 }
 
 #[test]
