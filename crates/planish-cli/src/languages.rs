@@ -76,12 +76,13 @@ impl Languages {
     /// It is a usage error if an option does not suit the output's language.
     pub fn check(&self, output: &Path) -> Result<()> {
         let shapes_wgsl = self.keep_names || self.name_map || self.drop_unused_bindings || self.for_wgpu;
-        let is_stream = is_standard_stream(output) || output.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+        let is_stream =
+            || is_standard_stream(output) || output.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
         let complaint = match self.emit(output) {
             emit if shapes_wgsl && emit != Emit::Wgsl => {
                 "--keep-names, --name-map, --drop-unused-bindings and --for-wgpu are for WGSL output\n"
             }
-            _ if self.name_map && is_stream => "--name-map needs an output that is a file\n",
+            _ if self.name_map && is_stream() => "--name-map needs an output that is a file\n",
             emit if self.minify && emit != Emit::Wgsl => "--minify is for WGSL output\n",
             emit if self.entry_point.is_some() && emit != Emit::Glsl => "--entry-point is for GLSL output\n",
             _ if self.preprocessor.is_used() && is_spirv_opt() => "-D and -I are for GLSL input\n",

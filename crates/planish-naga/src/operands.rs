@@ -231,14 +231,24 @@ pub fn prepend_functions(module: &mut naga::Module, first: Vec<naga::Function>) 
     let mut handles: Vec<_> = first.into_iter().chain(others).map(append).collect();
     let moved = handles.split_off(count);
     for function in functions_mut(module) {
-        each_statement_mut(&mut function.body, |statement| {
-            if let Statement::Call { function: callee, result, .. } = statement {
-                *callee = moved[callee.index()];
-                result.iter().for_each(|&result| function.expressions[result] = Expression::CallResult(*callee));
-            }
-        });
+        redirect_calls(function, |callee| moved[callee.index()]);
     }
     handles
+}
+
+/// Gives each call the callee that `choose` makes of its own, in the order of [`each_statement`].
+pub fn redirect_calls(
+    function: &mut naga::Function,
+    mut choose: impl FnMut(Handle<naga::Function>) -> Handle<naga::Function>,
+) {
+    each_statement_mut(&mut function.body, |statement| {
+        if let Statement::Call { function: callee, result, .. } = statement {
+            *callee = choose(*callee);
+            if let Some(result) = *result {
+                function.expressions[result] = Expression::CallResult(*callee);
+            }
+        }
+    });
 }
 
 /// Whether a statement is or holds a `continue` of the loop that it stands in.

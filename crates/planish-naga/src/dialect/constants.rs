@@ -39,6 +39,10 @@ fn declarations<'a>(tokens: &Tokens<'a>, keyword: &str) -> Vec<Declaration<'a>> 
     tokens.all().filter(|&at| tokens.get(at) == keyword).filter_map(declaration).collect()
 }
 
+fn constant_names<'a>(tokens: &Tokens<'a>) -> FxHashSet<&'a str> {
+    declarations(tokens, "const").iter().map(|it| it.name).collect()
+}
+
 /// Makes a `let` of each `const` that needs a function that naga cannot evaluate. A global one is declared
 /// afresh in each function that uses it.
 pub fn defer_unevaluable(tokens: &mut Tokens) {
@@ -121,7 +125,7 @@ fn prologue(
 
 /// Makes a `var` of each `let` of a constant. naga looks through a `let`, and so refuses `let zero = 0; x / zero`.
 pub fn hide_lets(tokens: &mut Tokens) {
-    let constants: FxHashSet<&str> = declarations(tokens, "const").iter().map(|it| it.name).collect();
+    let constants = constant_names(tokens);
     let is_constant = |name: &str| {
         constants.contains(name) || name.starts_with("vec") || matches!(name, "i32" | "u32" | "f32" | "f16")
     };
@@ -135,7 +139,7 @@ pub fn hide_lets(tokens: &mut Tokens) {
 
 /// naga can give no type to `mix(0.0, 1.0, 0.5)`, since it cannot evaluate it. A factor of `1f` gives it WGSL's default.
 pub fn concretise_calls(tokens: &mut Tokens) {
-    let constants: FxHashSet<&str> = declarations(tokens, "const").iter().map(|it| it.name).collect();
+    let constants = constant_names(tokens);
     let declared = tokens.function_names();
     for at in tokens.all() {
         let function = tokens.get(at);

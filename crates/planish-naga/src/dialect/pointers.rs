@@ -79,7 +79,7 @@ pub fn specialise(module: &mut Module) -> Result<(), String> {
     while let Some(instance) = instances.list.get(copies.len()).cloned() {
         let mut function = instantiate(module, &instance);
         size += function.expressions.len() + 1;
-        crate::operands::each_statement(&function.body, |_| size += 1);
+        operands::each_statement(&function.body, |_| size += 1);
         if size > MAX_SIZE {
             return Err("functions that take pointers are called in too many ways".into());
         }
@@ -151,14 +151,7 @@ fn pass_indices(module: &Module, function: &mut Function, instances: &mut Instan
 }
 
 fn redirect(function: &mut Function, mut callees: impl Iterator<Item = Handle<Function>>) {
-    operands::each_statement_mut(&mut function.body, |statement| {
-        if let Statement::Call { function: callee, result, .. } = statement {
-            *callee = callees.next().unwrap_or(*callee);
-            if let Some(result) = *result {
-                function.expressions[result] = Expression::CallResult(*callee);
-            }
-        }
-    });
+    operands::redirect_calls(function, |own| callees.next().unwrap_or(own));
 }
 
 /// A copy of the function that starts by making its pointers.

@@ -102,15 +102,14 @@ fn read_constants(function: &mut Function, constants: &FxHashMap<Handle<GlobalVa
         }
     }
     let forward = |operand: &mut Expr| *operand = loads.get(operand).copied().unwrap_or(*operand);
-    for &load in loads.keys() {
+    for (&load, &(mut pointer)) in &loads {
         // It will be unused, but must still be valid.
-        let Expression::Load { mut pointer } = expressions[load] else { continue };
         while let Expression::Access { base, .. } | Expression::AccessIndex { base, .. } = expressions[pointer] {
             pointer = base;
         }
         *expressions.get_mut(load) = Expression::AccessIndex { base: pointer, index: 0 };
-        function.named_expressions.shift_remove(&load);
     }
+    function.named_expressions.retain(|at, _| !loads.contains_key(at));
     for (_, expression) in expressions.iter_mut() {
         operands::of_expression_mut(expression, forward);
         if let Expression::GlobalVariable(variable) = expression

@@ -117,8 +117,9 @@ impl Context<'_> {
         for (decoration, flag) in
             [(Decoration::Coherent, MemoryDecorations::COHERENT), (Decoration::Volatile, MemoryDecorations::VOLATILE)]
         {
-            let is_marked = has(decoration) || has_member_with(globals, inner, decoration);
-            memory_decorations.set(flag, is_marked && matches!(space, AddressSpace::Storage { .. }));
+            let is_storage = matches!(space, AddressSpace::Storage { .. });
+            memory_decorations
+                .set(flag, is_storage && (has(decoration) || has_member_with(globals, inner, decoration)));
         }
         let plain = match space {
             AddressSpace::Handle => self.handle_type(global, pointee, inner)?,
