@@ -185,3 +185,24 @@ fn a_private_variable_that_is_made_local_is_caught() {
     let Outcome::Differ(difference) = verify(&before, &after, &quick()).outcome else { panic!("it was missed") };
     assert!(difference.recurs(&before, &after) && !difference.recurs(&before, &before));
 }
+
+#[test]
+fn a_remainder_may_be_as_coarse_as_its_formula_and_no_coarser() {
+    let before = "f[i] = mod(f[i] * 1000.0, 0.3);";
+    let formula = "float x = f[i] * 1000.0; f[i] = x - 0.3 * floor(x / 0.3);";
+    assert!(matches!(judge(COMPUTE, before, formula).outcome, Outcome::Agree));
+    assert!(matches!(judge(COMPUTE, before, "f[i] = mod(f[i] * 1000.0, 0.4);").outcome, Outcome::Differ(_)));
+}
+
+#[test]
+fn defined_only_spares_only_the_inputs_on_which_the_first_module_has_a_fault() {
+    let differs = |before: &str, after: &str, defined_only: bool| {
+        let mut settings = quick();
+        settings.defined_only = defined_only;
+        matches!(verify(&compile(COMPUTE, before), &compile(COMPUTE, after), &settings).outcome, Outcome::Differ(_))
+    };
+    let [one, two] = [1, 2].map(|value| format!("b[i] = {value}; b[i + 64] = a[i + 1000000];"));
+    assert!(differs(&one, &two, false));
+    assert!(!differs(&one, &two, true));
+    assert!(differs("b[i] = 1;", "b[i] = 2;", true));
+}

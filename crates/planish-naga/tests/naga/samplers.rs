@@ -59,3 +59,16 @@ fn a_sampler_stays_among_the_bindings_that_webgpu_has() {
     let output = shader.optimize_to_text(Text::Wgsl, &Options::default(), &mut |_| {}).unwrap();
     assert_mentions(&output.code, &["@binding(100) var albedo_sampler"]);
 }
+
+#[test]
+fn images_and_samplers_that_are_apart_already_are_left_alone() {
+    let source = "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;
+        layout(location = 0) out vec4 o; void main() { o = texture(sampler2D(t, s), vec2(0.5)); }";
+    let before = of_glsl("frag", source).into_spirv().unwrap();
+    let split = options(|it| it.steps = vec![Step::Change(Change::SplitCombinedSamplers)]);
+    let after = planish::optimize(&before, &split).unwrap().words;
+    assert_agree(&before, &after);
+    let text = planish_testkit::disassemble(&after).unwrap();
+    assert_mentions(&text, &["%t Binding 0", "%s Binding 1"]);
+    assert_eq!(text.matches(" Binding ").count(), 2, "{text}");
+}
