@@ -72,3 +72,30 @@ fn images_and_samplers_that_are_apart_already_are_left_alone() {
     assert_mentions(&text, &["%t Binding 0", "%s Binding 1"]);
     assert_eq!(text.matches(" Binding ").count(), 2, "{text}");
 }
+
+#[test]
+fn one_in_a_struct_is_refused_by_name() {
+    let text = r#"
+        OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main "main"
+        OpExecutionMode %main OriginUpperLeft
+        OpName %material "material"
+        OpDecorate %material DescriptorSet 0
+        OpDecorate %material Binding 0
+        %void = OpTypeVoid
+        %signature = OpTypeFunction %void
+        %float = OpTypeFloat 32
+        %image = OpTypeImage %float 2D 0 0 0 1 Unknown
+        %combined = OpTypeSampledImage %image
+        %struct = OpTypeStruct %combined
+        %pointer = OpTypePointer UniformConstant %struct
+        %material = OpVariable %pointer UniformConstant
+        %main = OpFunction %void None %signature
+        %entry = OpLabel
+        OpReturn
+        OpFunctionEnd"#;
+    let split = options(|it| it.steps = vec![Step::Change(Change::SplitCombinedSamplers)]);
+    let error = planish::optimize(&planish_testkit::assemble(text).unwrap(), &split).unwrap_err();
+    assert_mentions(&error.to_string(), &["material", "a combined image and sampler in a struct"]);
+}
