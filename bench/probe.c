@@ -16,7 +16,7 @@
 #define S(name) .sType = VK_STRUCTURE_TYPE_##name
 #define NEED(condition) do { if (!(condition)) { fprintf(stderr, "failed: %s\n", #condition); exit(1); } } while (0)
 #define OK(call) NEED((call) >= 0)
-enum { SETS = 8, BINDINGS = 256, TARGETS = 8, SIDE = 16, STATISTICS = 64, MOST_SECONDS = 20 };
+enum { SETS = 8, BINDINGS = 256, TARGETS = 8, SIDE = 16, STATISTICS = 64, MAX_SECONDS = 20 };
 
 static VkDevice device;
 static VkDescriptorSetLayout set_layouts[SETS];
@@ -199,7 +199,7 @@ int main(int argc, char **argv) {
   const int draws = !strcmp(argv[1], "draw"), is_fragment = argc == 5;
   NEED(is_fragment || !draws);
   // A few modules keep a driver busy for minutes.
-  NEED(!setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_SECONDS, MOST_SECONDS}));
+  NEED(!setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_SECONDS, MAX_SECONDS}));
   open_device(physical, !draws);
   read_interface();
 

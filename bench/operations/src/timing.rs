@@ -12,7 +12,7 @@ use crate::catalogue::{Expected, Run};
 const SAMPLE_SECONDS: f64 = 0.02;
 /// Sampling ends after this many seconds, or after this many samples.
 const BUDGET_SECONDS: f64 = 1.5;
-const MOST_SAMPLES: usize = 9;
+const MAX_SAMPLES: usize = 9;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Clock {
@@ -72,7 +72,7 @@ impl Timer {
         if repeats > 1 {
             samples[0] = sample(run, repeats)?;
         }
-        while samples.len() < MOST_SAMPLES && start.elapsed().as_secs_f64() < BUDGET_SECONDS {
+        while samples.len() < MAX_SAMPLES && start.elapsed().as_secs_f64() < BUDGET_SECONDS {
             samples.push(sample(run, repeats)?);
         }
         // A run may go wrong only on memory that an earlier one has used.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use planish_fuzz::{MOST_BYTES, Seeds};
+use planish_fuzz::{MAX_BYTES, Seeds};
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().collect();
@@ -13,7 +13,7 @@ fn main() -> Result<()> {
     folders.iter().try_for_each(|folder| seeds.add(Path::new(folder)))?;
     fs::create_dir_all(corpus)?;
     let inputs = if target == "text" { seeds.texts } else { seeds.modules };
-    for (index, input) in inputs.iter().filter(|input| input.len() <= MOST_BYTES).enumerate() {
+    for (index, input) in inputs.iter().filter(|input| input.len() <= MAX_BYTES).enumerate() {
         fs::write(Path::new(corpus).join(format!("seed-{index}")), input)?;
     }
     Ok(())

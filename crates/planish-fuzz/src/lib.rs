@@ -15,7 +15,7 @@ pub use seeds::Seeds;
 pub use targets::{pipeline, reader, text};
 
 /// Longer seeds would slow the fuzzer, and leave its mutations no room.
-pub const MOST_BYTES: usize = 6000;
+pub const MAX_BYTES: usize = 6000;
 
 /// The whole little-endian words in `bytes`.
 fn words(bytes: &[u8]) -> Vec<u32> {

@@ -11,7 +11,7 @@ use planish_gpu::prelude::*;
 use planish_gpu::wgpu::{self, BufferUsages};
 
 const BATCH: u32 = 1000;
-const LEAST_TURNS: usize = 15;
+const MIN_TURNS: usize = 15;
 const TIME_FOR_EACH_ROW: Duration = Duration::from_millis(1500);
 
 const SAXPY: &str = "
@@ -111,7 +111,7 @@ fn compare(
     let mut times = [Vec::new(), Vec::new()];
     sides.iter_mut().try_for_each(|warm_up| warm_up())?;
     let row = Instant::now();
-    while times[0].len() < LEAST_TURNS || row.elapsed() < TIME_FOR_EACH_ROW {
+    while times[0].len() < MIN_TURNS || row.elapsed() < TIME_FOR_EACH_ROW {
         for (side, times) in sides.iter_mut().zip(&mut times) {
             let start = Instant::now();
             side()?;

@@ -8,7 +8,7 @@ use planish_gpu::prelude::*;
 
 const WIDTH: u32 = 960;
 const HEIGHT: u32 = 720;
-const MOST_STEPS: u32 = 100;
+const MAX_STEPS: u32 = 100;
 
 #[derive(Clone, Copy, Data)]
 struct View {
@@ -21,7 +21,7 @@ fn escape_time(c: Val<Vec2<f32>>) -> Val<u32> {
     let (z, mut steps) = (var(c), var(0));
     loop_(|| {
         let [x, y] = z.get().fields();
-        if_(steps.get().eq(MOST_STEPS) | (x * x + y * y).gt(4.0), break_);
+        if_(steps.get().eq(MAX_STEPS) | (x * x + y * y).gt(4.0), break_);
         z.set(vec2(x * x - y * y, 2.0 * x * y) + c);
         steps += 1;
     });
@@ -30,7 +30,7 @@ fn escape_time(c: Val<Vec2<f32>>) -> Val<u32> {
 
 fn escape_time_on_host(c: [f32; 2]) -> u32 {
     let orbit = std::iter::successors(Some(c), |&[x, y]| Some([x * x - y * y + c[0], 2.0 * x * y + c[1]]));
-    orbit.take(MOST_STEPS as usize).take_while(|[x, y]| x * x + y * y <= 4.0).count() as u32
+    orbit.take(MAX_STEPS as usize).take_while(|[x, y]| x * x + y * y <= 4.0).count() as u32
 }
 
 fn main() -> anyhow::Result<()> {
@@ -38,7 +38,7 @@ fn main() -> anyhow::Result<()> {
         let ViewFields { corner, pixel_size } = view.fields();
         for_each_2d(WIDTH, HEIGHT, |x, y| {
             let steps = escape_time(corner + vec2(x, y).cast::<Vec2<f32>>() * pixel_size);
-            let glow = steps.eq(MOST_STEPS).select(0.0, (steps.cast::<f32>() / MOST_STEPS as f32).sqrt());
+            let glow = steps.eq(MAX_STEPS).select(0.0, (steps.cast::<f32>() / MAX_STEPS as f32).sqrt());
             times.set(y * WIDTH + x, steps);
             colours.set(y * WIDTH + x, vec4(glow * glow * 2.0, glow * 1.2, glow.sqrt(), 1.0).pack_unorm8());
         });

@@ -2,7 +2,7 @@
 //!
 //! A processor cannot guess what opcode comes next, how many operands it has or which are global, and one wrong
 //! guess costs as much as all else that most walks do for an instruction. So a walk that concerns few instructions
-//! takes a [`Selection`] of them, and one that concerns all takes their [padded values](Inst::padded_values)
+//! takes a [`InstSet`] of them, and one that concerns all takes their [padded values](Inst::padded_values)
 //! to a [`ValueMap`].
 
 use std::hint::select_unpredictable;
@@ -14,7 +14,7 @@ use crate::{Code, Inst, Op, Value};
 
 /// Some instructions of a body, in order. It does not borrow the body.
 #[derive(Clone)]
-pub struct Selection {
+pub struct InstSet {
     /// A bit for each instruction.
     words: SmallVec<[u64; 8]>,
     /// What is left of the word before the one with this index.
@@ -25,29 +25,29 @@ pub struct Selection {
 impl Code {
     /// The instructions that pass a test, which should join its parts with `&` and `|` and not with `&&` and `||`.
     #[inline(always)]
-    pub fn select(&self, test: impl Fn(Value, &Inst) -> bool) -> Selection {
+    pub fn select(&self, test: impl Fn(Value, &Inst) -> bool) -> InstSet {
         let mut words = SmallVec::with_capacity(self.len().div_ceil(64));
         for (chunk, first) in self.insts().chunks(64).zip((0..).step_by(64)) {
             let bit = |(index, inst)| u64::from(test(Value::local(first + index), inst));
             words.push(chunk.iter().enumerate().rev().fold(0, |word, entry| word * 2 + bit(entry)));
         }
-        Selection { words, next: 0, current: 0 }
+        InstSet { words, next: 0, current: 0 }
     }
 
     /// The instructions that have this opcode.
-    pub fn find_all(&self, op: Op) -> Selection {
+    pub fn find_all(&self, op: Op) -> InstSet {
         self.select(|_, inst| inst.op == op)
     }
 }
 
-impl Selection {
+impl InstSet {
     /// Adds an instruction, before the first has been taken.
     pub fn insert(&mut self, at: Value) {
         self.words[at.index() / 64] |= 1 << (at.index() % 64);
     }
 }
 
-impl Iterator for Selection {
+impl Iterator for InstSet {
     type Item = Value;
 
     #[inline(always)]
@@ -68,7 +68,7 @@ impl Iterator for Selection {
     }
 }
 
-impl ExactSizeIterator for Selection {}
+impl ExactSizeIterator for InstSet {}
 
 /// Something for each instruction of a body. All other values, such as globals and `NONE`, share one spare entry.
 #[derive(Clone)]

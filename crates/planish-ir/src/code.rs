@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Index, IndexMut, Range};
 
-use crate::{Decorations, Description, Op, Origin, Type, ValueMap};
+use crate::{DebugRecord, Decorations, Op, Origin, Type, ValueMap};
 
 /// The index of an instruction, in the current function's body or among the module's globals.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -183,7 +183,7 @@ pub struct Code {
     values: Vec<Value>,
     literals: Vec<u32>,
     /// What a debugger is told between the instructions, in their order.
-    pub descriptions: Vec<Description>,
+    pub debug_records: Vec<DebugRecord>,
 }
 
 impl Code {
@@ -192,7 +192,7 @@ impl Code {
             insts: Vec::with_capacity(instructions),
             values: Vec::new(),
             literals: Vec::new(),
-            descriptions: Vec::new(),
+            debug_records: Vec::new(),
         }
     }
 
@@ -338,9 +338,9 @@ impl Code {
                 operand.0 ^= flips[*operand];
             }
         }
-        if !self.descriptions.is_empty() {
+        if !self.debug_records.is_empty() {
             let number = |at: Value| if flips[at] == GONE { Value::NONE } else { Value(at.0 ^ flips[at]) };
-            self.renumber_descriptions(&self.iter().map(number).collect::<Vec<_>>(), replacement);
+            self.renumber_debug_records(&self.iter().map(number).collect::<Vec<_>>(), replacement);
         }
         self.insts = insts;
     }
@@ -349,7 +349,7 @@ impl Code {
     #[inline]
     pub fn truncate(&mut self, first: Value) {
         self.insts.truncate(first.index());
-        while self.descriptions.pop_if(|last| last.before > first).is_some() {}
+        while self.debug_records.pop_if(|last| last.before > first).is_some() {}
     }
 
     #[inline(always)]

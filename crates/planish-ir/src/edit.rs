@@ -2,15 +2,15 @@
 
 use std::ops::Deref;
 
-use crate::descriptions::Queues;
-use crate::{Code, Description, Inst, Op, Type, Value, Values};
+use crate::debug_records::Queues;
+use crate::{Code, DebugRecord, Inst, Op, Type, Value, Values};
 
 /// Edits a body in constant time for each edit. Values keep their numbers, and new ones are
 /// appended, until [`Editor::finish`] puts the array back in order. With no edit it costs nothing.
 ///
 /// It dereferences to the body, where operands read as they were stored: see [`Editor::resolve`].
 ///
-/// [`Description`]s stay where they are when one instruction is moved or removed, and go along with a longer run.
+/// [`DebugRecord`]s stay where they are when one instruction is moved or removed, and go along with a longer run.
 pub struct Editor<'a> {
     body: &'a mut Code,
     /// The order, as a doubly linked list. Empty until the first edit.
@@ -190,23 +190,23 @@ impl<'a> Editor<'a> {
         self.link(first, last, before);
     }
 
-    /// Moves the descriptions before `from` to the front of those before `to`.
-    pub fn pass_descriptions(&mut self, from: Value, to: Value) {
+    /// Moves the debug records before `from` to the front of those before `to`.
+    pub fn pass_debug_records(&mut self, from: Value, to: Value) {
         self.start();
         self.queues.pass(from, to);
     }
 
-    /// Adds the descriptions before `from` to those before `to`, with their local subjects given to `map`.
+    /// Adds the debug records before `from` to those before `to`, with their local subjects given to `map`.
     #[inline]
-    pub fn copy_descriptions(&mut self, from: Value, to: Value, map: impl Fn(Value) -> Value) {
+    pub fn copy_debug_records(&mut self, from: Value, to: Value, map: impl Fn(Value) -> Value) {
         self.start();
         if !self.queues.is_empty() {
-            let copies: Vec<Description> = self.queues.before(from).map(|each| each.mapped(self.body, &map)).collect();
-            copies.into_iter().for_each(|copy| self.queues.push(Description { before: to, ..copy }));
+            let copies: Vec<DebugRecord> = self.queues.before(from).map(|each| each.mapped(self.body, &map)).collect();
+            copies.into_iter().for_each(|copy| self.queues.push(DebugRecord { before: to, ..copy }));
         }
     }
 
-    pub fn forget_descriptions(&mut self, before: Value) {
+    pub fn forget_debug_records(&mut self, before: Value) {
         self.start();
         self.queues.take(before);
     }
@@ -237,7 +237,7 @@ impl<'a> Editor<'a> {
         });
         if !self.queues.is_empty() {
             let order = runs.clone().flat_map(|run| run.start.until(run.end));
-            self.body.descriptions = self.queues.in_order(self.body, order);
+            self.body.debug_records = self.queues.in_order(self.body, order);
         }
         let replacement = |gone: Value| nodes[gone.index()].replacement;
         self.body.rearrange_with(runs, |gone, _| replacement(gone), replacement);
@@ -256,7 +256,7 @@ impl<'a> Editor<'a> {
         self.nodes.reserve(self.body.len() * 5 / 4);
         self.nodes.extend(self.body.iter().map(node));
         self.nodes.last_mut().into_iter().for_each(|last| last.next = Value::NONE);
-        self.queues = Queues::of(&self.body.descriptions);
+        self.queues = Queues::of(&self.body.debug_records);
     }
 
     fn unlink(&mut self, first: Value, last: Value) {

@@ -107,9 +107,9 @@ impl View<'_> {
     #[inline(always)]
     fn follow_links(self, mut pointer: Value, mut visit: impl FnMut(&Inst, Option<&[Value]>)) -> Value {
         // Simplified code has one link at most; the limit keeps the cost constant on any other.
-        const MOST_LINKS: usize = 16;
+        const MAX_LINKS: usize = 16;
         let mut links = 0;
-        while pointer.is_local() && links < MOST_LINKS {
+        while pointer.is_local() && links < MAX_LINKS {
             let inst = &self.body[pointer];
             if !matches!(inst.op, Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject) {
                 visit(inst, None);

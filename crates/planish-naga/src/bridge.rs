@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::operands::Expr;
 
 /// The deepest nesting of statements, types and constants. Walks over naga's trees recurse.
-pub const MOST_DEPTH: usize = 200;
+pub const MAX_DEPTH: usize = 200;
 
 #[derive(Default)]
 pub struct Bridge {

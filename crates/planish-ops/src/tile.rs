@@ -5,7 +5,7 @@ use planish_gpu::prelude::*;
 use crate::{Operator, Target, Tuning, workgroup};
 
 /// The most steps of a run that are written out, so that their loads are all in flight at once.
-const MOST_UNROLLED: u32 = 16;
+const MAX_UNROLLED: u32 = 16;
 
 /// `lanes` invocations, with `items` elements each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,7 +117,7 @@ impl Run {
 
     /// Gives `body` several indices at a time, and those that are left over singly.
     pub fn for_each_batch(self, body: impl Fn(&[Val<u32>])) {
-        let batch = self.most.min(MOST_UNROLLED);
+        let batch = self.most.min(MAX_UNROLLED);
         let batches = self.len / batch;
         // A striped batch is spread over the whole run. A CPU's gathers then wait for many lines of memory at once,
         // and not for each in turn, which makes them nearly twice as fast.

@@ -5,8 +5,8 @@ use std::cell::{Cell, OnceCell};
 use planish_ir::{Code, Function, Globals, Module, Structure, Value, View};
 
 use crate::analysis::calls::CallGraph;
+use crate::analysis::effect_map::EffectMap;
 use crate::analysis::privates;
-use crate::analysis::survey::Survey;
 
 /// What to optimise for, where speed and size conflict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,18 +61,18 @@ impl Context<'_> {
 }
 
 /// The analyses of a body, kept from one pass to the next for as long as it does not change.
-pub struct Known {
+pub struct Analyses {
     pub structure: Structure,
-    survey: OnceCell<Survey>,
+    effect_map: OnceCell<EffectMap>,
 }
 
-impl Known {
-    pub fn of(body: &Code) -> Known {
-        Known { structure: Structure::of(body), survey: OnceCell::new() }
+impl Analyses {
+    pub fn of(body: &Code) -> Analyses {
+        Analyses { structure: Structure::of(body), effect_map: OnceCell::new() }
     }
 
     /// A pass must ask for this before its first edit.
-    pub fn survey(&self, view: View) -> &Survey {
-        self.survey.get_or_init(|| Survey::of(view, &self.structure))
+    pub fn effect_map(&self, view: View) -> &EffectMap {
+        self.effect_map.get_or_init(|| EffectMap::of(view, &self.structure))
     }
 }

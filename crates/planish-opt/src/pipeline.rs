@@ -4,7 +4,7 @@ use planish_ir::Module;
 
 use crate::analysis::built_ins;
 use crate::analysis::calls::CallGraph;
-use crate::context::{Context, Goal, Known};
+use crate::context::{Analyses, Context, Goal};
 use crate::passes::*;
 
 /// How often a function goes through the passes that feed each other.
@@ -177,11 +177,11 @@ impl<'a> Runner<'a> {
                 continue;
             }
             any = true;
-            let mut function = FunctionRunner { known: None, runner: self, index, settled: 0 };
+            let mut function = FunctionRunner { analyses: None, runner: self, index, settled: 0 };
             work(&mut function);
-            let known = function.known;
+            let analyses = function.analyses;
             if infers && self.calls.nodes[index].calls > 0 {
-                infer_effects::summarise_one(self.module, &self.calls, index, known);
+                infer_effects::summarise_one(self.module, &self.calls, index, analyses);
             }
         }
         any
@@ -191,7 +191,7 @@ impl<'a> Runner<'a> {
 struct FunctionRunner<'a, 'r> {
     runner: &'a mut Runner<'r>,
     index: usize,
-    known: Option<Known>,
+    analyses: Option<Analyses>,
     /// The passes that have found nothing to do since the body last changed.
     settled: u32,
 }
@@ -217,11 +217,11 @@ impl FunctionRunner<'_, '_> {
             return false;
         };
         let changed = Context::lend(runner.module, &runner.calls, runner.config.goal, self.index, |cx, body| {
-            let known = self.known.get_or_insert_with(|| Known::of(body));
-            run(cx, body, known)
+            let analyses = self.analyses.get_or_insert_with(|| Analyses::of(body));
+            run(cx, body, analyses)
         });
         if changed {
-            self.known = None;
+            self.analyses = None;
             self.settled = 0;
             verify(pass, runner.module, self.index);
         } else {

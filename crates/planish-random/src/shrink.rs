@@ -22,7 +22,7 @@ pub fn shrink(mut script: Script, mut attempt: impl FnMut(Script) -> Option<Scri
 
 /// The span that opens at `at` deleted, emptied, or replaced by one of the spans near the top of it.
 fn without_span(script: &[Choice], at: usize) -> Vec<Script> {
-    const MOST_REPLACEMENTS: usize = 12;
+    const MAX_REPLACEMENTS: usize = 12;
     if script[at] != Choice::Open {
         return Vec::new();
     }
@@ -32,7 +32,7 @@ fn without_span(script: &[Choice], at: usize) -> Vec<Script> {
         .map(|open| &script[open..end_of_span(script, open + 1)])
         .collect();
     inner.sort_by_key(|span| std::cmp::Reverse(span.len()));
-    inner.truncate(MOST_REPLACEMENTS);
+    inner.truncate(MAX_REPLACEMENTS);
     let replacements = [&[][..], &[Choice::Open, Choice::Close]].into_iter().chain(inner);
     replacements.map(|replacement| [&script[..at], replacement, &script[end..]].concat()).collect()
 }

@@ -2,16 +2,16 @@
 //! `docs/limits.md` states them.
 
 /// 1 GiB.
-pub const MOST_WORDS: usize = 1 << 28;
+pub const MAX_WORDS: usize = 1 << 28;
 
 /// The id bound that every consumer of SPIR-V must accept. A module longer than this may have more.
 pub const UNIVERSAL_ID_BOUND: usize = 1 << 22;
 
 /// SPIR-V allows 1,023 levels of control flow, and one of those can take several of the IR's.
-pub const MOST_CONTROL_DEPTH: usize = 8192;
+pub const MAX_CONTROL_DEPTH: usize = 8192;
 
 /// SPIR-V allows 255 levels of structs, and 255 indices.
-pub const MOST_TYPE_DEPTH: usize = 1024;
+pub const MAX_TYPE_DEPTH: usize = 1024;
 
 /// What may still be added where one thing is spelled out for each of many others.
 pub struct Growth(pub usize);

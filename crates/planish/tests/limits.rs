@@ -6,8 +6,8 @@ use planish_spec::Op;
 use planish_testkit::{Skeleton, count, offsets_of};
 
 const STACK_BYTES: usize = 1 << 20;
-const MOST_CONTROL_DEPTH: usize = 8192;
-const MOST_TYPE_DEPTH: usize = 1024;
+const MAX_CONTROL_DEPTH: usize = 8192;
+const MAX_TYPE_DEPTH: usize = 1024;
 
 fn repeat(numbers: impl Iterator<Item = usize>, lines: impl Fn(usize) -> String) -> String {
     numbers.map(|number| lines(number) + "\n").collect()
@@ -86,8 +86,8 @@ fn nested_control_flow(depth: usize) -> Vec<u32> {
 #[test]
 fn control_flow() {
     // A loop takes two levels.
-    assert_handled(&nested_control_flow(MOST_CONTROL_DEPTH - MOST_CONTROL_DEPTH / 64));
-    assert_declined(&nested_control_flow(MOST_CONTROL_DEPTH + 1), "control flow is nested past the limit of 8192");
+    assert_handled(&nested_control_flow(MAX_CONTROL_DEPTH - MAX_CONTROL_DEPTH / 64));
+    assert_declined(&nested_control_flow(MAX_CONTROL_DEPTH + 1), "control flow is nested past the limit of 8192");
 }
 
 /// Structs and arrays in turn, with a constant and a variable of the outermost, used whole and at the bottom.
@@ -124,9 +124,9 @@ fn nested_types_and_constants(depth: usize) -> Vec<u32> {
 
 #[test]
 fn types_and_constants() {
-    let output = assert_handled(&nested_types_and_constants(MOST_TYPE_DEPTH));
+    let output = assert_handled(&nested_types_and_constants(MAX_TYPE_DEPTH));
     assert_eq!(count(&output, Op::IMul), 0, "the 1 at the bottom of the constant was not found");
-    assert_declined(&nested_types_and_constants(MOST_TYPE_DEPTH + 1), "types are nested past the limit of 1024");
+    assert_declined(&nested_types_and_constants(MAX_TYPE_DEPTH + 1), "types are nested past the limit of 1024");
 }
 
 #[test]

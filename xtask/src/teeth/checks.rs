@@ -47,7 +47,7 @@ pub const CHECKS: &[Check] = &[
         without: "Op::AccessChain => true",
     },
     Check {
-        file: "planish-opt/src/analysis/survey.rs",
+        file: "planish-opt/src/analysis/effect_map.rs",
         purpose: "dce: a loop that may not end stays",
         code: "entries[construct].effects.hazards.contains(Hazards::HANGS)",
         without: "false",
@@ -103,7 +103,7 @@ pub const CHECKS: &[Check] = &[
     Check {
         file: "planish-opt/src/passes/if_convert.rs",
         purpose: "if-convert: only what is safe is speculated",
-        code: "self.speculation.allows(view, at, self.survey.effects(at))",
+        code: "self.speculation.allows(view, at, self.effect_map.effects(at))",
         without: "true",
     },
     Check {
@@ -139,7 +139,7 @@ pub const CHECKS: &[Check] = &[
     Check {
         file: "planish-opt/src/passes/licm.rs",
         purpose: "licm: nothing in the loop writes what is read",
-        code: "|| open.may_change(view, structure, survey, at, effects)",
+        code: "|| open.may_change(view, structure, effect_map, at, effects)",
         without: "",
     },
     Check {
@@ -265,8 +265,8 @@ pub const CHECKS: &[Check] = &[
     Check {
         file: "planish-opt/src/passes/share.rs",
         purpose: "share: equal subgroup operations in two arms are not common",
-        code: "survey.effects(at).is_movable()",
-        without: "survey.effects(at).is_removable()",
+        code: "effect_map.effects(at).is_movable()",
+        without: "effect_map.effects(at).is_removable()",
     },
     Check {
         file: "planish-opt/src/passes/simplify/float.rs",
@@ -317,13 +317,13 @@ pub const CHECKS: &[Check] = &[
         without: "trips > 0",
     },
     Check {
-        file: "planish-opt/src/analysis/tally.rs",
+        file: "planish-opt/src/analysis/counter_bounds.rs",
         purpose: "drop-guards: a counter counts the trips of every loop that carries it",
         code: "runs.checked_mul(trips.max(1))?",
         without: "runs.max(trips)",
     },
     Check {
-        file: "planish-opt/src/analysis/tally.rs",
+        file: "planish-opt/src/analysis/counter_bounds.rs",
         purpose: "drop-guards: a relaxed counter may expire early",
         code: "view.marks(value).contains(Marks::RELAXED)",
         without: "false",

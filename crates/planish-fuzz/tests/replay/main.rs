@@ -5,7 +5,7 @@ mod faults;
 
 use std::path::Path;
 
-use planish_fuzz::{MOST_BYTES, Seeds, interpreter, mutate_spirv, mutate_text, pipeline, reader, text};
+use planish_fuzz::{MAX_BYTES, Seeds, interpreter, mutate_spirv, mutate_text, pipeline, reader, text};
 
 type Mutator = fn(&mut [u8], usize, usize, u32) -> Option<usize>;
 
@@ -13,13 +13,13 @@ type Mutator = fn(&mut [u8], usize, usize, u32) -> Option<usize>;
 fn replay(inputs: &[Vec<u8>], mutate: Mutator, target: impl Fn(&[u8])) {
     const STEPS: u32 = 4;
     let (mut tried, mut changed) = (0, 0);
-    for input in inputs.iter().filter(|input| input.len() <= MOST_BYTES) {
+    for input in inputs.iter().filter(|input| input.len() <= MAX_BYTES) {
         target(input);
         let (mut buffer, mut size) = (input.clone(), input.len());
-        buffer.resize(MOST_BYTES, 0);
+        buffer.resize(MAX_BYTES, 0);
         for _ in 0..STEPS {
             tried += 1;
-            size = mutate(&mut buffer, size, MOST_BYTES, tried).unwrap_or(size);
+            size = mutate(&mut buffer, size, MAX_BYTES, tried).unwrap_or(size);
             target(&buffer[..size]);
         }
         changed += usize::from(buffer[..size] != input[..]);

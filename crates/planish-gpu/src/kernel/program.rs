@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::record::{Recording, Site, Slot};
 
 /// The most workgroups along one axis that every device takes.
-const MOST_GROUPS: u32 = 65_535;
+const MAX_GROUPS: u32 = 65_535;
 
 /// Where a kernel finds its scalars and the lengths of its buffers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,10 +69,10 @@ impl Program {
         let overflow = || self.cannot_launch(format!("the size of the grid at {} overflows", grid.site));
         let per_group = if grid.counts_groups { 1 } else { grid.workgroup_size };
         let groups = count.evaluate(arguments).ok_or_else(overflow)?.div_ceil(per_group);
-        let rows = groups.div_ceil(MOST_GROUPS).max(1);
+        let rows = groups.div_ceil(MAX_GROUPS).max(1);
         let row = groups.div_ceil(rows);
         // The last row may run on past the count, and its indices must not come round to zero.
-        let fits = rows <= MOST_GROUPS && u64::from(row) * u64::from(rows) * u64::from(per_group) <= 1 << 32;
+        let fits = rows <= MAX_GROUPS && u64::from(row) * u64::from(rows) * u64::from(per_group) <= 1 << 32;
         if fits { Ok([row, rows]) } else { Err(overflow()) }
     }
 

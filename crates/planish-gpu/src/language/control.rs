@@ -100,7 +100,7 @@ impl<'a, T: Word + Integer, R: Values> Match<'a, T, R> {
     #[track_caller]
     pub fn default(self, otherwise: impl FnOnce() -> R + 'a) -> R {
         /// SPIR-V's limit.
-        const MOST_VALUES: usize = 16_383;
+        const MAX_VALUES: usize = 16_383;
         let Match { selector, mut cases, unfinished } = self;
         std::mem::forget(unfinished);
         let mut all: Vec<u32> = cases.iter().flat_map(|(values, _)| values).copied().collect();
@@ -110,8 +110,8 @@ impl<'a, T: Word + Integer, R: Values> Match<'a, T, R> {
                 let value = if T::KIND.is_signed() { i64::from(pair[0] as i32) } else { pair[0].into() };
                 r.fail(format!("a `match_` has the value {value} twice"), "give each value to one case")
             }
-            None if all.len() > MOST_VALUES => r.fail(
-                format!("a `match_` has more than {MOST_VALUES} values"),
+            None if all.len() > MAX_VALUES => r.fail(
+                format!("a `match_` has more than {MAX_VALUES} values"),
                 "use a `Table`, or compare with a range",
             ),
             None => Ok(()),

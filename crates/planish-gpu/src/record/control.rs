@@ -6,7 +6,7 @@ use super::{Recorder, Scope};
 use crate::error::Result;
 
 /// SPIR-V allows 1,023 levels, and bounds checks and the writer add some.
-const MOST_DEPTH: usize = 500;
+const MAX_DEPTH: usize = 500;
 
 /// A construct that is still open.
 pub struct Construct {
@@ -36,9 +36,9 @@ impl Recorder {
 
     /// Opens a `Block`, `If`, `Switch` or `Loop`.
     pub fn open(&mut self, op: Op, values: &[Value]) -> Result<Value> {
-        if self.frame().constructs.len() == MOST_DEPTH {
+        if self.frame().constructs.len() == MAX_DEPTH {
             return self.fail(
-                format!("branches and loops are nested more than {MOST_DEPTH} deep"),
+                format!("branches and loops are nested more than {MAX_DEPTH} deep"),
                 "use `match_` for a long chain of conditions, or move the inner part to a `function`",
             );
         }

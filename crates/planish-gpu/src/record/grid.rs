@@ -8,7 +8,7 @@ use crate::data::{Kind, Layout};
 use crate::error::Result;
 
 /// The most invocations that any device puts in a workgroup.
-const MOST_WORKGROUP_SIZE: u32 = 1024;
+const MAX_WORKGROUP_SIZE: u32 = 1024;
 
 impl Recorder {
     pub fn built_in(&mut self, built_in: u32) -> Value {
@@ -31,7 +31,7 @@ impl Recorder {
         }
         self.interface.grid = Some(Grid { count, counts_groups, workgroup_size, site: self.site });
         self.is_in_grid = true;
-        self.interface.check_workgroup_size(&self.name, "any device", MOST_WORKGROUP_SIZE)
+        self.interface.check_workgroup_size(&self.name, "any device", MAX_WORKGROUP_SIZE)
     }
 
     pub fn close_grid(&mut self) {

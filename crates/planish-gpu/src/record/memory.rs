@@ -8,7 +8,7 @@ use crate::data::Layout;
 use crate::error::Result;
 
 /// The most that any device gives a workgroup, and more than an invocation should keep to itself.
-const MOST_ARRAY_BYTES: u64 = 64 << 10;
+const MAX_ARRAY_BYTES: u64 = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Space {
@@ -68,9 +68,9 @@ impl Recorder {
                 self.interface.workgroup_bytes.last().map_or(0, |&(bytes, _)| bytes) + bytes.next_multiple_of(16);
             self.workgroup_size("workgroup memory")?;
             self.interface.workgroup_bytes.push((total, self.site));
-            self.interface.check_workgroup_bytes(&self.name, "any device", MOST_ARRAY_BYTES)?;
-        } else if bytes > MOST_ARRAY_BYTES {
-            let cause = format!("an array takes {bytes} bytes, and the limit is {MOST_ARRAY_BYTES}");
+            self.interface.check_workgroup_bytes(&self.name, "any device", MAX_ARRAY_BYTES)?;
+        } else if bytes > MAX_ARRAY_BYTES {
+            let cause = format!("an array takes {bytes} bytes, and the limit is {MAX_ARRAY_BYTES}");
             return self.fail(cause, "keep it in a buffer");
         }
         let ty = self.array_type(element, len);

@@ -8,7 +8,7 @@ use super::{Length, Recorder, Recording, Site, Slot};
 use crate::data::{Kind, Layout};
 use crate::error::Result;
 
-const MOST_ARGUMENT_WORDS: usize = 1024;
+const MAX_ARGUMENT_WORDS: usize = 1024;
 
 /// How a scalar is passed to a launch. Not every device has 16-bit push constants, so an `f16` goes as its bits.
 pub fn argument_kind(kind: Kind) -> Kind {
@@ -80,8 +80,8 @@ impl Recorder {
         self.frames[0].sites.fill(site);
         self.interface.features.iter_mut().for_each(|(_, first_needed)| *first_needed = site);
         (0..self.interface.buffers.len()).for_each(|_| _ = self.add_argument(Kind::U32));
-        if self.interface.argument_words > MOST_ARGUMENT_WORDS {
-            let cause = format!("the arguments take more than {} bytes", 4 * MOST_ARGUMENT_WORDS);
+        if self.interface.argument_words > MAX_ARGUMENT_WORDS {
+            let cause = format!("the arguments take more than {} bytes", 4 * MAX_ARGUMENT_WORDS);
             return self.fail(cause, "pass large values in a buffer");
         }
         self.load_lengths();

@@ -35,7 +35,7 @@ pub struct ParseError {
 }
 
 /// The most types and constants in one that is written in place. A larger one is declared by name.
-const MOST_INLINE_PARTS: usize = 40;
+const MAX_INLINE_PARTS: usize = 40;
 
 /// The grammar of a note's operands, which leave out the id that the note is about.
 fn note_signature(op: Op) -> &'static [Operand] {

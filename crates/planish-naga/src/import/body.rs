@@ -6,7 +6,7 @@ use planish_ir::{Builder, Code, Op, Origin, Value, Values};
 use planish_spec::{LoopControl, SelectionControl, StorageClass};
 
 use super::globals::Importer;
-use crate::bridge::MOST_DEPTH;
+use crate::bridge::MAX_DEPTH;
 use crate::error::{Result, lacks};
 use crate::operands::{self, Expr};
 
@@ -79,8 +79,8 @@ impl Body<'_, '_> {
     /// Returns whether its end can be reached.
     fn block(&mut self, statements: &[Statement]) -> Result<bool> {
         self.depth += 1;
-        if self.depth > MOST_DEPTH {
-            return Err(lacks(format!("statements nested over {MOST_DEPTH} deep")));
+        if self.depth > MAX_DEPTH {
+            return Err(lacks(format!("statements nested over {MAX_DEPTH} deep")));
         }
         let mut goes_on = true;
         for statement in statements {

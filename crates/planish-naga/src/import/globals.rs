@@ -138,7 +138,7 @@ impl<'a> Importer<'a> {
                 TypeInner::Image { .. } | TypeInner::Sampler { .. } => (Op::TypeSampler, Values::new()),
                 _ => (Op::Nop, Values::new()),
             };
-            if depth > crate::bridge::MOST_DEPTH {
+            if depth > crate::bridge::MAX_DEPTH {
                 return Err(lacks("types nested so deeply"));
             }
             depths.push(depth);

@@ -5,7 +5,7 @@ use naga::{AddressSpace, GlobalVariable, Handle, MemoryDecorations, Module, Type
 use rustc_hash::FxHashMap;
 
 use crate::Target;
-use crate::bridge::MOST_DEPTH;
+use crate::bridge::MAX_DEPTH;
 use crate::error::{Result, lacks};
 
 pub fn check_variables(module: &Module, target: Target) -> Result<()> {
@@ -65,8 +65,8 @@ impl Layouts<'_> {
         if let Some(&known) = self.checked.get(&(ty, is_uniform)) {
             return Ok(known);
         }
-        if depth > MOST_DEPTH {
-            return Err(format!("types nested over {MOST_DEPTH} deep"));
+        if depth > MAX_DEPTH {
+            return Err(format!("types nested over {MAX_DEPTH} deep"));
         }
         // A uniform buffer has rows of 16 bytes, except in MSL.
         let least = if is_uniform && self.target != Target::Msl { Alignment::SIXTEEN } else { Alignment::ONE };

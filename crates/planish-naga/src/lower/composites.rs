@@ -89,12 +89,12 @@ impl Lowering<'_, '_> {
 
     /// The same members in a type that has another layout.
     pub fn relaid(&mut self, value: Expr, from: Type, to: Type) -> Result<Expr> {
-        const MOST_LEAVES: u32 = 4096;
+        const MAX_LEAVES: u32 = 4096;
         let globals = self.view.globals;
         if self.cx.ty(from)? == self.cx.ty(to)? {
             return Ok(value);
         }
-        let count = globals.member_count(to).filter(|_| globals.leaves(to) <= MOST_LEAVES);
+        let count = globals.member_count(to).filter(|_| globals.leaves(to) <= MAX_LEAVES);
         let mut members = Vec::new();
         for index in 0..count.ok_or_else(|| lacks("a copy of so large an array to another layout"))? {
             let [from, to] = [from, to].map(|ty| globals.member_type(ty, index).unwrap_or(Type::NONE));

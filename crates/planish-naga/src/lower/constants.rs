@@ -54,7 +54,7 @@ impl Lowering<'_, '_> {
         self.cx.depth += 1;
         // What is computed is computed once, before the body.
         let here = std::mem::take(&mut self.block);
-        let expression = if self.cx.depth > crate::bridge::MOST_DEPTH {
+        let expression = if self.cx.depth > crate::bridge::MAX_DEPTH {
             Err(super::types::too_deep("constants"))
         } else {
             self.new_global(value)

@@ -14,7 +14,7 @@ use super::spirv::Outputs;
 use super::types::{Ty, too_deep};
 use super::variables::Variables;
 use super::{Context, Names};
-use crate::bridge::{Entry, MOST_DEPTH};
+use crate::bridge::{Entry, MAX_DEPTH};
 use crate::error::{Result, lacks};
 use crate::operands::{self, Expr};
 
@@ -87,7 +87,7 @@ impl<'a, 'm> Lowering<'a, 'm> {
         mut self,
         entry: Option<&Entry>,
     ) -> Result<(naga::Function, bool, FxHashSet<Handle<GlobalVariable>>)> {
-        if self.structure.depth > MOST_DEPTH {
+        if self.structure.depth > MAX_DEPTH {
             return Err(too_deep("control flow"));
         }
         let (body, declaration) = (self.view.body, self.view.inst(self.id));

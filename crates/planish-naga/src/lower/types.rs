@@ -8,7 +8,7 @@ use planish_spec::binary::decode_string;
 use planish_spec::{Decoration, StorageClass};
 
 use super::Context;
-use crate::bridge::MOST_DEPTH;
+use crate::bridge::MAX_DEPTH;
 use crate::error::{Result, lacks};
 use crate::types::vector_size;
 
@@ -41,7 +41,7 @@ impl Context<'_> {
     /// Does `work`, which may come back here, unless that has happened too often.
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += 1;
-        let outcome = if self.depth > MOST_DEPTH { Err(too_deep("types or constants")) } else { work(self) };
+        let outcome = if self.depth > MAX_DEPTH { Err(too_deep("types or constants")) } else { work(self) };
         self.depth -= 1;
         outcome
     }
@@ -180,5 +180,5 @@ impl Context<'_> {
 }
 
 pub fn too_deep(what: &str) -> crate::Error {
-    lacks(format!("{what} nested over {MOST_DEPTH} deep"))
+    lacks(format!("{what} nested over {MAX_DEPTH} deep"))
 }

@@ -7,7 +7,7 @@ use planish_spec::Decoration;
 use planish_spec::binary::encode_string;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::bridge::MOST_DEPTH;
+use crate::bridge::MAX_DEPTH;
 use crate::error::{Result, lacks};
 
 /// The longest gap that is filled, in bytes.
@@ -122,8 +122,8 @@ impl Forms {
             return Ok(known.clone());
         }
         self.depth += 1;
-        if self.depth > MOST_DEPTH {
-            return Err(lacks(format!("types nested over {MOST_DEPTH} deep")));
+        if self.depth > MAX_DEPTH {
+            return Err(lacks(format!("types nested over {MAX_DEPTH} deep")));
         }
         let stored = match globals.shape(request.ty) {
             Shape::Struct => self.structure(globals, request)?,

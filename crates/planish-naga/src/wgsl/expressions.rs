@@ -185,8 +185,8 @@ impl<'a> Printer<'a> {
     }
 
     pub fn expression(&mut self, at: Expr, context: Context) -> Result<()> {
-        const MOST_BYTES: usize = 1 << 30;
-        if self.out.len() > MOST_BYTES {
+        const MAX_BYTES: usize = 1 << 30;
+        if self.out.len() > MAX_BYTES {
             return Err(lacks("a shader of more than 1 GiB"));
         }
         let Some(expression) = self.nested(at) else {

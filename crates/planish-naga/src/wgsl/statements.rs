@@ -14,7 +14,7 @@ use crate::error::{Result, lacks};
 use crate::operands::{self, Expr};
 
 /// The deepest nesting of braces that WGSL promises.
-const MOST_BRACES: usize = 127;
+const MAX_BRACES: usize = 127;
 
 /// The last statement that was printed in a block.
 #[derive(Clone, Copy, Default)]
@@ -67,11 +67,7 @@ impl<'a> Printer<'a> {
     pub fn open_block(&mut self) -> Result<()> {
         self.out.extend(['{', OPEN]);
         self.indent += 1;
-        if self.indent > MOST_BRACES {
-            Err(lacks(format!("statements nested over {MOST_BRACES} deep")))
-        } else {
-            Ok(())
-        }
+        if self.indent > MAX_BRACES { Err(lacks(format!("statements nested over {MAX_BRACES} deep"))) } else { Ok(()) }
     }
 
     pub fn close_block(&mut self) {

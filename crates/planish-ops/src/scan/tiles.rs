@@ -11,9 +11,9 @@ use crate::tile::{Span, Tile};
 use crate::{Operator, Result, Sequence, Tuning, workgroup};
 
 /// An invocation keeps its elements in registers. With more words than this, too few workgroups would fit on a core.
-const MOST_WORDS: u32 = 19;
+const MAX_WORDS: u32 = 19;
 /// Looking back takes an atomic access for each two bytes of an element, so for larger ones a second pass is cheaper.
-const MOST_SINGLE_PASS_BYTES: usize = 32;
+const MAX_SINGLE_PASS_BYTES: usize = 32;
 
 pub fn scan<S: Sequence, A: Arguments>(
     input: S,
@@ -24,7 +24,7 @@ pub fn scan<S: Sequence, A: Arguments>(
 ) -> Result<()> {
     let (device, reader, tile) = (input.device(), input.reader(), tile_for::<S::Item>(tuning));
     let tiles = input.length()?.div_ceil(tile.len());
-    if tuning.single_pass && S::Item::LAYOUT.stride() <= MOST_SINGLE_PASS_BYTES {
+    if tuning.single_pass && S::Item::LAYOUT.stride() <= MAX_SINGLE_PASS_BYTES {
         let build = move |&(tile, stalls): &(Tile, bool)| {
             kernel("scan_looking_back", |input: Input<S>, words: InOut<u32>, param: A::Param| {
                 let (input, board) = (reader.open(input), Board::new(words, op, stalls));
@@ -62,7 +62,7 @@ fn tile_for<T: Data>(tuning: &Tuning) -> Tile {
     };
     let lanes = tuning.lanes_within(|lanes| bytes(lanes, FEWEST_ITEMS));
     let mut odd =
-        (FEWEST_ITEMS..=tuning.items.min(MOST_WORDS / stride.div_ceil(4))).rev().filter(|items| items % 2 == 1);
+        (FEWEST_ITEMS..=tuning.items.min(MAX_WORDS / stride.div_ceil(4))).rev().filter(|items| items % 2 == 1);
     Tile { lanes, items: odd.find(|&items| bytes(lanes, items) <= tuning.workgroup_bytes).unwrap_or(FEWEST_ITEMS) }
 }
 

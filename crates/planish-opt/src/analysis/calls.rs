@@ -9,7 +9,7 @@ use super::buffer_types::could_hold_buffer_data;
 use crate::room::Rooms;
 
 /// Inlining stops at this nesting. SPIR-V allows 1,023, and writing can add levels.
-pub const MOST_DEPTH: usize = 256;
+pub const MAX_DEPTH: usize = 256;
 
 #[derive(Clone, Default)]
 pub struct Node {
@@ -65,7 +65,7 @@ impl CallGraph {
                 node.absorbed = node.calls == 1
                     && !node.pinned
                     && !node.recursive
-                    && depth <= MOST_DEPTH
+                    && depth <= MAX_DEPTH
                     && can_inline(module.view(callee), &module.functions[callee]);
                 if node.absorbed {
                     // A function without early returns needs no block round it.

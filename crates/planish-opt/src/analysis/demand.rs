@@ -8,10 +8,10 @@
 
 use planish_ir::{Inst, Op, ParamUse, Role, Structure, Value, ValueMap, View};
 
-use super::leaves::{Leaves, MOST_WORDS, span, tracked};
+use super::effect_map::EffectMap;
+use super::leaves::{Leaves, MAX_WORDS, span, tracked};
 use super::opcodes::is_componentwise;
 use super::summary::{Roots, access, trace_pointers};
-use super::survey::Survey;
 
 pub struct Demand {
     /// `stride` words for each value. The bits beyond its leaves may be set too, and then say only that it is live.
@@ -39,12 +39,12 @@ pub struct Request<'a> {
 }
 
 impl Demand {
-    pub fn of(view: View, structure: &Structure, survey: &Survey, request: Request) -> Demand {
+    pub fn of(view: View, structure: &Structure, effect_map: &EffectMap, request: Request) -> Demand {
         let insts = if request.by_parts { view.body.insts() } else { &[] };
         let widths = Widths(insts.iter().map(|inst| tracked(view.globals, inst.ty) as u16).collect());
         match widths.0.iter().fold(0, |bits, width| bits | width) {
-            ..64 => Solver::<1>::solve(view, structure, survey, request, widths),
-            _ => Solver::<MOST_WORDS>::solve(view, structure, survey, request, widths),
+            ..64 => Solver::<1>::solve(view, structure, effect_map, request, widths),
+            _ => Solver::<MAX_WORDS>::solve(view, structure, effect_map, request, widths),
         }
     }
 
@@ -107,7 +107,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
     fn solve(
         view: View<'a>,
         structure: &'a Structure,
-        survey: &Survey,
+        effect_map: &EffectMap,
         request: Request<'a>,
         widths: Widths,
     ) -> Demand {
@@ -124,7 +124,7 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
         };
         solver.wanted[Value::NONE] = Leaves::ALL;
         solver.find_variables();
-        for &root in &survey.roots {
+        for &root in &effect_map.roots {
             let variable = (view.body[root].op == Op::Store).then(|| solver.variable_of(&view.body[root])).flatten();
             if variable.is_none_or(|variable| solver.variables[variable].escapes) {
                 // The last bit is no leaf's: a call with effects must run, but not all of its result is wanted.

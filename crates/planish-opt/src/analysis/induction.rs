@@ -7,7 +7,7 @@ use super::opcodes::{is_int_comparison, mirrored, negated};
 use super::range::Range;
 
 /// Only this many tests at the top level of a loop are tried.
-const MOST_TESTS: usize = 4;
+const MAX_TESTS: usize = 4;
 
 /// A loop that is certain to end.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub fn counted(view: View, structure: &Structure, construct: Value) -> Option<Co
 /// Each of the reasons why a loop ends.
 pub fn counts<'a>(view: View<'a>, structure: &'a Structure, construct: Value) -> impl Iterator<Item = Counted> + 'a {
     let next = structure.region(construct).terminator;
-    let most_tests = if view.op(next) == Op::Next { MOST_TESTS } else { 0 };
+    let most_tests = if view.op(next) == Op::Next { MAX_TESTS } else { 0 };
     let stays_when = move |test: Value| Some((test, structure.only_exit(test)? == structure.region(test).terminator));
     let selections = structure.children(structure.region(construct)).filter(move |&at| view.body[at].op == Op::If);
     let tests = selections.filter_map(stays_when);

@@ -6,9 +6,9 @@ use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 use planish_ir::{Globals, Shape, Type};
 
 /// A larger composite is live or dead as a whole.
-const MOST_LEAVES: u32 = 1024;
+const MAX_LEAVES: u32 = 1024;
 /// Enough for those, and for one more bit.
-pub const MOST_WORDS: usize = MOST_LEAVES as usize / 64 + 1;
+pub const MAX_WORDS: usize = MAX_LEAVES as usize / 64 + 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Leaves<const WORDS: usize>(pub [u64; WORDS]);
@@ -17,7 +17,7 @@ pub struct Leaves<const WORDS: usize>(pub [u64; WORDS]);
 #[inline]
 pub fn tracked(globals: &Globals, ty: Type) -> u32 {
     let leaves = globals.leaves(ty);
-    select_unpredictable((leaves <= MOST_LEAVES) & globals.is_first_class(ty), leaves, 1)
+    select_unpredictable((leaves <= MAX_LEAVES) & globals.is_first_class(ty), leaves, 1)
 }
 
 /// The first leaf of the part that `path` leads to, and how many it has.

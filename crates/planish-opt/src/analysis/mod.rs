@@ -4,7 +4,9 @@ pub mod alias;
 pub mod buffer_types;
 pub mod built_ins;
 pub mod calls;
+pub mod counter_bounds;
 pub mod demand;
+pub mod effect_map;
 pub mod induction;
 pub mod leaves;
 pub mod opcodes;
@@ -15,8 +17,6 @@ pub mod privates;
 pub mod range;
 pub mod speculation;
 pub mod summary;
-pub mod survey;
-pub mod tally;
 pub mod uniformity;
 
 pub use planish_ir::exits::{at_exit, has_rigid_results};

@@ -7,26 +7,27 @@ use planish_ir::{Effects, Marks, Memory, Op, Shape, Structure, Value, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashSet;
 
+use super::effect_map::EffectMap;
 use super::opcodes::is_chain;
 use super::poison::may_be_poison;
 use super::range::Range;
-use super::survey::Survey;
 
 pub struct Speculation<'a> {
     structure: &'a Structure,
-    survey: &'a Survey,
+    effect_map: &'a EffectMap,
     /// The buffers that the function reads whenever it runs. Any other may have no descriptor.
     bound: OnceCell<FxHashSet<Value>>,
 }
 
 impl<'a> Speculation<'a> {
-    pub fn new(structure: &'a Structure, survey: &'a Survey) -> Speculation<'a> {
-        Speculation { structure, survey, bound: OnceCell::new() }
+    pub fn new(structure: &'a Structure, effect_map: &'a EffectMap) -> Speculation<'a> {
+        Speculation { structure, effect_map, bound: OnceCell::new() }
     }
 
     fn is_bound(&self, view: View, buffer: Value) -> bool {
         let find = || {
-            let certain = self.structure.level(view.body, Value::local(0)).take_while(|&at| self.survey.completes(at));
+            let certain =
+                self.structure.level(view.body, Value::local(0)).take_while(|&at| self.effect_map.completes(at));
             let loads = certain.filter(|&at| view.body[at].op == Op::Load);
             loads.map(|load| view.place(view.values(load)[0]).root).filter(|root| !root.is_local()).collect()
         };

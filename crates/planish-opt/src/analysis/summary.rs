@@ -3,13 +3,13 @@
 use planish_ir::{Code, Effects, Hazards, Inst, Memory, Op, ParamUse, Role, Structure, Summary, Value, View};
 use planish_spec::StorageClass;
 
+use super::effect_map::EffectMap;
 use super::opcodes::is_chain;
-use super::survey::Survey;
 
-pub fn summarise(view: View, structure: &Structure, survey: &Survey) -> Summary {
+pub fn summarise(view: View, structure: &Structure, effect_map: &EffectMap) -> Summary {
     let body = view.body;
     let level = structure.level(body, Value::local(0)).chain([body.end().previous()]);
-    let mut effects = level.fold(Effects::NONE, |effects, at| effects | survey.effects(at));
+    let mut effects = level.fold(Effects::NONE, |effects, at| effects | effect_map.effects(at));
     let params = param_uses(view);
 
     // Its own variables are no business of the caller's: only those behind its parameters are.
@@ -21,7 +21,7 @@ pub fn summarise(view: View, structure: &Structure, survey: &Survey) -> Summary 
     effects.reads.set(Memory::FUNCTION, through_params(ParamUse::READ));
     effects.writes.set(Memory::FUNCTION, through_params(ParamUse::WRITTEN));
     let is_unique = |(at, inst): (Value, &Inst)| {
-        survey.effects(at).hazards.contains(Hazards::UNIQUE)
+        effect_map.effects(at).hazards.contains(Hazards::UNIQUE)
             && Role::of(inst.op) == Role::Plain
             && inst.op != Op::Variable
     };

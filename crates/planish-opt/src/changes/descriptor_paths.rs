@@ -9,7 +9,7 @@ use crate::analysis::calls::CallGraph;
 use crate::analysis::opcodes::is_chain;
 
 /// Groups nested deeper than this are refused.
-pub const MOST_LEVELS: usize = 64;
+pub const MAX_LEVELS: usize = 64;
 
 /// What takes the place of the groups.
 pub trait Replacement {
@@ -99,7 +99,7 @@ fn visit<R: Replacement>(
             return Ok(());
         };
         let member = globals.member_type(partial.ty, globals.as_int(index).unwrap_or(0) as u32);
-        let member = member.filter(|_| partial.path.len() < MOST_LEVELS);
+        let member = member.filter(|_| partial.path.len() < MAX_LEVELS);
         partial.ty = member.ok_or_else(|| refusal(globals, partial.root, "is nested too deeply"))?;
         partial.path.push(index);
     }

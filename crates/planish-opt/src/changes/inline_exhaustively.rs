@@ -9,7 +9,7 @@ use planish_spec::{FunctionControl, StorageClass};
 use super::ChangeError;
 use super::merge_return::{merge_in, returns_through_variable};
 use crate::analysis::calls::CallGraph;
-use crate::passes::inline::{MOST_INSTRUCTIONS, inline_fully};
+use crate::passes::inline::{MAX_INSTRUCTIONS, inline_fully};
 
 pub fn run(module: &mut Module) -> Result<(), ChangeError> {
     inline(module, |_, function| function.control & FunctionControl::DontInline == 0)
@@ -40,5 +40,5 @@ fn inline(module: &mut Module, is_wanted: impl Fn(&Module, &Function) -> bool) -
         }
     }
     let calls = CallGraph::of(module);
-    inline_fully(module, &calls, &wanted, MOST_INSTRUCTIONS).map_err(|excess| ChangeError(excess.to_string()))
+    inline_fully(module, &calls, &wanted, MAX_INSTRUCTIONS).map_err(|excess| ChangeError(excess.to_string()))
 }

@@ -14,13 +14,13 @@ use planish_spec::binary::{decode_string, encode_string};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ChangeError;
-use super::descriptor_paths::{MOST_LEVELS, Replacement, refusal, replace};
+use super::descriptor_paths::{MAX_LEVELS, Replacement, refusal, replace};
 use crate::passes::promote_handles;
 
 /// An entry point can list no more variables than an instruction has words.
-const MOST_LISTED: usize = 65_535;
+const MAX_LISTED: usize = 65_535;
 /// For all the new variables. Each repeats its group's name and decorations, so a small module could ask for a square.
-const MOST_WORDS: usize = 1 << 19;
+const MAX_WORDS: usize = 1 << 19;
 
 pub fn run(module: &mut Module) -> Result<(), ChangeError> {
     let is_root = |&global: &Value| is_root(&module.globals, global);
@@ -133,7 +133,7 @@ impl Splitter {
                 continue;
             }
             let count = self.counts[ty.0.index()].filter(|&count| count > 0).and(globals.member_count(ty)).unwrap_or(0);
-            if self.made.len() + pending.len() + count as usize > MOST_LISTED || path.len() >= MOST_LEVELS {
+            if self.made.len() + pending.len() + count as usize > MAX_LISTED || path.len() >= MAX_LEVELS {
                 return Err(refusal(globals, root, "has more descriptors than an entry point can list"));
             }
             let member = |index: u32| Some((globals.member_type(ty, index)?, [&path[..], &[index]].concat()));
@@ -185,7 +185,7 @@ impl Splitter {
         let name_words = name.some().map_or(0, |name| 2 + globals.notes.get(name).2.len());
         let note_words: usize = notes.iter().map(|(_, values, literals)| 2 + values.len() + literals.len()).sum();
         self.words += 4 + name_words + note_words;
-        if self.words > MOST_WORDS {
+        if self.words > MAX_WORDS {
             return Err(refusal(globals, root, "would take more than 2 MiB of variables, names and decorations"));
         }
         let (origin, class) = (globals.notes.origin(Source { name, ..source }), globals.literals(root)[0]);

@@ -15,11 +15,11 @@ use rustc_hash::FxHashMap;
 use crate::analysis::calls::CallGraph;
 use crate::analysis::demand::{Demand, Request};
 use crate::analysis::privates;
-use crate::context::{Context, Goal, Known};
+use crate::context::{Analyses, Context, Goal};
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
     let privates = cx.owned_privates(body);
-    remove_dead(cx, body, known, &privates)
+    remove_dead(cx, body, analyses, &privates)
 }
 
 /// Also removes, from every function, the stores to private variables that no function reads.
@@ -34,17 +34,21 @@ pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<
                 }
                 privates.sort_unstable();
                 privates.dedup();
-                remove_dead(cx, body, &Known::of(body), &privates)
+                remove_dead(cx, body, &Analyses::of(body), &privates)
             })
     };
     calls.order.iter().copied().filter(changes).collect()
 }
 
-fn remove_dead(cx: &mut Context, body: &mut Code, known: &Known, privates: &[Value]) -> bool {
+fn remove_dead(cx: &mut Context, body: &mut Code, analyses: &Analyses, privates: &[Value]) -> bool {
     let view = cx.view(body);
-    let demand =
-        Demand::of(view, &known.structure, known.survey(view), Request { by_parts: false, returned: None, privates });
-    sweep(cx.globals, body, &known.structure, &demand, &[])
+    let demand = Demand::of(
+        view,
+        &analyses.structure,
+        analyses.effect_map(view),
+        Request { by_parts: false, returned: None, privates },
+    );
+    sweep(cx.globals, body, &analyses.structure, &demand, &[])
 }
 
 /// Removes what is dead, and the `idle` inserts, which are in order.

@@ -8,26 +8,26 @@
 //!
 //! Compilers of WGSL add such a counter to every loop, so that no driver can reason from the loop's supposed
 //! end. Here the test goes only if it has the same answer in every run, by the range of its
-//! [tally](crate::analysis::tally): a loop that may not end keeps it. `simplify` and `dce` then remove the branch
-//! and the counter. The cost is linear, because the tracing of tallies has a budget.
+//! [counter](crate::analysis::counter): a loop that may not end keeps it. `simplify` and `dce` then remove the branch
+//! and the counter. The cost is linear, because the tracing of counters has a budget.
 
 use planish_ir::{Code, Editor, Op, Structure, Value, View};
 
+use crate::analysis::counter_bounds::{CounterBounds, exact};
 use crate::analysis::opcodes::is_int_comparison;
 use crate::analysis::outermost_loops;
 use crate::analysis::range::Range;
-use crate::analysis::tally::{Tallies, exact};
-use crate::context::{Context, Known};
+use crate::context::{Analyses, Context};
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    let (view, structure) = (cx.view(body), &known.structure);
-    let mut tallies = Tallies::new(view, structure);
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+    let (view, structure) = (cx.view(body), &analyses.structure);
+    let mut counters = CounterBounds::new(view, structure);
     // From the start of the first loop to the end of the last.
     let loops = outermost_loops(body, structure);
     let Some((&first, &last)) = loops.first().zip(loops.last()) else { return false };
     let answer = |test: Value| {
         let (op, tested, limit) = guard(view, structure, test)?;
-        let (range, layout) = tallies.range(tested)?;
+        let (range, layout) = counters.range(tested)?;
         Some((test, Range::compare(op, range, Range::exactly(layout.number(view, limit)?), layout.width)?))
     };
     let tests = first.until(structure.end(last)).filter(|&at| body[at].op == Op::All || is_int_comparison(body[at].op));

@@ -14,35 +14,42 @@ use planish_ir::{Code, Editor, Globals, Inst, Op, Region, Role, Shape, Structure
 use planish_spec::SelectionControl;
 
 use crate::analysis::at_exit;
+use crate::analysis::effect_map::EffectMap;
 use crate::analysis::opcodes::cost;
 use crate::analysis::speculation::Speculation;
-use crate::analysis::survey::Survey;
-use crate::context::{Context, Goal, Known};
+use crate::context::{Analyses, Context, Goal};
 
 /// The most that may be speculated for one `If`, in simple operations on scalars.
 const SPEED_BUDGET: u32 = 8;
 const SIZE_BUDGET: u32 = 64;
-const MOST_INSTRUCTIONS: usize = 64;
+const MAX_INSTRUCTIONS: usize = 64;
 
 struct Converter<'a> {
     globals: &'a mut Globals,
     editor: Editor<'a>,
     structure: &'a Structure,
-    survey: &'a Survey,
+    effect_map: &'a EffectMap,
     speculation: Speculation<'a>,
     /// What comes from here on was added by this pass, and is safe to speculate.
     added: Value,
     budget: u32,
 }
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    if known.structure.depth == 0 {
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+    if analyses.structure.depth == 0 {
         return false;
     }
-    let (structure, survey) = (&known.structure, known.survey(cx.view(body)));
-    let (speculation, added) = (Speculation::new(structure, survey), body.end());
-    let mut converter =
-        Converter { globals: cx.globals, editor: Editor::new(body), structure, survey, speculation, added, budget: 0 };
+    let (structure, effect_map) = (&analyses.structure, analyses.effect_map(cx.view(body)));
+    let (speculation, added) = (Speculation::new(structure, effect_map), body.end());
+    let mut converter = Converter {
+        globals: cx.globals,
+        editor: Editor::new(body),
+        structure,
+        effect_map,
+        speculation,
+        added,
+        budget: 0,
+    };
     for construct in structure.inside_out() {
         if converter.editor[construct].op != Op::If || structure.exits(construct).count() != 2 {
             continue;
@@ -73,11 +80,11 @@ impl Converter<'_> {
     fn speculate(&mut self, arm: Region) -> Option<Value> {
         let view = View::new(self.globals, &self.editor);
         let mut at = self.editor.next(arm.marker);
-        for _ in 0..MOST_INSTRUCTIONS {
+        for _ in 0..MAX_INSTRUCTIONS {
             if self.editor.role(at) != Role::Plain {
                 return Some(at);
             }
-            (at >= self.added || self.speculation.allows(view, at, self.survey.effects(at))).then_some(())?;
+            (at >= self.added || self.speculation.allows(view, at, self.effect_map.effects(at))).then_some(())?;
             self.budget =
                 self.budget.checked_sub(cost(view.op(at)).saturating_mul(view.globals.leaves(view.ty(at))))?;
             at = self.editor.next(at);
@@ -140,12 +147,12 @@ impl Converter<'_> {
 
     /// Leaves the code of both arms, one after the other.
     fn remove_markers(&mut self, construct: Value) {
-        let ([then, otherwise], is_described) = (self.structure.arms(construct), !self.editor.descriptions.is_empty());
+        let ([then, otherwise], is_described) = (self.structure.arms(construct), !self.editor.debug_records.is_empty());
         // What an arm assigned is true no earlier than the join, which says so itself.
         for arm in [then, otherwise].into_iter().filter(|_| is_described) {
             let code = |&at: &Value| (self.editor.role(at) == Role::Plain).then(|| self.editor.next(at));
             let speculated: Values = std::iter::successors(Some(self.editor.next(arm.marker)), code).collect();
-            speculated.into_iter().chain([arm.terminator]).for_each(|at| self.editor.forget_descriptions(at));
+            speculated.into_iter().chain([arm.terminator]).for_each(|at| self.editor.forget_debug_records(at));
         }
         self.editor.remove(construct);
         self.editor.remove_run(then.terminator, otherwise.marker);

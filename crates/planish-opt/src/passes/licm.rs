@@ -16,22 +16,22 @@ use std::cell::{LazyCell, OnceCell};
 use planish_ir::{Code, Editor, Effects, Hazards, Op, Role, Structure, Value, ValueMap, Values, View};
 
 use crate::analysis::alias::may_alias;
+use crate::analysis::effect_map::EffectMap;
 use crate::analysis::opcodes::cost;
 use crate::analysis::pressure::{self, scalars};
 use crate::analysis::speculation::Speculation;
-use crate::analysis::survey::Survey;
 use crate::analysis::{outermost_loops, use_counts};
-use crate::context::{Context, Known};
+use crate::context::{Analyses, Context};
 
 /// Hoisting may fill this many registers in a loop, with what the loop needs itself. Beyond about this,
 /// GPUs run fewer invocations at once.
 const REGISTERS: u32 = 48;
 /// Something dearer than this is hoisted only if every trip would have run it.
-const MOST_SPECULATED_COST: u32 = 4;
+const MAX_SPECULATED_COST: u32 = 4;
 /// A loop with more stores than this is taken to write anywhere in their classes.
-const MOST_STORES: usize = 16;
+const MAX_STORES: usize = 16;
 /// A longer loop is not searched for its stores.
-const MOST_SEARCHED: usize = 2048;
+const MAX_SEARCHED: usize = 2048;
 
 struct Open {
     construct: Value,
@@ -43,14 +43,14 @@ struct Open {
     stores: OnceCell<Option<Values>>,
 }
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    let structure = &known.structure;
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+    let structure = &analyses.structure;
     let outermost = outermost_loops(body, structure);
     if outermost.is_empty() {
         return false;
     }
-    let survey = known.survey(cx.view(body));
-    let speculation = Speculation::new(structure, survey);
+    let effect_map = analyses.effect_map(cx.view(body));
+    let speculation = Speculation::new(structure, effect_map);
     // How many loops each value is now inside.
     let mut levels = ValueMap::new(body, 0_u32);
     // These take walks of the whole body, and most loops have nothing to hoist.
@@ -58,11 +58,11 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let mut loops: Vec<Open> = Vec::new();
     let mut editor = Editor::new(body);
     for at in outermost.into_iter().flat_map(|construct| construct.until(structure.end(construct).next())) {
-        let (view, effects) = (View::new(cx.globals, &editor), survey.effects(at));
+        let (view, effects) = (View::new(cx.globals, &editor), effect_map.effects(at));
         match view.body[at].op {
             Op::Loop => loops.push(Open {
                 construct: at,
-                certain_until: certain_until(view, structure, survey, at),
+                certain_until: certain_until(view, structure, effect_map, at),
                 registers: None,
                 stores: Default::default(),
             }),
@@ -85,8 +85,9 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
             for open in loops[lowest..].iter_mut().rev() {
                 let is_top_level = structure.parent(position) == Some(open.construct);
                 let is_certain = is_top_level && position < open.certain_until;
-                let is_wise = is_top_level || cost(view.op(at)) <= MOST_SPECULATED_COST;
-                if !(is_certain || (can_speculate && is_wise)) || open.may_change(view, structure, survey, at, effects)
+                let is_wise = is_top_level || cost(view.op(at)) <= MAX_SPECULATED_COST;
+                if !(is_certain || (can_speculate && is_wise))
+                    || open.may_change(view, structure, effect_map, at, effects)
                 {
                     break;
                 }
@@ -107,32 +108,39 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     editor.finish()
 }
 
-fn certain_until(view: View, structure: &Structure, survey: &Survey, construct: Value) -> Value {
+fn certain_until(view: View, structure: &Structure, effect_map: &EffectMap, construct: Value) -> Value {
     let counted =
-        survey.counted(structure.end(construct)).filter(|counted| counted.trips.is_some_and(|trips| trips > 0));
+        effect_map.counted(structure.end(construct)).filter(|counted| counted.trips.is_some_and(|trips| trips > 0));
     let passes = |at: Value| {
         counted.is_some_and(|counted| counted.test == at) && structure.conditional_exit(view.body, at).is_some()
     };
-    let first_stop = structure.level(view.body, construct.next()).find(|&at| !survey.completes(at) && !passes(at));
+    let first_stop = structure.level(view.body, construct.next()).find(|&at| !effect_map.completes(at) && !passes(at));
     first_stop.map_or(structure.end(construct), Value::next)
 }
 
 impl Open {
     /// Whether the loop may write what `at` reads.
-    fn may_change(&self, view: View, structure: &Structure, survey: &Survey, at: Value, effects: Effects) -> bool {
-        if !survey.effects(self.construct).writes.intersects(effects.reads) {
+    fn may_change(
+        &self,
+        view: View,
+        structure: &Structure,
+        effect_map: &EffectMap,
+        at: Value,
+        effects: Effects,
+    ) -> bool {
+        if !effect_map.effects(self.construct).writes.intersects(effects.reads) {
             return false;
         }
         let stores = self.stores.get_or_init(|| {
             let contents =
-                Some(structure.region(self.construct).contents()).filter(|contents| contents.len() <= MOST_SEARCHED)?;
+                Some(structure.region(self.construct).contents()).filter(|contents| contents.len() <= MAX_SEARCHED)?;
             let writers = contents
-                .filter(|&inner| view.body.role(inner) == Role::Plain && !survey.effects(inner).writes.is_empty());
+                .filter(|&inner| view.body.role(inner) == Role::Plain && !effect_map.effects(inner).writes.is_empty());
             let pointer = |writer: Value| {
-                (view.op(writer) == Op::Store && survey.effects(writer).hazards == Hazards::TRAPS)
+                (view.op(writer) == Op::Store && effect_map.effects(writer).hazards == Hazards::TRAPS)
                     .then(|| view.values(writer)[0])
             };
-            writers.map(pointer).collect::<Option<Values>>().filter(|stores| stores.len() <= MOST_STORES)
+            writers.map(pointer).collect::<Option<Values>>().filter(|stores| stores.len() <= MAX_STORES)
         });
         view.op(at) != Op::Load
             || stores

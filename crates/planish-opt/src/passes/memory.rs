@@ -18,10 +18,10 @@ use planish_ir::{Code, Editor, Effects, Globals, Key, Marks, Memory, Op, Role, S
 use rustc_hash::FxHashMap;
 
 use crate::analysis::alias::may_alias;
-use crate::analysis::survey::Survey;
-use crate::context::{Context, Known};
+use crate::analysis::effect_map::EffectMap;
+use crate::context::{Analyses, Context};
 
-const MOST_STEPS: usize = 16;
+const MAX_STEPS: usize = 16;
 /// The classes that can be written have the lowest bits, and are numbered by them.
 const CLASSES: usize = Memory::WRITABLE.bits().trailing_ones() as usize;
 
@@ -51,14 +51,14 @@ struct Forwarder<'a> {
     observed: [Value; CLASSES],
 }
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    let survey = known.survey(cx.view(body));
-    let whole = survey.effects(Value::NONE);
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+    let effect_map = analyses.effect_map(cx.view(body));
+    let whole = effect_map.effects(Value::NONE);
     if !whole.reads_writable() && whole.writes.is_empty() {
         return false;
     }
     let relevant = body.select(|at, inst| {
-        let effects = survey.effects(at);
+        let effects = effect_map.effects(at);
         Role::is_marker(inst.op) | effects.reads_writable() | !effects.is_removable()
     });
     let mut writes = Vec::with_capacity(relevant.len() + 1);
@@ -66,10 +66,10 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
     let mut forwarder = Forwarder {
         globals: cx.globals,
         editor: Editor::new(body),
-        structure: &known.structure,
+        structure: &analyses.structure,
         writes,
         state: State::default(),
-        entries: Vec::with_capacity(known.structure.depth),
+        entries: Vec::with_capacity(analyses.structure.depth),
         loads: FxHashMap::default(),
         calls: FxHashMap::default(),
         observed: [Value::local(0); CLASSES],
@@ -80,7 +80,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
             refreshed.until(at.next()).for_each(|passed| forwarder.editor.refresh(passed));
         }
         refreshed = at.next();
-        forwarder.visit(at, survey);
+        forwarder.visit(at, effect_map);
     }
     forwarder.editor.finish()
 }
@@ -104,8 +104,8 @@ impl Forwarder<'_> {
     }
 
     #[inline]
-    fn visit(&mut self, at: Value, survey: &Survey) {
-        let (op, effects) = (self.editor[at].op, survey.effects(at));
+    fn visit(&mut self, at: Value, effect_map: &EffectMap) {
+        let (op, effects) = (self.editor[at].op, effect_map.effects(at));
         match Role::of(op) {
             Role::Opener => {
                 self.entries.push(self.state);
@@ -117,11 +117,11 @@ impl Forwarder<'_> {
                 self.state = self.entries[self.entries.len() - 1];
                 let construct = self.structure.construct(at);
                 if role == Role::End || self.editor[at.previous()].op == Op::Fallthrough {
-                    self.clobber(survey.effects(construct).writes);
+                    self.clobber(effect_map.effects(construct).writes);
                 }
                 if role == Role::End {
                     self.entries.pop();
-                    self.observe(if survey.completes(construct) { Memory::empty() } else { Memory::WRITABLE }, at);
+                    self.observe(if effect_map.completes(construct) { Memory::empty() } else { Memory::WRITABLE }, at);
                 }
             }
             Role::Plain => self.access(at, effects),
@@ -164,7 +164,7 @@ impl Forwarder<'_> {
     fn chain(&self, class: usize) -> impl Iterator<Item = (usize, Option<Value>)> {
         let earlier = |&write: &usize| self.writes[write].store.map(|_| self.writes[write].previous);
         std::iter::successors(Some(self.state[class]), earlier)
-            .take(MOST_STEPS)
+            .take(MAX_STEPS)
             .map(|write| (write, self.writes[write].store))
     }
 

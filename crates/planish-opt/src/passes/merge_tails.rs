@@ -13,10 +13,10 @@ use planish_ir::{Code, Editor, Globals, Hazards, Marks, Op, Region, Value, View}
 
 use crate::analysis::opcodes::is_componentwise;
 use crate::analysis::use_counts;
-use crate::context::{Context, Known};
+use crate::context::{Analyses, Context};
 
 /// A bound on the work for one `If`.
-const MOST_RESULTS: usize = 32;
+const MAX_RESULTS: usize = 32;
 
 struct Merger<'a> {
     globals: &'a Globals,
@@ -25,15 +25,15 @@ struct Merger<'a> {
     uses: Vec<u32>,
 }
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    let structure = &known.structure;
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+    let structure = &analyses.structure;
     let mut merger = Merger { globals: cx.globals, uses: Vec::new(), editor: Editor::new(body) };
     for construct in structure.inside_out() {
         let end = structure.end(construct);
         if merger.editor[construct].op == Op::If && structure.exits(construct).count() == 2 {
             let arms = structure.arms(construct);
             if !arms[0].is_empty() && !arms[1].is_empty() {
-                while merger.editor.current_params(end).len() < MOST_RESULTS
+                while merger.editor.current_params(end).len() < MAX_RESULTS
                     && (merger.sink_result(arms, end) || merger.sink_store(arms, end))
                 {}
             }

@@ -26,10 +26,10 @@ mod unroll_hinted;
 use planish_ir::{Code, Module};
 
 use crate::analysis::calls::CallGraph;
-use crate::context::{Context, Goal, Known};
+use crate::context::{Analyses, Context, Goal};
 
 /// Works on one function, and returns whether it changed it.
-type Local = fn(&mut Context, &mut Code, &Known) -> bool;
+type Local = fn(&mut Context, &mut Code, &Analyses) -> bool;
 /// Works across functions, and returns those that it changed.
 type Global = fn(&mut Module, &CallGraph, Goal) -> Vec<usize>;
 

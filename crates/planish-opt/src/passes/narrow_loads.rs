@@ -14,12 +14,12 @@ use planish_spec::StorageClass;
 
 use super::partial_load;
 use crate::analysis::parts::{Part, Parts, Path};
-use crate::context::{Context, Known};
+use crate::context::{Analyses, Context};
 
 /// A part of a load, and the value that is it.
 type Need<'a> = (&'a Part, Value);
 
-pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
+pub fn run(cx: &mut Context, body: &mut Code, _: &Analyses) -> bool {
     let is_aggregate = |shape: Shape| matches!(shape, Shape::Struct | Shape::Array { .. });
     let Some(parts) = Parts::of(cx.view(body), is_aggregate, false) else { return false };
     let mut is_needed = ValueMap::new(body, false);

@@ -12,11 +12,11 @@
 use planish_ir::Code;
 use planish_ir::exits::{Budget, nest_blocks};
 
-use crate::context::{Context, Known};
+use crate::context::{Analyses, Context};
 
 /// A block with more exits than this is smaller as it is, and a flag would hide the exit from other passes.
 const BUDGET: Budget = Budget { steps: 6, flags: 0 };
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    nest_blocks(cx.globals, body, &known.structure, BUDGET, |_| true)
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+    nest_blocks(cx.globals, body, &analyses.structure, BUDGET, |_| true)
 }

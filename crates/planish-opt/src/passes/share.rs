@@ -12,18 +12,18 @@
 use planish_ir::{Code, Editor, InstTable, Op, Role, Structure, Type, Value, View};
 use rustc_hash::FxHashMap;
 
+use crate::analysis::effect_map::EffectMap;
 use crate::analysis::opcodes::cost;
 use crate::analysis::speculation::Speculation;
-use crate::analysis::survey::Survey;
-use crate::context::{Context, Goal, Known};
+use crate::context::{Analyses, Context, Goal};
 
 /// For speed, a speculated value may have to stay in a register across this many instructions.
-const MOST_DISTANCE: usize = 64;
+const MAX_DISTANCE: usize = 64;
 
 /// How much of each arm is certain to run once it has started.
 struct Reaches<'a> {
     structure: &'a Structure,
-    survey: &'a Survey,
+    effect_map: &'a EffectMap,
     /// By marker: the last instruction that is certain to run, and the last before which nothing is written either.
     arms: FxHashMap<Value, [Value; 2]>,
 }
@@ -33,26 +33,27 @@ impl Reaches<'_> {
         let Some(arm) = self.structure.region_of(at) else { return false };
         let find = || {
             let level = || self.structure.level(body, arm.marker.next());
-            let stop = level().find(|&at| !self.survey.completes(at)).unwrap_or(arm.terminator);
-            let write = level().find(|&at| at == stop || !self.survey.effects(at).writes.is_empty());
+            let stop = level().find(|&at| !self.effect_map.completes(at)).unwrap_or(arm.terminator);
+            let write = level().find(|&at| at == stop || !self.effect_map.effects(at).writes.is_empty());
             [stop, write.unwrap_or(stop)]
         };
         at <= self.arms.entry(arm.marker).or_insert_with(find)[usize::from(must_be_untouched)]
     }
 }
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    let structure = &known.structure;
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+    let structure = &analyses.structure;
     if structure.depth == 0 {
         return false;
     }
-    let survey = known.survey(cx.view(body));
-    let speculation = Speculation::new(structure, survey);
+    let effect_map = analyses.effect_map(cx.view(body));
+    let speculation = Speculation::new(structure, effect_map);
     // What each instruction stands just before, if it has moved, or else itself.
     let mut homes: Vec<Value> = body.iter().collect();
-    let mut reaches = Reaches { structure, survey, arms: FxHashMap::default() };
-    let movable = body
-        .select(|at, inst| survey.effects(at).is_movable() & (inst.ty != Type::NONE) & !Role::is_structural(inst.op));
+    let mut reaches = Reaches { structure, effect_map, arms: FxHashMap::default() };
+    let movable = body.select(|at, inst| {
+        effect_map.effects(at).is_movable() & (inst.ty != Type::NONE) & !Role::is_structural(inst.op)
+    });
     let mut table = InstTable::with_capacity(movable.len());
     let mut editor = Editor::new(body);
     for at in movable {
@@ -61,7 +62,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
         if *entry == at {
             continue;
         }
-        let (first, home, effects) = (*entry, homes[entry.index()], survey.effects(at));
+        let (first, home, effects) = (*entry, homes[entry.index()], effect_map.effects(at));
         let is_visible = structure.is_visible(home, at);
         let closed = || structure.ancestors(home).find(|&construct| structure.is_visible(construct, at));
         let mut in_both_arms = |construct: Value| {
@@ -71,7 +72,7 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
         };
         let can_speculate = |construct: Value| {
             let is_worth_it =
-                cx.goal == Goal::Size || (cost(editor[at].op) <= 1 && at.index() - construct.index() <= MOST_DISTANCE);
+                cx.goal == Goal::Size || (cost(editor[at].op) <= 1 && at.index() - construct.index() <= MAX_DISTANCE);
             is_worth_it && !effects.reads_writable() && speculation.allows(View::new(cx.globals, &editor), at, effects)
         };
         if is_visible && !effects.reads_writable() {

@@ -9,23 +9,23 @@
 //! specialisation constant is never a trip count. One run unrolls one level of a nest, and grows the code by
 //! a bounded factor.
 
-use planish_ir::{Code, Description, Editor, Memory, Op, Role, Structure, Value, Values, View};
+use planish_ir::{Code, DebugRecord, Editor, Memory, Op, Role, Structure, Value, Values, View};
 use planish_spec::LoopControl;
 use smallvec::SmallVec;
 
 use crate::analysis::induction::Counted;
 use crate::analysis::opcodes::is_chain;
 use crate::analysis::{has_rigid_results, weight};
-use crate::context::{Context, Goal, Known};
+use crate::context::{Analyses, Context, Goal};
 
 /// By how many instructions `-O` lets a loop grow.
 const GROWTH: usize = 8;
 /// The most instructions that are copied for one loop, before folding.
-const MOST_COPIED: u64 = 2048;
+const MAX_COPIED: u64 = 2048;
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
     let goal = cx.goal;
-    unroll_chosen(cx, body, known, |view, structure, construct, counted| {
+    unroll_chosen(cx, body, analyses, |view, structure, construct, counted| {
         is_worth_it(view, structure, goal, construct, counted)
     })
 }
@@ -34,15 +34,15 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
 pub fn unroll_chosen(
     cx: &mut Context,
     body: &mut Code,
-    known: &Known,
+    analyses: &Analyses,
     mut choose: impl FnMut(View, &Structure, Value, &Counted) -> bool,
 ) -> bool {
-    let (view, structure) = (cx.view(body), &known.structure);
+    let (view, structure) = (cx.view(body), &analyses.structure);
     let mut chosen: Vec<(Value, Counted)> = Vec::new();
     // Inner loops end first. An outer one waits until they have been simplified.
     for construct in structure.inside_out() {
         if body[construct].op == Op::Loop && chosen.last().is_none_or(|&(inner, _)| inner < construct) {
-            let counted = known.survey(view).counted(structure.end(construct));
+            let counted = analyses.effect_map(view).counted(structure.end(construct));
             chosen.extend(
                 counted
                     .filter(|counted| choose(view, structure, construct, counted))
@@ -62,8 +62,7 @@ pub fn unroll_chosen(
 
 fn is_worth_it(view: View, structure: &Structure, goal: Goal, construct: Value, counted: &Counted) -> bool {
     let (region, control) = (structure.region(construct), view.literals(construct)[0]);
-    let Some(trips) =
-        counted.trips.filter(|&trips| trips.saturating_mul(region.contents().len() as u64) <= MOST_COPIED)
+    let Some(trips) = counted.trips.filter(|&trips| trips.saturating_mul(region.contents().len() as u64) <= MAX_COPIED)
     else {
         return false;
     };
@@ -134,28 +133,28 @@ fn unroll(editor: &mut Editor, structure: &Structure, construct: Value, counted:
     let mapped =
         |map: &[Value], values: &[Value]| -> Values { values.iter().map(|&value| copy_of(map, value)).collect() };
     let (mut carried, trips) = (Values::from_slice(editor.values(construct)), counted.trips.unwrap_or(0));
-    let described = editor.descriptions_within(first, end).len();
-    let is_described = (1..=Description::most_copied_with(map.len())).contains(&described);
+    let described = editor.debug_records_within(first, end).len();
+    let is_described = (1..=DebugRecord::most_copied_with(map.len())).contains(&described);
     for trip in 0..=trips {
         map[1..=carried.len()].copy_from_slice(&carried);
         for at in first.until(if trip == trips { after_test } else { next }) {
             let literals: SmallVec<[u32; 4]> = SmallVec::from_slice(editor.literals(at));
             let copy = editor.insert(end, editor[at], &mapped(&map, editor.values(at)), &literals);
             if is_described {
-                editor.pass_descriptions(end, copy);
-                editor.copy_descriptions(at, copy, |value| copy_of(&map, value));
+                editor.pass_debug_records(end, copy);
+                editor.copy_debug_records(at, copy, |value| copy_of(&map, value));
             }
             map[at.index() - construct.index()] = copy;
         }
         if is_described && trip < trips {
             // They wait at the `End` for the next trip's first instruction.
-            editor.copy_descriptions(next, end, |value| copy_of(&map, value));
+            editor.copy_debug_records(next, end, |value| copy_of(&map, value));
         }
         carried = mapped(&map, editor.arguments(next));
     }
     // The last test always fails.
     editor.insert_mark(end, Op::Unreachable);
-    editor.forget_descriptions(construct.next());
+    editor.forget_debug_records(construct.next());
     editor.remove_run(construct.next(), next);
     editor.rewrite(construct, Op::Block, &[], &[]);
 }

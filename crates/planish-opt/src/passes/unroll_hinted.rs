@@ -12,7 +12,7 @@ use planish_ir::{Code, Op, Role, Value};
 use planish_spec::LoopControl;
 
 use super::{simplify, unroll};
-use crate::context::{Context, Known};
+use crate::context::{Analyses, Context};
 
 pub const MAX_TRIPS: u64 = 1024;
 /// How large a loop may become if it has an early exit or holds a loop that stays. Its copies cannot be merged or
@@ -20,13 +20,13 @@ pub const MAX_TRIPS: u64 = 1024;
 const MAX_IRREGULAR: usize = 1024;
 const MAX_LEVELS: usize = 16;
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    if !unroll_level(cx, body, known) {
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+    if !unroll_level(cx, body, analyses) {
         return false;
     }
     for level in 1..=MAX_LEVELS {
-        simplify::run(cx, body, &Known::of(body));
-        if level == MAX_LEVELS || !unroll_level(cx, body, &Known::of(body)) {
+        simplify::run(cx, body, &Analyses::of(body));
+        if level == MAX_LEVELS || !unroll_level(cx, body, &Analyses::of(body)) {
             break;
         }
     }
@@ -37,9 +37,9 @@ pub fn is_hinted(control: u32) -> bool {
     control & (LoopControl::Unroll | LoopControl::DontUnroll) == LoopControl::Unroll
 }
 
-fn unroll_level(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+fn unroll_level(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
     let calls = cx.calls;
-    unroll::unroll_chosen(cx, body, known, |view, structure, construct, counted| {
+    unroll::unroll_chosen(cx, body, analyses, |view, structure, construct, counted| {
         let Some(trips) = counted.trips.filter(|&trips| trips <= MAX_TRIPS) else { return false };
         let code = construct.next().until(structure.end(construct));
         let size = code.len() * trips as usize;

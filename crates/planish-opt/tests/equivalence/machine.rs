@@ -9,7 +9,7 @@ use planish_spec::arith::{self, Number, Scalar};
 pub const SHARED_WORDS: usize = 8;
 
 /// The counter of an 8-bit loop has repeated itself by then. Other loops here are far shorter.
-const MOST_TRIPS: u32 = 300;
+const MAX_TRIPS: u32 = 300;
 
 /// A scalar's bits, an address, or an index into `composites`. `None` is undefined.
 type Datum = Option<u64>;
@@ -93,7 +93,7 @@ impl<'a> Machine<'a> {
             };
             if op == Op::Next {
                 trips[marker.index()] += 1;
-                (trips[marker.index()] < MOST_TRIPS).then_some(()).ok_or(Stop::Hangs)?;
+                (trips[marker.index()] < MAX_TRIPS).then_some(()).ok_or(Stop::Hangs)?;
             }
             locals[marker.next().index()..][..passed.len()].copy_from_slice(passed);
             at = body.skip_params(marker);

@@ -12,7 +12,7 @@ use crate::Features;
 use crate::choices::Script;
 
 /// A function stops calling others when it may have run this many instructions.
-const MOST_STEPS: u32 = 20_000;
+const MAX_STEPS: u32 = 20_000;
 
 /// The function that is being written.
 #[derive(Default)]
@@ -228,7 +228,7 @@ impl Generator {
                 && (callee.is_pure || !self.function.is_pure)
                 && (self.context.is_uniform || !callee.has_barriers)
                 && (self.context.is_tangled || !callee.has_subgroup_operations)
-                && self.function.steps + callee.steps * self.context.repeats < MOST_STEPS
+                && self.function.steps + callee.steps * self.context.repeats < MAX_STEPS
         })
     }
 

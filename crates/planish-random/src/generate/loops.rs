@@ -12,9 +12,9 @@ use super::names::{Access, Home};
 use super::types::{BOOL, Type, UINT};
 use crate::Features;
 
-const MOST_TRIPS: u32 = 9;
+const MAX_TRIPS: u32 = 9;
 /// No loop starts in code that already runs this often.
-const MOST_REPEATS: u32 = 40;
+const MAX_REPEATS: u32 = 40;
 
 /// Where a loop tests its counter.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -121,7 +121,7 @@ impl Generator {
     }
 
     fn write_loop(&mut self, is_short: bool, percent_fuel: u32, body: fn(&mut Generator)) -> Option<()> {
-        (self.context.repeats < MOST_REPEATS).then_some(())?;
+        (self.context.repeats < MAX_REPEATS).then_some(())?;
         let shape = match self.pick(&[Shape::InHeader, Shape::AfterHeader, Shape::InBody, Shape::AtEnd]) {
             Shape::AtEnd if self.chance(30) && self.has(Features::RARE_EXITS) => Shape::OneBlock,
             shape => shape,
@@ -382,7 +382,7 @@ impl Generator {
         let limit = after(self.below(5)).wrapping_add_signed(self.pick(&[0, 0, 1, -1])) & mask(width);
         let symbols = if stride > 0 { ["<", "<=", "<>", "<", ">", "="] } else { [">", ">=", "<>", ">", "<", "="] };
         let relation = Relation::new(self.pick(&symbols), is_signed);
-        let last = (steps_first.into()..MOST_TRIPS).find(|&steps| !relation.holds(after(steps), limit, width))?;
+        let last = (steps_first.into()..MAX_TRIPS).find(|&steps| !relation.holds(after(steps), limit, width))?;
         let is_tame = (0..=last).all(|steps| after(steps) < 64) && limit < 64;
         (is_tame || self.has(Features::WRAPPING_LOOPS)).then_some(())?;
         let step = if self.chance(50) { (Op::ISub, -stride as u64) } else { (Op::IAdd, stride as u64) };

@@ -37,7 +37,7 @@ use self::module::Module;
 pub use self::module::{LARGEST_COUNT, TUNABLE_DEFAULTS};
 use self::names::Name;
 use self::resources::Resources;
-pub use self::resources::{BUFFER_WORDS, MOST_INVOCATIONS};
+pub use self::resources::{BUFFER_WORDS, MAX_INVOCATIONS};
 pub use self::types::SHORTEST_TUNABLE;
 use self::types::{AGGREGATES, BOOL, INT, Scalar, Type, UINT};
 use crate::Features;
@@ -161,7 +161,7 @@ impl Generator {
             minor => minor,
         };
         self.style.version = Version::new(1, minor);
-        self.style.invocations = self.pick(&[1, 8, 8, 8, 8, MOST_INVOCATIONS]);
+        self.style.invocations = self.pick(&[1, 8, 8, 8, 8, MAX_INVOCATIONS]);
         self.style.registers = self.pick(&[100, 100, 100, 70, 50, 0, 0]);
         self.style.has_lines = self.chance(5);
         self.budget = BUDGETS[self.weighted(&BUDGETS.map(|(_, weight)| weight))].0;

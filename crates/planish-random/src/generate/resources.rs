@@ -17,10 +17,10 @@ use super::places::{Index, Place};
 use super::types::{Fields, INT, IVEC2, Type, UINT, UVEC2, UVEC4};
 use crate::Features;
 
-pub const MOST_INVOCATIONS: u32 = 16;
+pub const MAX_INVOCATIONS: u32 = 16;
 const RECORD_WORDS: u32 = 8;
 /// No program reaches further into a buffer.
-pub const BUFFER_WORDS: usize = (MOST_INVOCATIONS * RECORD_WORDS) as usize;
+pub const BUFFER_WORDS: usize = (MAX_INVOCATIONS * RECORD_WORDS) as usize;
 
 const fn strided(element: &'static Type, length: u32, stride: u32) -> Type {
     Type::Strided { element, length, stride }

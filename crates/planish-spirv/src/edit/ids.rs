@@ -21,13 +21,13 @@ pub fn compact_ids(words: &[u32]) -> Result<Vec<u32>> {
 /// words in every module. Neither the old numbers nor names play any part.
 pub fn canonicalize_ids(words: &[u32]) -> Result<Vec<u32>> {
     /// Two bytes of every id are then zero.
-    const LEAST_RANGE: usize = 1 << 15;
+    const MIN_RANGE: usize = 1 << 15;
     /// The largest power of two under the bound that every consumer accepts.
-    const MOST_RANGE: usize = 1 << 21;
+    const MAX_RANGE: usize = 1 << 21;
     let keys = keys(words)?;
     // At most half of the numbers are taken, so a free one is soon found.
-    let range = (keys.len() * 2).next_power_of_two().max(LEAST_RANGE);
-    if range > MOST_RANGE {
+    let range = (keys.len() * 2).next_power_of_two().max(MIN_RANGE);
+    if range > MAX_RANGE {
         return compact_ids(words);
     }
     let (mut numbers, mut taken) = (FxHashMap::default(), FxHashSet::default());

@@ -14,10 +14,10 @@ use super::graph::{BlockId, Graph};
 use super::instruction::Reader;
 use super::scan::FunctionOutline;
 use super::{Result, malformed, unsupported};
-use crate::limits::MOST_CONTROL_DEPTH;
+use crate::limits::MAX_CONTROL_DEPTH;
 
 /// An `OpPhi` with more predecessors than this is indexed rather than searched.
-const MOST_SEARCHED: usize = 16;
+const MAX_SEARCHED: usize = 16;
 
 pub fn read(mut reader: Reader, function: &FunctionOutline, graph: &Graph) -> Result<Code> {
     reader.parameters(function.offset, function.header_end)?;
@@ -126,8 +126,8 @@ impl<'w> Layout<'_, 'w> {
         if std::mem::replace(&mut self.states[block], State::Placed) != State::Waiting {
             return Err(malformed(node.outline.label, "the control flow that reaches this block is not structured"));
         }
-        if self.open.len() > MOST_CONTROL_DEPTH {
-            let cause = format!("control flow is nested past the limit of {MOST_CONTROL_DEPTH} levels");
+        if self.open.len() > MAX_CONTROL_DEPTH {
+            let cause = format!("control flow is nested past the limit of {MAX_CONTROL_DEPTH} levels");
             return Err(unsupported(node.outline.label, cause));
         }
         self.reader.start_block();
@@ -357,7 +357,7 @@ impl<'w> Layout<'_, 'w> {
         let label = self.graph.nodes[from].label;
         for phi in self.phis(to) {
             let mut pairs = phi.operands.chunks_exact(2);
-            let id = if pairs.len() <= MOST_SEARCHED {
+            let id = if pairs.len() <= MAX_SEARCHED {
                 pairs.find(|pair| pair[1] == label).map(|pair| pair[0])
             } else {
                 if !self.incoming.contains_key(&(phi.result, phi.operands[1])) {

@@ -1,7 +1,7 @@
 //! Reads the instructions within a function's blocks, and the debug information between them.
 
 use planish_ir::{
-    Builder, Description, Globals, Inst, Marks, Note, Op, Origin, Shape, Source, Subject, Type, Value, Values, View,
+    Builder, DebugRecord, Globals, Inst, Marks, Note, Op, Origin, Shape, Source, Subject, Type, Value, Values, View,
 };
 use planish_spec::ExtSet;
 
@@ -230,7 +230,7 @@ impl<'a, 'w> Reader<'a, 'w> {
             Op::DebugNoLine => self.source.debug_line = Note::NONE,
             Op::DebugScope | Op::ClDebugScope => self.source.scope = note()?,
             Op::DebugNoScope | Op::ClDebugNoScope => self.source.scope = Note::NONE,
-            op if op == Op::DebugFunctionDefinition || Description::is_made_by(op) => self.describe(raw),
+            op if op == Op::DebugFunctionDefinition || DebugRecord::is_made_by(op) => self.describe(raw),
             _ => self.computation(raw)?,
         }
         Ok(())

@@ -8,7 +8,7 @@ use planish_spec::{Capability, Op};
 
 use super::ids::Ids;
 use super::{Result, malformed, unsupported};
-use crate::limits::MOST_WORDS;
+use crate::limits::MAX_WORDS;
 
 /// Where things are, as word offsets.
 pub struct Outline {
@@ -93,8 +93,8 @@ fn check_header(words: &[u32]) -> Result<()> {
         [_, version, ..] if version & 0xFF00_00FF != 0 || Version(version) < Version::new(1, 0) => {
             Err(malformed(1, format_args!("{version:#010x} is not a SPIR-V version")))
         }
-        _ if words.len() > MOST_WORDS => {
-            Err(unsupported(0, format_args!("the module is past the limit of {MOST_WORDS} words")))
+        _ if words.len() > MAX_WORDS => {
+            Err(unsupported(0, format_args!("the module is past the limit of {MAX_WORDS} words")))
         }
         _ => Ok(()),
     }

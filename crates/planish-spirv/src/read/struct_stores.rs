@@ -8,7 +8,7 @@ use super::instruction::Reader;
 use super::{ReadError, Result, unsupported};
 
 /// It bounds the recursion.
-const MOST_DEPTH: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 impl Reader<'_, '_> {
     /// Replaces the store that has just been read with `error`, if it is of this kind.
@@ -38,7 +38,7 @@ impl Reader<'_, '_> {
         if from.len() != to.len() {
             return Ok(None);
         }
-        if depth == MOST_DEPTH || self.decoder.growth.take(from.len()).is_none() {
+        if depth == MAX_DEPTH || self.decoder.growth.take(from.len()).is_none() {
             return Err(unsupported(raw.offset, "a store between struct types is past the limit on growth"));
         }
         let mut members = Values::new();

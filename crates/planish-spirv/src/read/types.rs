@@ -3,7 +3,7 @@
 use planish_ir::{Decorations, Globals, Shape, Type, Value};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::limits::MOST_TYPE_DEPTH;
+use crate::limits::MAX_TYPE_DEPTH;
 
 /// Gives the first such type, and the cause. Each global must have passed its own check.
 pub fn check(globals: &Globals) -> Result<(), (Value, String)> {
@@ -23,8 +23,8 @@ pub fn check(globals: &Globals) -> Result<(), (Value, String)> {
             _ => {}
         }
         depths[at.index()] = parts.iter().map(|part| depths[part.index()] + 1).max().unwrap_or(0);
-        if depths[at.index()] > MOST_TYPE_DEPTH {
-            return Err((at, format!("types are nested past the limit of {MOST_TYPE_DEPTH} levels")));
+        if depths[at.index()] > MAX_TYPE_DEPTH {
+            return Err((at, format!("types are nested past the limit of {MAX_TYPE_DEPTH} levels")));
         }
     }
     Ok(())

@@ -34,7 +34,7 @@ pub fn prune(globals: &Globals, directives: &mut Code, functions: &[Function], o
 /// The functions that a body names, and the global variables and pointers, each once.
 fn mentioned_by(globals: &Globals, body: &Code) -> Vec<Value> {
     let described =
-        body.descriptions_within(Value::local(0), body.end()).iter().filter_map(|each| match each.subject {
+        body.debug_records_within(Value::local(0), body.end()).iter().filter_map(|each| match each.subject {
             Subject::Value(value) => Some(value),
             Subject::Lost(_) => None,
         });

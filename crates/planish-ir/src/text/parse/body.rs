@@ -7,7 +7,7 @@ use crate::text::lexer::{Token, error_at};
 use crate::text::operand_signature;
 use crate::text::scalars::{NumberType, parse_word};
 use crate::verify::control_signature;
-use crate::{Code, Description, Function, Inst, Op, ParamUse, Role, Site, Subject, Type, Value};
+use crate::{Code, DebugRecord, Function, Inst, Op, ParamUse, Role, Site, Subject, Type, Value};
 
 /// `%name: type [notes]`
 struct Binding<'a> {
@@ -128,7 +128,7 @@ impl<'a> BodyParser<'_, 'a> {
             Some(op) if results.len() > usize::from(has_type) => {
                 Err(self.parser.error(format_args!("{op} does not have this many results")))
             }
-            Some(op) if Description::is_made_by(op) && results.is_empty() => self.description(),
+            Some(op) if DebugRecord::is_made_by(op) && results.is_empty() => self.record(),
             Some(Op::Case) => self.case(offset),
             Some(op) if Role::of(op) == Role::Jump => self.jump(op, offset),
             _ => self.plain(offset, results.pop(), has_type),
@@ -154,7 +154,7 @@ impl<'a> BodyParser<'_, 'a> {
         self.parser.end_of_line()
     }
 
-    fn description(&mut self) -> Result<()> {
+    fn record(&mut self) -> Result<()> {
         let (op, Operands { mut values, .. }) = self.parser.operation()?;
         let subject = (values.len() > 2).then(|| values.remove(1));
         let Some(subject) = subject.filter(|_| values.iter().all(|value| !value.is_local())) else {

@@ -3,7 +3,7 @@
 use super::{Operands, Parser, Result};
 use crate::text::lexer::{Token, error_at};
 use crate::text::scalars::{NumberType, parse_word};
-use crate::text::{MOST_INLINE_PARTS, operand_signature};
+use crate::text::{MAX_INLINE_PARTS, operand_signature};
 use crate::{Inst, Op, Type, Value};
 
 /// The type that a word such as `vec4` starts, with the literals that the word gives.
@@ -53,7 +53,7 @@ impl<'a> Parser<'a> {
     /// A global within `depth` others that are written in place.
     fn global(&mut self, depth: usize) -> Result<Value> {
         let offset = self.offset();
-        if depth > MOST_INLINE_PARTS {
+        if depth > MAX_INLINE_PARTS {
             return Err(self.error("this is nested too deeply: declare a part of it by name"));
         }
         let global = match self.peek() {

@@ -22,13 +22,13 @@ use crate::{Code, Decorations, Function, Globals, Inst, Module, Note, Notes, Op,
 type Result<T> = std::result::Result<T, ParseError>;
 
 /// 1 GiB, so that every index fits in a [`Value`].
-const MOST_BYTES: usize = 1 << 30;
+const MAX_BYTES: usize = 1 << 30;
 
 /// Parses and verifies a module. Without a `version` line it is SPIR-V 1.5.
 pub fn parse(text: &str) -> std::result::Result<Module, ParseError> {
     let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
-    if text.len() > MOST_BYTES {
-        return Err(error_at(text, 0, format_args!("the text is past the limit of {MOST_BYTES} bytes")));
+    if text.len() > MAX_BYTES {
+        return Err(error_at(text, 0, format_args!("the text is past the limit of {MAX_BYTES} bytes")));
     }
     let tokens = tokenize(text)?;
     let names = Parser::new(text, &tokens, None).read()?.declared;

@@ -8,7 +8,7 @@ use super::{Printer, prefixed, summary};
 use crate::text::operand_signature;
 use crate::text::scalars::NumberType;
 use crate::verify::{control_signature, value_type};
-use crate::{Code, Description, Function, Op, Role, Subject, Summary, Type, Value, View};
+use crate::{Code, DebugRecord, Function, Op, Role, Subject, Summary, Type, Value, View};
 
 /// Deeper code is not indented further, which keeps the text linear in size.
 const DEEPEST_INDENT: usize = 32;
@@ -128,21 +128,21 @@ impl<'a> BodyPrinter<'a> {
         self.printer.typed(self.name(at), self.body[at].ty) + &self.notes(at)
     }
 
-    fn description(&mut self, description: &Description) {
+    fn record(&mut self, record: &DebugRecord) {
         let printer = self.printer;
-        let (op, operands, _) = printer.globals.notes.get(description.about);
-        let subject = match description.subject {
+        let (op, operands, _) = printer.globals.notes.get(record.about);
+        let subject = match record.subject {
             Subject::Value(value) => self.name(value).to_owned(),
             Subject::Lost(ty) => format!("undef<{}>", printer.names.get(ty.0)),
         };
         let mut operands = printer.global_ids(operands);
         operands.insert(operands.len().min(1), &subject);
-        let scope = description.scope.some().and_then(|scope| printer.note(scope, ""));
+        let scope = record.scope.some().and_then(|scope| printer.note(scope, ""));
         self.line(&(printer.operation(op, &operands, &[]) + &prefixed(" ", scope.as_slice())));
     }
 
     fn instruction(&mut self, at: Value) {
-        self.body.descriptions_before(at).iter().for_each(|description| self.description(description));
+        self.body.debug_records_before(at).iter().for_each(|record| self.record(record));
         let (body, op) = (self.body, self.body[at].op);
         let (values, literals, notes) = (body.values(at), body.literals(at), self.notes(at));
         match body.role(at) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::operands::spell_literals;
 use crate::text::lexer::is_name_character;
 use crate::text::scalars::NumberType;
-use crate::text::{MOST_INLINE_PARTS, operand_signature, stem};
+use crate::text::{MAX_INLINE_PARTS, operand_signature, stem};
 use crate::{Code, Decorations, Globals, Inst, Module, Note, Notes, Op, Shape, Subject, Type, Value};
 
 /// Hands out distinct identifiers: debug names where it can, and otherwise numbers.
@@ -85,7 +85,7 @@ impl GlobalNames {
         let is_scalar = matches!(globals[at].op, Op::Constant | Op::ConstantTrue | Op::ConstantFalse);
         let inner = parts(globals, at).filter(|_| !is_scalar).filter_map(|part| self.sizes.get(part.index()));
         let size = 1 + inner.sum::<usize>();
-        let may_inline = can_inline && is_plain(globals, at) && size <= MOST_INLINE_PARTS;
+        let may_inline = can_inline && is_plain(globals, at) && size <= MAX_INLINE_PARTS;
         match may_inline.then(|| self.in_place(globals, at)).flatten() {
             Some(spelling) => (self.spellings[at.index()], self.sizes[at.index()]) = (spelling, size),
             None => {
@@ -161,9 +161,9 @@ fn printed_globals(module: &Module) -> Vec<bool> {
     let mut pending: Vec<Value> = globals.iter().filter(|&at| !is_plain(globals, at)).collect();
     for code in module.functions.iter().map(|function| &function.body).chain([&module.directives]) {
         code.iter().for_each(|at| push_references(code, at, &mut pending));
-        for description in &code.descriptions {
-            let (Subject::Value(subject) | Subject::Lost(Type(subject))) = description.subject;
-            let operands = [description.about, description.scope].map(|note| globals.notes.get(note).1);
+        for record in &code.debug_records {
+            let (Subject::Value(subject) | Subject::Lost(Type(subject))) = record.subject;
+            let operands = [record.about, record.scope].map(|note| globals.notes.get(note).1);
             pending.extend(operands.into_iter().flatten().chain([&subject]).filter(|value| !value.is_local()));
         }
     }

@@ -69,12 +69,12 @@ impl Lowering<'_, '_> {
     }
 
     fn read_parts(&mut self, pointer: Expr, ty: Type, paths: Paths) -> Result<Expr> {
-        const MOST_LEAVES: u32 = 4096;
+        const MAX_LEAVES: u32 = 4096;
         let globals = self.view.globals;
         if paths.is_empty() || scalar_of(globals, ty).is_ok() {
             return Ok(self.load(pointer));
         }
-        let count = globals.member_count(ty).filter(|_| globals.leaves(ty) <= MOST_LEAVES);
+        let count = globals.member_count(ty).filter(|_| globals.leaves(ty) <= MAX_LEAVES);
         let mut parts = Vec::new();
         for index in 0..count.ok_or_else(|| lacks("a copy of so large an array of atomics"))? {
             let paths = if globals[ty.0].op == Op::TypeStruct { within(&paths, index) } else { paths.clone() };

@@ -160,10 +160,10 @@ impl Lowering<'_, '_> {
     }
 
     fn leaves(&mut self, variable: Value, ty: Type, is_varying: bool) -> Result<Vec<Leaf>> {
-        const MOST_LEAVES: u32 = 1024;
+        const MAX_LEAVES: u32 = 1024;
         let (globals, inst) = (self.view.globals, self.view.inst(variable));
         let name = self.cx.name(inst).unwrap_or_else(|| "value".into());
-        if globals.leaves(ty) > MOST_LEAVES {
+        if globals.leaves(ty) > MAX_LEAVES {
             return Err(lacks(format!("so large an input or output (`{name}`)")));
         }
         let interpolation = Interpolation::Perspective;

@@ -11,11 +11,11 @@ use crate::analysis::calls::CallGraph;
 use crate::analysis::opcodes::is_chain;
 use crate::changes::ChangeError;
 use crate::passes::convert::Converter;
-use crate::passes::inline::{MOST_INSTRUCTIONS, inline_fully};
+use crate::passes::inline::{MAX_INSTRUCTIONS, inline_fully};
 use crate::passes::promote_handles::{Rules, with_free_handles};
 
 /// How many members may be converted to another layout.
-const MOST_MEMBERS: usize = 1 << 20;
+const MAX_MEMBERS: usize = 1 << 20;
 
 pub fn remove_pointer_casts(module: &mut Module) -> Result<(), ChangeError> {
     if !(0..module.functions.len())
@@ -25,7 +25,7 @@ pub fn remove_pointer_casts(module: &mut Module) -> Result<(), ChangeError> {
         return Ok(());
     }
     inline_calls_that_pass(module, is_cast)?;
-    let mut room = MOST_MEMBERS;
+    let mut room = MAX_MEMBERS;
     for index in CallGraph::of(module).order {
         let is_retyped = retype(&mut module.globals, &mut module.functions[index].body, &mut room).is_some();
         if !is_retyped || planish_ir::verify_function(module, index).is_err() {
@@ -72,7 +72,7 @@ fn inline_calls_that_pass(module: &mut Module, is_irregular: impl Fn(View, Value
             }
         }
     }
-    with_free_handles(module, |module| inline_fully(module, &calls, &wanted, MOST_INSTRUCTIONS))
+    with_free_handles(module, |module| inline_fully(module, &calls, &wanted, MAX_INSTRUCTIONS))
         .map_err(|excess| ChangeError(excess.to_string()))
 }
 

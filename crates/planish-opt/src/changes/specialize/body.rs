@@ -2,7 +2,7 @@
 //!
 //! An `If` that is decided leaves no trace. A `Switch` becomes a `Block`, since its exits may be nested.
 
-use planish_ir::{Code, Description, Inst, Marks, Op, Region, Role, Shape, Structure, Subject, Type, Value, View};
+use planish_ir::{Code, DebugRecord, Inst, Marks, Op, Region, Role, Shape, Structure, Subject, Type, Value, View};
 
 use super::copier::Copier;
 use super::{Mode, SpecError, fold};
@@ -36,8 +36,8 @@ impl Walk<'_, '_> {
     #[inline]
     fn visit(&mut self, at: Value) -> Result<Value> {
         let (old, op) = (self.old, self.old[at].op);
-        for &description in old.descriptions_before(at) {
-            self.describe(description)?;
+        for &record in old.debug_records_before(at) {
+            self.describe(record)?;
         }
         match Role::of(op) {
             Role::Plain => self.map[at.index()] = self.plain(at)?,
@@ -50,15 +50,15 @@ impl Walk<'_, '_> {
         Ok(at.next())
     }
 
-    fn describe(&mut self, description: Description) -> Result<()> {
-        let subject = match description.subject {
+    fn describe(&mut self, record: DebugRecord) -> Result<()> {
+        let subject = match record.subject {
             Subject::Value(old) if old.is_local() && self.map[old.index()] == Value::NONE => {
                 Subject::Lost(Type(self.value(self.old[old].ty.0)?))
             }
             Subject::Value(old) => Subject::Value(self.value(old)?),
             Subject::Lost(ty) => Subject::Lost(Type(self.value(ty.0)?)),
         };
-        self.new.describe(subject, self.copier.note(description.about)?, self.copier.note(description.scope)?);
+        self.new.describe(subject, self.copier.note(record.about)?, self.copier.note(record.scope)?);
         Ok(())
     }
 

@@ -253,16 +253,16 @@ impl SpecConstants {
 
     #[cold]
     fn describe(&self) -> String {
-        const MOST_LISTED: usize = 12;
+        const MAX_LISTED: usize = 12;
         let entry = |sharing: &[SpecConstant]| match sharing.iter().find_map(|constant| constant.name.as_ref()) {
             Some(name) => format!("{} ({})", sharing[0].id, name.escape_debug()),
             None => sharing[0].id.to_string(),
         };
-        let listed: Vec<String> = self.list.chunk_by(|a, b| a.id == b.id).take(MOST_LISTED).map(entry).collect();
+        let listed: Vec<String> = self.list.chunk_by(|a, b| a.id == b.id).take(MAX_LISTED).map(entry).collect();
         match self.by_id.len() {
             0 => "the module has none".into(),
-            1..=MOST_LISTED => format!("the module has {}", listed.join(", ")),
-            count => format!("the module has {} and {} more", listed.join(", "), count - MOST_LISTED),
+            1..=MAX_LISTED => format!("the module has {}", listed.join(", ")),
+            count => format!("the module has {} and {} more", listed.join(", "), count - MAX_LISTED),
         }
     }
 }

@@ -3,7 +3,7 @@
 use planish_ir::{Code, Globals, Inst, Op, Shape, Type, Value, Values, View, check_instruction};
 
 /// SPIR-V has no room for a composite with more.
-const MOST_MEMBERS: u32 = 65_532;
+const MAX_MEMBERS: u32 = 65_532;
 
 /// The global that stands for a `SpecConstantOp` or a specialisable composite, if there is a simpler one.
 pub fn global(globals: &mut Globals, inst: Inst, values: &[Value], literals: &[u32]) -> Option<Value> {
@@ -68,7 +68,7 @@ fn member(globals: &mut Globals, whole: Value, index: u32) -> Option<Value> {
 }
 
 fn members(globals: &mut Globals, whole: Value) -> Option<Values> {
-    let count = globals.member_count(globals[whole].ty).filter(|&count| count <= MOST_MEMBERS)?;
+    let count = globals.member_count(globals[whole].ty).filter(|&count| count <= MAX_MEMBERS)?;
     (0..count).map(|index| member(globals, whole, index)).collect()
 }
 

@@ -21,10 +21,10 @@ use super::dce::sweep;
 use crate::analysis::calls::CallGraph;
 use crate::analysis::demand::{Demand, Request};
 use crate::analysis::leaves::tracked;
-use crate::context::{Context, Goal, Known};
+use crate::context::{Analyses, Context, Goal};
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    remove_parts(cx, body, known, None, |_, _| {})
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+    remove_parts(cx, body, analyses, None, |_, _| {})
 }
 
 /// Goes from callers to callees, so that each computes only the parts of its result that are used.
@@ -47,7 +47,7 @@ pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<
         };
         module.functions[index].is_defined()
             && Context::lend(module, calls, goal, index, |cx, body| {
-                remove_parts(cx, body, &Known::of(body), own.as_deref(), note_calls)
+                remove_parts(cx, body, &Analyses::of(body), own.as_deref(), note_calls)
             })
     };
     calls.order.iter().rev().copied().filter(changes).collect()
@@ -61,37 +61,37 @@ pub fn returning_composites(module: &Module, calls: &CallGraph) -> impl Iterator
 fn remove_parts(
     cx: &mut Context,
     body: &mut Code,
-    known: &Known,
+    analyses: &Analyses,
     returned: Option<&[u64]>,
     note_calls: impl FnOnce(View, &Demand),
 ) -> bool {
     let privates = cx.owned_privates(body);
-    let analyse = |view: View, known: &Known| {
+    let analyse = |view: View, analyses: &Analyses| {
         Demand::of(
             view,
-            &known.structure,
-            known.survey(view),
+            &analyses.structure,
+            analyses.effect_map(view),
             Request { by_parts: true, returned, privates: &privates },
         )
     };
-    let mut demand = analyse(cx.view(body), known);
+    let mut demand = analyse(cx.view(body), analyses);
     note_calls(cx.view(body), &demand);
 
-    let narrowed = narrow::narrow(cx.globals, body, &known.structure, &demand).then(|| Known::of(body));
-    if let Some(known) = &narrowed {
-        demand = analyse(cx.view(body), known);
+    let narrowed = narrow::narrow(cx.globals, body, &analyses.structure, &demand).then(|| Analyses::of(body));
+    if let Some(analyses) = &narrowed {
+        demand = analyse(cx.view(body), analyses);
     }
     let view = cx.view(body);
     let is_idle = |&at: &Value| demand.is_live(at) && !demand.wants_part(view, at, view.literals(at));
     let idle: Vec<Value> = body.find_all(Op::CompositeInsert).filter(is_idle).collect();
     forget_spoilt(body, &demand, &idle);
-    sweep(cx.globals, body, &narrowed.as_ref().unwrap_or(known).structure, &demand, &idle) || narrowed.is_some()
+    sweep(cx.globals, body, &narrowed.as_ref().unwrap_or(analyses).structure, &demand, &idle) || narrowed.is_some()
 }
 
 /// A debugger must not be shown a composite whose unwanted parts may no longer be what the source says.
 fn forget_spoilt(body: &mut Code, demand: &Demand, idle: &[Value]) {
-    let mut descriptions = std::mem::take(&mut body.descriptions);
-    if descriptions.is_empty() {
+    let mut debug_records = std::mem::take(&mut body.debug_records);
+    if debug_records.is_empty() {
         return;
     }
     let (mut is_spoilt, parameters) = (vec![false; body.len()], Value::local(body.function_params().len()));
@@ -103,8 +103,8 @@ fn forget_spoilt(body: &mut Code, demand: &Demand, idle: &[Value]) {
         let is_partial = demand.has_parts(at) && !demand.wants_all(at);
         is_spoilt[at.index()] = !is_kept || idle.binary_search(&at).is_ok() || (is_partial && may_change());
     }
-    for description in &mut descriptions {
-        *description = description.mapped(body, |value| if is_spoilt[value.index()] { Value::NONE } else { value });
+    for record in &mut debug_records {
+        *record = record.mapped(body, |value| if is_spoilt[value.index()] { Value::NONE } else { value });
     }
-    body.descriptions = descriptions;
+    body.debug_records = debug_records;
 }

@@ -8,11 +8,11 @@ use smallvec::SmallVec;
 use crate::analysis::demand::Demand;
 use crate::analysis::opcodes::is_componentwise;
 
-const MOST_MEMBERS: u32 = 16;
+const MAX_MEMBERS: u32 = 16;
 /// Splitting a parameter takes a step for each of its neighbours, so a longer list is left alone.
-const MOST_PARAMS: usize = 128;
+const MAX_PARAMS: usize = 128;
 /// How many inserts a member is looked for through.
-const MOST_STEPS: usize = 16;
+const MAX_STEPS: usize = 16;
 
 type Members = SmallVec<[u32; 4]>;
 
@@ -41,7 +41,7 @@ struct Narrower<'a> {
 pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, demand: &Demand) -> bool {
     let view = View::new(globals, body);
     let is_crowded = |marker: Value| {
-        let last = Value::local(marker.index() + MOST_PARAMS);
+        let last = Value::local(marker.index() + MAX_PARAMS);
         last < body.end()
             && body[last].op == Op::Param
             && structure.param_position(last).is_some_and(|(own, _)| own == marker)
@@ -51,7 +51,7 @@ pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, dem
         op => is_vector_arithmetic(op) && matches!(view.shape(at), Shape::Vector { .. }) && !demand.wants_all(at),
     };
     let live_members = |at: Value| {
-        let count = globals.member_count(view.ty(at)).filter(|&count| count <= MOST_MEMBERS)?;
+        let count = globals.member_count(view.ty(at)).filter(|&count| count <= MAX_MEMBERS)?;
         let members: Members = (0..count).filter(|&member| demand.wants_part(view, at, &[member])).collect();
         let is_plain = (Marks::RELAXED | Marks::PRECISE).contains(view.marks(at));
         (is_plain && (members.len() == 1 || view.op(at) == Op::Param)).then_some((at, members))
@@ -103,7 +103,7 @@ impl Narrower<'_> {
     fn cost_of_taking(&self, source: Value, members: &[u32], itself: Value) -> i32 {
         let (mut missing, mut source) = (Members::from_slice(members), self.editor.resolve(source));
         let (mut saved, mut dies) = (0, true);
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             if missing.is_empty() || !source.is_local() || source == itself {
                 return -saved;
             }

@@ -16,18 +16,18 @@ use planish_spec::binary::Version;
 use super::convert::{Converter, match_logically};
 use super::partial_load;
 use crate::analysis::indices_of;
-use crate::context::{Context, Known};
+use crate::context::{Analyses, Context};
 use plan::LocalCopy;
 
 /// How many times memory may have been copied on its way to a read.
 const MAX_COPIES: usize = 8;
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    if !forward_all(cx, body, known) {
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+    if !forward_all(cx, body, analyses) {
         return false;
     }
     for _ in 1..MAX_COPIES {
-        if !forward_all(cx, body, &Known::of(body)) {
+        if !forward_all(cx, body, &Analyses::of(body)) {
             break;
         }
     }
@@ -35,8 +35,8 @@ pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
 }
 
 /// Takes one link from each chain of copies.
-fn forward_all(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    let copies = plan::find(cx, body, known);
+fn forward_all(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+    let copies = plan::find(cx, body, analyses);
     let mut editor = Editor::new(body);
     for copy in &copies {
         let mut room = plan::MAX_MEMBERS;

@@ -6,12 +6,12 @@ use planish_spec::{Dim, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::alias::{are_other_buffers, may_alias};
+use crate::analysis::effect_map::EffectMap;
 use crate::analysis::indices_of;
 use crate::analysis::parts::{Part, Parts, Path, are_alike, is_plain_access};
 use crate::analysis::summary::trace_pointers;
-use crate::analysis::survey::Survey;
 use crate::analysis::uniformity::is_uniform;
-use crate::context::{Context, Known};
+use crate::context::{Analyses, Context};
 use crate::passes::partial_load::source_of;
 
 /// With more writes than this between a copy and its last read, one is taken to change the original.
@@ -40,13 +40,13 @@ struct Variable {
 struct Planner<'a> {
     view: View<'a>,
     structure: &'a Structure,
-    survey: &'a Survey,
+    effect_map: &'a EffectMap,
     parts: Option<Parts>,
     /// The instructions that may write each class of memory, in order.
     writers: FxHashMap<Memory, Vec<Value>>,
 }
 
-pub fn find(cx: &Context, body: &Code, known: &Known) -> Vec<LocalCopy> {
+pub fn find(cx: &Context, body: &Code, analyses: &Analyses) -> Vec<LocalCopy> {
     let view = cx.view(body);
     let is_indexable = |shape: Shape| matches!(shape, Shape::Struct | Shape::Array { .. } | Shape::Matrix { .. });
     let is_candidate =
@@ -60,10 +60,15 @@ pub fn find(cx: &Context, body: &Code, known: &Known) -> Vec<LocalCopy> {
     if parts.is_none() && !body.contains_op(Op::CopyMemory) {
         return Vec::new();
     }
-    let mut planner =
-        Planner { view, structure: &known.structure, survey: known.survey(view), parts, writers: FxHashMap::default() };
+    let mut planner = Planner {
+        view,
+        structure: &analyses.structure,
+        effect_map: analyses.effect_map(view),
+        parts,
+        writers: FxHashMap::default(),
+    };
     let (mut copies, mut forwarded) = (Vec::new(), FxHashSet::default());
-    for variable in filled_and_then_read(view, &known.structure, &privates, &locals) {
+    for variable in filled_and_then_read(view, &analyses.structure, &privates, &locals) {
         // The copy of a copy waits for the next run, when it has become a copy of the original.
         let is_current = |copy: &LocalCopy| !forwarded.contains(&view.place(source_of(view, copy.read)).root);
         let value = variable.value;
@@ -174,7 +179,7 @@ impl Planner<'_> {
 
     /// Whether the original still holds what was copied at each of the loads.
     fn is_unchanged(&mut self, copy: &LocalCopy) -> bool {
-        let (view, structure, survey) = (self.view, self.structure, self.survey);
+        let (view, structure, effect_map) = (self.view, self.structure, self.effect_map);
         let source = source_of(view, copy.read);
         let own = view.place(source).memory;
         let memory = match view.globals.storage_class(view.ty(source)) {
@@ -190,7 +195,7 @@ impl Planner<'_> {
             entered.filter(|&construct| view.op(construct) == Op::Loop).last().map_or(last, |at| structure.end(at));
         let writers = self.writers.entry(memory).or_insert_with(|| {
             let writes =
-                |&at: &Value| survey.effects(at).writes.intersects(memory) && view.body.role(at) == Role::Plain;
+                |&at: &Value| effect_map.effects(at).writes.intersects(memory) && view.body.role(at) == Role::Plain;
             view.body.iter().filter(writes).collect()
         });
         let between = &writers[writers.partition_point(|&at| at <= copy.read)..writers.partition_point(|&at| at < end)];

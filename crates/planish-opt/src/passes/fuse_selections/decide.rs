@@ -7,9 +7,9 @@ use crate::analysis::at_exit;
 use crate::analysis::opcodes::{is_int_comparison, negated};
 
 /// How many instructions deep a condition is evaluated.
-const MOST_DEPTH: u32 = 3;
+const MAX_DEPTH: u32 = 3;
 /// Switches with more values than this between them are not compared.
-const MOST_PAIRS: usize = 4096;
+const MAX_PAIRS: usize = 4096;
 
 pub struct Decider<'a> {
     pub view: View<'a>,
@@ -23,21 +23,19 @@ impl Decider<'_> {
     pub fn arm_after(&self, exit: Value) -> Option<Region> {
         let (view, selector) = (self.view, self.view.values(self.second)[0]);
         if view.op(self.second) == Op::If {
-            return Some(
-                self.structure.arms(self.second)[usize::from(self.evaluate(selector, exit, MOST_DEPTH)? == 0)],
-            );
+            return Some(self.structure.arms(self.second)[usize::from(self.evaluate(selector, exit, MAX_DEPTH)? == 0)]);
         }
         let size = |switch: Value| {
-            self.structure.regions(switch).take(MOST_PAIRS).map(|case| view.literals(case.marker).len()).sum::<usize>()
+            self.structure.regions(switch).take(MAX_PAIRS).map(|case| view.literals(case.marker).len()).sum::<usize>()
         };
-        if size(self.second) * self.structure.exits(self.first).take(MOST_PAIRS).count() > MOST_PAIRS {
+        if size(self.second) * self.structure.exits(self.first).take(MAX_PAIRS).count() > MAX_PAIRS {
             return None;
         }
-        match self.evaluate(selector, exit, MOST_DEPTH) {
+        match self.evaluate(selector, exit, MAX_DEPTH) {
             Some(bits) => self.case_for(self.second, Some(bits)),
             None if view.op(self.first) == Op::Switch
                 && view.values(self.first)[0] == selector
-                && size(self.first) * size(self.second) <= MOST_PAIRS =>
+                && size(self.first) * size(self.second) <= MAX_PAIRS =>
             {
                 self.case_after_case(exit)
             }

@@ -23,19 +23,19 @@ mod decide;
 use planish_ir::{Code, Editor, Effects, Hazards, Memory, Op, Region, Role, Structure, Value, Values, View};
 use smallvec::SmallVec;
 
+use crate::analysis::effect_map::EffectMap;
 use crate::analysis::has_rigid_results;
-use crate::analysis::survey::Survey;
-use crate::context::{Context, Known};
+use crate::context::{Analyses, Context};
 use decide::Decider;
 
 /// Bounds on the work for one pair.
-const MOST_BETWEEN: usize = 32;
-const MOST_RESULTS: usize = 32;
+const MAX_BETWEEN: usize = 32;
+const MAX_RESULTS: usize = 32;
 /// How many instructions may be repeated at each exit, and how many may move into a loop.
-const MOST_REPEATED: usize = 4;
-const MOST_INTO_LOOP: usize = 8;
+const MAX_REPEATED: usize = 4;
+const MAX_INTO_LOOP: usize = 8;
 /// Moving a selection into another deepens it, and SPIR-V allows 1,023 levels.
-const MOST_DEPTH: usize = 256;
+const MAX_DEPTH: usize = 256;
 
 /// The construct that others are merged into.
 struct First {
@@ -73,18 +73,18 @@ struct Plan {
 struct Fuser<'a> {
     cx: &'a Context<'a>,
     structure: &'a Structure,
-    survey: &'a Survey,
+    effect_map: &'a EffectMap,
     editor: Editor<'a>,
 }
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
-    if known.structure.depth == 0 || known.structure.depth > MOST_DEPTH || has_rigid_results(cx.view(body)) {
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+    if analyses.structure.depth == 0 || analyses.structure.depth > MAX_DEPTH || has_rigid_results(cx.view(body)) {
         return false;
     }
-    let survey = known.survey(cx.view(body));
-    let mut fuser = Fuser { cx, structure: &known.structure, survey, editor: Editor::new(body) };
+    let effect_map = analyses.effect_map(cx.view(body));
+    let mut fuser = Fuser { cx, structure: &analyses.structure, effect_map, editor: Editor::new(body) };
     let mut resume = Value::local(0);
-    for construct in known.structure.in_order() {
+    for construct in analyses.structure.in_order() {
         // What has been fused is not looked into: the analyses no longer describe it.
         if construct >= resume {
             resume = fuser.fuse_from(construct).unwrap_or(resume);
@@ -120,17 +120,17 @@ impl Fuser<'_> {
 
     fn next_selection(&self, from: Value) -> Option<Value> {
         let construct =
-            self.structure.next_marker(from).filter(|marker| marker.index() - from.index() < MOST_BETWEEN)?;
+            self.structure.next_marker(from).filter(|marker| marker.index() - from.index() < MAX_BETWEEN)?;
         matches!(self.editor[construct].op, Op::If | Op::Switch).then_some(construct)
     }
 
     fn describe(&self, construct: Value, results: Values) -> First {
-        let (structure, effects) = (self.structure, self.survey.effects(construct));
+        let (structure, effects) = (self.structure, self.effect_map.effects(construct));
         let describe_exit = |exit: Value| {
             let mut around = structure.ancestors(exit).take_while(|&inner| inner >= construct);
             let other_arm = (self.editor[construct].op == Op::If)
                 .then(|| structure.arms(construct)[usize::from(exit < structure.arms(construct)[1].marker)]);
-            let others = other_arm.map_or(effects, |arm| self.survey.region_effects(self.view(), structure, arm));
+            let others = other_arm.map_or(effects, |arm| self.effect_map.region_effects(self.view(), structure, arm));
             Exit { at: exit, others, in_loop: around.any(|inner| self.editor[inner].op == Op::Loop) }
         };
         let exits = structure.exits(construct).map(describe_exit).collect();
@@ -139,7 +139,7 @@ impl Fuser<'_> {
             results,
             exits,
             effects,
-            completes: self.survey.completes(construct),
+            completes: self.effect_map.completes(construct),
             dependants: Values::new(),
         }
     }
@@ -165,7 +165,7 @@ impl Fuser<'_> {
         if copies_code
             || !is_simple
             || arms.iter().all(Option::is_none)
-            || first.results.len() + view.body.params(end).len() > MOST_RESULTS
+            || first.results.len() + view.body.params(end).len() > MAX_RESULTS
         {
             return None;
         }
@@ -190,24 +190,26 @@ impl Fuser<'_> {
         let needs_dependant = |at: Value| view.values(at).iter().any(|operand| plan.dependants.contains(operand));
         let moved = if is_whole { second } else { second.next() }.until(end);
         plan.repeats = !plan.dependants.is_empty() && moved.into_iter().any(needs_dependant);
-        (plan.dependants.len() <= if plan.repeats { MOST_REPEATED } else { MOST_BETWEEN }).then_some(plan)
+        (plan.dependants.len() <= if plan.repeats { MAX_REPEATED } else { MAX_BETWEEN }).then_some(plan)
     }
 
     /// In a loop, an arm runs once for each trip on which some invocation leaves, and an exit from it to
     /// anything further out would need a flag again.
     fn suits_loop(&self, second: Value, arm: Region) -> bool {
-        arm.contents().len() <= MOST_INTO_LOOP
+        arm.contents().len() <= MAX_INTO_LOOP
             && arm.contents().all(|at| self.editor.role(at) == Role::Plain)
             && self.editor.exit_target(arm.terminator).is_none_or(|target| target == second)
     }
 
     fn effects_of(&self, second: Value, arm: Option<Region>) -> Effects {
-        arm.map_or(self.survey.effects(second), |arm| self.survey.region_effects(self.view(), self.structure, arm))
+        arm.map_or(self.effect_map.effects(second), |arm| {
+            self.effect_map.region_effects(self.view(), self.structure, arm)
+        })
     }
 
     /// Finds a place, above or below both, for an instruction that stands between the two constructs.
     fn place(&self, first: &First, plan: &mut Plan, at: Value) -> Option<()> {
-        let effects = self.survey.effects(at);
+        let effects = self.effect_map.effects(at);
         let depends = |operand: &Value| first.results.contains(operand) || plan.dependants.contains(operand);
         if self.editor.values(at).iter().any(depends) {
             plan.dependants.push(at);
@@ -223,7 +225,7 @@ impl Fuser<'_> {
     fn apply(&mut self, first: &mut First, plan: &Plan) {
         let (structure, second, end) = (self.structure, plan.second, self.structure.end(plan.second));
         plan.hoisted.iter().for_each(|&at| self.editor.move_run(at, at, first.construct));
-        self.editor.pass_descriptions(second, self.editor.after_params(end));
+        self.editor.pass_debug_records(second, self.editor.after_params(end));
         let new_results: Values = self.editor.params(end).collect();
         let following = self.editor.after_params(structure.end(first.construct));
         // The second's results keep their names, as results of the first.
@@ -240,7 +242,7 @@ impl Fuser<'_> {
                 None => self.move_whole(&known, exit, second, &new_results),
             }
             let is_if = self.editor[first.construct].op == Op::If && all_moved.len() == 2;
-            first.exits[index].others |= if is_if { all_moved[1 - index] } else { self.survey.effects(second) };
+            first.exits[index].others |= if is_if { all_moved[1 - index] } else { self.effect_map.effects(second) };
         }
         if !plan.arms.contains(&None) {
             self.editor.remove_run(second, end);
@@ -248,8 +250,8 @@ impl Fuser<'_> {
 
         first.exits.retain(|exit| self.editor.exit_target(exit.at) == Some(first.construct));
         first.results.extend(new_results);
-        first.effects |= self.survey.effects(second);
-        first.completes &= self.survey.completes(second);
+        first.effects |= self.effect_map.effects(second);
+        first.completes &= self.effect_map.completes(second);
         first.dependants.clone_from(&plan.dependants);
     }
 
@@ -289,7 +291,7 @@ impl Fuser<'_> {
 
     fn move_arm(&mut self, known: &Substitution, exit: Value, second: Value, arm: Region) {
         self.move_code(known, exit, arm.marker.next(), arm.terminator);
-        self.editor.copy_descriptions(arm.terminator, exit, |value| value);
+        self.editor.copy_debug_records(arm.terminator, exit, |value| value);
         let operands = self.operands_given(known, arm.terminator);
         match self.editor.exit_target(arm.terminator) == Some(second) {
             true => self.editor.append_values(exit, &operands[1..]),

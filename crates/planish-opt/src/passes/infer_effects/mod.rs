@@ -23,7 +23,7 @@ use planish_spec::FunctionControl;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::summary::summarise;
-use crate::context::{Goal, Known};
+use crate::context::{Analyses, Goal};
 
 pub fn run(module: &mut Module, calls: &CallGraph, _: Goal) -> Vec<usize> {
     summarise_missing(module, calls);
@@ -52,11 +52,11 @@ pub fn summarise_missing(module: &mut Module, calls: &CallGraph) {
 }
 
 /// Gives a function its summary, from the analyses of its body if the caller has them.
-pub fn summarise_one(module: &mut Module, calls: &CallGraph, index: usize, known: Option<Known>) {
+pub fn summarise_one(module: &mut Module, calls: &CallGraph, index: usize, analyses: Option<Analyses>) {
     let function = &module.functions[index];
     if function.is_defined() && !calls.nodes[index].recursive {
-        let (view, known) = (module.view(index), known.unwrap_or_else(|| Known::of(&function.body)));
-        let summary = summarise(view, &known.structure, known.survey(view));
+        let (view, analyses) = (module.view(index), analyses.unwrap_or_else(|| Analyses::of(&function.body)));
+        let summary = summarise(view, &analyses.structure, analyses.effect_map(view));
         module.globals.set_summary(function.id, Some(summary));
     }
 }

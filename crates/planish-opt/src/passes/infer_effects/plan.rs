@@ -7,7 +7,7 @@ use crate::analysis::calls::CallGraph;
 use crate::analysis::use_counts;
 
 /// With more pointers than this, a call is not checked for two that overlap.
-const MOST_POINTERS: usize = 64;
+const MAX_POINTERS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
@@ -82,7 +82,7 @@ impl Calls {
         let is_local =
             |&&argument: &&Value| view.globals.storage_class(view.ty(argument)) == Some(StorageClass::Function);
         let roots: Values = arguments.iter().filter(is_local).map(|&pointer| view.place(pointer).root).collect();
-        self.may_overlap |= roots.len() > MOST_POINTERS
+        self.may_overlap |= roots.len() > MAX_POINTERS
             || roots.iter().filter(|&&root| view.op(root) != Op::Variable).count() > 1
             || roots.iter().enumerate().any(|(index, root)| roots[..index].contains(root))
             || (roots.len() > 1 && roots.iter().any(|&root| !matches!(view.op(root), Op::Variable | Op::Param)));

@@ -7,16 +7,16 @@ use crate::analysis::calls::{CallGraph, returns_can_be_exits, returns_early};
 use crate::context::{Context, Goal};
 
 /// SPIR-V promises no more ids than this, and nearly every instruction takes one.
-pub const MOST_INSTRUCTIONS: usize = 4_194_303;
+pub const MAX_INSTRUCTIONS: usize = 4_194_303;
 /// SPIR-V's limit on the nesting of control flow.
-const MOST_NESTING: usize = 1023;
+const MAX_NESTING: usize = 1023;
 
 /// Why nothing was inlined.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub enum Excess {
     #[error("inlining would make more than {0} instructions")]
     Size(usize),
-    #[error("inlining would nest control flow more than {MOST_NESTING} deep")]
+    #[error("inlining would nest control flow more than {MAX_NESTING} deep")]
     Nesting,
 }
 
@@ -44,7 +44,7 @@ pub fn inline_fully(module: &mut Module, calls: &CallGraph, wanted: &[bool], lim
     if staying().fold(0, |total: usize, index| total.saturating_add(extents[index].size)) > limit {
         return Err(Excess::Size(limit));
     }
-    if staying().any(|index| extents[index].depth > MOST_NESTING) {
+    if staying().any(|index| extents[index].depth > MAX_NESTING) {
         return Err(Excess::Nesting);
     }
     for index in staying() {

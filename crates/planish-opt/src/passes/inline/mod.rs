@@ -16,13 +16,13 @@
 mod fully;
 mod scopes;
 
-use planish_ir::{Code, Decorations, Description, Inst, Marks, Op, Role, Shape, Value};
+use planish_ir::{Code, DebugRecord, Decorations, Inst, Marks, Op, Role, Shape, Value};
 use planish_spec::FunctionControl;
 
-use crate::analysis::calls::{MOST_DEPTH, can_inline, returns_early};
+use crate::analysis::calls::{MAX_DEPTH, can_inline, returns_early};
 use crate::analysis::weight;
-use crate::context::{Context, Goal, Known};
-pub use fully::{MOST_INSTRUCTIONS, inline_fully};
+use crate::context::{Analyses, Context, Goal};
+pub use fully::{MAX_INSTRUCTIONS, inline_fully};
 use scopes::Boundary;
 
 /// By how many instructions `-O` lets the copies of one function grow the module.
@@ -41,9 +41,9 @@ struct Frame<'a> {
     block: Option<Value>,
 }
 
-pub fn run(cx: &mut Context, body: &mut Code, _: &Known) -> bool {
+pub fn run(cx: &mut Context, body: &mut Code, _: &Analyses) -> bool {
     expand(cx, body, |cx, index, depth| {
-        cx.calls.nodes[index].absorbed || (depth < MOST_DEPTH && (is_worth_copying(cx, index) || hides_copy(cx, index)))
+        cx.calls.nodes[index].absorbed || (depth < MAX_DEPTH && (is_worth_copying(cx, index) || hides_copy(cx, index)))
     })
 }
 
@@ -79,8 +79,8 @@ fn expand(cx: &mut Context, body: &mut Code, is_chosen: impl Fn(&Context, usize,
             frame.at = frame.at.next();
             continue;
         }
-        if callers.is_empty() || code.descriptions.len() <= Description::most_copied_with(code.len()) {
-            out.carry_descriptions(code, at, &frame.map);
+        if callers.is_empty() || code.debug_records.len() <= DebugRecord::most_copied_with(code.len()) {
+            out.carry_debug_records(code, at, &frame.map);
         }
         let op = code[at].op;
         let mapped = |value: &Value| if value.is_local() { frame.map[value.index()] } else { *value };

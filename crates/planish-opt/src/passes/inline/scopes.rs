@@ -7,19 +7,19 @@ use planish_ir::{Code, Globals, Inst, Note, Op, Origin, Source, Value, Values};
 use rustc_hash::FxHashMap;
 
 /// A chain that is copied keeps this many of its innermost calls, which bounds the cost of a copy.
-const MOST_COPIED_CALLS: usize = 32;
+const MAX_COPIED_CALLS: usize = 32;
 
 /// A place in the new body where a callee's code starts or ends.
 pub struct Boundary {
     instruction: Value,
-    description: usize,
+    record: usize,
     /// Where the call was, if this is a start.
     call: Option<Origin>,
 }
 
 impl Boundary {
     pub fn at_end_of(out: &Code, call: Option<Origin>) -> Boundary {
-        Boundary { instruction: out.end(), description: out.descriptions.len(), call }
+        Boundary { instruction: out.end(), record: out.debug_records.len(), call }
     }
 }
 
@@ -48,8 +48,8 @@ pub fn mark_inlined(globals: &mut Globals, out: &mut Code, boundaries: &[Boundar
             }
             out[at].origin = last.1;
         }
-        for description in &mut out.descriptions[from.description..to.description] {
-            description.scope = site.scope(globals, description.scope);
+        for record in &mut out.debug_records[from.record..to.record] {
+            record.scope = site.scope(globals, record.scope);
         }
     }
 }
@@ -93,7 +93,7 @@ impl Site {
     fn chain(&mut self, globals: &mut Globals, innermost: Option<Value>) -> Value {
         let mut calls = Values::new();
         let mut outer = self.inlined_at;
-        for call in globals.calls_from(innermost).take(MOST_COPIED_CALLS) {
+        for call in globals.calls_from(innermost).take(MAX_COPIED_CALLS) {
             if let Some(&copied) = self.chains.get(&call) {
                 outer = copied;
                 break;

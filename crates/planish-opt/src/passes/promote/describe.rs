@@ -1,6 +1,6 @@
 //! Turns the `DebugDeclare` of a variable that is split into a `DebugValue` at each store and join.
 
-use planish_ir::{Description, Inst, Note, Op, Subject, Value, Values};
+use planish_ir::{DebugRecord, Inst, Note, Op, Subject, Value, Values};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -10,9 +10,9 @@ use super::unread::Unread;
 
 /// An inlined callee's parameter is one more name for the variable that it points to. This many are
 /// followed at once: the first, and the latest.
-const MOST_NAMES: usize = 8;
+const MAX_NAMES: usize = 8;
 /// How far out a chain of inlined calls is searched.
-const MOST_CALLS: usize = 32;
+const MAX_CALLS: usize = 32;
 /// The operands of a `DebugGlobalVariable` that a `DebugLocalVariable` starts with too, and two others.
 const SHARED_OPERANDS: usize = 5;
 const VARIABLE_OPERAND: usize = 7;
@@ -33,17 +33,17 @@ struct Name {
 }
 
 impl Rewriter<'_> {
-    /// Takes over the descriptions that stand before `at`.
+    /// Takes over the debug records that stand before `at`.
     #[inline]
-    pub(super) fn carry_descriptions(&mut self, at: Value) {
-        for &description in self.body.descriptions_before(at) {
-            self.carry(description);
+    pub(super) fn carry_debug_records(&mut self, at: Value) {
+        for &record in self.body.debug_records_before(at) {
+            self.carry(record);
         }
     }
 
     #[cold]
-    fn carry(&mut self, description: Description) {
-        let Description { before, subject, about, scope } = description;
+    fn carry(&mut self, record: DebugRecord) {
+        let DebugRecord { before, subject, about, scope } = record;
         let variable = match subject {
             Subject::Value(pointer) if self.globals.notes.is_declaration(about) => {
                 self.slots.variable_of(pointer).filter(|variable| variable.value == pointer)
@@ -57,7 +57,7 @@ impl Rewriter<'_> {
             }
             Some(table) => self.out.body.describe(Subject::Value(self.current[table.root]), about, scope),
             None => {
-                let subject = description.mapped(self.body, |old| self.map[old.index()]).subject;
+                let subject = record.mapped(self.body, |old| self.map[old.index()]).subject;
                 self.out.body.describe(subject, about, scope);
             }
         }
@@ -90,12 +90,12 @@ impl Rewriter<'_> {
 
     /// Starts to follow a variable under one more name, and says where its parts are by now.
     fn name(&mut self, root: NodeId, name: Name, is_current: bool) {
-        if self.names.slots > self.slots.nodes.len() + Description::most_copied_with(self.body.len()) {
+        if self.names.slots > self.slots.nodes.len() + DebugRecord::most_copied_with(self.body.len()) {
             return;
         }
         self.end_names(root, name.scope);
         let names = self.names.of.entry(self.slots.nodes[root].variable).or_default();
-        if names.len() == MOST_NAMES {
+        if names.len() == MAX_NAMES {
             names.remove(1);
         }
         names.push(name);
@@ -115,7 +115,7 @@ impl Rewriter<'_> {
         if let Some(names) = self.names.of.get_mut(&self.slots.nodes[node].variable).filter(|_| scope != Note::NONE) {
             let has_returned = |call: Value| {
                 let mut calls = globals.calls_from(globals.inlined_at(scope));
-                calls.by_ref().take(MOST_CALLS).all(|open| open != call) && calls.next().is_none()
+                calls.by_ref().take(MAX_CALLS).all(|open| open != call) && calls.next().is_none()
             };
             names.retain(|name| !globals.inlined_at(name.scope).is_some_and(has_returned));
         }
@@ -144,7 +144,7 @@ impl Rewriter<'_> {
     #[inline]
     pub(super) fn describe_join(&mut self, construct: Value, marker: Value) {
         for &slot in self.joins.changed(construct) {
-            let (first, is_read) = (self.out.body.descriptions.len(), self.slots.is_read_after(slot, marker));
+            let (first, is_read) = (self.out.body.debug_records.len(), self.slots.is_read_after(slot, marker));
             let Some(unread) = &mut self.unread else { return };
             if is_read {
                 unread.set(slot, self.current[slot]);

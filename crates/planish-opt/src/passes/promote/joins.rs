@@ -5,7 +5,7 @@ use planish_ir::{Code, Structure, Value};
 use super::slots::{Kind, NodeId, Slots};
 
 /// Promotion is given up if jumps would carry more than this many values for each instruction.
-const MOST_ARGUMENTS_PER_INSTRUCTION: usize = 64;
+const MAX_ARGUMENTS_PER_INSTRUCTION: usize = 64;
 const ALWAYS_AFFORDABLE: usize = 1 << 16;
 
 pub struct Joins {
@@ -16,7 +16,7 @@ pub struct Joins {
 
 impl Joins {
     pub fn of(body: &Code, structure: &Structure, slots: &Slots) -> Option<Joins> {
-        let budget = ALWAYS_AFFORDABLE + body.len() * MOST_ARGUMENTS_PER_INSTRUCTION;
+        let budget = ALWAYS_AFFORDABLE + body.len() * MAX_ARGUMENTS_PER_INSTRUCTION;
         let mut pairs: Vec<(Value, NodeId)> = Vec::new();
         // A construct that began before this position has the slot already, or cannot see it.
         let mut listed: Vec<Value> = slots.nodes.iter().map(|node| slots.variables[node.variable].live_from).collect();

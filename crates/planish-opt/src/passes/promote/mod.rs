@@ -21,28 +21,28 @@ use planish_ir::{Builder, Code, Decorations, Globals, Inst, Marks, Op, Role, Str
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
 
-use crate::context::{Context, Known};
+use crate::context::{Analyses, Context};
 use joins::Joins;
 use slots::{Kind, NodeId, Slots};
 use unread::Unread;
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
     let privates = cx.owned_privates(body);
-    let Some(slots) = Slots::plan(cx.view(body), &known.structure, &privates) else { return false };
-    let Some(joins) = Joins::of(body, &known.structure, &slots) else { return false };
+    let Some(slots) = Slots::plan(cx.view(body), &analyses.structure, &privates) else { return false };
+    let Some(joins) = Joins::of(body, &analyses.structure, &slots) else { return false };
     let mut rewriter = Rewriter {
         globals: cx.globals,
         body,
-        structure: &known.structure,
+        structure: &analyses.structure,
         slots: &slots,
         joins: &joins,
         out: Builder::with_capacity(body.len() + body.len() / 8),
         map: Vec::with_capacity(body.len()),
         current: vec![Value::NONE; slots.nodes.len()],
         saved: Vec::new(),
-        open: Vec::with_capacity(known.structure.depth),
+        open: Vec::with_capacity(analyses.structure.depth),
         names: describe::Names::default(),
-        unread: (!body.descriptions.is_empty()).then(|| Unread::new(slots.nodes.len())),
+        unread: (!body.debug_records.is_empty()).then(|| Unread::new(slots.nodes.len())),
     };
     rewriter.rewrite();
     if let Some(unread) = rewriter.unread {
@@ -80,7 +80,7 @@ impl Rewriter<'_> {
         self.name_privates();
         while self.map.len() < body.len() {
             let at = Value::local(self.map.len());
-            self.carry_descriptions(at);
+            self.carry_debug_records(at);
             match body.role(at) {
                 Role::Plain => self.instruction(at),
                 Role::Jump => self.jump(at),

@@ -8,7 +8,7 @@ use crate::analysis::range::Range;
 use crate::analysis::summary::{Roots, access, trace_pointers};
 
 /// Members nested deeper than this stay together.
-const MOST_LEVELS: usize = 16;
+const MAX_LEVELS: usize = 16;
 /// Splitting may add this many instructions for each access, and for any one variable this many more.
 const COST_PER_ACCESS: usize = 16;
 const COST_PER_VARIABLE: usize = 256;
@@ -245,7 +245,7 @@ impl Slots {
             if kind == Kind::Memory || (!is_aggregate && stays_in_register(globals, ty, rest)) {
                 return;
             }
-            let fits = kind == Kind::Split || (count < *budget && level < MOST_LEVELS);
+            let fits = kind == Kind::Split || (count < *budget && level < MAX_LEVELS);
             if !(is_aggregate && fits && (member.is_some() || (is_dynamic && chooses()))) {
                 self.nodes[node].kind = Kind::Memory;
                 return;

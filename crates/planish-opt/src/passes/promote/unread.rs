@@ -13,8 +13,8 @@ use smallvec::SmallVec;
 use super::slots::NodeId;
 
 /// How many values are tried for one phi, and how many edges are followed for each.
-const MOST_CANDIDATES: usize = 32;
-const MOST_EDGES: usize = 64;
+const MAX_CANDIDATES: usize = 32;
+const MAX_EDGES: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Held {
@@ -27,7 +27,7 @@ enum Held {
 struct Phi {
     marker: Value,
     edges: SmallVec<[(Value, Held); 2]>,
-    descriptions: Range<usize>,
+    debug_records: Range<usize>,
 }
 
 pub struct Unread {
@@ -62,7 +62,7 @@ impl Unread {
 
     fn phi(&mut self, old_marker: Value, slot: NodeId) -> usize {
         *self.index.entry((old_marker, slot)).or_insert_with(|| {
-            self.phis.push(Phi { marker: Value::NONE, edges: SmallVec::new(), descriptions: 0..0 });
+            self.phis.push(Phi { marker: Value::NONE, edges: SmallVec::new(), debug_records: 0..0 });
             self.phis.len() - 1
         })
     }
@@ -72,21 +72,21 @@ impl Unread {
         self.phis[phi].edges.push((edge, self.held[slot]));
     }
 
-    /// From here on the slot holds its phi, of which these descriptions speak.
-    pub fn join(&mut self, old_marker: Value, slot: NodeId, marker: Value, descriptions: Range<usize>) {
+    /// From here on the slot holds its phi, of which these debug records speak.
+    pub fn join(&mut self, old_marker: Value, slot: NodeId, marker: Value, debug_records: Range<usize>) {
         let phi = self.phi(old_marker, slot);
-        (self.phis[phi].marker, self.phis[phi].descriptions) = (marker, descriptions);
+        (self.phis[phi].marker, self.phis[phi].debug_records) = (marker, debug_records);
         self.held[slot] = Held::Phi(phi);
     }
 
     pub fn resolve(&self, globals: &Globals, body: &mut Code) {
-        for (index, phi) in self.phis.iter().enumerate().filter(|(_, phi)| !phi.descriptions.is_empty()) {
+        for (index, phi) in self.phis.iter().enumerate().filter(|(_, phi)| !phi.debug_records.is_empty()) {
             let first =
                 phi.edges.first().and_then(|&(_, held)| if let Held::Value(value) = held { Some(value) } else { None });
             let params = phi.marker.next().until(body.end()).take_while(|&at| body.role(at) == Role::Param);
-            let mut candidates = first.into_iter().chain(params).take(MOST_CANDIDATES);
+            let mut candidates = first.into_iter().chain(params).take(MAX_CANDIDATES);
             if let Some(value) = candidates.find(|&value| self.is_same(globals, body, index, value)) {
-                body.descriptions[phi.descriptions.clone()]
+                body.debug_records[phi.debug_records.clone()]
                     .iter_mut()
                     .for_each(|each| each.subject = Subject::Value(value));
             }
@@ -106,7 +106,7 @@ impl Unread {
                 _ => return false,
             };
             edges += phi.edges.len();
-            if edges > MOST_EDGES || phi.edges.is_empty() {
+            if edges > MAX_EDGES || phi.edges.is_empty() {
                 return false;
             }
             let is_param = value.is_local()

@@ -7,7 +7,7 @@ use planish_spec::StorageClass;
 use crate::analysis::opcodes::is_chain;
 
 /// How many copies and extracts a value is traced through.
-const MOST_STEPS: usize = 16;
+const MAX_STEPS: usize = 16;
 
 /// Whether the first operand must point to an image's descriptor or to an input, and not to a copy.
 pub fn needs_address(op: Op) -> bool {
@@ -52,7 +52,7 @@ pub fn take_by_address(globals: &mut Globals, body: &mut Code) -> Result<bool, S
 fn address_of(globals: &mut Globals, editor: &mut Editor, value: Value, class: u32, position: Value) -> Option<Value> {
     let view = View::new(globals, editor);
     let (mut whole, mut path, mut marks) = (value, Vec::new(), Marks::empty());
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         marks |= view.marks(whole);
         match view.op(whole) {
             Op::CopyObject => {}

@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 use crate::analysis::opcodes::is_chain;
 
 /// How many loads, chains and copies an access may take.
-const MOST_STEPS: usize = 8;
-const MOST_MEMBERS: u32 = 1024;
+const MAX_STEPS: usize = 8;
+const MAX_MEMBERS: u32 = 1024;
 
 enum Fate {
     /// These instructions are repeated, each on the result of the one before, starting from this value.
@@ -38,7 +38,7 @@ pub fn resolve(globals: &Globals, body: &mut Code) -> bool {
     let joins: Vec<Value> = body.iter().filter(is_join).collect();
     let mut fates = remakes(view, &structure, &joins);
     for &join in &joins {
-        if let Some(count) = globals.member_count(view.ty(join)).filter(|&count| count <= MOST_MEMBERS) {
+        if let Some(count) = globals.member_count(view.ty(join)).filter(|&count| count <= MAX_MEMBERS) {
             fates.entry(join).or_insert(Fate::Split(count));
         }
     }
@@ -115,7 +115,7 @@ fn is_repeatable(view: View, at: Value) -> bool {
 fn is_same_access(view: View, mut a: Value, mut b: Value) -> bool {
     let step =
         |at: Value| is_repeatable(view, at).then(|| (view.op(at), view.inst(at).decorations, &view.values(at)[1..]));
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         if a == b || step(a).is_none() || step(a) != step(b) {
             break;
         }
@@ -130,7 +130,7 @@ fn remake(view: View, structure: &Structure, join: Value, mut access: Value) -> 
     let is_at_hand = |&value: &Value| value.precedes(construct) && structure.is_visible(value, construct);
     let mut steps = Values::new();
     while !is_at_hand(&access) {
-        (is_repeatable(view, access) && steps.len() < MOST_STEPS && view.values(access)[1..].iter().all(is_at_hand))
+        (is_repeatable(view, access) && steps.len() < MAX_STEPS && view.values(access)[1..].iter().all(is_at_hand))
             .then_some(())?;
         steps.insert(0, access);
         access = view.values(access)[0];

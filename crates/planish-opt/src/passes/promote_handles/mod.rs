@@ -24,10 +24,10 @@ mod members;
 use planish_ir::{Code, Function, Module, Op, Value, View};
 use planish_spec::{FunctionControl, LoopControl, StorageClass};
 
-use super::inline::{MOST_INSTRUCTIONS, inline_fully};
+use super::inline::{MAX_INSTRUCTIONS, inline_fully};
 use super::{dce, dead_inserts, forward_copies, narrow_loads, promote, simplify, unroll, unroll_hinted};
 use crate::analysis::calls::CallGraph;
-use crate::context::{Context, Goal, Known};
+use crate::context::{Analyses, Context, Goal};
 pub use loose::Rules;
 
 /// A bound on the steps that feed each other. A nest of loops takes about two for each level.
@@ -49,7 +49,7 @@ enum Effort {
 pub fn run(module: &mut Module, calls: &CallGraph, _: Goal) -> Vec<usize> {
     let Some(rules) = Rules::if_broken_by_variables(module, calls) else { return Vec::new() };
     let size: usize = calls.order.iter().map(|&index| module.functions[index].body.len()).sum();
-    let limit = (size * GROWTH.0 + GROWTH.1).min(MOST_INSTRUCTIONS);
+    let limit = (size * GROWTH.0 + GROWTH.1).min(MAX_INSTRUCTIONS);
     for effort in [Effort::Least, Effort::Permitted] {
         let mut attempt = module.clone();
         if resolve(&mut attempt, rules, effort, limit).is_ok() {
@@ -62,7 +62,7 @@ pub fn run(module: &mut Module, calls: &CallGraph, _: Goal) -> Vec<usize> {
 
 /// Does all that can be done, and says why if a handle is still loose after that.
 pub fn resolve_all(module: &mut Module) -> Result<(), String> {
-    resolve(module, Rules::of(module), Effort::Utmost, MOST_INSTRUCTIONS)
+    resolve(module, Rules::of(module), Effort::Utmost, MAX_INSTRUCTIONS)
 }
 
 /// Lets handles pass through variables and phis like any other value during `work`.
@@ -130,7 +130,7 @@ fn needs_caller(view: View, at: Value) -> bool {
 }
 
 fn resolve_in(cx: &mut Context, body: &mut Code, rules: Rules, effort: Effort, room: &mut usize) -> Result<(), String> {
-    let run = |cx: &mut Context, body: &mut Code, pass: super::Local| pass(cx, body, &Known::of(body));
+    let run = |cx: &mut Context, body: &mut Code, pass: super::Local| pass(cx, body, &Analyses::of(body));
     let find_loose = |view: View| -> Vec<Value> { view.body.iter().filter(|&at| rules.is_loose(view, at)).collect() };
     casts::convert_layouts(cx.globals, body, room);
     addresses::take_by_value(cx.globals, body);
@@ -168,7 +168,7 @@ fn resolve_in(cx: &mut Context, body: &mut Code, rules: Rules, effort: Effort, r
 
 /// Unrolls the innermost counted loops that hold one of the `loose` instructions, or that ask for it.
 fn unroll_loops(cx: &mut Context, body: &mut Code, loose: &[Value], effort: Effort, room: &mut usize) -> bool {
-    unroll::unroll_chosen(cx, body, &Known::of(body), |view, structure, construct, counted| {
+    unroll::unroll_chosen(cx, body, &Analyses::of(body), |view, structure, construct, counted| {
         let (control, end) = (view.literals(construct)[0], structure.end(construct));
         let holds_loose =
             loose.get(loose.partition_point(|&at| at < construct)).is_some_and(|&at| at < view.body.skip_params(end));

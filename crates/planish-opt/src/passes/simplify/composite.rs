@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 use super::emitter::Emitter;
 
 /// How many inserts, shuffles and constructs a part is traced through.
-const MOST_STEPS: usize = 32;
+const MAX_STEPS: usize = 32;
 /// An insert into a larger composite is not rewritten as a construct.
-const MOST_MEMBERS: u32 = 16;
+const MAX_MEMBERS: u32 = 16;
 
 type Path = SmallVec<[u32; 4]>;
 
@@ -60,7 +60,7 @@ impl Emitter<'_> {
     /// Follows a part of a composite back towards where it was made. The path is empty if that is found.
     fn trace(&mut self, mut whole: Value, path: &[u32]) -> (Value, Path) {
         let mut path = Path::from_slice(path);
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let is_open = || !self.is_opaque(whole) && self.globals.member_count(self.ty(whole)).is_some();
             let Some(&index) = path.first().filter(|_| is_open()) else { break };
             if !whole.is_local()
@@ -127,7 +127,7 @@ impl Emitter<'_> {
         if is_already_there || self.globals.is_undef(part) {
             return Some(whole);
         }
-        let (&[index], count) = (path, self.globals.member_count(self.inst.ty).filter(|&count| count <= MOST_MEMBERS)?)
+        let (&[index], count) = (path, self.globals.member_count(self.inst.ty).filter(|&count| count <= MAX_MEMBERS)?)
         else {
             return None;
         };

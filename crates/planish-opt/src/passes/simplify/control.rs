@@ -110,7 +110,7 @@ impl<'a> Walk<'a> {
         let old = self.old;
         loop {
             let inst = &old[at];
-            self.emitter.out.carry_descriptions(old, at, &self.map);
+            self.emitter.out.carry_debug_records(old, at, &self.map);
             if Role::of(inst.op) != Role::Plain {
                 return self.visit_control(at);
             }

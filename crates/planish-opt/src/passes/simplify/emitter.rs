@@ -11,7 +11,7 @@ use crate::analysis::opcodes::{commutes, is_chain, is_int_comparison};
 use crate::analysis::range::Range;
 
 /// How many rules may be applied within each other.
-const MOST_NESTING: u32 = 8;
+const MAX_NESTING: u32 = 8;
 
 pub struct Emitter<'a> {
     pub globals: &'a mut Globals,
@@ -130,7 +130,7 @@ impl<'a> Emitter<'a> {
         let shape = self.globals.shape(inst.ty);
         let is_open = self.view().is_transparent(inst) && shape != Shape::Cooperative;
         if is_open
-            && self.nesting < MOST_NESTING
+            && self.nesting < MAX_NESTING
             && let Some(simpler) = self.apply_rules(inst, shape, values, literals)
         {
             self.changed = true;

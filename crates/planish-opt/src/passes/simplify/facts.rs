@@ -7,9 +7,9 @@ use crate::analysis::opcodes::{is_int_comparison, mirrored, negated};
 use crate::analysis::range::Range;
 
 /// How far into `&&`, `||` and `!` a condition is followed.
-const MOST_DEPTH: u32 = 3;
+const MAX_DEPTH: u32 = 3;
 /// How many of the latest comparisons between two values are searched.
-const MOST_ORDERS: usize = 8;
+const MAX_ORDERS: usize = 8;
 
 #[derive(Default)]
 pub struct Facts {
@@ -68,7 +68,7 @@ impl Facts {
     /// The least that `high` exceeds `low` by, if a condition has said that it is no less.
     #[inline]
     pub fn gap(&self, low: Value, high: Value) -> Option<u64> {
-        let latest = self.orders.iter().rev().take(MOST_ORDERS);
+        let latest = self.orders.iter().rev().take(MAX_ORDERS);
         latest.filter(|order| (order.low, order.high) == (low, high)).map(|order| order.gap).max()
     }
 
@@ -95,7 +95,7 @@ impl Facts {
     }
 
     pub fn assume(&mut self, view: View, condition: Value, holds: bool) {
-        self.assume_within(view, condition, holds, MOST_DEPTH);
+        self.assume_within(view, condition, holds, MAX_DEPTH);
     }
 
     fn assume_within(&mut self, view: View, condition: Value, holds: bool, depth: u32) {

@@ -26,14 +26,14 @@ mod params;
 
 use planish_ir::{Code, Structure};
 
-use crate::context::{Context, Known};
+use crate::context::{Analyses, Context};
 
-pub fn run(cx: &mut Context, body: &mut Code, known: &Known) -> bool {
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
     let mut walk = |body: &Code, structure: &Structure| {
         let emitter = emitter::Emitter::new(cx.globals, cx.calls.tests_floats, body, structure.depth);
         control::Walk::new(emitter, body, structure).run()
     };
-    let first = walk(body, &known.structure);
+    let first = walk(body, &analyses.structure);
     if first.found_invariant {
         *body = walk(&first.body, &Structure::of(&first.body)).body;
     } else if first.changed {

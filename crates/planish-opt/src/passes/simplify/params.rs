@@ -3,7 +3,7 @@
 use planish_ir::{Code, Globals, Value};
 
 /// How many earlier parameters or results one is compared with.
-const MOST_COMPARED: usize = 16;
+const MAX_COMPARED: usize = 16;
 
 #[derive(Clone, Copy)]
 pub enum Fate {
@@ -49,7 +49,7 @@ pub fn of_loop(globals: &Globals, old: &Code, construct: Value, next: Value, ini
         fates.push(if following[index] == param(index) || following[index] == first[index] {
             Fate::Is(start)
         } else {
-            (index.saturating_sub(MOST_COMPARED)..index)
+            (index.saturating_sub(MAX_COMPARED)..index)
                 .find(is_twin)
                 .filter(|_| !globals.is_undef(start))
                 .map_or(Fate::Kept, Fate::Twin)
@@ -78,5 +78,5 @@ pub fn of_result(
     let leading = new.arguments(exits[0]);
     let is_twin =
         |&other: &usize| leading[other] == leading[index] && column(other).eq(column(index)) && is_alike(other);
-    (index.saturating_sub(MOST_COMPARED)..index).find(is_twin).map_or(Fate::Kept, Fate::Twin)
+    (index.saturating_sub(MAX_COMPARED)..index).find(is_twin).map_or(Fate::Kept, Fate::Twin)
 }

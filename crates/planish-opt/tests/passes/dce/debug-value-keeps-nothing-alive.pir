@@ -1,4 +1,4 @@
-// The value of a description goes if nothing else wants it, and so do the descriptions in a dead construct.
+// The value of a debug record goes if nothing else wants it, and so do the descriptions in a dead construct.
 passes: dce
 
 EntryPoint GLCompute @main "main"

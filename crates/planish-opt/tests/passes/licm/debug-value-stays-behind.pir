@@ -1,4 +1,4 @@
-// A hoisted instruction leaves its descriptions in the loop.
+// A hoisted instruction leaves its debug records in the loop.
 passes: licm
 
 EntryPoint GLCompute @main "main"

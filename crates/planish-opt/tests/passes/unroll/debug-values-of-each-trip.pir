@@ -1,4 +1,4 @@
-// Each trip has its own descriptions.
+// Each trip has its own debug records.
 passes: unroll, simplify
 
 EntryPoint GLCompute @main "main"

@@ -1,6 +1,6 @@
 //! Writes lines, scopes, and what the source's variables hold. None of it changes the code round it.
 
-use planish_ir::{Description, Marks, Note, Op, Origin, Source, Subject, Value, View};
+use planish_ir::{DebugRecord, Marks, Note, Op, Origin, Source, Subject, Value, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
@@ -9,12 +9,12 @@ use crate::write::emitter::Id;
 /// A variable of the source, and the inlined call that it belongs to.
 type Instance = (Option<Value>, Option<Value>);
 
-/// The descriptions of a body that have not been written yet.
+/// The debug records of a body that have not been written yet.
 #[derive(Default)]
 pub struct Waiting {
     /// In order, the last first.
-    ahead: Vec<Description>,
-    due: Vec<Description>,
+    ahead: Vec<DebugRecord>,
+    due: Vec<DebugRecord>,
 }
 
 impl Writer<'_> {
@@ -51,30 +51,30 @@ impl Writer<'_> {
         }
     }
 
-    /// Chooses the descriptions to write. That a value is lost is news only of a variable that has one elsewhere.
-    pub(super) fn plan_descriptions(&mut self) {
-        if self.emitter.strip_debug || self.body.descriptions.is_empty() {
+    /// Chooses the debug records to write. That a value is lost is news only of a variable that has one elsewhere.
+    pub(super) fn plan_debug_records(&mut self) {
+        if self.emitter.strip_debug || self.body.debug_records.is_empty() {
             return;
         }
-        let mut ahead: Vec<Description> =
-            self.body.descriptions.iter().rev().filter_map(|&each| self.writable(each)).collect();
-        let is_known = |each: &Description| matches!(each.subject, Subject::Value(_));
+        let mut ahead: Vec<DebugRecord> =
+            self.body.debug_records.iter().rev().filter_map(|&each| self.writable(each)).collect();
+        let is_known = |each: &DebugRecord| matches!(each.subject, Subject::Value(_));
         let known: FxHashSet<Instance> =
             ahead.iter().filter(|each| is_known(each)).map(|each| self.instance(each)).collect();
         ahead.retain(|each| is_known(each) || known.contains(&self.instance(each)));
         self.waiting.ahead = ahead;
     }
 
-    fn instance(&self, description: &Description) -> Instance {
+    fn instance(&self, record: &DebugRecord) -> Instance {
         let globals = &self.emitter.globals;
-        (globals.notes.get(description.about).1.first().copied(), globals.inlined_at(description.scope))
+        (globals.notes.get(record.about).1.first().copied(), globals.inlined_at(record.scope))
     }
 
-    /// The description with a subject that may be named where it stands, unless there is nothing to say.
-    fn writable(&self, description: Description) -> Option<Description> {
+    /// The debug record with a subject that may be named where it stands, unless there is nothing to say.
+    fn writable(&self, record: DebugRecord) -> Option<DebugRecord> {
         let view = View::new(&self.emitter.globals, self.body);
-        let declares = view.globals.notes.is_declaration(description.about);
-        let ty = match description.subject {
+        let declares = view.globals.notes.is_declaration(record.about);
+        let ty = match record.subject {
             Subject::Lost(ty) => ty,
             Subject::Value(value) => {
                 let is_parameter = || view.op(value) == Op::Param && self.structure.param_position(value).is_none();
@@ -85,19 +85,19 @@ impl Writer<'_> {
                     Op::Undef | Op::SampledImage | Op::Function => false,
                     // A conversion with a rounding mode may only be stored.
                     _ if view.marks(value).contains(Marks::PRECISE | Marks::OTHER) => false,
-                    _ => self.structure.is_visible(value, description.before),
+                    _ => self.structure.is_visible(value, record.before),
                 };
                 if can_name {
-                    return Some(description);
+                    return Some(record);
                 }
                 view.ty(value)
             }
         };
         let can_be_undefined = !declares && view.globals.is_first_class(ty) && !view.globals.has_pointer(ty);
-        can_be_undefined.then_some(Description { subject: Subject::Lost(ty), ..description })
+        can_be_undefined.then_some(DebugRecord { subject: Subject::Lost(ty), ..record })
     }
 
-    /// Writes the descriptions that take effect before `at`. Those in an arm or case that has no block
+    /// Writes the debug records that take effect before `at`. Those in an arm or case that has no block
     /// of its own are passed over: the join that follows says the same.
     #[inline]
     pub(super) fn describe(&mut self, at: Value) {
@@ -108,8 +108,8 @@ impl Writer<'_> {
 
     #[cold]
     fn catch_up(&mut self, at: Value) {
-        while let Some(description) = self.waiting.ahead.pop_if(|description| description.before <= at) {
-            self.waiting.due.extend((description.before == at).then_some(description));
+        while let Some(record) = self.waiting.ahead.pop_if(|record| record.before <= at) {
+            self.waiting.due.extend((record.before == at).then_some(record));
         }
         let writes_nothing = || matches!(self.body[at].op, Op::Param | Op::Variable | Op::SampledImage);
         if !self.waiting.due.is_empty() && !writes_nothing() {
@@ -122,7 +122,7 @@ impl Writer<'_> {
         let mut due = std::mem::take(&mut self.waiting.due);
         if due.len() > 1 {
             let globals = &self.emitter.globals;
-            let part = |each: &Description| {
+            let part = |each: &DebugRecord| {
                 let (op, operands, _) = globals.notes.get(each.about);
                 // A front end's indexes may be signed, and ours are not.
                 let indexes = operands.iter().skip(2).map(|&index| globals.as_int(index).ok_or(index));
@@ -133,7 +133,7 @@ impl Writer<'_> {
             kept.sort_unstable();
             due = kept.into_iter().map(|index| due[index]).collect();
         }
-        for Description { subject, about, scope, .. } in due.drain(..) {
+        for DebugRecord { subject, about, scope, .. } in due.drain(..) {
             let value = match subject {
                 Subject::Value(value) => value,
                 Subject::Lost(ty) => self.emitter.lost_value(ty),

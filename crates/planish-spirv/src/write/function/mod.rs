@@ -83,7 +83,7 @@ impl Writer<'_> {
             self.start_block(entry, Start::Other);
             let initialised = self.variables();
             self.describe_function(inst.origin, id);
-            self.plan_descriptions();
+            self.plan_debug_records();
             self.code(&initialised);
         }
         self.raw(Op::FunctionEnd, &[]);

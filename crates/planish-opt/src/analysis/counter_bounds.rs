@@ -1,9 +1,9 @@
-//! Tallies: numbers that start as constants and move only by constant steps, inside loops with a bounded
+//! CounterBounds: numbers that start as constants and move only by constant steps, inside loops with a bounded
 //! number of trips. One is a scalar, or two components of a vector with a carry from one to the other, which
 //! is how compilers of WGSL count to 2^64.
 //!
 //! A value is traced back through parameters, results, selects and steps, to constants. On the way from one of
-//! those to the value, a step runs at most once for each trip of the loops that carry the tally. A loop that
+//! those to the value, a step runs at most once for each trip of the loops that carry the counter. A loop that
 //! starts it afresh does not count, and one that keeps it from trip to trip does, whatever its depth.
 
 use planish_ir::{Marks, Op, Shape, Structure, Value, View};
@@ -16,7 +16,7 @@ use super::range::Range;
 /// How many operands may be followed in all, for each instruction of the body.
 const EFFORT: usize = 16;
 
-pub struct Tallies<'a> {
+pub struct CounterBounds<'a> {
     view: View<'a>,
     structure: &'a Structure,
     /// For each loop that has been asked about, the test that bounds it best.
@@ -24,7 +24,7 @@ pub struct Tallies<'a> {
     effort: usize,
 }
 
-/// How the bits of a tally are laid out.
+/// How the bits of a counter are laid out.
 #[derive(Clone, Copy)]
 pub struct Layout {
     /// Of the whole number.
@@ -48,12 +48,12 @@ struct Step {
     low: Option<usize>,
 }
 
-impl<'a> Tallies<'a> {
-    pub fn new(view: View<'a>, structure: &'a Structure) -> Tallies<'a> {
-        Tallies { view, structure, bounds: FxHashMap::default(), effort: view.body.len() * EFFORT }
+impl<'a> CounterBounds<'a> {
+    pub fn new(view: View<'a>, structure: &'a Structure) -> CounterBounds<'a> {
+        CounterBounds { view, structure, bounds: FxHashMap::default(), effort: view.body.len() * EFFORT }
     }
 
-    /// Every number that `value` can be, if it is a tally that cannot wrap.
+    /// Every number that `value` can be, if it is a counter that cannot wrap.
     pub fn range(&mut self, value: Value) -> Option<(Range, Layout)> {
         let web = self.trace(value)?;
         let (first, low) = web.steps.iter().map(|step| (step.at, step.low)).min()?;
@@ -122,7 +122,7 @@ impl<'a> Tallies<'a> {
 }
 
 impl Layout {
-    /// The number that a constant of the tally's type stands for.
+    /// The number that a constant of the counter's type stands for.
     pub fn number(self, view: View, constant: Value) -> Option<u64> {
         let globals = view.globals;
         let Some(low) = self.low else { return globals.as_int(constant) };

@@ -6,7 +6,7 @@
 
 use crate::{Code, Globals, Note, Op, Role, Type, Value};
 
-/// What a [`Description`] says that a variable holds or, in a declaration, where it lives.
+/// What a [`DebugRecord`] says that a variable holds or, in a declaration, where it lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     /// A local one is defined earlier in the body, but may be out of scope.
@@ -16,7 +16,7 @@ pub enum Subject {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Description {
+pub struct DebugRecord {
     /// It takes effect just before this instruction, which is not a `Param`, a divider or an `End`.
     pub before: Value,
     pub subject: Subject,
@@ -26,71 +26,71 @@ pub struct Description {
     pub scope: Note,
 }
 
-impl Description {
-    /// How many descriptions may be copied along with this many instructions. No budget of a pass
+impl DebugRecord {
+    /// How many debug records may be copied along with this many instructions. No budget of a pass
     /// counts them, so without a limit of their own they would multiply in code that folds away.
     pub fn most_copied_with(instructions: usize) -> usize {
         64 + 8 * instructions
     }
 
-    /// Whether `op` makes a description.
+    /// Whether `op` makes a debug record.
     pub fn is_made_by(op: Op) -> bool {
         matches!(op, Op::DebugDeclare | Op::DebugValue | Op::ClDebugDeclare | Op::ClDebugValue)
     }
 
     /// The same of what `map` gives for a subject in `body`, or `NONE` if that is gone.
     #[inline]
-    pub fn mapped(self, body: &Code, map: impl FnOnce(Value) -> Value) -> Description {
+    pub fn mapped(self, body: &Code, map: impl FnOnce(Value) -> Value) -> DebugRecord {
         let subject = match self.subject {
             Subject::Value(old) if old.is_local() => {
                 map(old).some().map_or(Subject::Lost(body[old].ty), Subject::Value)
             }
             other => other,
         };
-        Description { subject, ..self }
+        DebugRecord { subject, ..self }
     }
 }
 
 impl Code {
-    /// Adds a description that takes effect before the next instruction to be added.
+    /// Adds a debug record that takes effect before the next instruction to be added.
     #[inline]
     pub fn describe(&mut self, subject: Subject, about: Note, scope: Note) {
-        self.descriptions.push(Description { before: self.end(), subject, about, scope });
+        self.debug_records.push(DebugRecord { before: self.end(), subject, about, scope });
     }
 
-    /// The descriptions that take effect before any of the instructions from `first` up to `end`.
-    pub fn descriptions_within(&self, first: Value, end: Value) -> &[Description] {
-        let rest = &self.descriptions[self.descriptions.partition_point(|each| each.before < first)..];
+    /// The debug records that take effect before any of the instructions from `first` up to `end`.
+    pub fn debug_records_within(&self, first: Value, end: Value) -> &[DebugRecord] {
+        let rest = &self.debug_records[self.debug_records.partition_point(|each| each.before < first)..];
         &rest[..rest.iter().take_while(|each| each.before < end).count()]
     }
 
     #[inline]
-    pub fn descriptions_before(&self, at: Value) -> &[Description] {
-        if self.descriptions.is_empty() { &[] } else { self.descriptions_within(at, at.next()) }
+    pub fn debug_records_before(&self, at: Value) -> &[DebugRecord] {
+        if self.debug_records.is_empty() { &[] } else { self.debug_records_within(at, at.next()) }
     }
 
-    /// For a pass that builds a new body and has come to `at` in `source`: adds the descriptions that
+    /// For a pass that builds a new body and has come to `at` in `source`: adds the debug records that
     /// stand there, whose local subjects become `map[subject]`.
     #[inline]
-    pub fn carry_descriptions(&mut self, source: &Code, at: Value, map: &[Value]) {
-        if !source.descriptions.is_empty() {
-            self.copy_descriptions(source, at, map);
+    pub fn carry_debug_records(&mut self, source: &Code, at: Value, map: &[Value]) {
+        if !source.debug_records.is_empty() {
+            self.copy_debug_records(source, at, map);
         }
     }
 
     /// Out of line, like all that only debug information needs, so that the loops round it stay small.
     #[cold]
-    fn copy_descriptions(&mut self, source: &Code, at: Value, map: &[Value]) {
-        for description in source.descriptions_before(at) {
-            let Description { subject, about, scope, .. } = description.mapped(source, |old| map[old.index()]);
+    fn copy_debug_records(&mut self, source: &Code, at: Value, map: &[Value]) {
+        for record in source.debug_records_before(at) {
+            let DebugRecord { subject, about, scope, .. } = record.mapped(source, |old| map[old.index()]);
             self.describe(subject, about, scope);
         }
     }
 
-    /// Gives the descriptions the new `numbers` of the instructions, which are still in their old order.
+    /// Gives the debug records the new `numbers` of the instructions, which are still in their old order.
     /// One whose instruction goes waits for the next in its region, unless that whole region goes.
     #[cold]
-    pub(crate) fn renumber_descriptions(&mut self, numbers: &[Value], replacement: impl Fn(Value) -> Value) {
+    pub(crate) fn renumber_debug_records(&mut self, numbers: &[Value], replacement: impl Fn(Value) -> Value) {
         let mut places = numbers.to_vec();
         let (mut following, mut outside) = (Value::NONE, Vec::new());
         for at in self.iter().rev() {
@@ -102,9 +102,9 @@ impl Code {
             }
             places[at.index()] = following;
         }
-        let mut descriptions = std::mem::take(&mut self.descriptions);
-        descriptions.retain_mut(|description| {
-            let before = places[description.before.index()];
+        let mut debug_records = std::mem::take(&mut self.debug_records);
+        debug_records.retain_mut(|record| {
+            let before = places[record.before.index()];
             let renumbered = |mut old: Value| {
                 while old.is_local() && numbers[old.index()] == Value::NONE {
                     old = replacement(old);
@@ -112,27 +112,27 @@ impl Code {
                 let new = if old.is_local() { numbers[old.index()] } else { old };
                 if new.precedes(before) { new } else { Value::NONE }
             };
-            *description = Description { before, ..description.mapped(self, renumbered) };
+            *record = DebugRecord { before, ..record.mapped(self, renumbered) };
             before != Value::NONE
         });
-        descriptions.sort_by_key(|description| description.before);
-        self.descriptions = descriptions;
+        debug_records.sort_by_key(|record| record.before);
+        self.debug_records = debug_records;
     }
 }
 
-/// The descriptions before each instruction while an [`Editor`](crate::Editor) is at work, as linked
+/// The debug records before each instruction while an [`Editor`](crate::Editor) is at work, as linked
 /// lists, so that handing them on takes constant time. It is empty for a body that has none.
 #[derive(Default)]
 pub(crate) struct Queues {
-    /// For each instruction, its first and last description.
+    /// For each instruction, its first and last debug record.
     ends: Vec<Option<(usize, usize)>>,
-    items: Vec<(Description, Option<usize>)>,
+    items: Vec<(DebugRecord, Option<usize>)>,
 }
 
 impl Queues {
-    pub fn of(descriptions: &[Description]) -> Queues {
+    pub fn of(debug_records: &[DebugRecord]) -> Queues {
         let mut queues = Queues::default();
-        descriptions.iter().for_each(|&description| queues.push(description));
+        debug_records.iter().for_each(|&record| queues.push(record));
         queues
     }
 
@@ -142,33 +142,33 @@ impl Queues {
     }
 
     #[cold]
-    pub fn push(&mut self, description: Description) {
-        let (own, added) = (self.take(description.before), self.items.len());
-        self.items.push((description, None));
-        self.put(description.before, own, Some((added, added)));
+    pub fn push(&mut self, record: DebugRecord) {
+        let (own, added) = (self.take(record.before), self.items.len());
+        self.items.push((record, None));
+        self.put(record.before, own, Some((added, added)));
     }
 
-    pub fn before(&self, at: Value) -> impl Iterator<Item = Description> {
+    pub fn before(&self, at: Value) -> impl Iterator<Item = DebugRecord> {
         let first = self.ends.get(at.index()).copied().flatten().map(|(first, _)| first);
         let items = std::iter::successors(first, |&item| self.items[item].1);
-        items.map(move |item| Description { before: at, ..self.items[item].0 })
+        items.map(move |item| DebugRecord { before: at, ..self.items[item].0 })
     }
 
     /// Those of the instructions in `order`. They wait for the last `Param`, and none follows a terminator.
     #[cold]
-    pub fn in_order(&self, body: &Code, order: impl Iterator<Item = Value>) -> Vec<Description> {
-        let (mut descriptions, mut placed) = (Vec::with_capacity(self.items.len()), 0);
+    pub fn in_order(&self, body: &Code, order: impl Iterator<Item = Value>) -> Vec<DebugRecord> {
+        let (mut debug_records, mut placed) = (Vec::with_capacity(self.items.len()), 0);
         for at in order {
-            descriptions.extend(self.before(at));
+            debug_records.extend(self.before(at));
             match body.role(at) {
                 Role::Param => continue,
-                Role::Divider | Role::End => descriptions.truncate(placed),
-                _ => descriptions[placed..].iter_mut().for_each(|description| description.before = at),
+                Role::Divider | Role::End => debug_records.truncate(placed),
+                _ => debug_records[placed..].iter_mut().for_each(|record| record.before = at),
             }
-            placed = descriptions.len();
+            placed = debug_records.len();
         }
-        descriptions.truncate(placed);
-        descriptions
+        debug_records.truncate(placed);
+        debug_records
     }
 
     /// Moves those before `from` to the front of those before `to`.

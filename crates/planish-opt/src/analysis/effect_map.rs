@@ -4,7 +4,7 @@ use planish_ir::{Effects, Hazards, Op, Region, Role, Structure, Value, ValueMap,
 
 use super::induction::{self, Counted};
 
-pub struct Survey {
+pub struct EffectMap {
     entries: ValueMap<Entry>,
     /// The loops that provably end, by where they end.
     counted: Vec<(Value, Counted)>,
@@ -25,8 +25,8 @@ impl Entry {
     }
 }
 
-impl Survey {
-    pub fn of(view: View, structure: &Structure) -> Survey {
+impl EffectMap {
+    pub fn of(view: View, structure: &Structure) -> EffectMap {
         const IDLE: Entry = Entry { effects: Effects::NONE, reach: u32::MAX };
         let body = view.body;
         let (mut entries, mut counted) = (ValueMap::new(body, IDLE), Vec::new());
@@ -59,7 +59,7 @@ impl Survey {
             let whole = entries[construct];
             entries[structure.parent_or_none(construct)].include(whole);
         }
-        Survey { entries, counted, roots }
+        EffectMap { entries, counted, roots }
     }
 
     /// The effects of an instruction, or of all that is inside a construct. For `NONE`, those of the whole body.
