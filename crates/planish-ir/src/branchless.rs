@@ -124,14 +124,6 @@ impl Value {
     pub fn look_up<'a, T>(self, table: &'a [T], default: &'a T) -> &'a T {
         table.get(self.bits() as usize).unwrap_or(default)
     }
-
-    /// `map[self]` for a local, and otherwise itself.
-    #[inline(always)]
-    pub fn mapped(self, map: &[Value]) -> Value {
-        debug_assert!(!self.is_local() || self.index() < map.len());
-        let Some(last) = map.len().checked_sub(1) else { return self };
-        select_unpredictable(self.is_local(), map[last.min(self.bits() as usize)], self)
-    }
 }
 
 #[cfg(test)]

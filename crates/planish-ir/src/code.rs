@@ -202,8 +202,7 @@ impl Code {
         Code { values, literals, ..Code::with_capacity(self.room()) }
     }
 
-    /// How many instructions to allocate for the next version of this body. With the same number each time, edits
-    /// have room to append, and each version fits the memory that the one before last has left.
+    /// The capacity for the next version of this body. Keeping it equal lets the allocator reuse earlier bodies.
     fn room(&self) -> usize {
         self.insts.capacity().min(self.len() * 2)
     }
@@ -216,6 +215,12 @@ impl Code {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.insts.is_empty()
+    }
+
+    /// The first instruction.
+    #[inline]
+    pub fn start(&self) -> Value {
+        Value::local(0)
     }
 
     /// The value that the next instruction to be added will have.
@@ -253,22 +258,14 @@ impl Code {
         Value::local(self.insts.len() - 1)
     }
 
-    /// The same with the values from an iterator.
-    #[inline]
-    pub fn push_from(&mut self, inst: Inst, values: impl IntoIterator<Item = Value>, literals: &[u32]) -> Value {
-        let mut list = Values::new();
-        values.into_iter().for_each(|value| list.push(value));
-        self.push(inst, &list, literals)
-    }
-
-    /// Adds a copy of an instruction of `source`, whose local operands become `map[operand]`.
+    /// Adds a copy of an instruction of `source`. `map` gives its operands, and must leave what is not local as it is.
     #[inline(always)]
-    pub fn push_mapped(&mut self, source: &Code, value: Value, map: &[Value]) -> Value {
+    pub(crate) fn push_mapped(&mut self, source: &Code, value: Value, map: impl Fn(Value) -> Value) -> Value {
         let (original, mut inst) = (&source[value], source[value]);
-        inst.slots.iter_mut().for_each(|slot| *slot = slot.mapped(map));
+        inst.slots = inst.slots.map(&map);
         if inst.is_long() {
             inst.slots[0] = Value::global(self.values.len());
-            self.values.extend(source.values_of(original).iter().map(|value| value.mapped(map)));
+            self.values.extend(source.values_of(original).iter().copied().map(map));
         }
         if inst.literal_count > 1 {
             inst.literal = self.store_literals(source.literals_of(original)).0;

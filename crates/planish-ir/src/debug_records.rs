@@ -27,9 +27,8 @@ pub struct DebugRecord {
 }
 
 impl DebugRecord {
-    /// How many debug records may be copied along with this many instructions. No budget of a pass
-    /// counts them, so without a limit of their own they would multiply in code that folds away.
-    pub fn most_copied_with(instructions: usize) -> usize {
+    /// How many debug records may be made or copied along with this many instructions.
+    pub fn limit_for(instructions: usize) -> usize {
         64 + 8 * instructions
     }
 
@@ -38,13 +37,11 @@ impl DebugRecord {
         matches!(op, Op::DebugDeclare | Op::DebugValue | Op::ClDebugDeclare | Op::ClDebugValue)
     }
 
-    /// The same of what `map` gives for a subject in `body`, or `NONE` if that is gone.
+    /// The same of what `map` gives for a subject in `body`, which is lost if that is nothing.
     #[inline]
-    pub fn mapped(self, body: &Code, map: impl FnOnce(Value) -> Value) -> DebugRecord {
+    pub fn mapped(self, body: &Code, map: impl FnOnce(Value) -> Option<Value>) -> DebugRecord {
         let subject = match self.subject {
-            Subject::Value(old) if old.is_local() => {
-                map(old).some().map_or(Subject::Lost(body[old].ty), Subject::Value)
-            }
+            Subject::Value(old) if old.is_local() => map(old).map_or(Subject::Lost(body[old].ty), Subject::Value),
             other => other,
         };
         DebugRecord { subject, ..self }
@@ -67,24 +64,6 @@ impl Code {
     #[inline]
     pub fn debug_records_before(&self, at: Value) -> &[DebugRecord] {
         if self.debug_records.is_empty() { &[] } else { self.debug_records_within(at, at.next()) }
-    }
-
-    /// For a pass that builds a new body and has come to `at` in `source`: adds the debug records that
-    /// stand there, whose local subjects become `map[subject]`.
-    #[inline]
-    pub fn carry_debug_records(&mut self, source: &Code, at: Value, map: &[Value]) {
-        if !source.debug_records.is_empty() {
-            self.copy_debug_records(source, at, map);
-        }
-    }
-
-    /// Out of line, like all that only debug information needs, so that the loops round it stay small.
-    #[cold]
-    fn copy_debug_records(&mut self, source: &Code, at: Value, map: &[Value]) {
-        for record in source.debug_records_before(at) {
-            let DebugRecord { subject, about, scope, .. } = record.mapped(source, |old| map[old.index()]);
-            self.describe(subject, about, scope);
-        }
     }
 
     /// Gives the debug records the new `numbers` of the instructions, which are still in their old order.
@@ -110,7 +89,7 @@ impl Code {
                     old = replacement(old);
                 }
                 let new = if old.is_local() { numbers[old.index()] } else { old };
-                if new.precedes(before) { new } else { Value::NONE }
+                new.some().filter(|new| new.precedes(before))
             };
             *record = DebugRecord { before, ..record.mapped(self, renumbered) };
             before != Value::NONE

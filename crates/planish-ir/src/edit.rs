@@ -2,8 +2,10 @@
 
 use std::ops::Deref;
 
+use smallvec::SmallVec;
+
 use crate::debug_records::Queues;
-use crate::{Code, DebugRecord, Inst, Op, Type, Value, Values};
+use crate::{Code, DebugRecord, Inst, Op, Value, Values};
 
 /// Edits a body in constant time for each edit. Values keep their numbers, and new ones are
 /// appended, until [`Editor::finish`] puts the array back in order. With no edit it costs nothing.
@@ -85,26 +87,17 @@ impl<'a> Editor<'a> {
     }
 
     pub fn insert(&mut self, before: Value, inst: Inst, values: &[Value], literals: &[u32]) -> Value {
-        self.start();
+        self.begin();
         let value = self.body.push(inst, values, literals);
         self.nodes.push(Node::LOOSE);
         self.link(value, value, before);
         value
     }
 
-    /// Inserts an instruction that has no operands and no result.
-    pub fn insert_mark(&mut self, before: Value, op: Op) -> Value {
-        self.insert(before, Inst::untyped(op), &[], &[])
-    }
-
-    pub fn insert_param(&mut self, before: Value, ty: Type) -> Value {
-        self.insert(before, Inst::new(Op::Param, ty), &[], &[])
-    }
-
-    pub fn insert_exit(&mut self, before: Value, construct: Value, arguments: &[Value]) -> Value {
-        let exit = self.insert_mark(before, Op::Exit);
-        self.set_exit(exit, construct, arguments);
-        exit
+    /// Inserts a copy of an instruction, with other values.
+    pub fn insert_copy(&mut self, before: Value, original: Value, values: &[Value]) -> Value {
+        let literals = SmallVec::<[u32; 4]>::from_slice(self.body.literals(original));
+        self.insert(before, self.body[original], values, &literals)
     }
 
     /// Turns a terminator into this `Exit`.
@@ -121,22 +114,22 @@ impl<'a> Editor<'a> {
     }
 
     pub fn inst_mut(&mut self, value: Value) -> &mut Inst {
-        self.start();
+        self.begin();
         &mut self.body[value]
     }
 
     pub fn set_values(&mut self, value: Value, values: &[Value]) {
-        self.start();
+        self.begin();
         self.body.set_values(value, values);
     }
 
     pub fn set_operand(&mut self, value: Value, index: usize, operand: Value) {
-        self.start();
+        self.begin();
         self.body.values_mut(value)[index] = operand;
     }
 
     pub fn remove_operand(&mut self, value: Value, index: usize) {
-        self.start();
+        self.begin();
         self.body.retain_values(value, |position| position != index);
     }
 
@@ -151,7 +144,7 @@ impl<'a> Editor<'a> {
 
     /// Removes the instructions from `first` to `last`, both included.
     pub fn remove_run(&mut self, first: Value, last: Value) {
-        self.start();
+        self.begin();
         self.queues.pass(first, self.nodes[last.index()].next);
         self.unlink(first, last);
     }
@@ -180,7 +173,7 @@ impl<'a> Editor<'a> {
 
     /// Moves the instructions from `first` to `last`, both included.
     pub fn move_run(&mut self, first: Value, last: Value, before: Value) {
-        self.start();
+        self.begin();
         if first == last && !self.body.role(first).is_terminator() {
             self.queues.pass(first, self.nodes[last.index()].next);
         } else {
@@ -192,22 +185,28 @@ impl<'a> Editor<'a> {
 
     /// Moves the debug records before `from` to the front of those before `to`.
     pub fn pass_debug_records(&mut self, from: Value, to: Value) {
-        self.start();
+        self.begin();
         self.queues.pass(from, to);
     }
 
-    /// Adds the debug records before `from` to those before `to`, with their local subjects given to `map`.
+    /// Adds the debug records before `from` to those before `to`.
     #[inline]
-    pub fn copy_debug_records(&mut self, from: Value, to: Value, map: impl Fn(Value) -> Value) {
-        self.start();
+    pub fn copy_debug_records(&mut self, from: Value, to: Value) {
+        self.begin();
         if !self.queues.is_empty() {
-            let copies: Vec<DebugRecord> = self.queues.before(from).map(|each| each.mapped(self.body, &map)).collect();
-            copies.into_iter().for_each(|copy| self.queues.push(DebugRecord { before: to, ..copy }));
+            for record in self.queues.before(from).collect::<Vec<DebugRecord>>() {
+                self.queues.push(DebugRecord { before: to, ..record });
+            }
         }
     }
 
+    pub(crate) fn add_debug_record(&mut self, record: DebugRecord) {
+        self.begin();
+        self.queues.push(record);
+    }
+
     pub fn forget_debug_records(&mut self, before: Value) {
-        self.start();
+        self.begin();
         self.queues.take(before);
     }
 
@@ -244,7 +243,7 @@ impl<'a> Editor<'a> {
     }
 
     #[inline]
-    fn start(&mut self) {
+    fn begin(&mut self) {
         if self.nodes.is_empty() {
             self.link_all();
         }

@@ -66,7 +66,7 @@ mod verify;
 mod view;
 
 pub use branchless::{InstSet, ValueMap};
-pub use builder::Builder;
+pub use builder::{Builder, Cursor, Remap, Sink, Substitution};
 pub use code::{Code, Inst, Value, Values, first_three};
 pub use debug_records::{DebugRecord, Subject};
 pub use edit::Editor;

@@ -94,6 +94,12 @@ impl Code {
         self.params_from(Value::local(0))
     }
 
+    /// The first instruction after the function's own parameters.
+    #[inline]
+    pub fn after_function_params(&self) -> Value {
+        Value::local(self.function_params().len())
+    }
+
     #[inline]
     fn params_from(&self, first: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + use<> {
         let count = self.insts()[first.index()..].iter().take_while(|inst| inst.op == Op::Param).count();

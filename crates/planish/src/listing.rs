@@ -78,7 +78,7 @@ fn is_same(a: &Code, b: &Code) -> bool {
             && a.values(at).iter().eq(b.values(at))
             && a.literals(at).iter().eq(b.literals(at))
     };
-    a.len() == b.len() && a.descriptions == b.descriptions && a.iter().all(agree)
+    a.len() == b.len() && a.debug_records == b.debug_records && a.iter().all(agree)
 }
 
 impl Listing {

@@ -8,9 +8,7 @@
 //!
 //! Invocations now meet at the inner `End` too, but nothing runs there that could tell.
 
-use planish_spec::SelectionControl;
-
-use crate::{Editor, Globals, Inst, Op, Value, Values, View};
+use crate::{Editor, Globals, Value, Values, View};
 
 /// The `If` that tests a flag.
 pub struct FlagTest {
@@ -46,7 +44,7 @@ pub fn leave_with_flag(
             for &argument in editor.arguments(exit) {
                 padding.push(globals.undef(View::new(globals, editor).ty(argument)));
             }
-            let results = padding[flag..].iter().map(|&pad| editor.insert_param(following, globals[pad].ty)).collect();
+            let results = padding[flag..].iter().map(|&pad| editor.before(following).param(globals[pad].ty)).collect();
             routes.push((target, flag, results));
         }
     }
@@ -64,11 +62,12 @@ pub fn leave_with_flag(
                 editor.set_exit(exit, construct, &arguments);
             }
         }
-        let test = editor.insert(following, Inst::untyped(Op::If), &results[..1], &[SelectionControl::None]);
-        let leaving = editor.insert_exit(following, target, &results[1..]);
-        editor.insert_mark(following, Op::Else);
-        let staying = editor.insert_exit(following, test, &[]);
-        tests.push(FlagTest { construct: test, leaving, staying, end: editor.insert_mark(following, Op::End) });
+        let mut b = editor.before(following);
+        let construct = b.if_(results[0]);
+        let leaving = b.exit(target, &results[1..]);
+        b.else_();
+        let staying = b.exit(construct, &[]);
+        tests.push(FlagTest { construct, leaving, staying, end: b.close() });
     }
     Some(tests)
 }

@@ -199,11 +199,10 @@ impl Nester<'_, '_> {
         }
         let editor = &mut *self.editor;
         let signature = editor.current_params(tail.signature);
-        let results: Values =
-            signature.iter().map(|&result| editor.insert(following, editor[result], &[], &[])).collect();
+        let results: Values = signature.iter().map(|&result| editor.insert_copy(following, result, &[])).collect();
         self.lasts.push(last);
         let owner = self.resolve(tail.owner);
-        self.editor.insert_exit(following, owner, &results);
+        self.editor.before(following).exit(owner, &results);
     }
 
     /// Moves what follows an `If`, whose `end` is given, to the place of its only exit.

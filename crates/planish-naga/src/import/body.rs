@@ -3,7 +3,6 @@
 use naga::valid::FunctionInfo;
 use naga::{Block, Statement, SwitchCase, SwitchValue};
 use planish_ir::{Builder, Code, Op, Origin, Value, Values};
-use planish_spec::{LoopControl, SelectionControl, StorageClass};
 
 use super::globals::Importer;
 use crate::bridge::MAX_DEPTH;
@@ -49,8 +48,7 @@ impl Body<'_, '_> {
         }
         for (_, local) in function.local_variables.iter() {
             let pointee = self.importer.types[local.ty.index()];
-            let ty = self.importer.globals.pointer_type(StorageClass::Function, pointee);
-            let variable = self.out.compute(Op::Variable, ty, &[], &[StorageClass::Function]);
+            let variable = self.out.variable(&mut self.importer.globals, pointee);
             self.name(variable, local.name.as_deref());
             self.locals.push(variable);
             let init = match local.init {
@@ -90,14 +88,6 @@ impl Body<'_, '_> {
         Ok(goes_on)
     }
 
-    /// A region that ends by leaving `construct`.
-    fn region(&mut self, statements: &[Statement], op: Op, construct: Value) -> Result<()> {
-        if self.block(statements)? {
-            self.out.jump(op, construct, []);
-        }
-        Ok(())
-    }
-
     fn statement(&mut self, statement: &Statement) -> Result<bool> {
         match *statement {
             Statement::Emit(ref run) => run.clone().try_for_each(|at| self.evaluate(at))?,
@@ -111,7 +101,7 @@ impl Body<'_, '_> {
             }
             Statement::Return { value } => {
                 let value = value.map(|value| self.value(value)).transpose()?;
-                self.out.statement(if value.is_some() { Op::ReturnValue } else { Op::Return }, value.as_slice(), &[]);
+                self.out.return_(value);
                 return Ok(false);
             }
             Statement::Store { pointer, value } if !self.is_atomic(pointer) => {
@@ -126,10 +116,12 @@ impl Body<'_, '_> {
             }
             Statement::Call { function, ref arguments, result } => {
                 let callee = self.importer.functions[function.index()];
-                let arguments = arguments.iter().map(|&argument| self.value(argument));
-                let operands: Values = [Ok(callee)].into_iter().chain(arguments).collect::<Result<_>>()?;
-                let call = self.out.compute(Op::FunctionCall, self.importer.globals[callee].ty, &operands, &[]);
-                result.into_iter().for_each(|result| self.define(result, call));
+                let arguments: Values =
+                    arguments.iter().map(|&argument| self.value(argument)).collect::<Result<_>>()?;
+                let call = self.out.call(&self.importer.globals, callee, &arguments);
+                if let Some(result) = result {
+                    self.define(result, call);
+                }
             }
             _ => self.foreign_statement(statement)?,
         }
@@ -138,17 +130,17 @@ impl Body<'_, '_> {
 
     fn selection(&mut self, condition: Expr, accept: &[Statement], reject: &[Statement]) -> Result<()> {
         let condition = self.value(condition)?;
-        let construct = self.out.statement(Op::If, &[condition], &[SelectionControl::None]);
-        self.region(accept, Op::Exit, construct)?;
-        self.out.mark(Op::Else);
-        self.region(reject, Op::Exit, construct)?;
-        self.out.mark(Op::End);
+        self.out.if_(condition);
+        self.block(accept)?;
+        self.out.else_();
+        self.block(reject)?;
+        self.out.close();
         Ok(())
     }
 
     fn switch(&mut self, selector: Expr, cases: &[SwitchCase]) -> Result<()> {
         let selector = self.value(selector)?;
-        let construct = self.out.statement(Op::Switch, &[selector], &[SelectionControl::None]);
+        let construct = self.out.switch(selector);
         let outer = std::mem::replace(&mut self.targets[0], construct);
         let mut literals = vec![0];
         for (index, case) in cases.iter().enumerate() {
@@ -159,35 +151,35 @@ impl Body<'_, '_> {
             }
             let falls = case.fall_through && index + 1 < cases.len();
             if !(falls && case.body.is_empty()) {
-                self.out.statement(Op::Case, &[], &std::mem::replace(&mut literals, vec![0]));
-                self.region(&case.body, if falls { Op::Fallthrough } else { Op::Exit }, construct)?;
+                self.out.case(&[], &std::mem::replace(&mut literals, vec![0]));
+                if self.block(&case.body)? && falls {
+                    self.out.jump(Op::Fallthrough, construct, []);
+                }
             }
         }
-        self.out.mark(Op::End);
+        self.out.close();
         self.targets[0] = outer;
         Ok(())
     }
 
     /// The `Block` that `continue` leaves starts as late as it can, so `continuing` sees what comes before.
     fn repetition(&mut self, body: &Block, continuing: &Block, break_if: Option<Expr>) -> Result<()> {
-        let construct = self.out.statement(Op::Loop, &[], &[LoopControl::None]);
+        let (construct, _) = self.out.loop_(&self.importer.globals, &[]);
         let outer = std::mem::replace(&mut self.targets, [construct, Value::NONE]);
         let (head, rest) = body.split_at(body.iter().position(operands::continues).unwrap_or(body.len()));
         let mut goes_on = self.block(head)?;
         if goes_on && !rest.is_empty() {
-            self.targets[1] = self.out.mark(Op::Block);
-            self.region(rest, Op::Exit, self.targets[1])?;
-            self.out.mark(Op::End);
+            self.targets[1] = self.out.block();
+            self.block(rest)?;
+            self.out.close();
             self.forget(rest);
         }
         goes_on = goes_on && self.block(continuing)?;
-        if goes_on {
-            if let Some(condition) = break_if {
-                self.selection(condition, &[Statement::Break], &[])?;
-            }
-            self.out.jump(Op::Next, construct, []);
+        if goes_on && let Some(condition) = break_if {
+            let condition = self.value(condition)?;
+            self.out.exit_if(condition, construct, &[]);
         }
-        self.out.mark(Op::End);
+        self.out.close();
         self.targets = outer;
         Ok(())
     }
@@ -197,7 +189,9 @@ impl Body<'_, '_> {
         for statement in statements {
             let run = if let Statement::Emit(run) = statement { Some(run.clone()) } else { None };
             let defined = run.into_iter().flatten().chain(operands::result_of(statement));
-            defined.for_each(|at| self.values[at.index()] = Value::NONE);
+            for at in defined {
+                self.values[at.index()] = Value::NONE;
+            }
         }
     }
 }

@@ -6,8 +6,7 @@
 //!
 //! Invocations now meet at the block's `End`, where all that is left to do is to return. The cost is linear.
 
-use planish_ir::{Editor, Function, Globals, Inst, Module, Op, Shape, Value, Values, View};
-use planish_spec::StorageClass;
+use planish_ir::{Editor, Function, Globals, Inst, Module, Op, Value, View};
 
 use super::ChangeError;
 use crate::analysis::calls::{CallGraph, returns_can_be_exits, returns_early};
@@ -37,26 +36,24 @@ pub(super) fn merge_in(globals: &mut Globals, function: &mut Function) -> Result
         )));
     }
     let (ty, through_variable) = (globals[function.id].ty, returns_through_variable(globals, function));
-    let (first, last) = (Value::local(function.params().len()), function.body.end().previous());
+    let (first, op) = (function.body.after_function_params(), function.body[returns[0]].op);
+    let last = function.body.push(Inst::untyped(op), &[], &[]);
     let mut editor = Editor::new(&mut function.body);
-    let variable = through_variable.then(|| {
-        let pointer = globals.pointer_type(StorageClass::Function, ty);
-        editor.insert(first, Inst::new(Op::Variable, pointer), &[], &[StorageClass::Function])
-    });
-    let block = editor.insert_mark(first, Op::Block);
-    let end = editor.insert_mark(last, Op::End);
-    let result: Values = match variable {
-        Some(variable) => Values::from_elem(editor.insert(last, Inst::new(Op::Load, ty), &[variable], &[]), 1),
-        None if globals.shape(ty) == Shape::Void => Values::new(),
-        None => Values::from_elem(editor.insert_param(last, ty), 1),
+    let mut b = editor.before(first);
+    let variable = through_variable.then(|| b.variable(globals, ty));
+    let block = b.block();
+    b.move_before(last);
+    b.close();
+    let result = match variable {
+        Some(variable) => Some(b.load(globals, variable)),
+        None if op == Op::Return => None,
+        None => Some(b.param(ty)),
     };
-    editor.insert(last, Inst::untyped(editor[returns[0]].op), &result, &[]);
-    editor.move_run(last, last, end);
+    editor.set_values(last, result.as_slice());
     for at in returns {
-        let mut passed = editor.operands(at);
+        let (mut passed, origin) = (editor.operands(at), editor[at].origin);
         if let Some(variable) = variable {
-            passed.insert(0, variable);
-            editor.insert(at, Inst::untyped(Op::Store).at(editor[at].origin), &std::mem::take(&mut passed), &[]);
+            editor.before(at).at(origin).store(variable, passed.remove(0));
         }
         editor.set_exit(at, block, &passed);
     }

@@ -156,19 +156,19 @@ impl Converter<'_> {
         if self.globals.is_undef(value) {
             return self.globals.undef(ty);
         }
-        if let Shape::Matrix { column, len } = self.globals.shape(own) {
+        if let Shape::Matrix { len, .. } = self.globals.shape(own) {
             // `FConvert` takes no matrix.
             let convert_column = |index: u32| {
-                let extract = Inst::new(Op::CompositeExtract, column);
                 let constant = self.globals.constant_member(value, index);
-                let part = constant.unwrap_or_else(|| self.editor.insert(before, extract, &[value], &[index]));
+                let part =
+                    constant.unwrap_or_else(|| self.editor.before(before).extract(self.globals, value, &[index]));
                 self.convert(before, part, width)
             };
             let columns: Values = (0..len).map(convert_column).collect();
-            return self.editor.insert(before, Inst::new(Op::CompositeConstruct, ty), &columns, &[]);
+            return self.editor.before(before).construct(ty, &columns);
         }
         let inst = Inst::new(Op::FConvert, ty);
-        let folded = self.globals.is_constant(value).then(|| self.globals.evaluate(inst, &[value])).flatten();
+        let folded = if self.globals.is_constant(value) { self.globals.evaluate(inst, &[value]) } else { None };
         folded.unwrap_or_else(|| self.editor.insert(before, inst, &[value], &[]))
     }
 }

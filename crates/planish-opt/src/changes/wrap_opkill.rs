@@ -8,10 +8,11 @@
 //! The IR has no continue constructs, and the writer may put any part of a loop's tail in one. So this takes
 //! every function that can be called from within a loop. The cost is linear.
 
-use planish_ir::{Builder, Editor, Function, Inst, Module, Op, Shape, Value, Values};
+use planish_ir::{Builder, Editor, Function, Inst, Module, Op, Shape, Structure, Value, Values};
 use planish_spec::FunctionControl;
 
 use crate::analysis::calls::CallGraph;
+use crate::analysis::outermost_loops;
 
 pub fn run(module: &mut Module) {
     let called_in_loops = called_in_loops(module);
@@ -32,16 +33,10 @@ fn called_in_loops(module: &Module) -> Vec<usize> {
     let mut pending = Vec::new();
     for &index in &calls.order {
         let body = &module.functions[index].body;
-        // For each open construct, whether it is a loop or within one.
-        let mut open: Vec<bool> = Vec::new();
-        for at in body.iter() {
-            let in_loop = open.last() == Some(&true);
-            match body[at].op {
-                op @ (Op::Block | Op::If | Op::Switch | Op::Loop) => open.push(in_loop || op == Op::Loop),
-                Op::End => drop(open.pop()),
-                Op::FunctionCall if in_loop => pending.extend(module.globals.function_index(body.values(at)[0])),
-                _ => {}
-            }
+        let structure = Structure::of(body);
+        for construct in outermost_loops(body, &structure) {
+            let calls = structure.region(construct).contents().filter(|&at| body[at].op == Op::FunctionCall);
+            pending.extend(calls.filter_map(|call| module.globals.function_index(body.values(call)[0])));
         }
     }
     let (mut seen, mut found) = (vec![false; module.functions.len()], Vec::new());
@@ -72,11 +67,10 @@ fn call_wrapper(module: &mut Module, index: usize, op: Op, wrapper: Value) {
         _ => (Op::ReturnValue, Values::from_elem(globals.undef(ty), 1)),
     };
     let mut editor = Editor::new(&mut function.body);
-    for at in editor.iter() {
-        if editor[at].op == op {
-            editor.insert(at, Inst::new(Op::FunctionCall, globals[wrapper].ty).at(editor[at].origin), &[wrapper], &[]);
-            editor.rewrite(at, leave, &result, &[]);
-        }
+    for at in editor.find_all(op) {
+        let origin = editor[at].origin;
+        editor.before(at).at(origin).call(globals, wrapper, &[]);
+        editor.rewrite(at, leave, &result, &[]);
     }
     editor.finish();
 }

@@ -1,6 +1,6 @@
 //! Converts a value to a type that differs from its own only in layout.
 
-use planish_ir::{Editor, Globals, Inst, Op, Type, Value, Values, View};
+use planish_ir::{Editor, Globals, Op, Type, Value, Values, View};
 
 /// It bounds the recursion.
 const MAX_DEPTH: usize = 64;
@@ -29,13 +29,12 @@ impl Converter<'_, '_> {
             return None;
         }
         *self.room = self.room.checked_sub(count as usize)?;
-        let convert_member = |index: u32| {
-            let extract = Inst::new(Op::CompositeExtract, globals.member_type(from, index)?);
-            let member = self.editor.insert(self.before, extract, &[value], &[index]);
-            self.convert_within(member, globals.member_type(to, index)?, depth + 1)
-        };
-        let members: Values = (0..count).map(convert_member).collect::<Option<_>>()?;
-        Some(self.editor.insert(self.before, Inst::new(Op::CompositeConstruct, to), &members, &[]))
+        let mut members = Values::new();
+        for index in 0..count {
+            let member = self.editor.before(self.before).extract(globals, value, &[index]);
+            members.push(self.convert_within(member, globals.member_type(to, index)?, depth + 1)?);
+        }
+        Some(self.editor.before(self.before).construct(to, &members))
     }
 }
 

@@ -8,7 +8,7 @@
 //!
 //! Compilers of WGSL add such a counter to every loop, so that no driver can reason from the loop's supposed
 //! end. Here the test goes only if it has the same answer in every run, by the range of its
-//! [counter](crate::analysis::counter): a loop that may not end keeps it. `simplify` and `dce` then remove the branch
+//! [counter](crate::analysis::counter_bounds): a loop that may not end keeps it. `simplify` and `dce` then remove the branch
 //! and the counter. The cost is linear, because the tracing of counters has a budget.
 
 use planish_ir::{Code, Editor, Op, Structure, Value, View};

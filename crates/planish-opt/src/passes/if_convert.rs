@@ -10,7 +10,7 @@
 //! the same invocations as before. `DontFlatten` is obeyed. Inner `If`s go first, so nests collapse in one
 //! run. The cost is linear.
 
-use planish_ir::{Code, Editor, Globals, Inst, Op, Region, Role, Shape, Structure, Value, Values, View};
+use planish_ir::{Code, Editor, Globals, Op, Region, Role, Shape, Structure, Value, Values, View};
 use planish_spec::SelectionControl;
 
 use crate::analysis::at_exit;
@@ -65,14 +65,15 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
 }
 
 impl Converter<'_> {
-    fn convert(&mut self, construct: Value) -> Option<()> {
+    fn convert(&mut self, construct: Value) {
         let arms = self.structure.arms(construct);
-        let stops = [self.speculate(arms[0])?, self.speculate(arms[1])?];
-        match [0, 1].map(|arm| stops[arm] == arms[arm].terminator) {
-            [true, true] => self.select(construct),
-            [false, true] => self.join(construct, 0, stops[0]),
-            [true, false] => self.join(construct, 1, stops[1]),
-            [false, false] => None,
+        let Some(first) = self.speculate(arms[0]) else { return };
+        let Some(second) = self.speculate(arms[1]) else { return };
+        match (first == arms[0].terminator, second == arms[1].terminator) {
+            (true, true) => self.select(construct),
+            (false, true) => self.join(construct, 0, first),
+            (true, false) => self.join(construct, 1, second),
+            (false, false) => {}
         }
     }
 
@@ -84,7 +85,9 @@ impl Converter<'_> {
             if self.editor.role(at) != Role::Plain {
                 return Some(at);
             }
-            (at >= self.added || self.speculation.allows(view, at, self.effect_map.effects(at))).then_some(())?;
+            if at < self.added && !self.speculation.allows(view, at, self.effect_map.effects(at)) {
+                return None;
+            }
             self.budget =
                 self.budget.checked_sub(cost(view.op(at)).saturating_mul(view.globals.leaves(view.ty(at))))?;
             at = self.editor.next(at);
@@ -92,33 +95,38 @@ impl Converter<'_> {
         None
     }
 
-    fn select(&mut self, construct: Value) -> Option<()> {
+    fn select(&mut self, construct: Value) {
         let (globals, editor, end) = (&mut *self.globals, &mut self.editor, self.structure.end(construct));
-        editor.params(end).all(|result| globals.is_selectable(globals.scalar_type(editor[result].ty))).then_some(())?;
+        if !editor.params(end).all(|result| globals.is_selectable(globals.scalar_type(editor[result].ty))) {
+            return;
+        }
         for (index, result) in editor.params(end).enumerate() {
             let (inst, mut condition) = (editor[result], editor.values(construct)[0]);
             if let (false, Shape::Vector { len, .. }) = (globals.is_selectable(inst.ty), globals.shape(inst.ty)) {
                 // Before SPIR-V 1.4, a vector needs a condition for each component.
                 let bool = globals.bool_type();
-                let splat = Inst::new(Op::CompositeConstruct, globals.vector_type(bool, len));
-                condition = editor.insert(result, splat, &Values::from_elem(condition, len as usize), &[]);
+                let conditions = Values::from_elem(condition, len as usize);
+                condition = editor.before(result).construct(globals.vector_type(bool, len), &conditions);
             }
             let [a, b] = self.structure.arms(construct).map(|arm| editor.arguments(arm.terminator)[index]);
             let select = editor.insert(result, inst.with_op(Op::Select), &[condition, a, b], &[]);
             editor.replace(result, select);
         }
         self.remove_markers(construct);
-        Some(())
     }
 
     /// Folds `outer`'s condition into that of `inner`, which is the last thing in its arm number `side`.
-    fn join(&mut self, outer: Value, side: usize, inner: Value) -> Option<()> {
+    fn join(&mut self, outer: Value, side: usize, inner: Value) {
         let (structure, editor) = (self.structure, &self.editor);
-        (editor[inner].op == Op::If && editor.literals(inner)[0] & SelectionControl::DontFlatten == 0).then_some(())?;
+        if editor[inner].op != Op::If || editor.literals(inner)[0] & SelectionControl::DontFlatten != 0 {
+            return;
+        }
         let (taken, skipped, end) =
             (structure.arms(outer)[side], structure.arms(outer)[1 - side], structure.end(inner));
         let is_bare = |arm: &Region| editor.next(arm.marker) == arm.terminator;
-        (is_bare(&skipped) && editor.after_params(end) == taken.terminator).then_some(())?;
+        if !is_bare(&skipped) || editor.after_params(end) != taken.terminator {
+            return;
+        }
         // Skipping the outer arm must give the same results as taking one of the inner arms, which is empty.
         let (results, passed) = (editor.current_params(end), editor.operands(taken.terminator));
         let agrees = |arm: &Region| {
@@ -126,23 +134,20 @@ impl Converter<'_> {
             let result = |&value: &Value| at_exit(value, &results, &arguments[1..]);
             passed[1..].iter().map(result).eq(editor.operands(skipped.terminator).into_iter().skip(1))
         };
-        let idle = structure
-            .arms(inner)
-            .iter()
-            .position(|arm| is_bare(arm) && editor.exit_target(arm.terminator) == Some(inner) && agrees(arm))?;
+        let is_idle = |arm: &Region| is_bare(arm) && editor.exit_target(arm.terminator) == Some(inner) && agrees(arm);
+        let Some(idle) = structure.arms(inner).iter().position(is_idle) else { return };
 
-        let (bool, origin) = (self.globals.bool_type(), editor[inner].origin);
+        let origin = editor[inner].origin;
         let (first, second) = (editor.values(outer)[0], editor.values(inner)[0]);
         // The second may be poison where the first kept it from running. `simplify` makes this `&&` or `||` if not.
         let skip = self.globals.bool_constant(idle == 0);
-        let operands = if side == 0 { [first, second, skip] } else { [first, skip, second] };
-        let both = self.editor.insert(inner, Inst::new(Op::Select, bool).at(origin), &operands, &[]);
+        let (a, b) = if side == 0 { (second, skip) } else { (skip, second) };
+        let both = self.editor.before(inner).at(origin).select(self.globals, first, a, b);
         self.editor.set_operand(inner, 0, both);
         for (result, &value) in self.editor.params(structure.end(outer)).zip(&passed[1..]) {
             self.editor.replace(result, value);
         }
         self.remove_markers(outer);
-        Some(())
     }
 
     /// Leaves the code of both arms, one after the other.

@@ -106,7 +106,7 @@ impl Merger<'_> {
                 return false;
             }
             arms.iter().zip(pair).for_each(|(arm, operand)| self.editor.append_values(arm.terminator, &[operand]));
-            first[index] = self.editor.insert_param(self.editor.after_params(end), ty);
+            first[index] = self.editor.before(self.editor.after_params(end)).param(ty);
         }
         self.editor.remove(b);
         self.editor.set_values(a, &first);

@@ -9,7 +9,7 @@
 //! load stays whole. So does one whose value is needed whole, which is for `split-loads`, or is small and all used.
 //! The cost is linear.
 
-use planish_ir::{Code, Editor, Globals, Inst, Op, Shape, Type, Value, ValueMap, Values, View};
+use planish_ir::{Code, Editor, Globals, Inst, Op, Shape, Value, ValueMap, Values, View};
 use planish_spec::StorageClass;
 
 use super::partial_load;
@@ -111,16 +111,11 @@ impl Narrower<'_> {
             let extract = if ty == old.ty { old } else { Inst::new(old.op, ty) };
             loaded = self.editor.insert(value, extract.with_op(Op::CompositeExtract), &[loaded], path);
         }
-        let converted = self.converted(value, loaded, old.ty);
-        self.editor.replace(value, converted);
-        Some(())
-    }
-
-    /// Types differ only where the old code had a `CopyLogical`.
-    fn converted(&mut self, before: Value, value: Value, wanted: Type) -> Value {
-        if self.editor[value].ty == wanted {
-            return value;
+        // Types differ only where the old code had a `CopyLogical`.
+        if self.editor[loaded].ty != old.ty {
+            loaded = self.editor.before(value).compute(Op::CopyLogical, old.ty, &[loaded], &[]);
         }
-        self.editor.insert(before, Inst::new(Op::CopyLogical, wanted), &[value], &[])
+        self.editor.replace(value, loaded);
+        Some(())
     }
 }

@@ -144,14 +144,14 @@ impl Splitter<'_> {
                 let inner: Path = path.iter().copied().chain([index]).collect();
                 members.push(self.part(&inner, self.globals.member_type(wanted, index)?)?);
             }
-            self.editor.insert(self.load, Inst::new(Op::CompositeConstruct, wanted).at(origin), &members, &[])
+            self.editor.before(self.load).at(origin).construct(wanted, &members)
         } else if own == wanted {
             let indices: Values = path.iter().map(|&index| self.globals.index_constant(index)).collect();
             let like = Inst::untyped(Op::Nop).at(origin);
             partial_load::insert(self.globals, &mut self.editor, self.load, self.load, &indices, like)?
         } else {
             let loaded = self.part(path, own)?;
-            self.editor.insert(self.load, Inst::new(Op::CopyLogical, wanted).at(origin), &[loaded], &[])
+            self.editor.before(self.load).at(origin).compute(Op::CopyLogical, wanted, &[loaded], &[])
         };
         self.parts.insert((path.clone(), wanted), made);
         Some(made)

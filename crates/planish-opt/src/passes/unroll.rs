@@ -9,7 +9,7 @@
 //! specialisation constant is never a trip count. One run unrolls one level of a nest, and grows the code by
 //! a bounded factor.
 
-use planish_ir::{Code, DebugRecord, Editor, Memory, Op, Role, Structure, Value, Values, View};
+use planish_ir::{Code, Editor, Memory, Op, Remap, Role, Structure, Value, View};
 use planish_spec::LoopControl;
 use smallvec::SmallVec;
 
@@ -53,9 +53,10 @@ pub fn unroll_chosen(
     if chosen.is_empty() || has_rigid_results(view) {
         return false;
     }
+    let source = body.clone();
     let mut editor = Editor::new(body);
     for (construct, counted) in chosen {
-        unroll(&mut editor, structure, construct, counted);
+        unroll(&mut editor, &source, structure, construct, counted);
     }
     editor.finish()
 }
@@ -123,37 +124,20 @@ fn folding(view: View, structure: &Structure, construct: Value) -> Vec<bool> {
     folds
 }
 
-fn unroll(editor: &mut Editor, structure: &Structure, construct: Value, counted: Counted) {
+fn unroll(editor: &mut Editor, source: &Code, structure: &Structure, construct: Value, counted: Counted) {
     let (next, end) = (structure.region(construct).terminator, structure.end(construct));
-    let (first, after_test) = (editor.skip_params(construct), structure.after(editor, counted.test));
-    let mut map = vec![Value::NONE; next.index() - construct.index()];
-    let copy_of = |map: &[Value], value: Value| {
-        if value.is_local() && value > construct { map[value.index() - construct.index()] } else { value }
-    };
-    let mapped =
-        |map: &[Value], values: &[Value]| -> Values { values.iter().map(|&value| copy_of(map, value)).collect() };
-    let (mut carried, trips) = (Values::from_slice(editor.values(construct)), counted.trips.unwrap_or(0));
-    let described = editor.debug_records_within(first, end).len();
-    let is_described = (1..=DebugRecord::most_copied_with(map.len())).contains(&described);
-    for trip in 0..=trips {
-        map[1..=carried.len()].copy_from_slice(&carried);
-        for at in first.until(if trip == trips { after_test } else { next }) {
-            let literals: SmallVec<[u32; 4]> = SmallVec::from_slice(editor.literals(at));
-            let copy = editor.insert(end, editor[at], &mapped(&map, editor.values(at)), &literals);
-            if is_described {
-                editor.pass_debug_records(end, copy);
-                editor.copy_debug_records(at, copy, |value| copy_of(&map, value));
-            }
-            map[at.index() - construct.index()] = copy;
-        }
-        if is_described && trip < trips {
-            // They wait at the `End` for the next trip's first instruction.
-            editor.copy_debug_records(next, end, |value| copy_of(&map, value));
-        }
-        carried = mapped(&map, editor.arguments(next));
+    let first = source.skip_params(construct);
+    let mut map = Remap::for_duplicate(source, construct.next()..end);
+    let mut b = editor.before(end);
+    map.bind(source.params(construct), source.values(construct));
+    for _ in 0..counted.trips.unwrap_or(0) {
+        b.clone_region(source, first..next, &mut map);
+        b.clone_debug_records(source, next, &map);
+        map.bind(source.params(construct), &map.all(source.arguments(next)));
     }
     // The last test always fails.
-    editor.insert_mark(end, Op::Unreachable);
+    b.clone_region(source, first..structure.after(source, counted.test), &mut map);
+    b.mark(Op::Unreachable);
     editor.forget_debug_records(construct.next());
     editor.remove_run(construct.next(), next);
     editor.rewrite(construct, Op::Block, &[], &[]);

@@ -27,7 +27,7 @@ pub fn read(mut reader: Reader, function: &FunctionOutline, graph: &Graph) -> Re
         graph,
         tasks: Vec::with_capacity(count.min(32)),
         states: vec![State::Waiting; count],
-        open: Vec::with_capacity(count.min(16)),
+
         incoming: FxHashMap::default(),
     };
     if count > 0 {
@@ -80,7 +80,7 @@ struct Layout<'a, 'w> {
     graph: &'a Graph,
     tasks: Vec<Task>,
     states: Vec<State>,
-    open: Vec<Value>,
+
     /// For a large `OpPhi` and the label of a predecessor, the id that comes from there.
     incoming: FxHashMap<(u32, u32), u32>,
 }
@@ -89,7 +89,7 @@ impl<'w> Layout<'_, 'w> {
     fn perform(&mut self, task: Task) -> Result<()> {
         match task {
             Task::Branch { from, to } => self.branch(from, to)?,
-            Task::Else => drop(self.reader.out.mark(Op::Else)),
+            Task::Else => self.reader.out.else_(),
             Task::Case { header, switch, target, literals } => self.case(header, switch, target, &literals)?,
             Task::Close { then: None } => {
                 self.close();
@@ -112,7 +112,7 @@ impl<'w> Layout<'_, 'w> {
         let mut arguments = Values::new();
         self.arguments(from, to, &mut arguments)?;
         match self.states[to] {
-            State::Target(op, construct) if op == Op::Exit || self.open.last() == Some(&construct) => {
+            State::Target(op, construct) if op == Op::Exit || self.reader.out.innermost() == Some(construct) => {
                 self.reader.out.jump(op, construct, arguments.iter().copied());
                 Ok(())
             }
@@ -126,7 +126,7 @@ impl<'w> Layout<'_, 'w> {
         if std::mem::replace(&mut self.states[block], State::Placed) != State::Waiting {
             return Err(malformed(node.outline.label, "the control flow that reaches this block is not structured"));
         }
-        if self.open.len() > MAX_CONTROL_DEPTH {
+        if self.reader.out.depth() > MAX_CONTROL_DEPTH {
             let cause = format!("control flow is nested past the limit of {MAX_CONTROL_DEPTH} levels");
             return Err(unsupported(node.outline.label, cause));
         }
@@ -210,15 +210,13 @@ impl<'w> Layout<'_, 'w> {
         arms: [BlockId; 2],
         leaving: BlockId,
     ) -> Result<()> {
-        let construct = self.reader.out.statement(Op::If, &[condition], &[SelectionControl::None]);
+        let construct = self.reader.out.if_(condition);
         self.reader.check(raw, construct)?;
-        for (target, marker) in arms.into_iter().zip([Op::Else, Op::End]) {
-            match target == leaving {
-                true => self.branch(from, target)?,
-                false => drop(self.reader.out.jump(Op::Exit, construct, [])),
-            }
-            self.reader.out.mark(marker);
+        if arms[0] != leaving {
+            self.reader.out.else_();
         }
+        self.branch(from, leaving)?;
+        self.reader.out.close();
         Ok(())
     }
 
@@ -271,12 +269,12 @@ impl<'w> Layout<'_, 'w> {
 
     fn case(&mut self, header: BlockId, switch: Value, target: BlockId, literals: &[u32]) -> Result<()> {
         if self.states[target] != State::Waiting {
-            self.reader.out.statement(Op::Case, &[], literals);
+            self.reader.out.case(&[], literals);
             return self.branch(header, target);
         }
         let mut initial = Values::new();
         self.arguments(header, target, &mut initial)?;
-        self.reader.out.statement(Op::Case, &initial, literals);
+        self.reader.out.case(&initial, literals);
         let values = self.params(target)?;
         if let Some(next) = self.graph.falls_into(target) {
             if !matches!(self.tasks.last(), Some(&Task::Case { target, .. }) if target == next)
@@ -284,8 +282,7 @@ impl<'w> Layout<'_, 'w> {
             {
                 return Err(malformed(self.graph.nodes[target].outline.label, "this case falls out of its switch"));
             }
-            let block = self.reader.out.mark(Op::Block);
-            self.open.push(block);
+            let block = self.reader.out.block();
             self.states[next] = State::Target(Op::Exit, block);
             self.tasks.push(Task::CloseCase { switch, next });
         }
@@ -298,20 +295,19 @@ impl<'w> Layout<'_, 'w> {
 
     /// Opens a construct, whose exits lead to `then` unless that is never reached or is spoken for.
     fn open(&mut self, op: Op, values: &[Value], literals: &[u32], then: Option<BlockId>) -> Value {
-        let construct = self.reader.out.statement(op, values, literals);
+        let construct = self.reader.out.open(op, values, literals);
         let then = then.filter(|&block| self.can_follow(block));
         if let Some(block) = then {
             self.states[block] = State::Target(Op::Exit, construct);
         }
-        self.open.push(construct);
+
         self.tasks.push(Task::Close { then });
         construct
     }
 
     fn close(&mut self) {
         self.reader.start_block();
-        self.reader.out.mark(Op::End);
-        self.open.pop();
+        self.reader.out.close();
     }
 
     /// Ends a construct, with a result for each phi of the block that its exits lead to.

@@ -28,11 +28,16 @@ fn wrap_selections(body: &mut Code, structure: &Structure) -> bool {
         {
             continue;
         }
-        let block = editor.insert_mark(construct, Op::Block);
-        structure.exits(construct).for_each(|exit| editor.set_operand(exit, 0, block));
-        // The old `End` keeps its results, and becomes the block's.
-        editor.insert_mark(structure.end(construct), Op::End);
-        editor.insert_mark(structure.end(construct), Op::Unreachable);
+        // The results of the `If` become the block's.
+        let results = editor.next(structure.end(construct));
+        let mut b = editor.before(construct);
+        let block = b.block();
+        b.move_before(results);
+        b.mark(Op::Unreachable);
+        b.close();
+        for exit in structure.exits(construct) {
+            editor.set_operand(exit, 0, block);
+        }
     }
     editor.finish()
 }
@@ -89,9 +94,8 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offs
         } else if structure.is_visible(value, position) {
             value
         } else if can_repeat(View::new(globals, &editor), value) {
-            let (inst, values, literals) = (editor[value], editor.operands(value), editor.literals(value).to_vec());
-            let copy =
-                editor.insert(if editor[user].op == Op::Case { position } else { user }, inst, &values, &literals);
+            let values = editor.operands(value);
+            let copy = editor.insert_copy(if editor[user].op == Op::Case { position } else { user }, value, &values);
             // Its own operands may have been repaired already, for a position that is not this one.
             let operands = values.into_iter().map(|value| *originals.get(&value).unwrap_or(&value)).enumerate();
             uses.extend(operands.map(|(operand, value)| Use { user: copy, operand: Some(operand), value, position }));
@@ -113,7 +117,8 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offs
                 }));
                 let end = structure.end(construct);
                 let last = last_results.entry(construct).or_insert_with(|| editor.previous(editor.after_params(end)));
-                *last = editor.insert_param(editor.next(*last), editor[value].ty);
+                let (following, ty) = (editor.next(*last), editor[value].ty);
+                *last = editor.before(following).param(ty);
                 *last
             })
         };

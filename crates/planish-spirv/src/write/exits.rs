@@ -8,8 +8,7 @@
 //! A function that has those gets whichever valid form needs no flag.
 
 use planish_ir::exits::{Budget, has_rigid_results, leave_with_flag, nest_blocks};
-use planish_ir::{Code, Editor, Globals, Inst, Op, Structure, Value, Values, View};
-use planish_spec::{LoopControl, SelectionControl};
+use planish_ir::{Code, Editor, Globals, Op, Structure, Type, Value, Values, View};
 
 use super::WriteError;
 use super::loops::continue_block;
@@ -63,8 +62,7 @@ fn close_cases(globals: &mut Globals, body: &mut Code, structure: &Structure) ->
         for case in structure.regions(switch) {
             if editor[case.terminator].op == Op::Unreachable && !case.is_empty() {
                 let results = editor.params(structure.end(switch)).map(|result| globals.undef(editor[result].ty));
-                let operands: Values = [switch].into_iter().chain(results).collect();
-                editor.rewrite(case.terminator, Op::Exit, &operands, &[]);
+                editor.set_exit(case.terminator, switch, &results.collect::<Values>());
             }
         }
     }
@@ -86,17 +84,16 @@ fn repeat_never(globals: &mut Globals, body: &mut Code, structure: &Structure) -
         {
             continue;
         }
-        // The old `End` keeps its results, and becomes the loop's.
+        // The block gets new results, and its old ones become the loop's.
         let (end, always) = (structure.end(block), globals.bool_constant(true));
-        let repeat = editor.insert(block, Inst::untyped(Op::Loop), &[], &[LoopControl::None]);
-        editor.insert_mark(end, Op::End);
-        let results: Values = editor.params(end).map(|result| editor.insert_param(end, editor[result].ty)).collect();
-        let test = editor.insert(end, Inst::untyped(Op::If), &[always], &[SelectionControl::None]);
-        editor.insert_exit(end, repeat, &results);
-        editor.insert_mark(end, Op::Else);
-        editor.insert_exit(end, test, &[]);
-        editor.insert_mark(end, Op::End);
-        editor.insert(end, Inst::untyped(Op::Next), &[repeat], &[]);
+        let types: Vec<Type> = editor.params(end).map(|result| editor[result].ty).collect();
+        let following = editor.next(end);
+        let mut b = editor.before(block);
+        let (repeat, _) = b.loop_(globals, &[]);
+        b.move_before(following);
+        let results: Values = types.into_iter().map(|ty| b.param(ty)).collect();
+        b.exit_if(always, repeat, &results);
+        b.close();
     }
     editor.finish()
 }

@@ -110,9 +110,11 @@ fn retype(globals: &mut Globals, body: &mut Code, room: &mut usize) -> Option<()
                 editor.set_operand(at, 1, converted);
             }
             Op::CopyMemory if pointee(0) != pointee(1) => {
-                let (target, source) = (pointee(0)?, pointee(1)?);
-                editor.literals(at).is_empty().then_some(())?;
-                let loaded = editor.insert(at, Inst::new(Op::Load, source).at(inst.origin), &operands[1..], &[]);
+                let target = pointee(0)?;
+                if pointee(1).is_none() || !editor.literals(at).is_empty() {
+                    return None;
+                }
+                let loaded = editor.before(at).at(inst.origin).load(globals, operands[1]);
                 let converted = Converter { globals, editor: &mut editor, before: at, room }.convert(loaded, target)?;
                 editor.rewrite(at, Op::Store, &[operands[0], converted], &[]);
             }

@@ -16,9 +16,9 @@ pub fn merge(body: &mut Code) {
     let returns: Vec<Value> = body.iter().filter(|&at| at < after && body[at].op == Op::Return).collect();
     let first = outermost(returns.first().map_or(first, |&early| early.min(first)));
     let mut editor = Editor::new(body);
-    editor.insert_mark(first, Op::BeginInvocationInterlockEXT);
+    editor.before(first).mark(Op::BeginInvocationInterlockEXT);
     for at in returns.into_iter().chain([after]) {
-        editor.insert_mark(at, Op::EndInvocationInterlockEXT);
+        editor.before(at).mark(Op::EndInvocationInterlockEXT);
     }
     bounds.into_iter().for_each(|at| editor.remove(at));
     editor.finish();

@@ -104,7 +104,7 @@ fn forget_spoilt(body: &mut Code, demand: &Demand, idle: &[Value]) {
         is_spoilt[at.index()] = !is_kept || idle.binary_search(&at).is_ok() || (is_partial && may_change());
     }
     for record in &mut debug_records {
-        *record = record.mapped(body, |value| if is_spoilt[value.index()] { Value::NONE } else { value });
+        *record = record.mapped(body, |value| if is_spoilt[value.index()] { None } else { Some(value) });
     }
     body.debug_records = debug_records;
 }

@@ -2,7 +2,7 @@
 //! live component by scalar arithmetic, wherever that takes no more instructions. It wraps the new
 //! values in extracts and a construct, which `simplify` folds into their neighbours.
 
-use planish_ir::{Code, Editor, Globals, Inst, Marks, Op, Role, Shape, Structure, Type, Value, ValueMap, Values, View};
+use planish_ir::{Code, Editor, Globals, Marks, Op, Role, Shape, Structure, Type, Value, ValueMap, Values, View};
 use smallvec::SmallVec;
 
 use crate::analysis::demand::Demand;
@@ -164,8 +164,7 @@ impl Narrower<'_> {
                 let part = self.extract(before, argument, member);
                 self.editor.append_values(edge, &[part]);
             }
-            let mut inst = self.editor[param];
-            inst.ty = self.member_type(inst.ty, member);
+            let inst = self.editor[param].with_type(self.member_type(self.editor[param].ty, member));
             parts.push(self.editor.insert(self.editor.after_params(marker), inst, &[], &[]));
         }
         self.rebuild(param, self.editor.after_params(marker), members, &parts);
@@ -199,8 +198,7 @@ impl Narrower<'_> {
     }
 
     fn extract(&mut self, before: Value, source: Value, member: u32) -> Value {
-        let ty = self.member_type(View::new(self.globals, &self.editor).ty(source), member);
-        self.editor.insert(before, Inst::new(Op::CompositeExtract, ty), &[source], &[member])
+        self.editor.before(before).extract(self.globals, source, &[member])
     }
 
     /// Replaces `value` by a composite that has these `parts` as its `members`.
@@ -212,7 +210,7 @@ impl Narrower<'_> {
             None => self.globals.undef(self.globals.member_type(ty, index).unwrap_or(ty)),
         };
         let all: Values = (0..count).map(member).collect();
-        let whole = self.editor.insert(before, Inst::new(Op::CompositeConstruct, ty), &all, &[]);
+        let whole = self.editor.before(before).construct(ty, &all);
         self.editor.replace(value, whole);
     }
 }

@@ -10,7 +10,7 @@
 
 mod plan;
 
-use planish_ir::{Code, Decorations, Editor, Globals, Inst, Marks, Op, Value, Values, View};
+use planish_ir::{Code, Decorations, Editor, Globals, Marks, Op, Value, Values, View};
 use planish_spec::binary::Version;
 
 use super::convert::{Converter, match_logically};
@@ -64,7 +64,7 @@ fn forward(globals: &mut Globals, editor: &mut Editor, copy: &LocalCopy, load: V
     let ty = editor[loaded].ty;
     let has_copy_logical = globals.features.version >= Version::new(1, 4);
     let converted = if ty != old.ty && has_copy_logical && match_logically(globals, ty, old.ty, room) {
-        editor.insert(load, Inst::new(Op::CopyLogical, old.ty), &[loaded], &[])
+        editor.before(load).compute(Op::CopyLogical, old.ty, &[loaded], &[])
     } else {
         Converter { globals, editor, before: load, room }.convert(loaded, old.ty)?
     };

@@ -20,7 +20,9 @@
 
 mod decide;
 
-use planish_ir::{Code, Editor, Effects, Hazards, Memory, Op, Region, Role, Structure, Value, Values, View};
+use planish_ir::{
+    Code, Editor, Effects, Hazards, Memory, Op, Region, Role, Structure, Substitution, Value, Values, View,
+};
 use smallvec::SmallVec;
 
 use crate::analysis::effect_map::EffectMap;
@@ -55,9 +57,6 @@ struct Exit {
     others: Effects,
     in_loop: bool,
 }
-
-/// Pairs of a value and what stands for it at one exit.
-type Substitution = SmallVec<[(Value, Value); 8]>;
 
 struct Plan {
     second: Value,
@@ -260,30 +259,14 @@ impl Fuser<'_> {
         let mut known: Substitution =
             first.results.iter().copied().zip(self.editor.arguments(exit).iter().copied()).collect();
         for &dependant in plan.dependants.iter().filter(|_| plan.repeats) {
-            let (operands, literals) =
-                (self.operands_given(&known, dependant), self.editor.literals(dependant).to_vec());
-            known.push((dependant, self.editor.insert(exit, self.editor[dependant], &operands, &literals)));
+            known.repeat(&mut self.editor, dependant, exit);
         }
         known
     }
 
-    fn operands_given(&self, known: &Substitution, at: Value) -> Values {
-        let substitute =
-            |&operand: &Value| known.iter().find(|&&(value, _)| value == operand).map_or(operand, |&(_, given)| given);
-        self.editor.values(at).iter().map(substitute).collect()
-    }
-
     /// Moves the instructions from `from` up to `end` to just before `exit`.
     fn move_code(&mut self, known: &Substitution, exit: Value, from: Value, end: Value) {
-        // All that has a substitute is defined from here on, and before the selection.
-        let first = known.iter().map(|&(value, _)| value).min().unwrap_or(Value::NONE);
-        for at in from.until(end).filter(|_| !known.is_empty()) {
-            let mut may_change = false;
-            self.editor.visit_padded(&self.editor[at], |operand| may_change |= (first <= operand) & (operand < from));
-            if may_change {
-                self.editor.set_values(at, &self.operands_given(known, at));
-            }
-        }
+        known.apply(&mut self.editor, from..end);
         if from != end {
             self.editor.move_run(from, end.previous(), exit);
         }
@@ -291,18 +274,18 @@ impl Fuser<'_> {
 
     fn move_arm(&mut self, known: &Substitution, exit: Value, second: Value, arm: Region) {
         self.move_code(known, exit, arm.marker.next(), arm.terminator);
-        self.editor.copy_debug_records(arm.terminator, exit, |value| value);
-        let operands = self.operands_given(known, arm.terminator);
-        match self.editor.exit_target(arm.terminator) == Some(second) {
-            true => self.editor.append_values(exit, &operands[1..]),
-            false => self.editor.rewrite(exit, self.editor[arm.terminator].op, &operands, &[]),
+        self.editor.copy_debug_records(arm.terminator, exit);
+        let operands = known.all(self.editor.values(arm.terminator));
+        if self.editor.exit_target(arm.terminator) == Some(second) {
+            self.editor.append_values(exit, &operands[1..]);
+        } else {
+            self.editor.rewrite(exit, self.editor[arm.terminator].op, &operands, &[]);
         }
     }
 
     fn move_whole(&mut self, known: &Substitution, exit: Value, second: Value, results: &[Value]) {
         self.move_code(known, exit, second, self.structure.end(second).next());
-        let inner: Values =
-            results.iter().map(|&result| self.editor.insert(exit, self.editor[result], &[], &[])).collect();
+        let inner: Values = results.iter().map(|&result| self.editor.insert_copy(exit, result, &[])).collect();
         self.editor.append_values(exit, &inner);
     }
 }

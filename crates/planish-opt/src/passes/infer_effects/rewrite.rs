@@ -13,13 +13,12 @@ pub fn apply(module: &mut Module, calls: &CallGraph, signatures: &[Option<Signat
     // Callees come first, so a call finds its function's new type.
     for &index in &calls.order {
         let (id, body) = (functions[index].id, &mut functions[index].body);
-        let (original, mut editor) = (body.iter(), Editor::new(body));
+        let (call_sites, mut editor) = (body.find_all(Op::FunctionCall), Editor::new(body));
         if let Some(signature) = &signatures[index] {
             change_function(globals, &mut editor, id, signature);
         }
-        for call in original {
-            let callee =
-                (editor[call].op == Op::FunctionCall).then(|| globals.function_index(editor.values(call)[0])).flatten();
+        for call in call_sites {
+            let callee = globals.function_index(editor.values(call)[0]);
             if let Some(signature) = callee.and_then(|callee| signatures[callee].as_ref()) {
                 change_call(globals, &mut editor, call, signature);
             }
@@ -39,7 +38,7 @@ fn empty_unreached(functions: &mut [Function], calls: &CallGraph) {
     let mut is_reached = vec![false; functions.len()];
     calls.order.iter().for_each(|&index| is_reached[index] = true);
     for (function, _) in functions.iter_mut().zip(is_reached).filter(|(f, is_reached)| !is_reached && f.is_defined()) {
-        function.body.truncate(Value::local(function.params().len()));
+        function.body.truncate(function.body.after_function_params());
         function.body.push(Inst::untyped(Op::Unreachable), &[], &[]);
     }
 }
@@ -65,7 +64,7 @@ fn change_function(globals: &mut Globals, editor: &mut Editor, id: Value, signat
         editor.move_run(pointer, pointer, start);
         editor.rewrite(pointer, Op::Variable, &[], &[StorageClass::Function]);
         editor.inst_mut(pointer).decorations = precision;
-        editor.insert(start, Inst::untyped(Op::Store), &[pointer, value], &[]);
+        editor.before(start).store(pointer, value);
     }
 
     let old = signature.keeps_result.then_some(globals[id].ty);
@@ -81,14 +80,10 @@ fn change_function(globals: &mut Globals, editor: &mut Editor, id: Value, signat
     for at in original {
         if matches!(editor[at].op, Op::Return | Op::ReturnValue) {
             let mut results: Values = editor.values(at).iter().copied().filter(|_| signature.keeps_result).collect();
-            results.extend(
-                signature
-                    .outputs()
-                    .map(|(index, ty)| editor.insert(at, Inst::new(Op::Load, ty), &[Value::local(index)], &[])),
-            );
+            let mut b = editor.before(at);
+            results.extend(signature.outputs().map(|(index, _)| b.load(globals, Value::local(index))));
             if results.len() > 1 {
-                results =
-                    Values::from_elem(editor.insert(at, Inst::new(Op::CompositeConstruct, returned), &results, &[]), 1);
+                results = Values::from_elem(b.construct(returned, &results), 1);
             }
             editor.rewrite(at, if results.is_empty() { Op::Return } else { Op::ReturnValue }, &results, &[]);
         }
@@ -101,7 +96,7 @@ fn change_call(globals: &Globals, editor: &mut Editor, call: Value, signature: &
     for (&argument, &fate) in operands[1..].iter().zip(&signature.params) {
         match fate {
             Fate::Kept => values.push(argument),
-            Fate::Copied { ty, .. } => values.push(editor.insert(call, Inst::new(Op::Load, ty), &[argument], &[])),
+            Fate::Copied { .. } => values.push(editor.before(call).load(globals, argument)),
             Fate::Unused | Fate::Constant(_) => {}
         }
     }
@@ -114,7 +109,7 @@ fn change_call(globals: &Globals, editor: &mut Editor, call: Value, signature: &
     };
     for ((param, ty), index) in signature.outputs().zip(usize::from(signature.keeps_result)..) {
         let output = part(editor, Inst::new(Op::CompositeExtract, ty), index);
-        editor.insert(call, Inst::untyped(Op::Store), &[operands[1 + param], output], &[]);
+        editor.before(call).store(operands[1 + param], output);
     }
     let result = if signature.keeps_result { part(editor, old.with_op(Op::CompositeExtract), 0) } else { new };
     editor.replace(call, result);

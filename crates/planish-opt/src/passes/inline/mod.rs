@@ -16,7 +16,7 @@
 mod fully;
 mod scopes;
 
-use planish_ir::{Code, DebugRecord, Decorations, Inst, Marks, Op, Role, Shape, Value};
+use planish_ir::{Builder, Code, Decorations, Inst, Marks, Op, Origin, Remap, Role, Shape, Value};
 use planish_spec::FunctionControl;
 
 use crate::analysis::calls::{MAX_DEPTH, can_inline, returns_early};
@@ -35,10 +35,13 @@ const OVERHEAD: usize = 3;
 /// A body that is being copied.
 struct Frame<'a> {
     code: &'a Code,
+    /// The next instruction to copy.
     at: Value,
-    map: Vec<Value>,
+    map: Remap,
     /// What its returns leave, if it is a callee that needs a block.
     block: Option<Value>,
+    /// What it returns, if it needs no block.
+    result: Option<Value>,
 }
 
 pub fn run(cx: &mut Context, body: &mut Code, _: &Analyses) -> bool {
@@ -56,69 +59,71 @@ fn expand(cx: &mut Context, body: &mut Code, is_chosen: impl Fn(&Context, usize,
     if !body.find_all(Op::FunctionCall).any(|at| callee(body, at, 0).is_some()) {
         return false;
     }
-    let mut out = Code::with_capacity(body.len() * 2);
+    let mut out = Builder::with_capacity(body.len() * 2);
     let mut callers: Vec<Frame> = Vec::new();
-    let mut frame = Frame { code: body, at: Value::local(0), map: Vec::with_capacity(body.len()), block: None };
-    let mut boundaries = Vec::new();
-    let (mut depth, mut returned) = (0, Value::NONE);
+    let mut frame = Frame { code: body, at: body.start(), map: Remap::of(body), block: None, result: None };
+    let (mut boundaries, mut depth) = (Vec::new(), 0);
     loop {
-        let (code, at) = (frame.code, frame.at);
+        // Copy up to the next call that is inlined, or the next return of a callee.
+        let (code, mut inlined) = (frame.code, None);
+        let mut is_special = |at: Value| match code[at].op {
+            Op::FunctionCall => {
+                inlined = callee(code, at, depth + out.depth());
+                inlined.is_some()
+            }
+            Op::Return | Op::ReturnValue => !callers.is_empty(),
+            op => {
+                depth = depth + usize::from(Role::of(op) == Role::Opener) - usize::from(op == Op::End);
+                false
+            }
+        };
+        let at = frame.at.until(code.end()).find(|&at| is_special(at)).unwrap_or(code.end());
+        out.clone_region(code, frame.at..at, &mut frame.map);
+        frame.at = at.next();
+
         if at == code.end() {
             let Some(caller) = callers.pop() else { break };
-            let call = caller.code[caller.at];
-            boundaries.push(Boundary::at_end_of(&out, None));
-            if frame.block.is_some() {
-                depth -= 1;
-                out.push(Inst::untyped(Op::End), &[], &[]);
-                if cx.globals.shape(call.ty) != Shape::Void {
-                    returned = out.push(Inst::new(Op::Param, call.ty), &[], &[]);
+            let Frame { block, mut result, .. } = std::mem::replace(&mut frame, caller);
+            let call = frame.at.previous();
+            boundaries.push(Boundary::at_end_of(&out.body, None));
+            if block.is_some() {
+                out.close();
+                if cx.globals.shape(frame.code[call].ty) != Shape::Void {
+                    result = Some(out.param(frame.code[call].ty));
                 }
             }
-            frame = caller;
-            frame.map.push(keep_non_uniform(cx, &mut out, call, returned));
-            frame.at = frame.at.next();
+            if let Some(result) = result {
+                frame.map.set(call, keep_non_uniform(cx, &mut out.body, frame.code[call], result));
+            }
             continue;
         }
-        if callers.is_empty() || code.debug_records.len() <= DebugRecord::most_copied_with(code.len()) {
-            out.carry_debug_records(code, at, &frame.map);
-        }
-        let op = code[at].op;
-        let mapped = |value: &Value| if value.is_local() { frame.map[value.index()] } else { *value };
-        if op == Op::FunctionCall
-            && let Some(callee) = callee(code, at, depth)
-        {
-            let mut map = Vec::with_capacity(callee.len());
-            let arguments = callee.insts().iter().zip(&code.values(at)[1..]);
-            map.extend(arguments.map(|(param, argument)| keep_non_uniform(cx, &mut out, *param, mapped(argument))));
-            let block = returns_early(cx.view(callee)).then(|| out.push(Inst::untyped(Op::Block), &[], &[]));
-            depth += usize::from(block.is_some());
-            boundaries.push(Boundary::at_end_of(&out, Some(code[at].origin)));
-            callers
-                .push(std::mem::replace(&mut frame, Frame { code: callee, at: Value::local(map.len()), map, block }));
-            continue;
-        }
-        let copy = if matches!(op, Op::Return | Op::ReturnValue) && !callers.is_empty() {
-            let results = code.values(at).iter().map(mapped);
-            returned = results.clone().next().unwrap_or(Value::NONE);
-            let exit = Inst::untyped(Op::Exit).at(code[at].origin);
-            frame.block.map_or(Value::NONE, |block| out.push_from(exit, [block].into_iter().chain(results), &[]))
+        out.clone_debug_records(code, at, &frame.map);
+        let operands = frame.map.all(code.values(at));
+        if let Some(callee) = inlined {
+            let mut map = Remap::for_duplicate(callee, callee.start()..callee.end());
+            for (param, &argument) in callee.function_params().zip(&operands[1..]) {
+                map.set(param, keep_non_uniform(cx, &mut out.body, callee[param], argument));
+            }
+            let block = returns_early(cx.view(callee)).then(|| out.block());
+            boundaries.push(Boundary::at_end_of(&out.body, Some(code[at].origin)));
+            let entered = Frame { code: callee, at: callee.after_function_params(), map, block, result: None };
+            callers.push(std::mem::replace(&mut frame, entered));
+        } else if let Some(block) = frame.block {
+            out.origin = code[at].origin;
+            out.jump(Op::Exit, block, operands);
+            out.origin = Origin::NONE;
         } else {
-            depth = depth + usize::from(Role::of(op) == Role::Opener) - usize::from(op == Op::End);
-            out.push_mapped(code, at, &frame.map)
-        };
-        frame.map.push(copy);
-        frame.at = at.next();
+            frame.result = operands.first().copied();
+        }
     }
-    scopes::mark_inlined(cx.globals, &mut out, &boundaries);
-    *body = out;
+    scopes::mark_inlined(cx.globals, &mut out.body, &boundaries);
+    *body = out.body;
     true
 }
 
 /// `value`, about to stand for a parameter or a call, with the `NonUniform` that that had.
 fn keep_non_uniform(cx: &Context, out: &mut Code, replaced: Inst, value: Value) -> Value {
-    if cx.globals.notes.marks(replaced.decorations).contains(Marks::NON_UNIFORM)
-        && cx.globals.shape(replaced.ty) != Shape::Void
-    {
+    if cx.globals.notes.marks(replaced.decorations).contains(Marks::NON_UNIFORM) {
         return out.push(Inst::new(Op::CopyObject, replaced.ty).decorated(Decorations::NON_UNIFORM), &[value], &[]);
     }
     value

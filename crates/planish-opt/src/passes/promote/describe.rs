@@ -57,7 +57,7 @@ impl Rewriter<'_> {
             }
             Some(table) => self.out.body.describe(Subject::Value(self.current[table.root]), about, scope),
             None => {
-                let subject = record.mapped(self.body, |old| self.map[old.index()]).subject;
+                let subject = record.mapped(self.body, |old| self.map.find(old)).subject;
                 self.out.body.describe(subject, about, scope);
             }
         }
@@ -90,7 +90,7 @@ impl Rewriter<'_> {
 
     /// Starts to follow a variable under one more name, and says where its parts are by now.
     fn name(&mut self, root: NodeId, name: Name, is_current: bool) {
-        if self.names.slots > self.slots.nodes.len() + DebugRecord::most_copied_with(self.body.len()) {
+        if self.names.slots > self.slots.nodes.len() + DebugRecord::limit_for(self.body.len()) {
             return;
         }
         self.end_names(root, name.scope);
@@ -151,7 +151,7 @@ impl Rewriter<'_> {
                 self.describe(slot, &[], Subject::Value(self.current[slot]), Note::NONE);
             } else {
                 let names = self.names.of.get(&self.slots.nodes[slot].variable).map_or(0, SmallVec::len);
-                unread.join(marker, slot, self.map[marker.index()], first..first + names);
+                unread.join(marker, slot, self.map.get(marker), first..first + names);
                 self.describe(slot, &[], Subject::Lost(self.slots.nodes[slot].ty), Note::NONE);
             }
         }

@@ -17,7 +17,9 @@ mod joins;
 mod slots;
 mod unread;
 
-use planish_ir::{Builder, Code, Decorations, Globals, Inst, Marks, Op, Role, Structure, Type, Value, Values, View};
+use planish_ir::{
+    Builder, Code, Decorations, Globals, Inst, Marks, Op, Remap, Role, Structure, Type, Value, Values, View,
+};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
 
@@ -37,7 +39,7 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
         slots: &slots,
         joins: &joins,
         out: Builder::with_capacity(body.len() + body.len() / 8),
-        map: Vec::with_capacity(body.len()),
+        map: Remap::of(body),
         current: vec![Value::NONE; slots.nodes.len()],
         saved: Vec::new(),
         open: Vec::with_capacity(analyses.structure.depth),
@@ -59,7 +61,7 @@ struct Rewriter<'a> {
     slots: &'a Slots,
     joins: &'a Joins,
     out: Builder,
-    map: Vec<Value>,
+    map: Remap,
     /// The value of each register, or `NONE` while it is undefined. For a node in memory, its variable.
     current: Vec<Value>,
     /// For each open construct, the values that its slots had on entry.
@@ -78,28 +80,26 @@ impl Rewriter<'_> {
         }
         self.declare_outer_variables();
         self.name_privates();
-        while self.map.len() < body.len() {
-            let at = Value::local(self.map.len());
+        let mut at = body.after_function_params();
+        while at != body.end() {
             self.carry_debug_records(at);
             match body.role(at) {
                 Role::Plain => self.instruction(at),
                 Role::Jump => self.jump(at),
-                Role::Opener | Role::Divider | Role::End => self.marker(at),
-                Role::Param | Role::Leave => drop(self.copy(at)),
+                Role::Opener | Role::Divider | Role::End => {
+                    self.marker(at);
+                    at = body.skip_params(at);
+                    continue;
+                }
+                Role::Param | Role::Leave => self.copy(at),
             }
+            at = at.next();
         }
     }
 
     #[inline]
-    fn copy(&mut self, at: Value) -> Value {
-        let copy = self.out.body.push_mapped(self.body, at, &self.map);
-        self.map.push(copy);
-        copy
-    }
-
-    #[inline]
-    fn mapped(&self, value: Value) -> Value {
-        value.mapped(&self.map)
+    fn copy(&mut self, at: Value) {
+        self.out.clone_inst(self.body, at, &mut self.map);
     }
 
     /// Private variables start with the function. So do constant tables, of which equal ones are one.
@@ -150,32 +150,30 @@ impl Rewriter<'_> {
         let (body, slots) = (self.body, self.slots);
         let (inst, values) = (body[at], body.values(at));
         self.out.origin = inst.origin;
-        let result = match (inst.op, slots.variable_of(at)) {
-            (Op::Variable, Some(variable)) if variable.is_split => {
-                self.declare(variable.root);
-                Value::NONE
-            }
-            (_, Some(_)) => Value::NONE,
+        match (inst.op, slots.variable_of(at)) {
+            (Op::Variable, Some(variable)) if variable.is_split => self.declare(variable.root),
+            (_, Some(_)) => {}
             (Op::Load, _) if slots.variable_of(values[0]).is_some() => {
                 self.out.origin = self.globals.notes.location_of(inst.origin);
-                let loaded = self.load(values[0], inst);
-                let is_non_uniform = self.globals.notes.marks(inst.decorations).contains(Marks::NON_UNIFORM);
-                if is_non_uniform { self.out.body.push(inst.with_op(Op::CopyObject), &[loaded], &[]) } else { loaded }
+                let mut loaded = self.load(values[0], inst);
+                if self.globals.notes.marks(inst.decorations).contains(Marks::NON_UNIFORM) {
+                    loaded = self.out.body.push(inst.with_op(Op::CopyObject), &[loaded], &[]);
+                }
+                self.map.set(at, loaded);
             }
-            (Op::Store, _) if slots.variable_of(values[0]).is_some() => self.store(values[0], self.mapped(values[1])),
+            (Op::Store, _) if slots.variable_of(values[0]).is_some() => self.store(values[0], self.map.get(values[1])),
             (Op::CopyMemory, _) if values.iter().any(|&pointer| slots.variable_of(pointer).is_some()) => {
                 let ty = View::new(self.globals, body).ty(values[1]);
                 let loaded = self.load(values[1], Inst::new(Op::Load, self.globals.pointee(ty).unwrap_or(ty)));
-                self.store(values[0], loaded)
+                self.store(values[0], loaded);
             }
-            _ => self.out.body.push_mapped(body, at, &self.map),
-        };
-        self.map.push(result);
+            _ => self.copy(at),
+        }
     }
 
     fn load(&mut self, pointer: Value, load: Inst) -> Value {
         let Some((node, rest)) = self.slots.locate(self.globals, self.body, pointer) else {
-            return self.out.compute(Op::Load, load.ty, &[self.mapped(pointer)], &[]);
+            return self.out.compute(Op::Load, load.ty, &[self.map.get(pointer)], &[]);
         };
         if self.slots.nodes[node].kind == Kind::Memory {
             let address = self.address(node, &rest, load.ty);
@@ -186,24 +184,24 @@ impl Rewriter<'_> {
             Some(path) if path.is_empty() => whole,
             Some(path) => self.out.compute(Op::CompositeExtract, load.ty, &[whole], &path),
             None if self.slots.nodes[node].kind == Kind::Register => {
-                self.out.compute(Op::VectorExtractDynamic, load.ty, &[whole, self.mapped(rest[0])], &[])
+                self.out.compute(Op::VectorExtractDynamic, load.ty, &[whole, self.map.get(rest[0])], &[])
             }
-            None => self.choose(whole, self.mapped(rest[0]), load.ty),
+            None => self.choose(whole, self.map.get(rest[0])),
         }
     }
 
     /// `array[index]`, where the index is 0 or 1.
-    fn choose(&mut self, array: Value, index: Value, ty: Type) -> Value {
-        let index_type = View::new(self.globals, &self.out.body).ty(index);
-        let (zero, bool) = (self.globals.constant(index_type, 0), self.globals.bool_type());
-        let is_first = self.out.compute(Op::IEqual, bool, &[index, zero], &[]);
-        let [first, second] = [0, 1].map(|member| self.out.compute(Op::CompositeExtract, ty, &[array], &[member]));
-        self.out.compute(Op::Select, ty, &[is_first, first, second], &[])
+    fn choose(&mut self, array: Value, index: Value) -> Value {
+        let zero = self.globals.constant(View::new(self.globals, &self.out.body).ty(index), 0);
+        let is_first = self.out.compare(self.globals, Op::IEqual, index, zero);
+        let [first, second] = [0, 1].map(|member| self.out.extract(self.globals, array, &[member]));
+        self.out.select(self.globals, is_first, first, second)
     }
 
-    fn store(&mut self, pointer: Value, value: Value) -> Value {
+    fn store(&mut self, pointer: Value, value: Value) {
         let Some((node, rest)) = self.slots.locate(self.globals, self.body, pointer) else {
-            return self.out.store(self.mapped(pointer), value);
+            self.out.store(self.map.get(pointer), value);
+            return;
         };
         let (kind, ty) = (self.slots.nodes[node].kind, self.slots.nodes[node].ty);
         if self.slots.variables[self.slots.nodes[node].variable].table.is_some() {
@@ -218,13 +216,12 @@ impl Rewriter<'_> {
             let path = self.constant_path(&rest);
             self.current[node] = match &path {
                 Some(path) => self.out.compute(Op::CompositeInsert, ty, &[value, whole], path),
-                None => self.out.compute(Op::VectorInsertDynamic, ty, &[whole, value, self.mapped(rest[0])], &[]),
+                None => self.out.compute(Op::VectorInsertDynamic, ty, &[whole, value, self.map.get(rest[0])], &[]),
             };
             // The part often outlives the insert.
             let (path, known) = path.map_or((Default::default(), self.current[node]), |path| (path, value));
             self.describe_store(node, &path, known);
         }
-        Value::NONE
     }
 
     fn constant_path(&self, indices: &[Value]) -> Option<smallvec::SmallVec<[u32; 4]>> {
@@ -236,7 +233,7 @@ impl Rewriter<'_> {
             return self.current[node];
         }
         let operands: Values =
-            [self.current[node]].into_iter().chain(indices.iter().map(|&index| self.mapped(index))).collect();
+            [self.current[node]].into_iter().chain(indices.iter().map(|&index| self.map.get(index))).collect();
         let ty = self.globals.pointer_type(StorageClass::Function, pointee);
         self.out.compute(Op::AccessChain, ty, &operands, &[])
     }
@@ -249,7 +246,7 @@ impl Rewriter<'_> {
             Kind::Memory => self.out.compute(Op::Load, ty, &[self.current[node]], &[]),
             Kind::Split => {
                 let members: Values = self.slots.children(node).map(|child| self.read(child)).collect();
-                self.out.compute(Op::CompositeConstruct, ty, &members, &[])
+                self.out.construct(ty, &members)
             }
         }
     }
@@ -260,10 +257,12 @@ impl Rewriter<'_> {
                 self.current[node] = value;
                 self.describe_store(node, &[], value);
             }
-            Kind::Memory => drop(self.out.store(self.current[node], value)),
+            Kind::Memory => {
+                self.out.store(self.current[node], value);
+            }
             Kind::Split => {
                 for (child, index) in self.slots.children(node).zip(0..) {
-                    let member = self.out.compute(Op::CompositeExtract, self.slots.nodes[child].ty, &[value], &[index]);
+                    let member = self.out.extract(self.globals, value, &[index]);
                     self.write(child, member);
                 }
             }
@@ -272,11 +271,11 @@ impl Rewriter<'_> {
 
     /// Copies `at`, and adds to its operands the slots that the `Param`s after `marker` will have.
     fn copy_with_slots(&mut self, at: Value, construct: Value, marker: Value) {
-        let mut values: Values = self.body.values(at).iter().map(|&value| self.mapped(value)).collect();
+        let mut values = self.map.all(self.body.values(at));
         for slot in self.joins.carried(self.slots, construct, marker) {
             values.push(self.read(slot));
         }
-        self.map.push(self.out.body.push(self.body[at], &values, self.body.literals(at)));
+        self.map.set(at, self.out.body.push(self.body[at], &values, self.body.literals(at)));
         self.describe_edge(construct, marker);
     }
 
@@ -295,17 +294,22 @@ impl Rewriter<'_> {
         let construct = self.open[self.open.len() - 1];
         let changed = self.joins.changed(construct);
         let entry = self.saved.len() - changed.len();
-        changed.iter().zip(&self.saved[entry..]).for_each(|(&slot, &value)| self.current[slot] = value);
+        for (&slot, &value) in changed.iter().zip(&self.saved[entry..]) {
+            self.current[slot] = value;
+        }
         if let Some(unread) = &mut self.unread {
             unread.pass(body.role(at), changed);
         }
 
         let merges = op == Op::Loop || (op == Op::Case && body[at.previous()].op == Op::Fallthrough);
-        match merges {
-            true => self.copy_with_slots(at, construct, at),
-            false => drop(self.copy(at)),
+        if merges {
+            self.copy_with_slots(at, construct, at);
+        } else {
+            self.copy(at);
         }
-        body.params(at).for_each(|param| _ = self.copy(param));
+        for param in body.params(at) {
+            self.copy(param);
+        }
         if merges || op == Op::End {
             for slot in self.joins.carried(self.slots, construct, at) {
                 let param = self.stand_in(slot, Op::Param, self.slots.nodes[slot].ty);

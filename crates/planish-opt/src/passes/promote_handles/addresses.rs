@@ -20,10 +20,8 @@ pub fn take_by_value(globals: &Globals, body: &mut Code) {
     for at in editor.iter() {
         let Some(&pointer) = editor.values(at).first().filter(|_| needs_address(editor[at].op)) else { continue };
         let ty = View::new(globals, &editor).ty(pointer);
-        if let (Some(StorageClass::Function | StorageClass::Private), Some(pointee)) =
-            (globals.storage_class(ty), globals.pointee(ty))
-        {
-            let copy = editor.insert(at, Inst::new(Op::Load, pointee), &[pointer], &[]);
+        if matches!(globals.storage_class(ty), Some(StorageClass::Function | StorageClass::Private)) {
+            let copy = editor.before(at).load(globals, pointer);
             editor.set_operand(at, 0, copy);
         }
     }
@@ -56,13 +54,18 @@ fn address_of(globals: &mut Globals, editor: &mut Editor, value: Value, class: u
         marks |= view.marks(whole);
         match view.op(whole) {
             Op::CopyObject => {}
-            Op::CompositeExtract => drop(path.splice(..0, view.literals(whole).iter().copied())),
+            Op::CompositeExtract => path = [view.literals(whole), &path].concat(),
             _ => break,
         }
         whole = editor.resolve(view.values(whole)[0]);
     }
-    let pointer = (view.op(whole) == Op::Load).then(|| editor.resolve(view.values(whole)[0]))?;
-    (globals.storage_class(view.ty(pointer)) == Some(class)).then_some(())?;
+    if view.op(whole) != Op::Load {
+        return None;
+    }
+    let pointer = editor.resolve(view.values(whole)[0]);
+    if globals.storage_class(view.ty(pointer)) != Some(class) {
+        return None;
+    }
     if path.is_empty() {
         return Some(pointer);
     }

@@ -4,7 +4,7 @@
 //! access to the same descriptor, that access is made again in place of each. A struct or an array is split
 //! into its members, which then form webs of their own.
 
-use planish_ir::{Code, Editor, Globals, Inst, Op, Structure, Value, Values, View};
+use planish_ir::{Code, Editor, Globals, Op, Structure, Value, Values, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
 
@@ -130,8 +130,10 @@ fn remake(view: View, structure: &Structure, join: Value, mut access: Value) -> 
     let is_at_hand = |&value: &Value| value.precedes(construct) && structure.is_visible(value, construct);
     let mut steps = Values::new();
     while !is_at_hand(&access) {
-        (is_repeatable(view, access) && steps.len() < MAX_STEPS && view.values(access)[1..].iter().all(is_at_hand))
-            .then_some(())?;
+        if !is_repeatable(view, access) || steps.len() == MAX_STEPS || !view.values(access)[1..].iter().all(is_at_hand)
+        {
+            return None;
+        }
         steps.insert(0, access);
         access = view.values(access)[0];
     }
@@ -147,7 +149,7 @@ fn rewrite(
     fates: &FxHashMap<Value, Fate>,
 ) {
     let (params, following): (Values, Value) = (editor.params(marker).collect(), editor.after_params(marker));
-    let members = |ty, count: u32| (0..count).filter_map(move |index| Some((index, globals.member_type(ty, index)?)));
+
     for (edge, first) in structure.edges(editor, marker).collect::<Vec<_>>() {
         let before = if editor[edge].op == Op::Case { structure.construct(edge) } else { edge };
         let old = Values::from_slice(editor.values(edge));
@@ -156,9 +158,9 @@ fn rewrite(
             match fates.get(&param) {
                 None => values.push(argument),
                 Some(Fate::Remade(..)) => {}
-                Some(&Fate::Split(count)) => values.extend(members(editor[param].ty, count).map(|(index, ty)| {
-                    editor.insert(before, Inst::new(Op::CompositeExtract, ty), &[argument], &[index])
-                })),
+                Some(&Fate::Split(count)) => {
+                    values.extend((0..count).map(|index| editor.before(before).extract(globals, argument, &[index])))
+                }
             }
         }
         editor.set_values(edge, &values);
@@ -168,14 +170,14 @@ fn rewrite(
         let replacement = match fates.get(&param) {
             None => continue,
             Some(Fate::Remade(start, steps)) => steps.iter().fold(*start, |base, &step| {
-                let (mut operands, literals) = (editor.operands(step), editor.literals(step).to_vec());
+                let mut operands = editor.operands(step);
                 operands[0] = base;
-                editor.insert(following, editor[step], &operands, &literals)
+                editor.insert_copy(following, step, &operands)
             }),
             Some(&Fate::Split(count)) => {
-                let part = |(_, ty)| editor.insert(param, Inst::new(Op::Param, ty).at(origin), &[], &[]);
-                let parts: Values = members(ty, count).map(part).collect();
-                editor.insert(following, Inst::new(Op::CompositeConstruct, ty), &parts, &[])
+                let types = (0..count).filter_map(|index| globals.member_type(ty, index));
+                let parts: Values = types.map(|member| editor.before(param).at(origin).param(member)).collect();
+                editor.before(following).construct(ty, &parts)
             }
         };
         editor.replace(param, replacement);

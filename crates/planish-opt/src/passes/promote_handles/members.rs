@@ -3,7 +3,7 @@
 //! `promote` leaves a variable whole if any part of it must stay in memory, as a ray query or the target of
 //! `Modf` must. Once apart from those, the handles can be promoted.
 
-use planish_ir::{Code, Editor, Inst, Marks, Op, Role, Shape, Type, Value, Values, View};
+use planish_ir::{Code, Editor, Marks, Op, Role, Shape, Type, Value, Values, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
 
@@ -14,43 +14,40 @@ use crate::context::Context;
 /// Splits by one level each variable whose members and whole accesses fit in `room`. Returns whether there was any.
 pub fn split(cx: &mut Context, body: &mut Code, room: &mut usize) -> bool {
     let chosen = choose(cx.view(body), &cx.owned_privates(body), room);
-    let (globals, first) = (&mut *cx.globals, Value::local(body.function_params().len()));
+    let (globals, first) = (&mut *cx.globals, body.after_function_params());
     let mut editor = Editor::new(body);
-    let old_end = editor.end();
-    let mut parts: FxHashMap<Value, Vec<(Value, Type)>> = FxHashMap::default();
+    let original = editor.iter();
+    let mut parts: FxHashMap<Value, Values> = FxHashMap::default();
     for (variable, ty) in chosen {
         let origin = View::new(globals, &editor).inst(variable).origin;
         let (origin, before) = (globals.notes.name_of(origin), if variable.is_local() { variable } else { first });
         let members = Values::from_slice(globals.values(ty.0));
-        let declare = |&member: &Value| {
-            let inst = Inst::new(Op::Variable, globals.pointer_type(StorageClass::Function, Type(member))).at(origin);
-            (editor.insert(before, inst, &[], &[StorageClass::Function]), Type(member))
-        };
-        parts.insert(variable, members.iter().map(declare).collect());
+        let mut b = editor.before(before).at(origin);
+        parts.insert(variable, members.iter().map(|&member| b.variable(globals, Type(member))).collect());
     }
-    for at in Value::local(0).until(old_end) {
+    for at in original {
         let (inst, mut operands) = (editor[at], Values::from_slice(editor.values(at)));
         let Some(parts) = operands.first().and_then(|variable| parts.get(variable)) else {
             follow_class(globals, &mut editor, at);
             continue;
         };
-        let plain = |op: Op, ty: Type| Inst::new(op, ty).at(inst.origin);
+
         match inst.op {
             Op::Load => {
-                let load = |&(part, ty): &(Value, Type)| editor.insert(at, Inst::new(Op::Load, ty), &[part], &[]);
-                let members: Values = parts.iter().map(load).collect();
+                let members: Values = parts.iter().map(|&part| editor.before(at).load(globals, part)).collect();
                 editor.rewrite(at, Op::CompositeConstruct, &members, &[]);
             }
             Op::Store => {
-                for (&(part, ty), index) in parts.iter().zip(0..) {
-                    let member = editor.insert(at, plain(Op::CompositeExtract, ty), &[operands[1]], &[index]);
-                    editor.insert(at, plain(Op::Store, Type::NONE), &[part, member], &[]);
+                let mut b = editor.before(at).at(inst.origin);
+                for (&part, index) in parts.iter().zip(0..) {
+                    let member = b.extract(globals, operands[1], &[index]);
+                    b.store(part, member);
                 }
                 editor.remove(at);
             }
             _ => {
                 let member = globals.as_int(operands.remove(1)).unwrap_or(0);
-                operands[0] = parts[member as usize].0;
+                operands[0] = parts[member as usize];
                 editor.set_values(at, &operands);
                 follow_class(globals, &mut editor, at);
             }
@@ -84,7 +81,9 @@ fn choose(view: View, privates: &[Value], room: &mut usize) -> Vec<(Value, Type)
                 _ if operand.is_local() && passes_on(view, at, position) && is_private(*operand) => {
                     copies.remove(&view.place(*operand).root);
                 }
-                _ => drop(copies.remove(operand)),
+                _ => {
+                    copies.remove(operand);
+                }
             }
         }
     }

@@ -6,7 +6,7 @@
 //! - a `Loop` that never repeats is a `Block`;
 //! - code that nothing reaches is dropped, and so are parameters and results that say nothing new.
 
-use planish_ir::{Code, Inst, Op, Region, Role, Shape, Structure, Value, Values, View};
+use planish_ir::{Code, Inst, Op, Region, Remap, Role, Shape, Structure, Value, Values, View};
 use smallvec::SmallVec;
 
 use super::emitter::Emitter;
@@ -20,7 +20,7 @@ pub struct Walk<'a> {
     old: &'a Code,
     structure: &'a Structure,
     /// The new value of each old one. For a construct, its position in `frames`.
-    map: Vec<Value>,
+    map: Remap,
     frames: Vec<Frame>,
     operands: Vec<Value>,
     found_invariant: bool,
@@ -62,7 +62,7 @@ impl<'a> Walk<'a> {
             emitter,
             old,
             structure,
-            map: vec![Value::NONE; old.len()],
+            map: Remap::of(old),
             frames: Vec::with_capacity(structure.depth),
             operands: Vec::with_capacity(16),
             found_invariant: false,
@@ -82,15 +82,6 @@ impl<'a> Walk<'a> {
         Outcome { body: self.emitter.out, changed, found_invariant: self.found_invariant }
     }
 
-    #[inline]
-    fn mapped(&self, value: Value) -> Value {
-        if value.is_local() { self.map[value.index()] } else { value }
-    }
-
-    fn all_mapped(&self, values: &[Value]) -> Values {
-        values.iter().map(|&value| self.mapped(value)).collect()
-    }
-
     #[inline(always)]
     fn append(&mut self, inst: Inst, values: &[Value], literals: &[u32]) -> Value {
         self.emitter.append(inst, values, literals, Range::ANYTHING)
@@ -98,11 +89,7 @@ impl<'a> Walk<'a> {
 
     fn append_param(&mut self, param: Value, range: Option<Range>) {
         let range = range.unwrap_or_else(|| Range::of_type(self.emitter.globals, self.old[param].ty));
-        self.map[param.index()] = self.emitter.append(self.old[param], &[], &[], range);
-    }
-
-    fn bind_params(&mut self, marker: Value, values: &[Value]) {
-        self.old.params(marker).zip(values).for_each(|(param, &value)| self.map[param.index()] = value);
+        self.map.set(param, self.emitter.append(self.old[param], &[], &[], range));
     }
 
     /// Takes a run of plain instructions, and the one that follows it.
@@ -110,13 +97,13 @@ impl<'a> Walk<'a> {
         let old = self.old;
         loop {
             let inst = &old[at];
-            self.emitter.out.carry_debug_records(old, at, &self.map);
+            old.clone_debug_records(at, &self.map, &mut self.emitter.out);
             if Role::of(inst.op) != Role::Plain {
                 return self.visit_control(at);
             }
             let literals = old.literals_of(inst);
             // With the number of operands known, each copy of `emit` has no loop over them.
-            self.map[at.index()] = match *old.values_of(inst) {
+            let new = match *old.values_of(inst) {
                 [a] => {
                     let operands = &mut [self.operand(a)];
                     self.emitter.emit(inst, operands, literals)
@@ -130,13 +117,14 @@ impl<'a> Walk<'a> {
                     self.emitter.emit(inst, &mut self.operands, literals)
                 }
             };
+            self.map.set(at, new);
             at = at.next();
         }
     }
 
     #[inline(always)]
     fn operand(&mut self, old: Value) -> Value {
-        self.emitter.settled(self.mapped(old))
+        self.emitter.settled(self.map.get(old))
     }
 
     #[inline(always)]
@@ -176,7 +164,7 @@ impl<'a> Walk<'a> {
 
     #[inline(always)]
     fn push_frame(&mut self, construct: Value, opener: Option<Value>) -> &mut Frame {
-        self.map[construct.index()] = Value::local(self.frames.len());
+        self.map.set(construct, Value::local(self.frames.len()));
         self.frames.push(Frame {
             construct,
             opener,
@@ -205,7 +193,7 @@ impl<'a> Walk<'a> {
     }
 
     fn enter_as_block(&mut self, construct: Value, region: Region, arguments: &[Value]) -> Step {
-        self.bind_params(region.marker, arguments);
+        self.map.bind(self.old.params(region.marker), arguments);
         let first = self.old.skip_params(region.marker);
         let exit = match self.old[construct].op {
             // A run of cases that fall through must not go over the exits of those before it again.
@@ -234,8 +222,8 @@ impl<'a> Walk<'a> {
         let mut arms = self.structure.arms(construct);
         // The negation is looked for in the old body: in the new, it may have become a second comparison.
         let (condition, is_negated) = match View::new(self.emitter.globals, old).definition(old.values(construct)[0]) {
-            (Op::LogicalNot, &[inner]) => (self.mapped(inner), true),
-            _ => (self.mapped(old.values(construct)[0]), false),
+            (Op::LogicalNot, &[inner]) => (self.map.get(inner), true),
+            _ => (self.map.get(old.values(construct)[0]), false),
         };
         if is_negated {
             self.emitter.changed = true;
@@ -274,7 +262,7 @@ impl<'a> Walk<'a> {
 
     fn open_switch(&mut self, construct: Value) -> Step {
         let (old, structure) = (self.old, self.structure);
-        let selector = self.mapped(old.values(construct)[0]);
+        let selector = self.map.get(old.values(construct)[0]);
         let (range, ty) = (self.emitter.range(selector), self.emitter.ty(selector));
         let view = View::new(self.emitter.globals, old);
         let is_default = |case: &Region| old.literals(case.marker)[0] != 0;
@@ -297,7 +285,7 @@ impl<'a> Walk<'a> {
             None => (cases.len() == 1).then_some(default),
         };
         if let Some(case) = taken {
-            return self.open_as_block(construct, case, &self.all_mapped(old.values(case.marker)));
+            return self.open_as_block(construct, case, &self.map.all(old.values(case.marker)));
         }
         let opener = self.append(old[construct], &[selector], old.literals(construct));
         cases.reverse();
@@ -309,14 +297,14 @@ impl<'a> Walk<'a> {
 
     fn enter_case(&mut self, case: Region) -> Step {
         let (old, selector) = (self.old, self.top().selector);
-        let (initial, literals) = (self.all_mapped(old.values(case.marker)), old.literals(case.marker));
+        let (initial, literals) = (self.map.all(old.values(case.marker)), old.literals(case.marker));
         let is_fallen_into = self.emitter.out[self.emitter.out.end().previous()].op == Op::Fallthrough;
         self.append(old[case.marker], if is_fallen_into { &initial } else { &[] }, literals);
         self.emitter.open_region();
         if is_fallen_into {
             old.params(case.marker).for_each(|param| self.append_param(param, None));
         } else {
-            self.bind_params(case.marker, &initial);
+            self.map.bind(self.old.params(case.marker), &initial);
             let values = View::new(self.emitter.globals, old).case_values(case.marker, self.emitter.ty(selector));
             if let Some(range) = values.map(Range::exactly).reduce(Range::union).filter(|_| literals[0] == 0) {
                 self.emitter.facts.narrow(self.emitter.globals, selector, range);
@@ -327,7 +315,7 @@ impl<'a> Walk<'a> {
 
     fn open_loop(&mut self, construct: Value) -> Step {
         let (old, region) = (self.old, self.structure.region(construct));
-        let initial: Values = old.values(construct).iter().map(|&value| self.mapped(value)).collect();
+        let initial = self.map.all(old.values(construct));
         if old[region.terminator].op != Op::Next {
             return self.open_as_block(construct, region, &initial);
         }
@@ -348,29 +336,31 @@ impl<'a> Walk<'a> {
     fn settle_param(&mut self, marker: Value, param: Value, fate: Fate, range: Option<Range>) {
         match fate {
             Fate::Kept => self.append_param(param, range),
-            Fate::Is(value) => self.map[param.index()] = value,
-            Fate::Twin(index) => self.map[param.index()] = self.map[marker.index() + 1 + index],
+            Fate::Is(value) => self.map.set(param, value),
+            Fate::Twin(index) => self.map.set(param, self.map.get(Value::local(marker.index() + 1 + index))),
         }
     }
 
     fn jump(&mut self, at: Value) -> Step {
         let (old, inst) = (self.old, &self.old[at]);
         let (construct, arguments) = (old.values_of(inst)[0], &old.values_of(inst)[1..]);
-        let position = self.map[construct.index()].index();
+        let position = self.map.get(construct).index();
         let frame = &self.frames[position];
         if inst.op == Op::Fallthrough && frame.selector == Value::NONE {
-            return self.enter_as_block(construct, self.structure.region(at.next()), &self.all_mapped(arguments));
+            return self.enter_as_block(construct, self.structure.region(at.next()), &self.map.all(arguments));
         }
         let Some(opener) = frame.opener else {
             self.frames.pop();
             let end = self.structure.end(construct);
-            old.params(end).zip(arguments).for_each(|(result, &value)| self.map[result.index()] = self.mapped(value));
+            for (result, &value) in old.params(end).zip(arguments) {
+                self.map.set(result, self.map.get(value));
+            }
             return Some(old.skip_params(end));
         };
         self.operands.clear();
         self.operands.push(opener);
         for &argument in arguments {
-            let value = self.mapped(argument);
+            let value = self.map.get(argument);
             // A boolean that is known here lets a later test of it be threaded. A known integer would
             // only hide that all exits pass the same value.
             let settles = inst.op == Op::Exit
