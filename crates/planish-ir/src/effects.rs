@@ -1,12 +1,13 @@
-//! The one table of what instructions do besides computing a value. Every pass asks it, and
-//! whatever it does not list gets the worst answer.
+//! What an instruction does besides computing a value: its opcode's [`Effect`], applied to its operands.
+//! Every pass asks here.
 
 use std::ops::{BitOr, BitOrAssign};
 
 use bitflags::bitflags;
 use planish_spec::MemoryAccess;
 
-use crate::{Decorations, Inst, Marks, Memory, Op, Role, Shape, Value, View};
+use crate::opcodes::{self, Effect};
+use crate::{Decorations, Inst, Marks, Memory, Role, Shape, Value, View};
 
 bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,10 +55,27 @@ pub struct Summary {
 
 impl Effects {
     pub const NONE: Effects = Effects::hazards(Hazards::empty());
+    pub const TRAPS: Effects = Effects::hazards(Hazards::TRAPS);
+    pub const CONVERGENT: Effects = Effects::hazards(Hazards::CONVERGENT);
+    /// The active invocations run it together.
+    pub const COLLECTIVE: Effects = Effects::hazards(Hazards::CONVERGENT.union(Hazards::UNIQUE).union(Hazards::TRAPS));
+    /// It orders, and may read and write, all that other invocations can reach.
+    pub const SYNCHRONISES: Effects = Effects {
+        hazards: Effects::COLLECTIVE.hazards.union(Hazards::ORDERED),
+        reads: Memory::SHARED,
+        writes: Memory::SHARED,
+    };
+    const READS_CONSTANT: Effects = Effects { reads: Memory::CONSTANT, ..Effects::TRAPS };
     const WORST: Effects = Effects { hazards: Hazards::all(), reads: Memory::all(), writes: Memory::WRITABLE };
 
     pub const fn hazards(hazards: Hazards) -> Effects {
         Effects { hazards, reads: Memory::empty(), writes: Memory::empty() }
+    }
+
+    /// A read through a descriptor. If that may be one of an array, all the active invocations must choose the same.
+    #[inline]
+    pub fn reads_descriptor(may_be_in_array: bool) -> Effects {
+        if may_be_in_array { Effects::READS_CONSTANT | Effects::CONVERGENT } else { Effects::READS_CONSTANT }
     }
 
     /// The second literal of a `Foreign` instruction that has these effects.
@@ -129,61 +147,25 @@ impl BitOrAssign for Effects {
     }
 }
 
-const TRAPS: Effects = Effects::hazards(Hazards::TRAPS);
-const CONVERGENT: Effects = Effects::hazards(Hazards::CONVERGENT);
-const COLLECTIVE: Effects = Effects::hazards(Hazards::CONVERGENT.union(Hazards::UNIQUE).union(Hazards::TRAPS));
-const READS_CONSTANT: Effects = Effects { reads: Memory::CONSTANT, ..TRAPS };
-/// Orders, and may read and write, all that other invocations can reach.
-const SYNCHRONISES: Effects =
-    Effects { hazards: COLLECTIVE.hazards.union(Hazards::ORDERED), reads: Memory::SHARED, writes: Memory::SHARED };
-
-/// The instructions that have no effect at all. They are most of any shader, so they are looked up.
-#[inline(always)]
-fn is_arithmetic(op: Op) -> bool {
-    const RUNS: [(Op, Op); 9] = [
-        (Op::VectorShuffle, Op::Transpose),
-        (Op::ConvertSToF, Op::ConvertUToPtr),
-        (Op::Bitcast, Op::FMul),
-        (Op::FDiv, Op::FDiv),
-        (Op::FRem, Op::BitCount),
-        (Op::Round, Op::MatrixInverse),
-        (Op::ModfStruct, Op::Fma),
-        (Op::FrexpStruct, Op::FindUMsb),
-        (Op::NMin, Op::NClamp),
-    ];
-    static TABLE: [bool; 1 << 16] = {
-        let (mut table, mut run) = ([false; 1 << 16], 0);
-        while run < RUNS.len() {
-            let mut number = RUNS[run].0.0;
-            while number <= RUNS[run].1.0 {
-                table[number as usize] = true;
-                number += 1;
-            }
-            run += 1;
-        }
-        table
-    };
-    TABLE[usize::from(op.0)]
-}
-
 impl View<'_> {
     /// The effects of a local instruction. Jumps and the markers of constructs have none of their own.
     #[inline(always)]
     pub fn effects(self, at: Value) -> Effects {
         let inst = &self.body[at];
-        let mut effects = match inst.op {
-            op if is_arithmetic(op) => Effects::NONE,
-            // An index out of bounds is undefined even if nothing is accessed through the result.
-            Op::AccessChain => TRAPS,
-            Op::Load | Op::Store => self.effects_of_access(inst),
-            op => self.effects_of_opcode(at, op),
+        let mut effects = match opcodes::effect(inst.op) {
+            Effect::Pure => Effects::NONE,
+            Effect::Traps => Effects::TRAPS,
+            effect @ (Effect::Loads | Effect::Stores) => {
+                self.access(self.body.values_of(inst)[0], self.body.literals_of(inst), effect == Effect::Stores)
+            }
+            effect => self.apply(effect, at),
         };
         if inst.decorations != Decorations::NONE && self.marks(at).intersects(Marks::NO_WRAP | Marks::OTHER) {
             // The decoration may promise something that holds only where the instruction stands.
-            effects |= TRAPS;
+            effects |= Effects::TRAPS;
         }
         if self.globals.features.has_cooperative_types && self.is_cooperative(at) {
-            effects |= COLLECTIVE;
+            effects |= Effects::COLLECTIVE;
         }
         effects
     }
@@ -191,96 +173,42 @@ impl View<'_> {
     /// A quick test, which most of the instructions that have no effects pass, and no others.
     #[inline(always)]
     pub fn is_plainly_pure(self, inst: &Inst) -> bool {
-        is_arithmetic(inst.op) & (inst.decorations == Decorations::NONE) & !self.globals.features.has_cooperative_types
+        (opcodes::effect(inst.op) == Effect::Pure)
+            & (inst.decorations == Decorations::NONE)
+            & !self.globals.features.has_cooperative_types
     }
 
-    #[inline(always)]
-    fn effects_of_access(self, inst: &Inst) -> Effects {
-        self.access(self.body.values_of(inst)[0], self.body.literals_of(inst), inst.op == Op::Store)
-    }
-
-    fn effects_of_opcode(self, at: Value, op: Op) -> Effects {
-        let between = |first: Op, last: Op| (first..=last).contains(&op);
-        let values = || self.body.values(at);
-        // One of an array of descriptors must be the same for all the active invocations.
-        let reads_descriptor =
-            || if self.globals.features.has_descriptor_arrays { READS_CONSTANT | CONVERGENT } else { READS_CONSTANT };
-        match op {
-            Op::CopyLogical | Op::CompositeConstructReplicateEXT | Op::Cast => Effects::NONE,
-            Op::UDiv | Op::UMod | Op::SDiv | Op::SRem | Op::SMod => {
-                if self.globals.is_defined_with(op, self.ty(at), values()[1]) { Effects::NONE } else { TRAPS }
-            }
-            Op::ConvertFToU | Op::ConvertFToS | Op::VectorExtractDynamic | Op::VectorInsertDynamic => TRAPS,
-
-            _ if Role::of(op) != Role::Plain => match op {
-                Op::Return | Op::ReturnValue | Op::Unreachable => Effects::NONE,
-                _ if Role::of(op) == Role::Leave => Effects::WORST,
-                _ => Effects::NONE,
-            },
-            Op::Foreign => Effects::from_word(self.body.literals(at)[1]),
-            Op::Variable => Effects::hazards(Hazards::UNIQUE),
-            Op::FunctionCall => self.globals.summary(values()[0]).map_or(Effects::WORST, |summary| summary.effects),
-
-            Op::Modf | Op::Frexp => self.access(values()[1], &[], true),
-            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
-                READS_CONSTANT | CONVERGENT
-            }
-            Op::FmaKHR | Op::ImageSparseTexelsResident | Op::CooperativeMatrixLengthKHR => Effects::NONE,
-            Op::BitcastExtractEXT | Op::PoisonKHR | Op::FreezeKHR => Effects::NONE,
-            Op::FDot2MixAcc32VALVE | Op::FDot2MixAcc16VALVE | Op::FDot4MixAcc32VALVE => Effects::NONE,
-            _ if between(Op::SDot, Op::SUDot) => Effects::NONE,
-            _ if between(Op::SDotAccSat, Op::SUDotAccSat) => TRAPS,
-
-            Op::InBoundsAccessChain | Op::PtrAccessChain | Op::UntypedAccessChainKHR | Op::ImageTexelPointer => TRAPS,
-            Op::SampledImage | Op::Image => TRAPS,
-            Op::ArrayLength => reads_descriptor(),
-            Op::CopyMemory if self.body.literals(at).is_empty() => {
+    /// The effects of `at`, whose opcode has `effect`. [`View::effects`] has the commonest cases inline.
+    fn apply(self, effect: Effect, at: Value) -> Effects {
+        let (values, literals) = (|| self.body.values(at), || self.body.literals(at));
+        match effect {
+            Effect::Pure | Effect::Control => Effects::NONE,
+            Effect::Divides if self.globals.is_defined_with(self.op(at), self.ty(at), values()[1]) => Effects::NONE,
+            Effect::Divides | Effect::Traps => Effects::TRAPS,
+            Effect::Allocates => Effects::hazards(Hazards::UNIQUE),
+            Effect::Loads => self.access(values()[0], literals(), false),
+            Effect::Stores => self.access(values()[0], literals(), true),
+            Effect::Copies if literals().is_empty() => {
                 self.access(values()[0], &[], true) | self.access(values()[1], &[], false)
             }
-
-            _ if between(Op::DPdx, Op::FwidthCoarse) => CONVERGENT,
-            Op::ImageSampleImplicitLod
-            | Op::ImageSampleDrefImplicitLod
-            | Op::ImageSampleProjImplicitLod
-            | Op::ImageSampleProjDrefImplicitLod
-            | Op::ImageSparseSampleImplicitLod
-            | Op::ImageSparseSampleDrefImplicitLod
-            | Op::ImageQueryLod => READS_CONSTANT | CONVERGENT,
-            // With an extension, a gather takes a bias and so an implicit level of detail.
-            Op::ImageGather | Op::ImageDrefGather | Op::ImageSparseGather | Op::ImageSparseDrefGather => {
-                READS_CONSTANT | CONVERGENT
-            }
-            Op::ImageGatherQCOM => READS_CONSTANT | CONVERGENT,
-            Op::ImageSampleExplicitLod
-            | Op::ImageSampleDrefExplicitLod
-            | Op::ImageSampleProjExplicitLod
-            | Op::ImageSampleProjDrefExplicitLod
-            | Op::ImageSparseSampleExplicitLod
-            | Op::ImageSparseSampleDrefExplicitLod
-            | Op::ImageFetch
-            | Op::ImageSparseFetch => reads_descriptor(),
-            _ if between(Op::ImageQueryFormat, Op::ImageQuerySamples) => reads_descriptor(),
-            Op::ImageRead | Op::ImageSparseRead if self.is_plain_texel_access(at) => {
+            Effect::StoresPart => self.access(values()[1], &[], true),
+            Effect::AtomicAccess => self.synchronised_access(values()[0]),
+            Effect::ReadsDescriptor => Effects::reads_descriptor(self.globals.features.has_descriptor_arrays),
+            Effect::ReadsWithQuad => Effects::READS_CONSTANT | Effects::CONVERGENT,
+            Effect::ReadsTexel if self.is_plain_texel_access(at) => {
                 Effects { reads: Memory::BUFFER, ..Effects::hazards(Hazards::TRAPS | Hazards::UNIQUE) }
             }
-            Op::ImageWrite if self.is_plain_texel_access(at) => Effects { writes: Memory::BUFFER, ..TRAPS },
-            Op::ImageRead | Op::ImageSparseRead | Op::ImageWrite => SYNCHRONISES,
-
-            _ if between(Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap) => COLLECTIVE,
-            Op::GroupNonUniformRotateKHR | Op::GroupNonUniformQuadAllKHR | Op::GroupNonUniformQuadAnyKHR => COLLECTIVE,
-            Op::CooperativeMatrixMulAddKHR | Op::CooperativeMatrixTransposeNV => COLLECTIVE,
-            Op::CooperativeMatrixConvertUseEXT | Op::CooperativeMatrixGetCoordinateEXT => COLLECTIVE,
-            // These run a function of the module any number of times, in any invocation.
-            Op::CooperativeMatrixReduceEXT | Op::CooperativeMatrixPerElementOpEXT => Effects::WORST,
-            Op::PredicatedLoadINTEL => self.access(values()[0], self.body.literals(at), false),
-            Op::PredicatedStoreINTEL => self.access(values()[0], self.body.literals(at), true),
-            Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT => SYNCHRONISES,
-            Op::ControlBarrier | Op::MemoryBarrier => SYNCHRONISES,
-            Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => self.synchronised_access(values()[0]),
-            _ if between(Op::AtomicLoad, Op::AtomicXor) => self.synchronised_access(values()[0]),
-            Op::CooperativeMatrixLoadKHR => self.access(values()[0], self.body.literals(at), false) | COLLECTIVE,
-            Op::CooperativeMatrixStoreKHR => self.access(values()[0], self.body.literals(at), true) | COLLECTIVE,
-            _ => Effects::WORST,
+            Effect::WritesTexel if self.is_plain_texel_access(at) => {
+                Effects { writes: Memory::BUFFER, ..Effects::TRAPS }
+            }
+            Effect::ReadsTexel | Effect::WritesTexel | Effect::Synchronises => Effects::SYNCHRONISES,
+            Effect::Convergent => Effects::CONVERGENT,
+            Effect::Collective => Effects::COLLECTIVE,
+            Effect::LoadsTogether => self.access(values()[0], literals(), false) | Effects::COLLECTIVE,
+            Effect::StoresTogether => self.access(values()[0], literals(), true) | Effects::COLLECTIVE,
+            Effect::Calls => self.globals.summary(values()[0]).map_or(Effects::WORST, |summary| summary.effects),
+            Effect::Foreign => Effects::from_word(literals()[1]),
+            Effect::Copies | Effect::Unknown => Effects::WORST,
         }
     }
 
@@ -292,7 +220,7 @@ impl View<'_> {
         if place.volatile || memory_operands.first().is_some_and(|mask| mask & !hints != 0) {
             return self.synchronised_access(pointer);
         }
-        let hazards = if place.uniformly_indexed { TRAPS | CONVERGENT } else { TRAPS };
+        let hazards = if place.uniformly_indexed { Effects::TRAPS | Effects::CONVERGENT } else { Effects::TRAPS };
         match writes {
             true if place.memory == Memory::CONSTANT => Effects::WORST,
             true => Effects { writes: place.memory, ..hazards },
@@ -303,7 +231,7 @@ impl View<'_> {
     #[cold]
     fn synchronised_access(self, pointer: Value) -> Effects {
         let memory = self.place(pointer).memory & Memory::WRITABLE;
-        SYNCHRONISES | Effects { reads: memory, writes: memory, ..Effects::NONE }
+        Effects::SYNCHRONISES | Effects { reads: memory, writes: memory, ..Effects::NONE }
     }
 
     fn is_plain_texel_access(self, at: Value) -> bool {
@@ -317,22 +245,5 @@ impl View<'_> {
     fn is_cooperative(self, at: Value) -> bool {
         let operands = self.body.values(at).iter().copied();
         self.body.role(at) == Role::Plain && operands.chain([at]).any(|value| self.shape(value) == Shape::Cooperative)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use planish_spec::{ExtSet, grammar};
-
-    use super::*;
-
-    #[test]
-    fn only_the_glsl_instructions_that_take_a_pointer_have_effects() {
-        let all = grammar::instructions().iter().map(|info| info.op);
-        let glsl = all.filter(|op| matches!(op.extended(), Some((ExtSet::Glsl, _))));
-        assert_eq!(
-            glsl.filter(|&op| !is_arithmetic(op)).collect::<Vec<_>>(),
-            [Op::Modf, Op::Frexp, Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset]
-        );
     }
 }

@@ -2,7 +2,7 @@
 
 use planish_spec::Decoration;
 
-use crate::{Code, Globals, Op, Value, View};
+use crate::{Class, Code, Globals, Op, Value, View};
 
 #[derive(Clone, Debug)]
 pub struct Module {
@@ -75,9 +75,7 @@ impl Module {
         let mut external: Vec<bool> = self.functions.iter().map(linked).collect();
         for code in [&self.directives, globals.code()] {
             // Types and plain constants, which are most of them, name no function.
-            for at in
-                code.select(|_, inst| (inst.value_count() > 0) & !(Op::TypeVoid..=Op::TypePointer).contains(&inst.op))
-            {
+            for at in code.select(|_, inst| (inst.value_count() > 0) & (Class::of(inst.op) != Class::Type)) {
                 let inst = &code[at];
                 for index in code.values_of(inst).iter().filter_map(|&value| globals.function_index(value)) {
                     external[index] |= !inst.op.is_debug_info();

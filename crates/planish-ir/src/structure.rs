@@ -4,71 +4,7 @@ use std::hint::select_unpredictable;
 
 use smallvec::SmallVec;
 
-use crate::{Code, Op, Value};
-
-/// The part that an opcode plays in control flow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// `Block`, `If`, `Loop` or `Switch`.
-    Opener,
-    /// `Else` or `Case`.
-    Divider,
-    End,
-    Param,
-    /// `Exit`, `Next` or `Fallthrough`: a terminator whose first value is its construct.
-    Jump,
-    /// A terminator that leaves the function, ends the invocation or is never reached.
-    Leave,
-    Plain,
-}
-
-impl Role {
-    #[inline(always)]
-    pub fn of(op: Op) -> Role {
-        // Nearly every walk asks this of every instruction. An entry for each opcode spares a test of the bounds.
-        static TABLE: [Role; 1 << 16] = {
-            let (mut table, mut op) = ([Role::Plain; 1 << 16], 0);
-            while op < table.len() {
-                table[op] = Role::work_out(Op(op as u16));
-                op += 1;
-            }
-            table
-        };
-        TABLE[usize::from(op.0)]
-    }
-
-    const fn work_out(op: Op) -> Role {
-        match op {
-            Op::Block | Op::If | Op::Loop | Op::Switch => Role::Opener,
-            Op::Else | Op::Case => Role::Divider,
-            Op::End => Role::End,
-            Op::Param => Role::Param,
-            Op::Exit | Op::Next | Op::Fallthrough => Role::Jump,
-            Op::Return | Op::ReturnValue | Op::Unreachable | Op::Kill | Op::TerminateInvocation | Op::AbortKHR => {
-                Role::Leave
-            }
-            Op::IgnoreIntersectionKHR | Op::TerminateRayKHR | Op::EmitMeshTasksEXT => Role::Leave,
-            _ => Role::Plain,
-        }
-    }
-
-    /// Whether `op` is an opener, a divider or an `End`. This takes no branch.
-    #[inline(always)]
-    pub fn is_marker(op: Op) -> bool {
-        matches!(Role::of(op), Role::Opener | Role::Divider | Role::End)
-    }
-
-    /// Whether `op` is a marker, a `Param` or a jump. This takes no branch.
-    #[inline(always)]
-    pub fn is_structural(op: Op) -> bool {
-        !matches!(Role::of(op), Role::Leave | Role::Plain)
-    }
-
-    #[inline]
-    pub fn is_terminator(self) -> bool {
-        matches!(self, Role::Jump | Role::Leave)
-    }
-}
+use crate::{Code, Op, Role, Value};
 
 impl Code {
     #[inline(always)]
@@ -205,7 +141,7 @@ impl Structure {
         let (mut region, mut parent) = (Value::NONE, Value::NONE);
         for (&marker, own) in markers[..count].iter().zip(1..) {
             let op = body[marker].op;
-            if !(Op::Else..=Op::End).contains(&op) {
+            if Role::of(op) == Role::Opener {
                 runs[own] = Run { marker, region: marker, outside: region, parents: [marker, parent], ..Run::FIRST };
                 (region, parent) = (marker, marker);
                 constructs.push([marker, Value::NONE]);

@@ -4,7 +4,7 @@
 use crate::Op;
 
 /// Something that a module may have to enable before it uses it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Feature {
     Op(Op),
     /// A case or one bit of the enumeration with this index.
@@ -33,8 +33,16 @@ impl Feature {
         self.rows(&tables::EXTENSIONS).map(|index| tables::EXTENSION_NAMES[index as usize])
     }
 
+    /// The order of the tables.
+    fn sort_key(self) -> (Option<u8>, u32) {
+        match self {
+            Feature::Op(op) => (None, op.0.into()),
+            Feature::Case(index, value) => (Some(index), value),
+        }
+    }
+
     fn rows(self, table: &'static [(Feature, u32)]) -> impl Iterator<Item = u32> {
-        let first = table.partition_point(|row| row.0 < self);
+        let first = table.partition_point(|row| row.0.sort_key() < self.sort_key());
         table[first..].iter().take_while(move |row| row.0 == self).map(|row| row.1)
     }
 }

@@ -6,7 +6,14 @@ use crate::grammar::{self, Info};
 
 /// An opcode. Core instructions keep their SPIR-V number. The instructions of each [`ExtSet`] and
 /// the control flow of a structured IR have numbers far above those, so one `match` covers them all.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+///
+/// Neighbouring numbers need not be related, so opcodes have no order, and a range of them cannot be tested:
+///
+/// ```compile_fail,E0277
+/// use planish_spec::Op;
+/// let is_division = (Op::UDiv..=Op::SMod).contains(&Op::FDiv);
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Op(pub u16);
 
 /// An extended instruction set whose instructions have an [`Op`] of their own.
@@ -20,20 +27,27 @@ pub enum ExtSet {
 /// Structured control flow, which SPIR-V spells with labels and branches. `planish-ir` defines it.
 #[allow(non_upper_case_globals)]
 impl Op {
-    pub const Block: Op = Op(0xF000);
-    pub const If: Op = Op(0xF001);
-    pub const Loop: Op = Op(0xF002);
-    pub const Else: Op = Op(0xF003);
-    pub const Case: Op = Op(0xF004);
-    pub const End: Op = Op(0xF005);
-    pub const Param: Op = Op(0xF006);
-    pub const Exit: Op = Op(0xF007);
-    pub const Next: Op = Op(0xF008);
-    pub const Fallthrough: Op = Op(0xF009);
+    pub const Block: Op = Op::structured(0);
+    pub const If: Op = Op::structured(1);
+    pub const Loop: Op = Op::structured(2);
+    pub const Else: Op = Op::structured(3);
+    pub const Case: Op = Op::structured(4);
+    pub const End: Op = Op::structured(5);
+    pub const Param: Op = Op::structured(6);
+    pub const Exit: Op = Op::structured(7);
+    pub const Next: Op = Op::structured(8);
+    pub const Fallthrough: Op = Op::structured(9);
     /// An operation of a language other than SPIR-V.
-    pub const Foreign: Op = Op(0xF00A);
+    pub const Foreign: Op = Op::structured(10);
     /// A value of the wrong type, in a module that is not yet legal.
-    pub const Cast: Op = Op(0xF00B);
+    pub const Cast: Op = Op::structured(11);
+
+    /// One more than the highest number that names an instruction.
+    pub const LIMIT: usize = Op::Cast.0 as usize + 1;
+
+    const fn structured(number: u16) -> Op {
+        Op(ExtSet::LIMIT as u16 + number)
+    }
 }
 
 const STRUCTURED_NAMES: [&str; 10] =
@@ -62,6 +76,11 @@ impl Op {
     #[inline]
     pub const fn is_core(self) -> bool {
         self.0 < ExtSet::Glsl.base()
+    }
+
+    /// Whether this number is among the core numbers that Khronos gives out to extensions.
+    pub const fn is_from_extension(self) -> bool {
+        self.0 >= 4096 && self.is_core()
     }
 
     /// The set and the number within it, for an extended instruction.

@@ -8,14 +8,30 @@ use super::{Inst, Loader, Result};
 use crate::code::Term;
 use crate::error::{malformed, unsupported};
 
+/// Whether the same opcode works on scalars. Those of GLSL.std.450 that do not are lowered before this is asked.
+fn works_on_scalars(op: Op) -> bool {
+    matches!(op, Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF)
+        || matches!(op, Op::UConvert | Op::SConvert | Op::FConvert | Op::QuantizeToF16)
+        || matches!(op, Op::SNegate | Op::IAdd | Op::ISub | Op::IMul)
+        || matches!(op, Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::SMod)
+        || matches!(op, Op::FNegate | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FRem | Op::FMod | Op::FmaKHR)
+        || matches!(op, Op::LogicalEqual | Op::LogicalNotEqual | Op::LogicalOr | Op::LogicalAnd | Op::LogicalNot)
+        || matches!(op, Op::Select | Op::IEqual | Op::INotEqual | Op::IsNan | Op::IsInf)
+        || matches!(op, Op::ULessThan | Op::ULessThanEqual | Op::UGreaterThan | Op::UGreaterThanEqual)
+        || matches!(op, Op::SLessThan | Op::SLessThanEqual | Op::SGreaterThan | Op::SGreaterThanEqual)
+        || matches!(op, Op::FOrdEqual | Op::FOrdNotEqual | Op::FUnordEqual | Op::FUnordNotEqual)
+        || matches!(op, Op::FOrdLessThan | Op::FOrdLessThanEqual | Op::FOrdGreaterThan | Op::FOrdGreaterThanEqual)
+        || matches!(op, Op::FUnordLessThan | Op::FUnordLessThanEqual)
+        || matches!(op, Op::FUnordGreaterThan | Op::FUnordGreaterThanEqual)
+        || matches!(op, Op::ShiftRightLogical | Op::ShiftRightArithmetic | Op::ShiftLeftLogical)
+        || matches!(op, Op::BitwiseOr | Op::BitwiseXor | Op::BitwiseAnd | Op::Not | Op::BitReverse | Op::BitCount)
+        || matches!(op, Op::BitFieldInsert | Op::BitFieldSExtract | Op::BitFieldUExtract)
+        || (matches!(op.extended(), Some((ExtSet::Glsl, _))) && op != Op::IMix)
+}
+
 /// The scalar operation that an instruction applies to each component. Where SPIR-V lets the device
 /// choose among a few results, this is the choice.
 fn componentwise(op: Op) -> Option<Op> {
-    let is_plain = (Op::ConvertFToU..=Op::QuantizeToF16).contains(&op)
-        || (Op::SNegate..=Op::FMod).contains(&op)
-        || (Op::LogicalEqual..=Op::BitCount).contains(&op)
-        || matches!(op, Op::IsNan | Op::IsInf | Op::FmaKHR)
-        || matches!(op.extended(), Some((ExtSet::Glsl, _)));
     Some(match op {
         Op::Round => Op::RoundEven,
         Op::FMin => Op::NMin,
@@ -25,7 +41,7 @@ fn componentwise(op: Op) -> Option<Op> {
         Op::ConvertPtrToU | Op::ConvertUToPtr => Op::UConvert,
         Op::PtrEqual => Op::IEqual,
         Op::PtrNotEqual => Op::INotEqual,
-        _ if is_plain && op != Op::IMix => op,
+        _ if works_on_scalars(op) => op,
         _ => return None,
     })
 }
@@ -54,7 +70,9 @@ impl Loader<'_> {
                 let total = self.emit.reduce(Op::FAdd, &[products, sum].concat());
                 Ok(self.convert_all(Op::FConvert, self.result_component(inst)?, &[total]))
             }
-            op if (Op::SDot..=Op::SUDotAccSat).contains(&op) => Ok(vec![self.integer_dot(inst)?]),
+            Op::SDot | Op::UDot | Op::SUDot | Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat => {
+                Ok(vec![self.integer_dot(inst)?])
+            }
             op => {
                 let Some(op) = componentwise(op) else { return unsupported(format!("Op{op}")) };
                 let (ty, count) = (self.result_component(inst)?, self.types[self.ty(inst.ty)?].scalars);
@@ -95,7 +113,7 @@ impl Loader<'_> {
 
     fn integer_dot(&mut self, inst: &Inst<'_>) -> Result<Term> {
         let (ty, wide) = (self.result_component(inst)?, Scalar::Int(64));
-        let saturates = inst.op >= Op::SDotAccSat;
+        let saturates = matches!(inst.op, Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat);
         let is_signed = [!matches!(inst.op, Op::UDot | Op::UDotAccSat), matches!(inst.op, Op::SDot | Op::SDotAccSat)];
         let extend = |is_signed: bool| if is_signed { Op::SConvert } else { Op::UConvert };
         let mut factors = Vec::new();

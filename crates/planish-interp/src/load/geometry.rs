@@ -10,9 +10,10 @@ use crate::types::Shape;
 
 impl Loader<'_> {
     pub(super) fn geometry(&mut self, inst: &Inst<'_>) -> Result<Option<Vec<Term>>> {
-        let is_geometry = (Op::VectorTimesMatrix..=Op::Dot).contains(&inst.op)
-            || (Op::Length..=Op::Refract).contains(&inst.op)
-            || matches!(inst.op, Op::Transpose | Op::Determinant | Op::MatrixInverse);
+        let is_geometry = matches!(inst.op, Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix)
+            || matches!(inst.op, Op::OuterProduct | Op::Transpose | Op::Determinant | Op::MatrixInverse)
+            || matches!(inst.op, Op::Dot | Op::Length | Op::Distance | Op::Cross | Op::Normalize)
+            || matches!(inst.op, Op::FaceForward | Op::Reflect | Op::Refract);
         if !is_geometry {
             return Ok(None);
         }

@@ -11,6 +11,27 @@ use crate::error::{malformed, unsupported};
 /// The units in the last place of a 32-bit float that `RelaxedPrecision` may lose.
 const RELAXED_ERROR: u16 = 1 << 13;
 
+fn is_atomic(op: Op) -> bool {
+    matches!(op, Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange)
+        || matches!(op, Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak)
+        || matches!(op, Op::AtomicIIncrement | Op::AtomicIDecrement | Op::AtomicIAdd | Op::AtomicISub)
+        || matches!(op, Op::AtomicSMin | Op::AtomicUMin | Op::AtomicSMax | Op::AtomicUMax)
+        || matches!(op, Op::AtomicAnd | Op::AtomicOr | Op::AtomicXor)
+        || matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
+}
+
+/// Whether it takes an image and gives a result.
+fn reads_image(op: Op) -> bool {
+    matches!(op, Op::Image | Op::ImageTexelPointer | Op::ImageFetch | Op::ImageRead)
+        || matches!(op, Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod)
+        || matches!(op, Op::ImageSampleDrefImplicitLod | Op::ImageSampleDrefExplicitLod)
+        || matches!(op, Op::ImageSampleProjImplicitLod | Op::ImageSampleProjExplicitLod)
+        || matches!(op, Op::ImageSampleProjDrefImplicitLod | Op::ImageSampleProjDrefExplicitLod)
+        || matches!(op, Op::ImageGather | Op::ImageDrefGather | Op::ImageQueryFormat | Op::ImageQueryOrder)
+        || matches!(op, Op::ImageQuerySize | Op::ImageQuerySizeLod | Op::ImageQueryLod)
+        || matches!(op, Op::ImageQueryLevels | Op::ImageQuerySamples)
+}
+
 impl Loader<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst<'_>) -> Result<()> {
         self.emit.slack = self.slack(inst)?;
@@ -42,12 +63,11 @@ impl Loader<'_> {
             Op::ArrayLength => vec![self.array_length(inst)?],
             Op::PtrDiff => vec![self.pointer_difference(inst)?],
             Op::Modf | Op::Frexp => self.split_through_pointer(inst)?,
-            Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => return self.atomic(inst),
-            op if (Op::AtomicLoad..=Op::AtomicXor).contains(&op) => return self.atomic(inst),
-            op if (Op::DPdx..=Op::FwidthCoarse).contains(&op) => self.derivative(inst)?,
-            op if op == Op::ImageTexelPointer || (Op::ImageSampleImplicitLod..=Op::ImageQuerySamples).contains(&op) => {
-                self.image(inst)?
-            }
+            Op::DPdx | Op::DPdxFine | Op::DPdxCoarse => self.derivative(inst, Some(0))?,
+            Op::DPdy | Op::DPdyFine | Op::DPdyCoarse => self.derivative(inst, Some(1))?,
+            Op::Fwidth | Op::FwidthFine | Op::FwidthCoarse => self.derivative(inst, None)?,
+            op if is_atomic(op) => return self.atomic(inst),
+            op if reads_image(op) => self.image(inst)?,
             op if op.name().is_some_and(|name| name.starts_with("GroupNonUniform") || name.starts_with("Subgroup")) => {
                 self.subgroup(inst)?
             }

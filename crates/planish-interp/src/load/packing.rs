@@ -41,7 +41,12 @@ impl Norm {
 
 impl Loader<'_> {
     pub(super) fn packing(&mut self, inst: &Inst<'_>) -> Result<Option<Vec<Term>>> {
-        if inst.op != Op::Bitcast && !(Op::PackSnorm4x8..=Op::UnpackDouble2x32).contains(&inst.op) {
+        let encodes = matches!(inst.op, Op::PackSnorm4x8 | Op::PackUnorm4x8 | Op::PackSnorm2x16 | Op::PackUnorm2x16);
+        let is_packing = encodes
+            || matches!(inst.op, Op::UnpackSnorm4x8 | Op::UnpackUnorm4x8 | Op::UnpackSnorm2x16 | Op::UnpackUnorm2x16)
+            || matches!(inst.op, Op::PackHalf2x16 | Op::UnpackHalf2x16)
+            || matches!(inst.op, Op::Bitcast | Op::PackDouble2x32 | Op::UnpackDouble2x32);
+        if !is_packing {
             return Ok(None);
         }
         let (terms, ty) = (self.terms(inst, 0)?, self.result_component(inst)?);
@@ -60,7 +65,7 @@ impl Loader<'_> {
                 let halves = self.recut(&terms, F16);
                 self.convert_all(Op::FConvert, F32, &halves)
             }
-            op if op <= Op::PackUnorm2x16 => {
+            _ if encodes => {
                 let pieces: Vec<Term> = terms.iter().map(|&x| norm.encode(&mut self.emit, x)).collect();
                 self.recut(&pieces, U32)
             }

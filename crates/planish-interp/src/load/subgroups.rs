@@ -10,25 +10,25 @@ use crate::error::unsupported;
 
 /// The scalar operation of a reduction or a scan.
 fn combiner(op: Op) -> Option<Op> {
-    const IN_ORDER: [Op; 16] = [
-        Op::IAdd,
-        Op::FAdd,
-        Op::IMul,
-        Op::FMul,
-        Op::SMin,
-        Op::UMin,
-        Op::NMin,
-        Op::SMax,
-        Op::UMax,
-        Op::NMax,
-        Op::BitwiseAnd,
-        Op::BitwiseOr,
-        Op::BitwiseXor,
-        Op::LogicalAnd,
-        Op::LogicalOr,
-        Op::LogicalNotEqual,
-    ];
-    IN_ORDER.get(usize::from(op.0.checked_sub(Op::GroupNonUniformIAdd.0)?)).copied()
+    Some(match op {
+        Op::GroupNonUniformIAdd => Op::IAdd,
+        Op::GroupNonUniformFAdd => Op::FAdd,
+        Op::GroupNonUniformIMul => Op::IMul,
+        Op::GroupNonUniformFMul => Op::FMul,
+        Op::GroupNonUniformSMin => Op::SMin,
+        Op::GroupNonUniformUMin => Op::UMin,
+        Op::GroupNonUniformFMin => Op::NMin,
+        Op::GroupNonUniformSMax => Op::SMax,
+        Op::GroupNonUniformUMax => Op::UMax,
+        Op::GroupNonUniformFMax => Op::NMax,
+        Op::GroupNonUniformBitwiseAnd => Op::BitwiseAnd,
+        Op::GroupNonUniformBitwiseOr => Op::BitwiseOr,
+        Op::GroupNonUniformBitwiseXor => Op::BitwiseXor,
+        Op::GroupNonUniformLogicalAnd => Op::LogicalAnd,
+        Op::GroupNonUniformLogicalOr => Op::LogicalOr,
+        Op::GroupNonUniformLogicalXor => Op::LogicalNotEqual,
+        _ => return None,
+    })
 }
 
 fn identity(op: Op, width: u32) -> u64 {
@@ -128,7 +128,8 @@ impl Loader<'_> {
             | Op::GroupNonUniformQuadAllKHR
             | Op::GroupNonUniformQuadAnyKHR => {
                 let is_all = matches!(op, Op::GroupNonUniformAll | Op::GroupNonUniformQuadAllKHR);
-                let cluster = if op <= Op::GroupNonUniformAny { self.setup.subgroup_size } else { 4 };
+                let is_quad = matches!(op, Op::GroupNonUniformQuadAllKHR | Op::GroupNonUniformQuadAnyKHR);
+                let cluster = if is_quad { 4 } else { self.setup.subgroup_size };
                 let vote = self.scalar(inst, 0)?;
                 self.combine(if is_all { Op::LogicalAnd } else { Op::LogicalOr }, vote, GroupOperation::Reduce, cluster)
             }
@@ -142,9 +143,11 @@ impl Loader<'_> {
                 self.reduce(Op::LogicalAnd, is_equal)
             }
             Op::GroupNonUniformBallot => return self.ballot(inst),
-            op if (Op::GroupNonUniformInverseBallot..=Op::GroupNonUniformBallotFindMSB).contains(&op) => {
-                self.read_ballot(inst)?
-            }
+            Op::GroupNonUniformInverseBallot
+            | Op::GroupNonUniformBallotBitExtract
+            | Op::GroupNonUniformBallotBitCount
+            | Op::GroupNonUniformBallotFindLSB
+            | Op::GroupNonUniformBallotFindMSB => self.read_ballot(inst)?,
             _ => {
                 let source = self.source_lane(inst)?;
                 let terms = self.terms(inst, 0)?;
@@ -247,17 +250,18 @@ impl Loader<'_> {
         self.emit.pairwise(Op::FSub, &after, &before)
     }
 
-    pub(super) fn derivative(&mut self, inst: &Inst<'_>) -> Result<Vec<Term>> {
-        let (terms, is_coarse) = (self.terms(inst, 0)?, inst.op >= Op::DPdxCoarse);
-        // The opcodes come in threes: x, y and the width.
-        Ok(match u32::from(inst.op.0 - Op::DPdx.0) % 3 {
-            2 => {
+    /// The derivative along an axis, or with none the sum of the magnitudes of both.
+    pub(super) fn derivative(&mut self, inst: &Inst<'_>, axis: Option<u32>) -> Result<Vec<Term>> {
+        let terms = self.terms(inst, 0)?;
+        let is_coarse = matches!(inst.op, Op::DPdxCoarse | Op::DPdyCoarse | Op::FwidthCoarse);
+        Ok(match axis {
+            None => {
                 let [x, y] = [0, 1].map(|axis| -> Vec<Term> {
                     self.difference(&terms, axis, is_coarse).into_iter().map(|x| self.emit.unary(Op::FAbs, x)).collect()
                 });
                 self.emit.pairwise(Op::FAdd, &x, &y)
             }
-            axis => self.difference(&terms, axis, is_coarse),
+            Some(axis) => self.difference(&terms, axis, is_coarse),
         })
     }
 }

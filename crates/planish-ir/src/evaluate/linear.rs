@@ -5,12 +5,6 @@ use planish_spec::arith::Number;
 use super::{Floats, Layout, Numbers, scalar};
 use crate::Op;
 
-/// Whether [`compute`] is the one to ask.
-pub(super) fn is_linear(op: Op) -> bool {
-    (Op::VectorTimesMatrix..=Op::Dot).contains(&op)
-        || matches!(op, Op::Length | Op::Distance | Op::Cross | Op::Normalize | Op::Reflect)
-}
-
 pub(super) fn compute(op: Op, result: Layout, operands: &[Numbers]) -> Option<Numbers> {
     let one = |number: Number| Numbers::from_elem(number, 1);
     match (op, operands) {

@@ -9,7 +9,7 @@ mod packing;
 use planish_spec::arith::{self, Number, Scalar};
 use smallvec::SmallVec;
 
-use crate::{Globals, Inst, Marks, Op, Shape, Type, Value, Values};
+use crate::{Class, Globals, Inst, Marks, Op, Shape, Type, Value, Values};
 
 /// The scalars of a value. A matrix's go column by column.
 type Numbers = SmallVec<[Number; 4]>;
@@ -114,7 +114,7 @@ impl Globals {
 
 fn compute(op: Op, result: Layout, operands: &[Numbers], floats: Floats) -> Option<Numbers> {
     let boolean = |value: bool| Some(Numbers::from_elem(Number { ty: Scalar::Bool, bits: value.into() }, 1));
-    let is_packing = (Op::PackSnorm4x8..=Op::UnpackUnorm4x8).contains(&op);
+    let class = Class::of(op);
     match (op, operands) {
         (Op::Any, [vector]) => boolean(vector.iter().any(|component| component.bits != 0)),
         (Op::All, [vector]) => boolean(vector.iter().all(|component| component.bits != 0)),
@@ -123,9 +123,9 @@ fn compute(op: Op, result: Layout, operands: &[Numbers], floats: Floats) -> Opti
         }
         (Op::Transpose, [matrix]) => linear::transpose(matrix, result),
         (Op::VectorTimesScalar | Op::MatrixTimesScalar, _) => component_wise(Op::FMul, result, operands, floats),
-        _ if floats != Floats::Any && (is_packing || linear::is_linear(op)) => None,
-        (_, [value]) if is_packing => packing::convert(op, value),
-        _ if linear::is_linear(op) => linear::compute(op, result, operands),
+        _ if floats != Floats::Any && matches!(class, Class::Packing | Class::LinearAlgebra) => None,
+        (_, [value]) if class == Class::Packing => packing::convert(op, value),
+        _ if class == Class::LinearAlgebra => linear::compute(op, result, operands),
         _ => component_wise(op, result, operands, floats),
     }
 }

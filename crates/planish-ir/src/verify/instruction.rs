@@ -4,7 +4,7 @@ use planish_spec::StorageClass;
 
 use super::typing::{Class, Lanes, Numeric, exactly, is_inhabited, is_type, numeric, pointer, scalar_int, value_type};
 use super::{Check, composite, ensure};
-use crate::{Op, Role, Shape, Type, Value, View};
+use crate::{Class as OpClass, Op, Role, Shape, Type, Value, View};
 
 const RESULT: &str = "its result has the wrong type";
 const OPERAND: &str = "an operand has the wrong type";
@@ -18,7 +18,6 @@ pub fn check_instruction(view: View, at: Value) -> Result<(), &'static str> {
     let (op, ty) = (inst.op, inst.ty);
     let has_type = op.info().map_or(op == Op::Param, |info| info.has_type);
     ensure(if has_type { is_type(globals, ty) } else { ty == Type::NONE }, "its result type is not valid")?;
-    let between = |first: Op, last: Op| (first..=last).contains(&op);
     let points_to = |operand: Value, ty: Type| {
         let (_, pointee) = pointer(view, operand)?;
         ensure(pointee == ty || pointee == Type::NONE, "its pointer points to another type")
@@ -86,7 +85,8 @@ pub fn check_instruction(view: View, at: Value) -> Result<(), &'static str> {
             composite::members(view, ty, values)
         }
         Op::MatrixTimesScalar if globals.shape(ty) == Shape::Cooperative => Ok(()),
-        _ if op == Op::Transpose || between(Op::MatrixTimesScalar, Op::OuterProduct) => matrix(view, op, ty, values),
+        Op::Transpose | Op::MatrixTimesScalar | Op::VectorTimesMatrix => matrix(view, op, ty, values),
+        Op::MatrixTimesVector | Op::MatrixTimesMatrix | Op::OuterProduct => matrix(view, op, ty, values),
         Op::Modf | Op::Frexp => pointer(view, exactly::<2>(values)?[1]).map(drop),
 
         Op::If => {
@@ -116,8 +116,7 @@ pub fn check_instruction(view: View, at: Value) -> Result<(), &'static str> {
                 rule.check(view, result()?, values)
             }
             // What has a result but no type is a declaration.
-            None if between(Op::TypeVoid, Op::FunctionEnd)
-                || between(Op::Phi, Op::BranchConditional)
+            None if matches!(OpClass::of(op), OpClass::Type | OpClass::Constant | OpClass::Unstructured)
                 || (!has_type && op.info().is_some_and(|info| info.has_result)) =>
             {
                 Err("it cannot stand in a function's body")
@@ -246,7 +245,6 @@ impl Rule {
     #[inline]
     fn of(op: Op) -> Option<(Rule, usize)> {
         const FLOAT: Rule = Rule::Uniform(Class::Float);
-        let between = |first: Op, last: Op| (first..=last).contains(&op);
         let convert = |from, to, resizes| (Rule::Convert { from, to, resizes }, 1);
         Some(match op {
             Op::IAdd | Op::ISub | Op::IMul | Op::SDiv | Op::SRem | Op::SMod => (Rule::Integer, 2),
@@ -284,10 +282,12 @@ impl Rule {
             Op::FConvert => convert(Family::Float, Family::Float, true),
             Op::BitCount => convert(Family::Int, Family::Int, false),
 
-            _ if between(Op::IEqual, Op::SLessThanEqual) => (Rule::IntCompare, 2),
-            _ if between(Op::FOrdEqual, Op::FUnordGreaterThanEqual) => (Rule::FloatTest, 2),
-            _ if between(Op::Round, Op::InverseSqrt) || between(Op::DPdx, Op::FwidthCoarse) => (FLOAT, 1),
-            _ => return None,
+            _ => match OpClass::of(op) {
+                OpClass::IntComparison => (Rule::IntCompare, 2),
+                OpClass::FloatComparison => (Rule::FloatTest, 2),
+                OpClass::FloatFunction | OpClass::Derivative => (FLOAT, 1),
+                _ => return None,
+            },
         })
     }
 

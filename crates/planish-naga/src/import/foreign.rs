@@ -8,19 +8,13 @@ use crate::bridge::Template;
 use crate::error::Result;
 use crate::operands::{self, Expr};
 
-const TRAPS: Effects = Effects::hazards(Hazards::TRAPS);
-const CONVERGENT: Effects = Effects::hazards(Hazards::CONVERGENT);
-const COLLECTIVE: Effects = Effects::hazards(Hazards::CONVERGENT.union(Hazards::UNIQUE).union(Hazards::TRAPS));
-const SYNCHRONISES: Effects =
-    Effects { hazards: COLLECTIVE.hazards.union(Hazards::ORDERED), reads: Memory::SHARED, writes: Memory::SHARED };
-
 impl Body<'_, '_> {
     pub fn foreign_expression(&mut self, expression: &Expression, ty: Type, operands: &[Value], like: Op) -> Value {
         let effects = match *expression {
-            Expression::Load { .. } => SYNCHRONISES,
-            Expression::Derivative { .. } => CONVERGENT,
+            Expression::Load { .. } => Effects::SYNCHRONISES,
+            Expression::Derivative { .. } => Effects::CONVERGENT,
             Expression::ImageSample { level: SampleLevel::Auto | SampleLevel::Bias(_), .. } => {
-                self.reads_descriptor() | CONVERGENT
+                self.reads_descriptor() | Effects::CONVERGENT
             }
             Expression::ImageLoad { image, .. } if self.is_writable(image) => {
                 Effects { reads: Memory::BUFFER, ..Effects::hazards(Hazards::UNIQUE) } | self.reads_descriptor()
@@ -30,8 +24,8 @@ impl Body<'_, '_> {
             | Expression::ImageQuery { .. }
             | Expression::ArrayLength(_) => self.reads_descriptor(),
             // WGSL defines these for all operands, but GLSL, and MSL without checks, do not.
-            Expression::Access { .. } => TRAPS,
-            _ if (Op::UDiv..=Op::SRem).contains(&like) => TRAPS,
+            Expression::Access { .. } => Effects::TRAPS,
+            _ if matches!(like, Op::UDiv | Op::SDiv | Op::UMod | Op::SRem) => Effects::TRAPS,
             _ => Effects::NONE,
         };
         // Equal expressions get equal numbers, so that they can be merged. There are few kinds.
@@ -55,10 +49,10 @@ impl Body<'_, '_> {
             Statement::SubgroupBallot { .. }
             | Statement::SubgroupGather { .. }
             | Statement::SubgroupCollectiveOperation { .. }
-            | Statement::SubgroupBallotFindBit { .. } => COLLECTIVE,
+            | Statement::SubgroupBallotFindBit { .. } => Effects::COLLECTIVE,
             // In WGSL, the invocation goes on as a helper.
-            Statement::Kill | Statement::DebugPrintf { .. } => SYNCHRONISES | Effects::hazards(Hazards::ENDS),
-            _ => SYNCHRONISES,
+            Statement::Kill | Statement::DebugPrintf { .. } => Effects::SYNCHRONISES | Effects::hazards(Hazards::ENDS),
+            _ => Effects::SYNCHRONISES,
         };
         let mut inputs: Vec<Expr> = Vec::new();
         operands::of_statement(statement, |&operand| inputs.push(operand));
@@ -76,10 +70,8 @@ impl Body<'_, '_> {
         Ok(())
     }
 
-    /// One of an array of descriptors must be the same for all the active invocations.
     fn reads_descriptor(&self) -> Effects {
-        let reads = Effects { reads: Memory::CONSTANT, ..TRAPS };
-        if self.importer.has_binding_arrays { reads | CONVERGENT } else { reads }
+        Effects::reads_descriptor(self.importer.has_binding_arrays)
     }
 
     fn is_writable(&self, image: Expr) -> bool {

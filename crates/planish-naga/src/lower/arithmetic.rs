@@ -48,7 +48,8 @@ impl Lowering<'_, '_> {
                 let fun = if op == Op::Any { RelationalFunction::Any } else { RelationalFunction::All };
                 self.value(only).and_then(|argument| self.build(Expression::Relational { fun, argument }))
             }
-            (_, &[a, b]) if (Op::VectorTimesScalar..=Op::MatrixTimesMatrix).contains(&op) => {
+            (Op::VectorTimesScalar | Op::MatrixTimesScalar, &[a, b])
+            | (Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix, &[a, b]) => {
                 let (a, b) = (self.value(a)?, self.value(b)?);
                 self.binary(B::Multiply, a, b)
             }

@@ -6,6 +6,7 @@
 use naga::{
     BinaryOperator as B, Block, Expression, Literal, Span, Statement, SwitchCase, SwitchValue, TypeInner, UnaryOperator,
 };
+use planish_ir::opcodes::is_int_comparison;
 use planish_ir::{Op, Role, Shape, Value};
 
 use super::exits::Form;
@@ -251,9 +252,7 @@ impl Lowering<'_, '_> {
         let is_private = value.is_local() && self.variables.use_count(value) == 1;
         let negation = match self.out.expressions[condition] {
             Expression::Unary { op: UnaryOperator::LogicalNot, expr } if is_private => return expr,
-            Expression::Binary { op, left, right }
-                if is_private && (Op::IEqual..=Op::SLessThanEqual).contains(&self.view.op(value)) =>
-            {
+            Expression::Binary { op, left, right } if is_private && is_int_comparison(self.view.op(value)) => {
                 crate::operators::opposite(op).map(|op: B| Expression::Binary { op, left, right })
             }
             _ => None,

@@ -1,5 +1,6 @@
 //! Adding to and replacing the instructions of a module that naga wrote.
 
+use planish_ir::Class;
 use planish_spec::Op;
 use planish_spirv::edit::binary::{Instruction, Output, declarations, instructions};
 use rustc_hash::FxHashMap;
@@ -33,7 +34,8 @@ impl<'a> Patch<'a> {
             replacements: FxHashMap::default(),
             declared: FxHashMap::default(),
         };
-        for inst in declarations(words).filter(|inst| (Op::TypeBool..=Op::TypeVector).contains(&inst.op)) {
+        let is_numeric_type = |op| matches!(op, Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeVector);
+        for inst in declarations(words).filter(|inst| is_numeric_type(inst.op)) {
             patch.declared.insert((inst.op, inst.operands[1..].to_vec()), inst.operands[0]);
             patch.prelude.copy(inst);
             patch.replace(inst);
@@ -76,7 +78,7 @@ impl<'a> Patch<'a> {
         let mut out = Output::like(self.words);
         out.0[BOUND] = self.bound;
         for inst in instructions(self.words) {
-            let is_declaration = (Op::TypeVoid..=Op::TypeFunction).contains(&inst.op);
+            let is_declaration = Class::of(inst.op) == Class::Type;
             if is_declaration || matches!(inst.op, Op::Decorate | Op::MemberDecorate) {
                 out.0.append(&mut self.names.0);
                 out.0.append(&mut self.decorations.0);

@@ -78,7 +78,11 @@ impl Constants<'_, '_> {
             }
             (_, Some(default)) if is_named(it) => {
                 let (id, (op, operands)) = (self.patch.fresh(), self.constant(default));
-                let op = Op(op.0 + (Op::SpecConstantTrue.0 - Op::ConstantTrue.0));
+                let op = match op {
+                    Op::ConstantTrue => Op::SpecConstantTrue,
+                    Op::ConstantFalse => Op::SpecConstantFalse,
+                    _ => Op::SpecConstant,
+                };
                 self.patch.prelude.push(op, &[&operands[..1], &[id], &operands[1..]].concat());
                 self.patch.decorations.push(Op::Decorate, &[id, Decoration::SpecId, spec_id]);
                 self.patch.names.push(Op::Name, &[&[id], &encode_string(name)[..]].concat());

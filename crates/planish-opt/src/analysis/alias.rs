@@ -1,9 +1,8 @@
 //! Whether two pointers can reach the same memory.
 
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Marks, Memory, Op, Place, Shape, Value, View};
 use planish_spec::Decoration;
-
-use super::opcodes::is_chain;
 
 pub fn may_alias(view: View, a: Value, b: Value) -> bool {
     let (first, second) = (view.place(a), view.place(b));

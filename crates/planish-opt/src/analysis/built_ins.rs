@@ -1,10 +1,9 @@
 //! What the size of the workgroup says of an invocation's place in it.
 
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Globals, Module, Op, Value, View};
 use planish_spec::{BuiltIn, Capability, Decoration, ExecutionMode};
 use rustc_hash::FxHashMap;
-
-use super::opcodes::is_chain;
 
 /// A number of invocations, or an index of one, for each of the three axes. `u32::MAX` says nothing.
 type Extent = [u32; 3];

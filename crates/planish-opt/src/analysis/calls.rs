@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, LazyCell};
 
-use planish_ir::{Function, Marks, Module, Op, Role, Shape, Structure, Type, Value, View};
+use planish_ir::{Class, Function, Marks, Module, Op, Role, Shape, Structure, Type, Value, View};
 use planish_spec::{Decoration, FunctionControl, StorageClass};
 
 use super::buffer_types::could_hold_buffer_data;
@@ -132,11 +132,9 @@ impl CallGraph {
 
     fn scan(&mut self, view: View, index: usize) {
         let mut depth = 0;
-        let may_compare =
-            |op: Op| (Op::IsNan..=Op::Unordered).contains(&op) | (Op::FOrdEqual..=Op::FUnordNotEqual).contains(&op);
-        // Only calls and instructions from extensions take functions.
-        let may_call =
-            |op: Op| (op == Op::FunctionCall) | (op == Op::ExtInst) | ((op > Op::PtrDiff) & !Role::is_structural(op));
+        let may_compare = |op: Op| (Class::of(op) == Class::FloatTest) | is_float_equality(op);
+        // An instruction from an extension may take a function too.
+        let may_call = |op: Op| matches!(Class::of(op), Class::Call | Class::Other);
         // Depths matter only to inlining.
         let counts_depth = self.nodes.len() > 1;
         let nests = |op: Op| Role::is_marker(op) & counts_depth;
@@ -205,7 +203,11 @@ fn is_float_test(view: View, at: Value) -> bool {
         other => other,
     };
     match (view.op(at), view.values(at)) {
-        (op, &[a, b]) if (Op::FOrdEqual..=Op::FUnordNotEqual).contains(&op) => source(a) == source(b),
-        (op, _) => (Op::IsNan..=Op::Unordered).contains(&op),
+        (op, &[a, b]) if is_float_equality(op) => source(a) == source(b),
+        (op, _) => Class::of(op) == Class::FloatTest,
     }
+}
+
+fn is_float_equality(op: Op) -> bool {
+    matches!(op, Op::FOrdEqual | Op::FUnordEqual | Op::FOrdNotEqual | Op::FUnordNotEqual)
 }

@@ -6,11 +6,11 @@
 //! live, and then so are its exits. A store to one of the function's own variables is live only if a live
 //! load can follow it.
 
+use planish_ir::opcodes::is_componentwise;
 use planish_ir::{Inst, Op, ParamUse, Role, Structure, Value, ValueMap, View};
 
 use super::effect_map::EffectMap;
 use super::leaves::{Leaves, MAX_WORDS, span, tracked};
-use super::opcodes::is_componentwise;
 use super::summary::{Roots, access, trace_pointers};
 
 pub struct Demand {

@@ -1,9 +1,9 @@
 //! Loops that count: a parameter moves by a fixed step or factor, and each trip tests it against a limit.
 
-use planish_ir::{Marks, Op, Shape, Structure, Value, View};
+use planish_ir::opcodes::{is_int_comparison, mirrored, negated};
+use planish_ir::{Class, Marks, Op, Shape, Structure, Value, View};
 use planish_spec::arith::{int_binary, mask, sign_extend};
 
-use super::opcodes::{is_int_comparison, mirrored, negated};
 use super::range::Range;
 
 /// Only this many tests at the top level of a loop are tried.
@@ -135,7 +135,7 @@ impl Test {
     /// The range of a counter that is at least halved or doubled on each trip, if that ends the loop. It then
     /// does so within as many trips as it has bits.
     fn range_if_scaled(&self, op: Op, amount: u64, initial: Range, limit: Range, width: u32) -> Option<Range> {
-        let is_shift = (Op::ShiftRightLogical..=Op::ShiftLeftLogical).contains(&op);
+        let is_shift = Class::of(op) == Class::Shift;
         let factor = if is_shift { (amount < width.into()).then(|| 1 << amount)? } else { amount };
         let positive = mask(width) >> 1;
         let top = match (op, self.op) {

@@ -9,7 +9,6 @@ pub mod demand;
 pub mod effect_map;
 pub mod induction;
 pub mod leaves;
-pub mod opcodes;
 pub mod parts;
 pub mod poison;
 pub mod pressure;
@@ -20,6 +19,7 @@ pub mod summary;
 pub mod uniformity;
 
 pub use planish_ir::exits::{at_exit, has_rigid_results};
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Code, Op, Structure, Value, ValueMap, Values};
 
 /// How many operands name each value of a body.
@@ -54,7 +54,7 @@ pub fn weight(op: Op) -> usize {
 #[inline]
 pub fn indices_of(body: &Code, mut pointer: Value) -> Values {
     let mut path = Values::new();
-    while pointer.is_local() && opcodes::is_chain(body[pointer].op) {
+    while pointer.is_local() && is_chain(body[pointer].op) {
         body.values(pointer)[1..].iter().rev().for_each(|&index| path.push(index));
         pointer = body.values(pointer)[0];
     }

@@ -4,9 +4,9 @@
 //! and `||` included, and only a select or a phi that chooses another value stops it. So code that leaves its guard
 //! may compute poison, but must not let it reach a condition or an address.
 
-use planish_ir::{Marks, Memory, Op, Role, Shape, Value, View};
+use planish_ir::opcodes::may_give_poison;
+use planish_ir::{Class, Marks, Memory, Op, Role, Shape, Value, View};
 
-use super::opcodes::is_int_comparison;
 use super::range::Range;
 
 /// How many instructions are looked at for one answer.
@@ -36,23 +36,15 @@ fn is_defined(view: View, value: Value, visits: &mut u32) -> bool {
 
 /// Whether an instruction gives poison only if it is given poison.
 fn is_total(view: View, at: Value) -> bool {
-    let op = view.op(at);
     // A float mode may make poison of a NaN, and a promise not to wrap of an overflow.
-    let promises = view.marks(at).intersects(Marks::PRECISE | Marks::NO_WRAP);
-    !promises
-        && match op {
-            Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic => {
-                let amount = view.values(at)[1];
-                view.globals.is_defined_with(op, view.ty(at), amount)
-                    || matches!(view.shape(at), Shape::Int { width, .. } if Range::of_value(view, amount).max < width.into())
-            }
-            // To divide by zero is undefined in itself.
-            Op::IAdd | Op::ISub | Op::IMul | Op::SNegate | Op::UDiv | Op::UMod => true,
-            Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::Not => true,
-            Op::UMin | Op::UMax | Op::SMin | Op::SMax | Op::UConvert | Op::SConvert | Op::Bitcast => true,
-            Op::LogicalAnd | Op::LogicalOr | Op::LogicalNot | Op::LogicalEqual | Op::LogicalNotEqual => true,
-            Op::Select | Op::Any | Op::All | Op::CompositeExtract | Op::CompositeConstruct | Op::CopyObject => true,
-            Op::FAdd | Op::FSub | Op::FMul | Op::FNegate | Op::FAbs | Op::ConvertSToF | Op::ConvertUToF => true,
-            _ => is_int_comparison(op) || (Op::FOrdEqual..=Op::FUnordGreaterThanEqual).contains(&op),
-        }
+    if view.marks(at).intersects(Marks::PRECISE | Marks::NO_WRAP) {
+        return false;
+    }
+    let op = view.op(at);
+    if Class::of(op) != Class::Shift {
+        return !may_give_poison(op);
+    }
+    let amount = view.values(at)[1];
+    view.globals.is_defined_with(op, view.ty(at), amount)
+        || matches!(view.shape(at), Shape::Int { width, .. } if Range::of_value(view, amount).max < width.into())
 }

@@ -1,10 +1,9 @@
 //! Which `Private` variables a function may treat as its own.
 
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Code, Function, Globals, Module, Op, Value};
 use planish_spec::{Decoration, StorageClass};
 use rustc_hash::FxHashSet;
-
-use super::opcodes::is_chain;
 
 #[inline]
 pub fn is_private(globals: &Globals, value: Value) -> bool {

@@ -1,10 +1,10 @@
 //! What is known of a scalar integer or boolean: an unsigned interval, and bits that are always 0 or 1.
 
-use planish_ir::{Globals, Marks, Op, Role, Shape, Type, Value, View};
+use planish_ir::opcodes::{is_int_comparison, mirrored};
+use planish_ir::{Class, Globals, Marks, Op, Role, Shape, Type, Value, View};
 use planish_spec::arith::mask;
 
 use super::built_ins;
-use super::opcodes::mirrored;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
@@ -234,7 +234,7 @@ impl Range {
                 }
                 _ => full,
             },
-            (op, &[a, b]) if super::opcodes::is_int_comparison(op) => operand_width()
+            (op, &[a, b]) if is_int_comparison(op) => operand_width()
                 .and_then(|width| Range::compare(op, range(a), range(b), width))
                 .map_or(full, |answer| Range::exactly(answer.into())),
             (op, &[a, b]) if width > 1 && is_arithmetic(op) => Range::binary(op, range(a), range(b), width),
@@ -260,9 +260,7 @@ impl Range {
 }
 
 fn is_arithmetic(op: Op) -> bool {
-    (Op::IAdd..=Op::SMod).contains(&op)
-        || (Op::ShiftRightLogical..=Op::BitwiseAnd).contains(&op)
-        || (Op::UMin..=Op::SMax).contains(&op)
+    matches!(Class::of(op), Class::Integer | Class::Shift | Class::Bitwise)
 }
 
 #[cfg(test)]

@@ -3,12 +3,12 @@
 
 use std::cell::OnceCell;
 
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Effects, Marks, Memory, Op, Shape, Structure, Value, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashSet;
 
 use super::effect_map::EffectMap;
-use super::opcodes::is_chain;
 use super::poison::may_be_poison;
 use super::range::Range;
 

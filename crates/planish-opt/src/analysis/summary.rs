@@ -1,10 +1,10 @@
 //! What a call to a function does, from its body and the summaries of its callees.
 
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Code, Effects, Hazards, Inst, Memory, Op, ParamUse, Role, Structure, Summary, Value, View};
 use planish_spec::StorageClass;
 
 use super::effect_map::EffectMap;
-use super::opcodes::is_chain;
 
 pub fn summarise(view: View, structure: &Structure, effect_map: &EffectMap) -> Summary {
     let body = view.body;

@@ -1,9 +1,8 @@
 //! Whether a value is dynamically uniform: the same in all the invocations that compute it together.
 
+use planish_ir::opcodes::{is_chain, is_componentwise};
 use planish_ir::{Memory, Op, Structure, Value, View};
 use planish_spec::StorageClass;
-
-use super::opcodes::{is_chain, is_componentwise};
 
 /// How many instructions are looked at for one answer.
 const MAX_VISITS: u32 = 32;

@@ -1,12 +1,12 @@
 //! Replaces variables that are groups of descriptors, and the accesses that choose one from a group.
 
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Decorations, Editor, Globals, Inst, Marks, Module, Op, Type, Value, Values, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
 
 use super::ChangeError;
 use crate::analysis::calls::CallGraph;
-use crate::analysis::opcodes::is_chain;
 
 /// Groups nested deeper than this are refused.
 pub const MAX_LEVELS: usize = 64;

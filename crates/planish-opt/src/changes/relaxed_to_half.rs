@@ -9,7 +9,7 @@
 //! compares values that all have 16 bits by now. Memory, parameters and results keep their types. A value is
 //! converted at most once, where it is defined, so the cost is linear.
 
-use planish_ir::{Code, Decorations, Editor, Globals, Inst, Marks, Module, Notes, Op, Role, Shape, Structure};
+use planish_ir::{Class, Code, Decorations, Editor, Globals, Inst, Marks, Module, Notes, Op, Role, Shape, Structure};
 use planish_ir::{Type, Value, Values, View};
 use planish_spec::{Capability, Decoration};
 use rustc_hash::FxHashMap;
@@ -44,7 +44,7 @@ fn narrowed(view: View) -> Vec<bool> {
         };
         let decision = match op {
             _ if marks.contains(Marks::OTHER) => false,
-            _ if (Op::FOrdEqual..=Op::FUnordGreaterThanEqual).contains(&op) => is_exact(view.values(at)),
+            _ if Class::of(op) == Class::FloatComparison => is_exact(view.values(at)),
             _ if !is_float(at) => false,
             Op::Param => structure.param_position(at).is_some_and(|(marker, index)| {
                 let arguments = structure.edges(body, marker).map(|(edge, first)| body.values(edge)[first + index]);
@@ -66,20 +66,13 @@ fn is_single(globals: &Globals, ty: Type) -> bool {
 }
 
 fn moves_data(op: Op) -> bool {
-    (Op::VectorExtractDynamic..=Op::Transpose).contains(&op) || op == Op::Select
+    Class::of(op) == Class::Composite || matches!(op, Op::CopyObject | Op::Transpose | Op::Select)
 }
 
-/// Derivatives, images, packing and interpolation take only 32 bits.
+/// Derivatives, images, packing and interpolation take only 32 bits, and `FmaKHR` needs a feature for each width.
 fn has_half_form(op: Op) -> bool {
-    let between = |first: Op, last: Op| (first..=last).contains(&op);
-    matches!(
-        op,
-        Op::ConvertSToF | Op::ConvertUToF | Op::FNegate | Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::Ldexp
-    ) || between(Op::FRem, Op::Dot)
-        || between(Op::Round, Op::MatrixInverse)
-        || between(Op::FMin, Op::Fma)
-        || between(Op::Length, Op::Refract)
-        || between(Op::NMin, Op::NClamp)
+    let is_arithmetic = matches!(Class::of(op), Class::Float | Class::FloatFunction | Class::LinearAlgebra);
+    (is_arithmetic && op != Op::FmaKHR) || matches!(op, Op::ConvertSToF | Op::ConvertUToF)
 }
 
 fn convert(globals: &mut Globals, body: &mut Code, narrowed: &[bool]) {

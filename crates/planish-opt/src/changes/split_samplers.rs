@@ -8,12 +8,12 @@
 //!
 //! Both halves stay on the binding, as Vulkan allows and as `spirv-opt` leaves them. The cost is linear.
 
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Editor, Globals, Inst, Module, Note, Op, Origin, Shape, Source, Type, Value, Values};
 use planish_spec::binary::{decode_string, encode_string};
 use rustc_hash::FxHashMap;
 
 use super::ChangeError;
-use crate::analysis::opcodes::is_chain;
 
 /// The image's and the sampler's.
 type Halves<T> = [T; 2];

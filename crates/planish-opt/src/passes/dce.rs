@@ -9,7 +9,7 @@
 //! parameters, constructs with no effect, calls with no effect, and stores to the function's own
 //! variables that no load can see. A loop goes only if it provably ends. The cost is linear.
 
-use planish_ir::{Code, Globals, Inst, Module, Op, Structure, Value};
+use planish_ir::{Code, Globals, Inst, Module, Op, Role, Structure, Value};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::calls::CallGraph;
@@ -56,7 +56,7 @@ pub fn sweep(globals: &mut Globals, body: &mut Code, structure: &Structure, dema
     let parameters = Value::local(body.function_params().len());
     // Dividers, `End`s and jumps go only with their construct.
     let mut gone = body.select(|at, inst| {
-        let is_dependent = (Op::Else..=Op::Fallthrough).contains(&inst.op) & (inst.op != Op::Param);
+        let is_dependent = matches!(Role::of(inst.op), Role::Divider | Role::End | Role::Jump);
         !demand.is_live(at) & !is_dependent & (inst.op != Op::Unreachable)
     });
     // What stands for an instruction that goes. An operand that has nothing here is dead, so nothing is

@@ -11,10 +11,10 @@
 //! [counter](crate::analysis::counter_bounds): a loop that may not end keeps it. `simplify` and `dce` then remove the branch
 //! and the counter. The cost is linear, because the tracing of counters has a budget.
 
+use planish_ir::opcodes::is_int_comparison;
 use planish_ir::{Code, Editor, Op, Structure, Value, View};
 
 use crate::analysis::counter_bounds::{CounterBounds, exact};
-use crate::analysis::opcodes::is_int_comparison;
 use crate::analysis::outermost_loops;
 use crate::analysis::range::Range;
 use crate::context::{Analyses, Context};

@@ -10,12 +10,12 @@
 //! the same invocations as before. `DontFlatten` is obeyed. Inner `If`s go first, so nests collapse in one
 //! run. The cost is linear.
 
+use planish_ir::opcodes::cost;
 use planish_ir::{Code, Editor, Globals, Op, Region, Role, Shape, Structure, Value, Values, View};
 use planish_spec::SelectionControl;
 
 use crate::analysis::at_exit;
 use crate::analysis::effect_map::EffectMap;
-use crate::analysis::opcodes::cost;
 use crate::analysis::speculation::Speculation;
 use crate::context::{Analyses, Context, Goal};
 

@@ -13,11 +13,11 @@
 
 use std::cell::{LazyCell, OnceCell};
 
+use planish_ir::opcodes::cost;
 use planish_ir::{Code, Editor, Effects, Hazards, Op, Role, Structure, Value, ValueMap, Values, View};
 
 use crate::analysis::alias::may_alias;
 use crate::analysis::effect_map::EffectMap;
-use crate::analysis::opcodes::cost;
 use crate::analysis::pressure::{self, scalars};
 use crate::analysis::speculation::Speculation;
 use crate::analysis::{outermost_loops, use_counts};

@@ -9,9 +9,9 @@
 //! which do not care who else is active, and only if at most one operand differs, so that the code does not
 //! grow. The cost is linear.
 
+use planish_ir::opcodes::{commutes, is_componentwise};
 use planish_ir::{Code, Editor, Globals, Hazards, Marks, Op, Region, Value, View};
 
-use crate::analysis::opcodes::is_componentwise;
 use crate::analysis::use_counts;
 use crate::context::{Analyses, Context};
 
@@ -87,7 +87,7 @@ impl Merger<'_> {
             return false;
         }
         let (mut first, mut second) = (self.editor.operands(a), self.editor.operands(b));
-        if crate::analysis::opcodes::commutes(view.op(a)) && (first[0] == second[1] || first[1] == second[0]) {
+        if commutes(view.op(a)) && (first[0] == second[1] || first[1] == second[0]) {
             second.swap(0, 1);
         }
         let mut differences = (0..first.len()).filter(|&index| first[index] != second[index]);

@@ -9,11 +9,11 @@
 //! see it. That is legal if both arms of an `If` were certain to run it with nothing written first, or if
 //! it may be speculated. What depends on the active invocations never moves. The cost is linear.
 
+use planish_ir::opcodes::cost;
 use planish_ir::{Code, Editor, InstTable, Op, Role, Structure, Type, Value, View};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::effect_map::EffectMap;
-use crate::analysis::opcodes::cost;
 use crate::analysis::speculation::Speculation;
 use crate::context::{Analyses, Context, Goal};
 

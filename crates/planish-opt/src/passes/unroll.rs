@@ -9,12 +9,12 @@
 //! specialisation constant is never a trip count. One run unrolls one level of a nest, and grows the code by
 //! a bounded factor.
 
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Code, Editor, Memory, Op, Remap, Role, Structure, Value, View};
 use planish_spec::LoopControl;
 use smallvec::SmallVec;
 
 use crate::analysis::induction::Counted;
-use crate::analysis::opcodes::is_chain;
 use crate::analysis::{has_rigid_results, weight};
 use crate::context::{Analyses, Context, Goal};
 

@@ -74,7 +74,8 @@ pub fn is_correctly_rounded(op: Op) -> bool {
         || matches!(op, Op::Round | Op::RoundEven | Op::Trunc | Op::Floor | Op::Ceil)
         || matches!(op, Op::FMin | Op::FMax | Op::FClamp | Op::NMin | Op::NMax | Op::NClamp)
         || matches!(op, Op::ConvertFToU | Op::ConvertFToS | Op::ConvertSToF | Op::ConvertUToF | Op::FConvert)
-        || (Op::FOrdEqual..=Op::FUnordGreaterThanEqual).contains(&op)
+        // Every comparison is exact.
+        || compare(op, 0.0, 0.0).is_some()
 }
 
 pub(super) fn evaluate(op: Op, result: Scalar, operands: &[Number]) -> Option<u64> {

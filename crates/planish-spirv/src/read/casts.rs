@@ -3,8 +3,7 @@
 //! Each gets the types that its operands and its opcode imply, with a cast on every side that expected another. The
 //! code round it keeps the types that it declares, so the module is well typed.
 
-use planish_ir::{Inst, Op, Shape, Type, Value, Values};
-use planish_spec::ExtSet;
+use planish_ir::{Class, Inst, Op, Shape, Type, Value, Values};
 
 use super::decode::Raw;
 use super::instruction::Reader;
@@ -52,11 +51,7 @@ impl Reader<'_, '_> {
             Op::Load => self.decoder.literals.is_empty(),
             Op::AccessChain | Op::InBoundsAccessChain => true,
             Op::Modf | Op::Frexp => false,
-            op => {
-                (Op::VectorExtractDynamic..=Op::Transpose).contains(&op)
-                    || (Op::ConvertFToU..=Op::FwidthCoarse).contains(&op)
-                    || matches!(op.extended(), Some((ExtSet::Glsl, _)))
-            }
+            op => Class::of(op).is_computation(),
         }
     }
 

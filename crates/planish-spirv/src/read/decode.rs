@@ -12,8 +12,6 @@ use super::ids::{Annotation, Ids};
 use super::{ReadError, Result, malformed, unsupported};
 use crate::limits::Growth;
 
-const FIRST_EXTENSION_OPCODE: Op = Op(4096);
-
 /// An instruction whose framing is known. An extended instruction has its own opcode where it can.
 #[derive(Clone, Copy)]
 pub struct Raw<'a> {
@@ -257,7 +255,7 @@ impl<'a> Decoder<'a> {
                 Err(unsupported(raw.offset, format_args!("{}: {unknown}", raw.op)))
             }
             // Extensions gain and lose operands from one revision to the next.
-            (Err(mismatch), _) if raw.op >= FIRST_EXTENSION_OPCODE && raw.op.is_core() => {
+            (Err(mismatch), _) if raw.op.is_from_extension() => {
                 Err(unsupported(raw.offset, format_args!("{}: {mismatch}", raw.op)))
             }
             (Err(mismatch), _) => Err(raw.error(mismatch)),

@@ -1,9 +1,9 @@
 //! Reads the instructions within a function's blocks, and the debug information between them.
 
 use planish_ir::{
-    Builder, DebugRecord, Globals, Inst, Marks, Note, Op, Origin, Shape, Source, Subject, Type, Value, Values, View,
+    Builder, Class, DebugRecord, Globals, Inst, Marks, Note, Op, Origin, Shape, Source, Subject, Type, Value, Values,
+    View,
 };
-use planish_spec::ExtSet;
 
 use super::Result;
 use super::decode::{Decoder, Raw};
@@ -108,8 +108,10 @@ impl<'a, 'w> Reader<'a, 'w> {
     /// The short way for most instructions. It reads nothing if `raw` is unusual or wrong in any way.
     #[inline(always)]
     fn plain_computation(&mut self, raw: &Raw) -> bool {
-        // These ranges leave out declarations, calls, control flow, and extended instructions other than GLSL's.
-        let computes = (Op::Load..Op::Phi).contains(&raw.op) || matches!(raw.op.extended(), Some((ExtSet::Glsl, _)));
+        let class = Class::of(raw.op);
+        let computes = class.is_computation()
+            || class.accesses_image()
+            || matches!(class, Class::Memory | Class::Chain | Class::ImageHandle | Class::Atomic | Class::Barrier);
         let Some((operands, literals)) = raw.plain_operands().filter(|_| computes) else { return false };
         let Some(ty) = self.decoder.type_of(raw) else { return false };
         if self.decoder.ids.is_annotated(raw.result) {

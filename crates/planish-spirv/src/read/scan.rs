@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use planish_ir::{Role, Value};
+use planish_ir::{Class, Role, Value};
 use planish_spec::binary::{HEADER_WORDS, MAGIC, Version, split_first_word};
 use planish_spec::{Capability, Op};
 
@@ -138,8 +138,7 @@ impl Scanner {
     #[inline]
     fn visit_in_block(&mut self, op: Op, offset: usize, end: usize) -> Result<()> {
         let Some(block) = &mut self.block else { return Ok(()) };
-        // Nearly all that computes is numbered between these.
-        if (Op::FunctionCall..Op::Phi).contains(&op) {
+        if !matches!(Class::of(op), Class::Unstructured | Class::Opener | Class::Leave) {
             return Ok(());
         }
         match op {

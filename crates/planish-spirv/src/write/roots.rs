@@ -1,6 +1,6 @@
 //! Which globals stay even if no code uses them.
 
-use planish_ir::{Code, Globals, Op, Shape, Type, Value};
+use planish_ir::{Class, Code, Globals, Op, Shape, Type, Value};
 use planish_spec::{Decoration, StorageClass};
 
 use super::WriteOptions;
@@ -35,7 +35,7 @@ pub fn is_root(globals: &Globals, global: Value, options: WriteOptions) -> bool 
         _ if globals.is_inlined_at(global) => false,
         op if op == Op::String || op.is_debug_info() => !options.strip_debug,
         _ if globals.shape(Type(global)) != Shape::None => false,
-        op if (Op::ConstantTrue..=Op::SpecConstantOp).contains(&op) => {
+        op if Class::of(op) == Class::Constant => {
             has(Decoration::BuiltIn) || (options.preserve_spec_constants && has(Decoration::SpecId))
         }
         _ => true,

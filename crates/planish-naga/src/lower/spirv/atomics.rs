@@ -134,6 +134,9 @@ impl Lowering<'_, '_> {
 
     pub fn atomic(&mut self, at: Value) -> Result<Option<Expr>> {
         let (globals, op, values) = (self.view.globals, self.view.op(at), self.view.values(at));
+        if matches!(op, Op::AtomicFMinEXT | Op::AtomicFMaxEXT) {
+            return Err(lacks(format!("Op{op}")));
+        }
         let [target, _scope, semantics, ref rest @ ..] = *values else { return Err(lacks(format!("Op{op}"))) };
         if path_of(self.view, target).0.is_local() {
             return Err(lacks("an atomic operation on an image, or through a pointer that is not a variable's"));

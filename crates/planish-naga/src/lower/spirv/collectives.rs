@@ -56,9 +56,16 @@ impl Lowering<'_, '_> {
     }
 
     pub fn derivative(&mut self, op: Op, value: Value) -> Result<Expr> {
-        let number = usize::from(op.0 - Op::DPdx.0);
-        let axis = [DerivativeAxis::X, DerivativeAxis::Y, DerivativeAxis::Width][number % 3];
-        let ctrl = [DerivativeControl::None, DerivativeControl::Fine, DerivativeControl::Coarse][number / 3];
+        let axis = match op {
+            Op::DPdx | Op::DPdxFine | Op::DPdxCoarse => DerivativeAxis::X,
+            Op::DPdy | Op::DPdyFine | Op::DPdyCoarse => DerivativeAxis::Y,
+            _ => DerivativeAxis::Width,
+        };
+        let ctrl = match op {
+            Op::DPdxFine | Op::DPdyFine | Op::FwidthFine => DerivativeControl::Fine,
+            Op::DPdxCoarse | Op::DPdyCoarse | Op::FwidthCoarse => DerivativeControl::Coarse,
+            _ => DerivativeControl::None,
+        };
         self.value(value).and_then(|expr| self.build(Expression::Derivative { axis, ctrl, expr }))
     }
 

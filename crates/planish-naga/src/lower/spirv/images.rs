@@ -4,7 +4,7 @@ use naga::{
     BinaryOperator as B, Expression, ImageClass, ImageDimension as D, ImageQuery, Literal, MathFunction, SampleLevel,
     Scalar, ScalarKind, Statement, StorageAccess, StorageFormat as F, SwizzleComponent, TypeInner,
 };
-use planish_ir::{Op, Type, Value};
+use planish_ir::{Class, Op, Type, Value};
 use planish_spec::{Decoration, Dim, ImageOperands};
 use rustc_hash::FxHashSet;
 
@@ -131,7 +131,7 @@ impl Lowering<'_, '_> {
                 Extras::of(self.view.literals(at), rest)?;
                 return self.write_texel(image, coordinate, texel).map(|()| None);
             }
-            (_, [_, ..]) if (Op::ImageSampleImplicitLod..=Op::ImageDrefGather).contains(&op) => {
+            (_, [_, ..]) if Class::of(op) == Class::ImageSample => {
                 return self.sample(at, image).map(Some);
             }
             _ => return Err(lacks(format!("Op{op}"))),

@@ -11,7 +11,7 @@ mod stages;
 mod survey;
 
 use naga::{Expression, Statement};
-use planish_ir::{Op, Value};
+use planish_ir::{Class, Op, Value};
 
 pub use stages::Outputs;
 pub use survey::Survey;
@@ -20,25 +20,13 @@ use super::function::Lowering;
 use crate::error::{Result, lacks};
 use crate::operands::Expr;
 
-fn is_atomic(op: Op) -> bool {
-    (Op::AtomicLoad..=Op::AtomicXor).contains(&op) || op == Op::AtomicFAddEXT
-}
-
 fn is_image_operation(op: Op) -> bool {
-    (Op::SampledImage..=Op::ImageQuerySamples).contains(&op)
-}
-
-fn is_derivative(op: Op) -> bool {
-    (Op::DPdx..=Op::FwidthCoarse).contains(&op)
-}
-
-fn is_subgroup_operation(op: Op) -> bool {
-    (Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap).contains(&op)
+    matches!(Class::of(op), Class::ImageHandle | Class::ImageSample | Class::ImageAccess | Class::ImageQuery)
 }
 
 /// Whether an opcode is for [`Lowering::special`].
 pub fn is_special(op: Op) -> bool {
-    is_atomic(op)
+    Class::of(op) == Class::Atomic
         || is_image_operation(op)
         || needs_uniformity(op)
         || matches!(op, Op::MemoryBarrier | Op::ArrayLength | Op::CopyMemory | Op::Modf | Op::Frexp)
@@ -46,8 +34,7 @@ pub fn is_special(op: Op) -> bool {
 }
 
 pub fn needs_uniformity(op: Op) -> bool {
-    is_derivative(op)
-        || is_subgroup_operation(op)
+    matches!(Class::of(op), Class::Derivative | Class::Subgroup)
         || matches!(op, Op::ControlBarrier | Op::ImageSampleImplicitLod | Op::ImageSampleDrefImplicitLod)
 }
 
@@ -55,10 +42,10 @@ impl Lowering<'_, '_> {
     pub fn special(&mut self, at: Value) -> Result<Option<Expr>> {
         let (op, values) = (self.view.op(at), self.view.values(at));
         match (op, values) {
-            _ if is_atomic(op) => return self.atomic(at),
+            _ if Class::of(op) == Class::Atomic => return self.atomic(at),
             _ if is_image_operation(op) => return self.image_operation(at),
-            _ if is_subgroup_operation(op) => return self.subgroup_operation(at).map(Some),
-            (_, &[only]) if is_derivative(op) => return self.derivative(op, only).map(Some),
+            _ if Class::of(op) == Class::Subgroup => return self.subgroup_operation(at).map(Some),
+            (_, &[only]) if Class::of(op) == Class::Derivative => return self.derivative(op, only).map(Some),
             (Op::ControlBarrier | Op::MemoryBarrier, _) => self.barrier(at)?,
             (Op::ArrayLength, &[block]) => {
                 let array = self.value(block).and_then(|block| self.extract(block, self.view.literals(at)))?;

@@ -1,6 +1,6 @@
 //! What the code does with each global variable, which naga's types must say and SPIR-V's need not.
 
-use planish_ir::{Module, Op, Shape, Type, Value, View};
+use planish_ir::{Class, Module, Op, Shape, Type, Value, View};
 use planish_spec::{Decoration, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,7 +64,7 @@ impl Survey {
                 }
             }
         }
-        if super::is_atomic(op) {
+        if Class::of(op) == Class::Atomic {
             let (root, path) = path_of(view, values[0]);
             self.atomics.entry(root).or_default().insert(path);
         } else if op.name().is_some_and(|name| super::is_image_operation(op) && name.contains("Dref")) {

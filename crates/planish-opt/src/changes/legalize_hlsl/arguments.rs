@@ -4,11 +4,11 @@
 //! variable, or group-shared or buffer memory with a layout of its own. On request, the reader accepts an argument of
 //! another type and marks it with a `CopyLogical` of the pointer. No pass is sound on such a cast.
 
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Code, Editor, Globals, Inst, Module, Op, Value, View};
 use planish_spec::StorageClass;
 
 use crate::analysis::calls::CallGraph;
-use crate::analysis::opcodes::is_chain;
 use crate::changes::ChangeError;
 use crate::passes::convert::Converter;
 use crate::passes::inline::{MAX_INSTRUCTIONS, inline_fully};

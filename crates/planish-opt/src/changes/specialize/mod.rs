@@ -20,7 +20,7 @@ mod fold;
 mod spec;
 mod workgroup;
 
-use planish_ir::{Code, Function, Globals, Module, Op, Shape, Structure, Type, Value};
+use planish_ir::{Class, Code, Function, Globals, Module, Op, Shape, Structure, Type, Value};
 use planish_spec::Decoration;
 
 pub use constants::{SpecConstant, SpecConstants, SpecError, SpecType};
@@ -144,9 +144,7 @@ impl Plan {
 fn is_root(globals: &Globals, global: Value) -> bool {
     match globals[global].op {
         Op::Function => globals.decoration(global, Decoration::LinkageAttributes).is_some(),
-        op if (Op::ConstantTrue..=Op::SpecConstantOp).contains(&op) => {
-            globals.decoration(global, Decoration::BuiltIn).is_some()
-        }
+        op if Class::of(op) == Class::Constant => globals.decoration(global, Decoration::BuiltIn).is_some(),
         op => op != Op::Undef && !globals.is_inlined_at(global) && globals.shape(Type(global)) == Shape::None,
     }
 }

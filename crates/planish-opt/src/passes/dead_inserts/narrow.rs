@@ -2,11 +2,11 @@
 //! live component by scalar arithmetic, wherever that takes no more instructions. It wraps the new
 //! values in extracts and a construct, which `simplify` folds into their neighbours.
 
+use planish_ir::opcodes::is_componentwise;
 use planish_ir::{Code, Editor, Globals, Marks, Op, Role, Shape, Structure, Type, Value, ValueMap, Values, View};
 use smallvec::SmallVec;
 
 use crate::analysis::demand::Demand;
-use crate::analysis::opcodes::is_componentwise;
 
 const MAX_MEMBERS: u32 = 16;
 /// Splitting a parameter takes a step for each of its neighbours, so a longer list is left alone.
@@ -48,7 +48,7 @@ pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, dem
     };
     let is_candidate = |&at: &Value| match body[at].op {
         Op::Param => structure.param_position(at).is_some_and(|(marker, _)| !is_crowded(marker)),
-        op => is_vector_arithmetic(op) && matches!(view.shape(at), Shape::Vector { .. }) && !demand.wants_all(at),
+        _ => matches!(view.shape(at), Shape::Vector { .. }) && !demand.wants_all(at),
     };
     let live_members = |at: Value| {
         let count = globals.member_count(view.ty(at)).filter(|&count| count <= MAX_MEMBERS)?;
@@ -56,10 +56,8 @@ pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, dem
         let is_plain = (Marks::RELAXED | Marks::PRECISE).contains(view.marks(at));
         (is_plain && (members.len() == 1 || view.op(at) == Op::Param)).then_some((at, members))
     };
-    let composites = body.select(|at, inst| {
-        let only_moves = (Op::Load..=Op::CompositeInsert).contains(&inst.op);
-        demand.has_parts(at) & !only_moves
-    });
+    let composites =
+        body.select(|at, inst| demand.has_parts(at) & ((inst.op == Op::Param) | is_vector_arithmetic(inst.op)));
     let candidates: Vec<(Value, Members)> = composites.filter(is_candidate).filter_map(live_members).collect();
     if candidates.is_empty() {
         return false;
@@ -76,7 +74,7 @@ pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, dem
 }
 
 fn is_vector_arithmetic(op: Op) -> bool {
-    is_componentwise(op) || op == Op::VectorTimesScalar
+    is_componentwise(op) | (op == Op::VectorTimesScalar)
 }
 
 fn count_users(body: &Code, demand: &Demand) -> Vec<Users> {

@@ -1,10 +1,10 @@
 //! Which arm of a selection is taken after each exit of the construct before it.
 
+use planish_ir::opcodes::{is_int_comparison, negated};
 use planish_ir::{Marks, Op, Region, Structure, Value, View};
 use planish_spec::arith::int_binary;
 
 use crate::analysis::at_exit;
-use crate::analysis::opcodes::{is_int_comparison, negated};
 
 /// How many instructions deep a condition is evaluated.
 const MAX_DEPTH: u32 = 3;

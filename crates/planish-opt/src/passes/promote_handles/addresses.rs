@@ -1,10 +1,9 @@
 //! Traces values back to the descriptor or input that they were loaded from. Neither ever changes, so a
 //! copy of one can be read from the original at any later time.
 
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Code, Decorations, Editor, Globals, Inst, Marks, Op, Value, Values, View};
 use planish_spec::StorageClass;
-
-use crate::analysis::opcodes::is_chain;
 
 /// How many copies and extracts a value is traced through.
 const MAX_STEPS: usize = 16;

@@ -4,7 +4,7 @@
 //! a buffer in a struct of another type on its way to the right one. Once the copies are promoted, the image's cast
 //! meets an instruction that takes any format, and the buffer's meets its inverse. Any other must be dead.
 
-use planish_ir::{Code, Editor, Globals, Inst, Op, Type, Value, View};
+use planish_ir::{Class, Code, Editor, Globals, Inst, Op, Type, Value, View};
 
 use crate::passes::convert::Converter;
 
@@ -60,10 +60,7 @@ pub fn complaint(body: &Code) -> Option<String> {
 }
 
 fn accesses_image(op: Op) -> bool {
-    op == Op::ImageTexelPointer
-        || (op != Op::Image && (Op::ImageSampleImplicitLod..=Op::ImageQuerySamples).contains(&op))
-        || (Op::ImageSparseSampleImplicitLod..=Op::ImageSparseDrefGather).contains(&op)
-        || op == Op::ImageSparseRead
+    op == Op::ImageTexelPointer || Class::of(op).accesses_image()
 }
 
 fn differ_only_in_format(globals: &Globals, a: Type, b: Type) -> bool {

@@ -4,11 +4,10 @@
 //! access to the same descriptor, that access is made again in place of each. A struct or an array is split
 //! into its members, which then form webs of their own.
 
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Code, Editor, Globals, Op, Structure, Value, Values, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
-
-use crate::analysis::opcodes::is_chain;
 
 /// How many loads, chains and copies an access may take.
 const MAX_STEPS: usize = 8;

@@ -3,12 +3,12 @@
 //! `promote` leaves a variable whole if any part of it must stay in memory, as a ray query or the target of
 //! `Modf` must. Once apart from those, the handles can be promoted.
 
+use planish_ir::opcodes::is_chain;
 use planish_ir::{Code, Editor, Marks, Op, Role, Shape, Type, Value, Values, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
 
 use super::addresses::follow_class;
-use crate::analysis::opcodes::is_chain;
 use crate::context::Context;
 
 /// Splits by one level each variable whose members and whole accesses fit in `room`. Returns whether there was any.

@@ -53,7 +53,16 @@ impl Emitter<'_> {
     /// A quick test for a value whose parts can be traced no further.
     #[inline]
     fn is_opaque(&self, value: Value) -> bool {
-        let is_traced = |op: Op| (Op::VectorShuffle..=Op::CompositeInsert).contains(&op) || op == Op::CopyLogical;
+        let is_traced = |op: Op| {
+            matches!(
+                op,
+                Op::VectorShuffle
+                    | Op::CompositeConstruct
+                    | Op::CompositeExtract
+                    | Op::CompositeInsert
+                    | Op::CopyLogical
+            )
+        };
         value.is_local() && !is_traced(self.out[value].op)
     }
 

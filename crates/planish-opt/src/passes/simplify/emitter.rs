@@ -1,13 +1,13 @@
 //! Adds instructions to the new body, in their simplest form and only once.
 
+use planish_ir::opcodes::{commutes, is_chain};
 use planish_ir::{
-    Code, Effects, Globals, Inst, InstTable, Key, Marks, Memory, Op, Place, Shape, Type, Value, Values, View,
+    Class, Code, Effects, Globals, Inst, InstTable, Key, Marks, Memory, Op, Place, Shape, Type, Value, Values, View,
     first_three,
 };
 
 use super::facts::Facts;
 use super::offsets::with_constant_offset;
-use crate::analysis::opcodes::{commutes, is_chain, is_int_comparison};
 use crate::analysis::range::Range;
 
 /// How many rules may be applied within each other.
@@ -219,8 +219,7 @@ impl<'a> Emitter<'a> {
     /// cast between signed and unsigned.
     #[inline(always)]
     fn canonicalise(&mut self, op: Op, values: &mut [Value]) {
-        let ignores_signedness = is_int_comparison(op)
-            || (Op::ShiftRightLogical..=Op::Not).contains(&op)
+        let ignores_signedness = matches!(Class::of(op), Class::IntComparison | Class::Shift | Class::Bitwise)
             || matches!(op, Op::IAdd | Op::ISub | Op::IMul | Op::AccessChain | Op::ConvertSToF | Op::ConvertUToF);
         if ignores_signedness && values.iter().any(|&value| self.may_be(value, Op::Bitcast)) {
             values.iter_mut().for_each(|value| *value = self.without_cast(*value));
@@ -258,7 +257,7 @@ impl<'a> Emitter<'a> {
             Op::CopyObject => return Some(values[0]),
             Op::Foreign => return self.foreign(Op(literals[2] as u16), values),
             _ if is_chain(op) => return self.access_chain(values),
-            _ if (Op::VectorExtractDynamic..=Op::CompositeInsert).contains(&op) => {
+            _ if Class::of(op) == Class::Composite => {
                 return self.composite(values, literals);
             }
             _ => {}

@@ -1,9 +1,9 @@
 //! The range of each value, and what the enclosing conditions add to it and say of its order with others.
 
+use planish_ir::opcodes::{is_int_comparison, mirrored, negated};
 use planish_ir::{Globals, Marks, Op, Value, View};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::opcodes::{is_int_comparison, mirrored, negated};
 use crate::analysis::range::Range;
 
 /// How far into `&&`, `||` and `!` a condition is followed.

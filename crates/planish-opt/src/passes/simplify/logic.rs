@@ -1,11 +1,11 @@
 //! Rules for booleans, integer comparisons and selects. Comparisons of floats have none: with a NaN,
 //! neither `x == x` nor the negation of `<` is what it seems.
 
-use planish_ir::{Op, Shape, Value};
+use planish_ir::opcodes::{is_int_comparison, mirrored, negated};
+use planish_ir::{Class, Op, Shape, Value};
 use planish_spec::arith::int_binary;
 
 use super::emitter::Emitter;
-use crate::analysis::opcodes::{is_int_comparison, mirrored, negated};
 use crate::analysis::poison::may_be_poison;
 
 impl Emitter<'_> {
@@ -79,7 +79,7 @@ impl Emitter<'_> {
         let (Op::Select, [condition, a, b]) = self.definition(operand) else { return None };
         let is_scalar = |ty| matches!(self.globals.shape(ty), Shape::Int { .. } | Shape::Float { .. });
         let is_conversion =
-            (Op::ConvertFToU..=Op::Bitcast).contains(&self.inst.op) && is_scalar(self.inst.ty) && is_scalar(self.ty(a));
+            Class::of(self.inst.op) == Class::Conversion && is_scalar(self.inst.ty) && is_scalar(self.ty(a));
         (is_conversion && self.globals.is_constant(a) && self.globals.is_constant(b)).then_some(())?;
         let converted = [condition, self.globals.evaluate(self.inst, &[a])?, self.globals.evaluate(self.inst, &[b])?];
         self.become_(Op::Select, &converted)

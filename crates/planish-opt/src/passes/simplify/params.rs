@@ -31,8 +31,7 @@ pub fn of_loop(globals: &Globals, old: &Code, construct: Value, next: Value, ini
                     })
             })
         };
-        let is_arithmetic =
-            |value: Value| value.is_local() && crate::analysis::opcodes::is_componentwise(old[value].op);
+        let is_arithmetic = |value: Value| value.is_local() && planish_ir::opcodes::is_componentwise(old[value].op);
         x == y
             || (is_arithmetic(x)
                 && is_arithmetic(y)
