@@ -41,8 +41,8 @@ enum Command {
     Print(print::Args),
     /// Write a web page that shows what each pass does to a module
     Explain(Box<explain::Args>),
-    /// List the passes
-    Passes,
+    /// List the passes, or the algebraic rules
+    Passes(passes::Args),
     /// Print a script that completes this command's arguments in a shell
     Completions(completions::Args),
 }
@@ -68,7 +68,7 @@ fn run() -> anyhow::Result<ExitCode> {
         Command::Devices => devices::run(),
         Command::Print(args) => print::run(&args),
         Command::Explain(args) => explain::run(&args),
-        Command::Passes => passes::run(),
+        Command::Passes(args) => passes::run(&args),
         Command::Completions(args) => completions::run(&args),
     }
 }

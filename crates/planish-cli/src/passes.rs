@@ -3,11 +3,23 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use planish::Pass;
+use planish::{Pass, Rule};
 
 use crate::messages::show;
 
-pub fn run() -> Result<ExitCode> {
-    let width = Pass::all().map(|pass| pass.name().len()).max().unwrap_or(0);
-    show(&Pass::all().map(|pass| format!("{pass:width$}  {}\n", pass.about())).collect::<String>())
+#[derive(clap::Args)]
+pub struct Args {
+    /// List the algebraic rules of `simplify` instead
+    #[arg(long)]
+    rules: bool,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let rows: Vec<(&str, &str)> = if args.rules {
+        Rule::all().map(|rule| (rule.name, rule.text)).collect()
+    } else {
+        Pass::all().map(|pass| (pass.name(), pass.about())).collect()
+    };
+    let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    show(&rows.iter().map(|(name, text)| format!("{name:width$}  {text}\n")).collect::<String>())
 }

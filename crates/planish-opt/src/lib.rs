@@ -13,5 +13,6 @@ mod room;
 
 pub use context::Goal;
 pub use passes::infer_effects::summarise_all as infer_effects;
+pub use passes::simplify::RULES;
 pub use passes::{PASSES, Pass};
 pub use pipeline::{Config, optimize};

@@ -36,6 +36,7 @@ mod error;
 mod listing;
 mod options;
 mod prepared;
+mod rule;
 #[cfg(feature = "naga")]
 pub mod shader;
 mod stage;
@@ -55,6 +56,7 @@ pub use planish_opt::changes::specialize::{
     Spec, SpecConstant, SpecConstants, SpecError, SpecKey, SpecSyntaxError, SpecType, SpecValue,
 };
 pub use prepared::{Prepared, spec_constants};
+pub use rule::Rule;
 pub use stage::Stage;
 
 /// What [`optimize`] made of a module.

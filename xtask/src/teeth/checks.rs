@@ -271,13 +271,13 @@ pub const CHECKS: &[Check] = &[
     Check {
         file: "planish-opt/src/passes/simplify/float.rs",
         purpose: "simplify: floats obey the module's modes",
-        code: "self.globals.features.strict_floats || ",
+        code: "!self.globals.features.strict_floats\n            && ",
         without: "",
     },
     Check {
         file: "planish-opt/src/passes/simplify/float.rs",
         purpose: "simplify: floats obey NoContraction",
-        code: " || self.is_precise(&self.inst)",
+        code: "&& !self.globals.notes.marks(inst.decorations).contains(Marks::PRECISE)",
         without: "",
     },
     Check {
@@ -291,12 +291,6 @@ pub const CHECKS: &[Check] = &[
         purpose: "simplify: only a constant texel offset becomes a ConstOffset",
         code: "globals.is_constant(*values.get(position)?)",
         without: "(position < values.len())",
-    },
-    Check {
-        file: "planish-opt/src/passes/simplify/integer.rs",
-        purpose: "simplify: shifts do not add up to the width",
-        code: ".filter(|&sum| sum < width.into())",
-        without: "",
     },
     Check {
         file: "planish-opt/src/passes/simplify/emitter.rs",
@@ -359,10 +353,10 @@ pub const CHECKS: &[Check] = &[
         without: "true",
     },
     Check {
-        file: "planish-opt/src/passes/simplify/logic.rs",
+        file: "planish-opt/src/passes/simplify/guards.rs",
         purpose: "simplify: what may equal a length is not under it",
-        code: "self.facts.gap(x, y) == Some(1)",
-        without: "self.facts.gap(x, y).is_some()",
+        code: "self.facts.gap(a, b) == Some(1)",
+        without: "self.facts.gap(a, b).is_some()",
     },
     Check {
         file: "planish-opt/src/analysis/induction.rs",

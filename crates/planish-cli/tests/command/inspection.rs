@@ -21,6 +21,13 @@ fn passes_lists_each_pass_on_a_line() {
 }
 
 #[test]
+fn passes_lists_each_rule_on_a_line() {
+    let text = String::from_utf8(Desk::new().output("passes --rules")).unwrap();
+    assert_eq!(text.lines().count(), planish::Rule::all().count());
+    assert_mentions(&text, &["merge-shifts ", " if c + d < width => shift(a, c + d); shift = ShiftLeftLogical|"]);
+}
+
+#[test]
 fn print_after_shows_only_the_pass_that_is_named() {
     let said = Desk::new().run("opt in.spv -o out.spv --passes promote,dce --print-after promote", 0);
     assert_mentions(&said, &["in.spv, after promote", "cameraRay"]);

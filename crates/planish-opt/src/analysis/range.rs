@@ -75,6 +75,15 @@ impl Range {
         self.max <= mask(width) >> 1
     }
 
+    /// Whether every bit that may be 1 in `other` is 1 here.
+    pub fn covers(self, other: Range) -> bool {
+        other.may & !self.must == 0
+    }
+
+    pub fn is_disjoint(self, other: Range) -> bool {
+        self.may & other.may == 0
+    }
+
     pub fn union(self, other: Range) -> Range {
         Range {
             min: self.min.min(other.min),

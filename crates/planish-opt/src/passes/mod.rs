@@ -18,7 +18,7 @@ mod partial_load;
 mod promote;
 pub mod promote_handles;
 mod share;
-mod simplify;
+pub mod simplify;
 mod split_loads;
 mod unroll;
 mod unroll_hinted;

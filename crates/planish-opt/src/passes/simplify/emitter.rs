@@ -1,6 +1,6 @@
 //! Adds instructions to the new body, in their simplest form and only once.
 
-use planish_ir::opcodes::{commutes, is_chain};
+use planish_ir::opcodes::{commutes, is_chain, is_int_comparison, mirrored, negated};
 use planish_ir::{
     Class, Code, Effects, Globals, Inst, InstTable, Key, Marks, Memory, Op, Place, Shape, Type, Value, Values, View,
     first_three,
@@ -60,6 +60,15 @@ impl<'a> Emitter<'a> {
     #[inline]
     pub fn ty(&self, value: Value) -> Type {
         self.view().ty(value)
+    }
+
+    /// The width of each component, which is 1 for a boolean and 0 for what is no number.
+    #[inline]
+    pub fn width(&self, ty: Type) -> u32 {
+        match self.globals.scalar_shape(ty) {
+            Shape::Int { width, .. } | Shape::Float { width } => width.into(),
+            shape => (shape == Shape::Bool).into(),
+        }
     }
 
     /// The opcode and first three operands of a value's definition, padded with `NONE`.
@@ -131,7 +140,7 @@ impl<'a> Emitter<'a> {
         let is_open = self.view().is_transparent(inst) && shape != Shape::Cooperative;
         if is_open
             && self.nesting < MAX_NESTING
-            && let Some(simpler) = self.apply_rules(inst, shape, values, literals)
+            && let Some(simpler) = self.apply_rules(inst, values, literals)
         {
             self.changed = true;
             return simpler;
@@ -188,11 +197,6 @@ impl<'a> Emitter<'a> {
         self.emit_nested(&Inst::new(op, ty).at(self.inst.origin), &mut Values::from_slice(values), &[])
     }
 
-    /// The current instruction as another operation.
-    pub fn become_(&mut self, op: Op, values: &[Value]) -> Option<Value> {
-        Some(self.make(op, self.inst.ty, values))
-    }
-
     /// The current instruction as another that only moves data, and so keeps its decorations.
     pub fn rearrange(&mut self, op: Op, values: &[Value], literals: &[u32]) -> Option<Value> {
         Some(self.emit_nested(&self.inst.with_op(op), &mut Values::from_slice(values), literals))
@@ -200,16 +204,20 @@ impl<'a> Emitter<'a> {
 
     /// `value` in place of the current instruction, whose type may differ from its own in signedness.
     pub fn same_as(&mut self, value: Value) -> Option<Value> {
-        if self.ty(value) == self.inst.ty { Some(value) } else { self.become_(Op::Bitcast, &[value]) }
+        let ty = self.inst.ty;
+        if self.ty(value) == ty {
+            return Some(value);
+        }
+        self.globals.is_first_class(ty).then(|| self.make(Op::Bitcast, ty, &[value]))
     }
 
-    /// A constant of the current instruction's type, in every component.
-    pub fn constant(&mut self, bits: u64) -> Option<Value> {
-        self.globals.is_first_class(self.inst.ty).then(|| self.globals.constant(self.inst.ty, bits))
+    /// A constant with these bits in every component, if the type can have one.
+    pub fn constant(&mut self, ty: Type, bits: u64) -> Option<Value> {
+        self.globals.is_first_class(ty).then(|| self.globals.constant(ty, bits))
     }
 
     /// An instruction with these contents that is in scope.
-    pub fn find(&self, op: Op, ty: Type, values: &[Value]) -> Option<Value> {
+    fn find(&self, op: Op, ty: Type, values: &[Value]) -> Option<Value> {
         self.table
             .get(&self.out, Key::new(Inst::new(op, ty), values, &[]))
             .filter(|&found| is_visible(&self.hidden, found))
@@ -248,7 +256,7 @@ impl<'a> Emitter<'a> {
     }
 
     #[inline(always)]
-    fn apply_rules(&mut self, inst: &Inst, shape: Shape, values: &[Value], literals: &[u32]) -> Option<Value> {
+    fn apply_rules(&mut self, inst: &Inst, values: &[Value], literals: &[u32]) -> Option<Value> {
         let op = inst.op;
         self.inst = *inst;
         match op {
@@ -269,20 +277,25 @@ impl<'a> Emitter<'a> {
         {
             return Some(constant);
         }
-        if let &[operand] = values
-            && self.may_be(operand, Op::Select)
-            && let Some(select) = self.convert_choices(operand)
+        if let &[x, y] = values
+            && is_int_comparison(op)
+            && let Some(known) = self.known_comparison(op, x, y)
         {
-            return Some(select);
+            return Some(known);
         }
-        match if let Shape::Vector { element, .. } = shape { self.globals.shape(element) } else { shape } {
-            _ if op == Op::Select => self.select(values),
-            _ if op == Op::Bitcast => self.bitcast(values[0]),
-            Shape::Int { width, .. } => self.integer(values, width.into()),
-            Shape::Bool => self.logic(values),
-            Shape::Float { width } => self.float(values, width.into()),
-            _ => None,
+        self.rewrite(values)
+    }
+
+    /// The same question may have been asked the other way round, or its opposite answered.
+    fn known_comparison(&mut self, op: Op, x: Value, y: Value) -> Option<Value> {
+        let ty = self.inst.ty;
+        if mirrored(op) != op
+            && let Some(same) = self.find(mirrored(op), ty, &[y, x])
+        {
+            return Some(same);
         }
+        let opposite = self.find(negated(op), ty, &[x, y]).or_else(|| self.find(mirrored(negated(op)), ty, &[y, x]))?;
+        self.constant(ty, self.range(opposite).constant()? ^ 1)
     }
 
     /// What was there before serves as well as any undefined value. Not so for an output: drivers treat one
@@ -307,19 +320,6 @@ impl<'a> Emitter<'a> {
         }
         let joined: Values = first.iter().chain(&values[1..]).copied().collect();
         self.rearrange(if inner == self.inst.op { inner } else { Op::AccessChain }, &joined, &[])
-    }
-
-    fn bitcast(&mut self, source: Value) -> Option<Value> {
-        let is_number = |ty: Type| matches!(self.globals.scalar_shape(ty), Shape::Int { .. } | Shape::Float { .. });
-        match self.definition(source) {
-            _ if self.ty(source) == self.inst.ty => Some(source),
-            (Op::Bitcast, [original, ..])
-                if [self.ty(original), self.ty(source), self.inst.ty].into_iter().all(is_number) =>
-            {
-                self.same_as(original)
-            }
-            _ => None,
-        }
     }
 }
 

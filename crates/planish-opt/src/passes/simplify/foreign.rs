@@ -15,7 +15,7 @@ impl Emitter<'_> {
                 return self.rearrange(like, &[whole], &[index]);
             }
             (_, &[_, second]) if globals.is_defined_with(like, self.inst.ty, second) => {
-                return self.become_(like, values);
+                return Some(self.make(like, self.inst.ty, values));
             }
             _ => {}
         }

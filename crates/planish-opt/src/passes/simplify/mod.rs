@@ -6,7 +6,7 @@
 //! ```
 //!
 //! `control` walks the constructs, and prunes and flattens them. `emitter` takes each instruction: it
-//! folds constants, tries the rules in `integer`, `logic`, `float` and `composite`, and reuses an equal
+//! folds constants, tries the rules in `algebra.rules` and `composite`, and reuses an equal
 //! instruction that is in scope. `facts` keeps the range of each value, narrowed by the conditions
 //! under which the current code runs.
 //!
@@ -19,14 +19,15 @@ mod emitter;
 mod facts;
 mod float;
 mod foreign;
-mod integer;
-mod logic;
+mod guards;
 mod offsets;
 mod params;
+mod rules;
 
 use planish_ir::{Code, Structure};
 
 use crate::context::{Analyses, Context};
+pub use rules::RULES;
 
 pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
     let mut walk = |body: &Code, structure: &Structure| {
