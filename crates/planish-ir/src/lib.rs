@@ -44,6 +44,7 @@
 //! is lexical, and whatever outlives a construct is one of its results. A `Variable` may stand
 //! anywhere and has no initialiser: its contents become undefined each time that it is reached.
 
+pub mod analysis;
 mod branchless;
 mod builder;
 mod code;

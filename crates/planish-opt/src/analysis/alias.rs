@@ -1,7 +1,8 @@
 //! Whether two pointers can reach the same memory.
 
+use planish_ir::analysis::Affine;
 use planish_ir::opcodes::is_chain;
-use planish_ir::{Marks, Memory, Op, Place, Shape, Value, View};
+use planish_ir::{Memory, Op, Place, Shape, Value, View};
 use planish_spec::Decoration;
 
 pub fn may_alias(view: View, a: Value, b: Value) -> bool {
@@ -63,21 +64,5 @@ fn paths_part(view: View, place: Place, a: Value, b: Value) -> bool {
     if place.memory == Memory::BUFFER && is_array && a.first() != b.first() {
         return false;
     }
-    a.iter().zip(b).any(|(&a, &b)| {
-        let ((a_base, a_offset), (b_base, b_offset)) = (split_offset(view, a), split_offset(view, b));
-        a_base == b_base
-            && a_offset != b_offset
-            && view.globals.int_width(view.ty(a)) == view.globals.int_width(view.ty(b))
-    })
-}
-
-/// An index as a value plus a constant.
-fn split_offset(view: View, index: Value) -> (Option<Value>, u64) {
-    match (view.globals.as_int(index), view.definition(index)) {
-        (Some(constant), _) => (None, constant),
-        (_, (Op::IAdd, &[base, offset])) if !view.marks(index).contains(Marks::RELAXED) => {
-            view.globals.as_int(offset).map_or((Some(index), 0), |offset| (Some(base), offset))
-        }
-        _ => (Some(index), 0),
-    }
+    a.iter().zip(b).any(|(&a, &b)| Affine::distance(view, a, b).is_some_and(|distance| distance != 0))
 }

@@ -1,4 +1,4 @@
-//! CounterBounds: numbers that start as constants and move only by constant steps, inside loops with a bounded
+//! Bounds on counters: numbers that start as constants and move only by constant steps, inside loops with a bounded
 //! number of trips. One is a scalar, or two components of a vector with a carry from one to the other, which
 //! is how compilers of WGSL count to 2^64.
 //!

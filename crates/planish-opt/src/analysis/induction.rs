@@ -1,5 +1,6 @@
 //! Loops that count: a parameter moves by a fixed step or factor, and each trip tests it against a limit.
 
+use planish_ir::analysis::{Recurrence, Step};
 use planish_ir::opcodes::{is_int_comparison, mirrored, negated};
 use planish_ir::{Class, Marks, Op, Shape, Structure, Value, View};
 use planish_spec::arith::{int_binary, mask, sign_extend};
@@ -36,12 +37,15 @@ pub fn counts<'a>(view: View<'a>, structure: &'a Structure, construct: Value) ->
     let tests = selections.filter_map(stays_when);
     tests.take(most_tests).filter_map(move |(test, stays)| {
         let (op, &[a, b]) = view.definition(view.values(test)[0]) else { return None };
-        let op = is_int_comparison(op).then(|| if stays { op } else { negated(op) })?;
+        if !is_int_comparison(op) {
+            return None;
+        }
+        let op = if stays { op } else { negated(op) };
         [(op, a, b), (mirrored(op), b, a)].into_iter().find_map(|(op, tested, limit)| {
             // A limit that moves can dodge the counter, but cannot leave its own range.
             let is_fixed = limit.precedes(construct) && !view.globals.is_undef(limit);
             let is_usable = is_fixed || !matches!(op, Op::IEqual | Op::INotEqual);
-            is_usable.then(|| Test { construct, next, test, op, tested, limit }.count(view))?
+            if is_usable { Test { next, test, op, tested, limit }.count(view) } else { None }
         })
     })
 }
@@ -55,7 +59,6 @@ const RELAXED_LIMIT: u64 = i16::MAX as u64;
 
 /// The loop goes on while `tested op limit`.
 struct Test {
-    construct: Value,
     next: Value,
     test: Value,
     op: Op,
@@ -67,10 +70,9 @@ impl Test {
     fn count(&self, view: View) -> Option<Counted> {
         let width = view.globals.int_width(view.ty(self.tested))?;
         // What is tested is the counter, or the counter after its step.
-        let mut counters =
-            view.body.params(self.construct).zip(view.values(self.construct)).zip(view.body.arguments(self.next));
-        let ((counter, &initial), &stepped) =
-            counters.find(|&((param, _), &stepped)| self.tested == param || self.tested == stepped)?;
+        let recurrence = Recurrence::all(view.body, self.next)
+            .find(|recurrence| self.tested == recurrence.counter || self.tested == recurrence.stepped)?;
+        let Recurrence { counter, initial, stepped } = recurrence;
         let ranges = || (Range::of_value(view, initial), Range::of_value(view, self.limit));
         let finish = |limit: Range, range: Range, trips: Option<u64>, most_trips: u64| {
             let is_relaxed = [counter, stepped, view.values(self.test)[0]]
@@ -78,26 +80,23 @@ impl Test {
                 .any(|&value| view.marks(value).contains(Marks::RELAXED));
             let is_exact = !is_relaxed
                 || (range.max <= RELAXED_LIMIT && limit.max <= RELAXED_LIMIT)
-                || (trips.is_some() && self.stays_short(view, initial, stepped));
+                || (trips.is_some() && self.stays_short(view, recurrence));
             is_exact.then_some(Counted { test: self.test, counter, range, trips, most_trips })
         };
-        let step = match view.definition(stepped) {
-            (Op::IAdd, &[a, b]) if a == counter || b == counter => {
-                view.globals.as_int(if a == counter { b } else { a })?
-            }
-            (Op::ISub, &[a, b]) if a == counter => view.globals.as_int(b)?.wrapping_neg() & mask(width),
-            (op, &[a, b]) if a == counter => {
-                let (amount, (initial, limit)) = (view.globals.as_int(b)?, ranges());
+        let step = match recurrence.step(view) {
+            Some(Step::Add(step)) => step,
+            Some(Step::Apply(op, amount)) => {
+                let (initial, limit) = ranges();
                 let range = self.range_if_scaled(op, amount, initial, limit, width)?;
                 let bounds = initial.constant().zip(limit.constant()).filter(|_| self.tested == counter);
                 let trips = bounds.and_then(|(first, limit)| self.scaled_trips(op, amount, first, limit, width));
                 return finish(limit, range, trips, trips.unwrap_or(width.into()));
             }
             // `simplify` knows the counter within a loop of one trip, and so has folded the step.
-            _ if self.tested == counter => {
+            None if self.tested == counter && !stepped.is_local() => {
                 view.globals.as_int(stepped)?.wrapping_sub(view.globals.as_int(initial)?) & mask(width)
             }
-            _ => return None,
+            None => return None,
         };
         let (initial, limit) = ranges();
         let lead = if self.tested == counter { 0 } else { step };
@@ -122,21 +121,22 @@ impl Test {
     }
 
     /// Whether a signed counter stays within 16 bits, since its start, its limit and its step are small constants.
-    fn stays_short(&self, view: View, initial: Value, stepped: Value) -> bool {
-        let is_small =
-            |value: Value| view.globals.as_int(value).is_some_and(|bits| (bits as i32).unsigned_abs() < 1 << 13);
+    fn stays_short(&self, view: View, recurrence: Recurrence) -> bool {
+        let is_small = |bits: u64| (bits as i32).unsigned_abs() < 1 << 13;
         is_signed_order(self.op)
-            && matches!(view.op(stepped), Op::IAdd | Op::ISub)
-            && view.shape(stepped) == Shape::Int { width: 32, signed: true }
-            && [initial, self.limit].into_iter().all(is_small)
-            && view.definition(stepped).1.iter().copied().any(is_small)
+            && view.shape(recurrence.stepped) == Shape::Int { width: 32, signed: true }
+            && [recurrence.initial, self.limit].iter().all(|&bound| view.globals.as_int(bound).is_some_and(is_small))
+            && matches!(recurrence.step(view), Some(Step::Add(step)) if is_small(step))
     }
 
     /// The range of a counter that is at least halved or doubled on each trip, if that ends the loop. It then
     /// does so within as many trips as it has bits.
     fn range_if_scaled(&self, op: Op, amount: u64, initial: Range, limit: Range, width: u32) -> Option<Range> {
         let is_shift = Class::of(op) == Class::Shift;
-        let factor = if is_shift { (amount < width.into()).then(|| 1 << amount)? } else { amount };
+        if is_shift && amount >= width.into() {
+            return None;
+        }
+        let factor = if is_shift { 1 << amount } else { amount };
         let positive = mask(width) >> 1;
         let top = match (op, self.op) {
             _ if factor < 2 => return None,
@@ -184,7 +184,7 @@ impl Test {
             _ => return None,
         };
         let last = number(first) + trips * step;
-        (number(last as u64 & mask(width)) == last).then(|| u64::try_from(trips).ok())?
+        if number(last as u64 & mask(width)) == last { u64::try_from(trips).ok() } else { None }
     }
 
     /// The counter's range, if it cannot step over the limit and wrap round.

@@ -16,7 +16,6 @@ pub mod privates;
 pub mod range;
 pub mod speculation;
 pub mod summary;
-pub mod uniformity;
 
 pub use planish_ir::exits::{at_exit, has_rigid_results};
 use planish_ir::opcodes::is_chain;

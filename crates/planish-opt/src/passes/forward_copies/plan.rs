@@ -1,5 +1,8 @@
 //! Finds the variables that are copies of memory which outlasts their reads.
 
+use std::cell::OnceCell;
+
+use planish_ir::analysis::{Across, Uniformity};
 use planish_ir::{Code, Memory, Op, Role, Shape, Structure, Value, View};
 use planish_spec::binary::Version;
 use planish_spec::{Dim, StorageClass};
@@ -10,7 +13,6 @@ use crate::analysis::effect_map::EffectMap;
 use crate::analysis::indices_of;
 use crate::analysis::parts::{Part, Parts, Path, are_alike, is_plain_access};
 use crate::analysis::summary::trace_pointers;
-use crate::analysis::uniformity::is_uniform;
 use crate::context::{Analyses, Context};
 use crate::passes::partial_load::source_of;
 
@@ -42,6 +44,7 @@ struct Planner<'a> {
     structure: &'a Structure,
     effect_map: &'a EffectMap,
     parts: Option<Parts>,
+    uniformity: OnceCell<Uniformity>,
     /// The instructions that may write each class of memory, in order.
     writers: FxHashMap<Memory, Vec<Value>>,
 }
@@ -65,6 +68,7 @@ pub fn find(cx: &Context, body: &Code, analyses: &Analyses) -> Vec<LocalCopy> {
         structure: &analyses.structure,
         effect_map: analyses.effect_map(view),
         parts,
+        uniformity: OnceCell::new(),
         writers: FxHashMap::default(),
     };
     let (mut copies, mut forwarded) = (Vec::new(), FxHashSet::default());
@@ -171,9 +175,11 @@ impl Planner<'_> {
             Some(StorageClass::Uniform | StorageClass::StorageBuffer) if is_descriptor_array => 1,
             _ => return true,
         };
+        let uniformity =
+            || self.uniformity.get_or_init(|| Uniformity::of_function(view, self.structure, Across::Command));
         copy.loads.iter().all(|&load| {
             let indices = indices_of(view.body, view.values(load)[0]);
-            indices.into_iter().take(restricted).all(|index| is_uniform(view, self.structure, index))
+            indices.into_iter().take(restricted).all(|index| !index.is_local() || uniformity().is_uniform(index))
         })
     }
 

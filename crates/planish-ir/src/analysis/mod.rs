@@ -1,0 +1,8 @@
+//! Analyses that need nothing but the IR. Each is computed when it is asked for, and changes no code.
+
+mod dependence;
+mod scalar_evolution;
+mod uniformity;
+
+pub use scalar_evolution::{Affine, Recurrence, Step, Term};
+pub use uniformity::{Across, Divergence, Position, Uniformity};
