@@ -3,7 +3,7 @@
 //! Older lavapipes give an invocation 65,535 iterations for all its loops, and after that leave each loop at the end of
 //! its first. So a loop of two iterations, run after the kernel, shows whether they have been used up.
 
-use planish_ir::{Builder, Function, Inst, Module, Op, Value};
+use planish_ir::{Builder, Function, Inst, Module, Op};
 use planish_spec::{Decoration, StorageClass};
 
 use crate::record::declare_block;
@@ -27,10 +27,10 @@ pub struct Watch {
 /// ```
 pub fn add(module: &mut Module, Watch { binding, mark }: Watch) {
     let (globals, main) = (&mut module.globals, module.functions[0].id);
-    let (void, boolean, word) = (globals.void_type(), globals.bool_type(), globals.int_type(32, false));
+    let (void, word) = (globals.void_type(), globals.int_type(32, false));
     let [zero, one, two, three, four, mark] = [0, 1, 2, 3, 4, mark].map(|it| globals.u32_constant(it));
     let block = declare_block(globals, &[(word, 0), (word, 1)]);
-    let [block_pointer, word_pointer] = [block, word].map(|ty| globals.pointer_type(StorageClass::StorageBuffer, ty));
+    let block_pointer = globals.pointer_type(StorageClass::StorageBuffer, block);
     let decorations = globals.notes.decorations(|notes| {
         notes.add(Op::Decorate, &[], &[Decoration::DescriptorSet, 0]);
         notes.add(Op::Decorate, &[], &[Decoration::Binding, binding]);
@@ -39,37 +39,34 @@ pub fn add(module: &mut Module, Watch { binding, mark }: Watch) {
     let status = globals.declare(status, &[], &[StorageClass::StorageBuffer]);
 
     let mut b = Builder::default();
-    let branch = |b: &mut Builder, condition: Value, then: &dyn Fn(&mut Builder, Value)| {
-        let construct = b.statement(Op::If, &[condition], &[0]);
-        then(b, construct);
-        b.mark(Op::Else);
-        b.jump(Op::Exit, construct, []);
-        b.mark(Op::End);
-    };
-    b.compute(Op::FunctionCall, void, &[main], &[]);
-    let [first, second] = [zero, one].map(|member| b.compute(Op::AccessChain, word_pointer, &[status, member], &[]));
-    let unknown = b.compute(Op::Load, word, &[first], &[]);
-    let rounds = b.compute(Op::IAdd, word, &[unknown, two], &[]);
-    let probe = b.statement(Op::Loop, &[zero, zero], &[0]);
-    let [i, trace] = [b.param(word), b.param(word)];
-    let is_done = b.compute(Op::UGreaterThanEqual, boolean, &[i, rounds], &[]);
-    branch(&mut b, is_done, &|b, _| _ = b.jump(Op::Exit, probe, [trace]));
-    let tripled = b.compute(Op::IMul, word, &[trace, three], &[]);
-    let next = [i, tripled].map(|value| b.compute(Op::IAdd, word, &[value, one], &[]));
-    b.jump(Op::Next, probe, next);
-    b.mark(Op::End);
-    let trace = b.param(word);
-    let was_cut = b.compute(Op::INotEqual, boolean, &[trace, four], &[]);
-    branch(&mut b, was_cut, &|b, construct| {
-        b.store(second, mark);
-        b.jump(Op::Exit, construct, []);
-    });
-    b.mark(Op::Return);
+    b.call(globals, main, &[]);
+    let [first, second] = [zero, one].map(|member| b.access_chain(globals, status, &[member]));
+    let unknown = b.load(globals, first);
+    let rounds = b.binary(globals, Op::IAdd, unknown, two);
+
+    let (probe, params) = b.loop_(globals, &[zero, zero]);
+    let (i, trace) = (params[0], params[1]);
+    let is_done = b.compare(globals, Op::UGreaterThanEqual, i, rounds);
+    b.exit_if(is_done, probe, &[trace]);
+    let tripled = b.binary(globals, Op::IMul, trace, three);
+    let next = [i, tripled].map(|value| b.binary(globals, Op::IAdd, value, one));
+    b.next(probe, &next);
+    let trace = b.end(globals)[0];
+
+    let was_cut = b.compare(globals, Op::INotEqual, trace, four);
+    b.if_(was_cut);
+    b.store(second, mark);
+    b.close();
+    b.return_(None);
 
     let id = globals.declare(Inst::new(Op::Function, void), &[], &[module.functions.len() as u32]);
     module.functions.push(Function { id, control: 0, body: b.body });
     for at in module.directives.iter() {
-        module.directives.values_mut(at).iter_mut().filter(|it| **it == main).for_each(|entry| *entry = id);
+        for value in module.directives.values_mut(at) {
+            if *value == main {
+                *value = id;
+            }
+        }
     }
     module.refresh();
 }

@@ -50,8 +50,9 @@ impl Program {
             recording,
         };
         // Drivers are given the SPIR-V unchecked, and a user's own `Data` or `Values` could have misled the recorder.
-        let verdict = planish_ir::verify(&program.recording.with_arguments(StorageClass::PushConstant));
-        verdict.map_err(|error| program.cannot_compile(error))?;
+        let module = program.recording.with_arguments(StorageClass::PushConstant);
+        planish_ir::verify(&module).map_err(|error| program.cannot_compile(error))?;
+        program.recording.check_barriers(name, &module)?;
         Ok(program)
     }
 

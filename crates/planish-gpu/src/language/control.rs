@@ -1,50 +1,41 @@
 //! Branches.
 
-use planish_ir::{Op, Type};
-
-use super::values::{IntoVal, Val, Values, compute_values, handles_of, layouts_of};
+use super::values::{IntoVal, Val, Values, compute_values, handles_of};
 use crate::data::{Integer, Word, bytes_of};
 use crate::record::{Handle, record, record_value};
 
 #[track_caller]
-fn open(op: Op, operand: Handle) {
-    record(|r| r.open(op, &r.values([operand])?));
+fn open_if(condition: Val<bool>) {
+    record(|r| r.open_if(r.value(condition.handle)?));
 }
 
 /// Records `region`, and its exit from the innermost construct.
 #[track_caller]
 fn region<R: Values>(region: impl FnOnce() -> R) {
     let results = handles_of(region());
-    record(|r| r.value_list(&results).map(|results| r.end_region(Op::Exit, &results)));
+    record(|r| r.value_list(&results).map(|results| r.yield_results(&results)));
 }
 
 #[track_caller]
 fn close<R: Values>() -> R {
-    let layouts = layouts_of::<R>();
-    compute_values(|r| {
-        let types: Vec<Type> = layouts.into_iter().map(|layout| r.ty(layout)).collect();
-        Ok(r.close(&types))
-    })
+    compute_values(|r| Ok(r.close()))
 }
 
 /// Runs `then` if the condition holds. What it returns is dropped.
 #[track_caller]
 pub fn if_<R: Values>(condition: impl IntoVal<bool>, then: impl FnOnce() -> R) {
-    open(Op::If, condition.into_val().handle);
+    open_if(condition.into_val());
     then();
-    record(|r| {
-        r.close_if();
-        Ok(())
-    });
+    close()
 }
 
 /// Runs one of two closures, and gives what that returns.
 #[track_caller]
 pub fn if_else<R: Values>(condition: impl IntoVal<bool>, then: impl FnOnce() -> R, otherwise: impl FnOnce() -> R) -> R {
-    open(Op::If, condition.into_val().handle);
+    open_if(condition.into_val());
     region(then);
     record(|r| {
-        r.divide_region(Op::Else, &[]);
+        r.open_else();
         Ok(())
     });
     region(otherwise);
@@ -116,11 +107,11 @@ impl<'a, T: Word + Integer, R: Values> Match<'a, T, R> {
             ),
             None => Ok(()),
         });
-        open(Op::Switch, selector.handle);
+        record(|r| r.open_switch(r.value(selector.handle)?));
         cases.push((Vec::new(), Box::new(otherwise)));
         for (values, then) in cases {
             record(|r| {
-                r.divide_region(Op::Case, &[&[u32::from(values.is_empty())], &values[..]].concat());
+                r.open_case(&values);
                 Ok(())
             });
             region(then);
@@ -137,14 +128,14 @@ impl Label {
     /// Goes on after the block, from however far inside it.
     #[track_caller]
     pub fn exit(self) {
-        record(|r| r.jump(Op::Exit, &r.values([self.0])?));
+        record(|r| r.exit(r.value(self.0)?));
     }
 }
 
 /// Runs `body`, which can be left early as Rust's `'label: { .. }` can. It is the way out of nested loops.
 #[track_caller]
 pub fn block(body: impl FnOnce(Label)) {
-    let label = Label(record_value([], |r, []| r.open(Op::Block, &[])));
+    let label = Label(record_value([], |r, []| r.open_block()));
     region(|| body(label));
     close()
 }

@@ -2,8 +2,6 @@
 
 use std::ops::{Range, RangeTo};
 
-use planish_ir::Op;
-
 use super::values::{IntoVal, Val, val};
 use crate::data::{Integer, Scalar};
 use crate::record::{Handle, record};
@@ -32,7 +30,7 @@ fn close_loop<const N: usize>(next: [Handle; N]) {
 /// Runs `body` until it comes to a [`break_`].
 #[track_caller]
 pub fn loop_(body: impl FnOnce()) {
-    record(|r| r.open(Op::Loop, &[]));
+    record(|r| r.open_loop(&[]));
     iteration(body);
     close_loop([]);
 }
@@ -40,7 +38,7 @@ pub fn loop_(body: impl FnOnce()) {
 /// Runs `body` for as long as `condition` gives `true`.
 #[track_caller]
 pub fn while_(condition: impl FnOnce() -> Val<bool>, body: impl FnOnce()) {
-    record(|r| r.open(Op::Loop, &[]));
+    record(|r| r.open_loop(&[]));
     stay_if(condition());
     iteration(body);
     close_loop([]);
@@ -74,10 +72,7 @@ pub fn for_<T: Integer + Scalar>(range: impl Counting<T>, body: impl FnOnce(Val<
 #[track_caller]
 pub fn for_step<T: Integer + Scalar>(range: impl Counting<T>, step: impl IntoVal<T>, body: impl FnOnce(Val<T>)) {
     let (Range { start, end }, step) = (range.bounds(), step.into_val());
-    let counter = Val::<T>::try_compute([start.handle], |r, [start]| {
-        r.open(Op::Loop, &[start])?;
-        Ok(r.emit(Op::Param, r.type_of(start), &[], &[]))
-    });
+    let counter = Val::<T>::try_compute([start.handle], |r, initial| Ok(r.open_loop(&initial)?[0]));
     stay_if(counter.lt(end));
     iteration(|| body(counter));
     let next = counter + step;

@@ -1,7 +1,5 @@
 //! Mutable variables.
 
-use planish_ir::Op;
-
 use super::values::{IntoVal, Val};
 use crate::data::Data;
 use crate::record::record;
@@ -31,7 +29,7 @@ impl<T: Data> Var<T> {
     #[track_caller]
     pub fn set(self, value: impl IntoVal<T>) {
         let operands = [self.pointer.handle, value.into_val().handle];
-        record(|r| r.values(operands).map(|operands| r.statement(Op::Store, &operands)));
+        record(|r| r.values(operands).map(|[pointer, value]| r.store(pointer, value)));
     }
 }
 

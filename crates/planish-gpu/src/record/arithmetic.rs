@@ -34,7 +34,7 @@ impl Recorder {
     /// Chooses between scalars or vectors, by one condition or by one for each component.
     pub fn choose(&mut self, condition: Value, yes: Value, no: Value) -> Value {
         let condition = self.splat_like(yes, condition);
-        self.emit(Op::Select, self.type_of(yes), &[condition, yes, no], &[])
+        self.build(|b, globals| b.select(globals, condition, yes, no))
     }
 
     /// Chooses between values of any type.

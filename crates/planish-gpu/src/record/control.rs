@@ -1,6 +1,6 @@
 //! Constructs and jumps, and the scopes that they open.
 
-use planish_ir::{Op, Type, Value, Values};
+use planish_ir::{Builder, Globals, Op, Value, Values};
 
 use super::{Recorder, Scope};
 use crate::error::Result;
@@ -9,8 +9,8 @@ use crate::error::Result;
 const MAX_DEPTH: usize = 500;
 
 /// A construct that is still open.
-pub struct Construct {
-    opener: Value,
+pub struct Open {
+    construct: Value,
     outer_scope: u32,
     /// Some jump leaves it.
     is_left: bool,
@@ -34,99 +34,132 @@ impl Recorder {
         self.scopes[scope].is_open = false;
     }
 
-    /// Opens a `Block`, `If`, `Switch` or `Loop`.
-    pub fn open(&mut self, op: Op, values: &[Value]) -> Result<Value> {
+    fn check_depth(&self) -> Result<()> {
         if self.frame().constructs.len() == MAX_DEPTH {
             return self.fail(
                 format!("branches and loops are nested more than {MAX_DEPTH} deep"),
                 "use `match_` for a long chain of conditions, or move the inner part to a `function`",
             );
         }
-        let opener = self.emit(op, Type::NONE, values, if op == Op::Block { &[] } else { &[0] });
-        let construct = Construct { opener, outer_scope: self.frame().scope, is_left: false };
-        self.frame_mut().constructs.push(construct);
-        self.enter_scope();
-        Ok(opener)
-    }
-
-    /// Starts the next region of the innermost construct, at an `Else` or a `Case`.
-    pub fn divide_region(&mut self, op: Op, literals: &[u32]) {
-        self.leave_scope();
-        self.emit(op, Type::NONE, &[], literals);
-        self.enter_scope();
-    }
-
-    /// Ends a region of the innermost construct with an `Exit` or a `Next`.
-    pub fn end_region(&mut self, op: Op, values: &[Value]) {
-        let construct = self.frame().constructs.last().map(|construct| construct.opener);
-        self.statement(op, &construct.into_iter().chain(values.iter().copied()).collect::<Values>());
-    }
-
-    /// Closes the innermost construct, and gives its results.
-    pub fn close(&mut self, results: &[Type]) -> Values {
-        self.leave_scope();
-        let frame = self.frame_mut();
-        frame.scope = frame.constructs.pop().map_or(frame.scope, |construct| construct.outer_scope);
-        self.statement(Op::End, &[]);
-        results.iter().map(|&ty| self.emit(Op::Param, ty, &[], &[])).collect()
-    }
-
-    /// Ends the first arm of an `If` that has nothing in its second.
-    pub fn close_if(&mut self) {
-        self.end_region(Op::Exit, &[]);
-        self.close_empty_arm();
-    }
-
-    fn close_empty_arm(&mut self) {
-        self.divide_region(Op::Else, &[]);
-        self.end_region(Op::Exit, &[]);
-        self.close(&[]);
-    }
-
-    /// Exits an enclosing construct, or returns, if the condition holds. A plain jump has the condition `true`, so
-    /// that what the user records after it still has a place to stand.
-    pub fn jump_if(&mut self, condition: Value, op: Op, operands: &[Value]) -> Result<()> {
-        let is_left = |construct: &&mut Construct| op != Op::Exit || construct.opener >= operands[0];
-        self.frame_mut().constructs.iter_mut().rev().take_while(is_left).for_each(|construct| construct.is_left = true);
-        self.open(Op::If, &[condition])?;
-        self.statement(op, operands);
-        self.close_empty_arm();
         Ok(())
     }
 
-    pub fn jump(&mut self, op: Op, operands: &[Value]) -> Result<()> {
+    /// Gives a scope to the construct that `start` opens.
+    fn open(&mut self, start: impl FnOnce(&mut Builder, &Globals) -> Value) -> Result<Value> {
+        self.check_depth()?;
+        let construct = self.build(|b, globals| start(b, globals));
+        let open = Open { construct, outer_scope: self.frame().scope, is_left: false };
+        self.frame_mut().constructs.push(open);
+        self.enter_scope();
+        Ok(construct)
+    }
+
+    pub fn open_block(&mut self) -> Result<Value> {
+        self.open(|b, _| b.block())
+    }
+
+    pub fn open_if(&mut self, condition: Value) -> Result<Value> {
+        self.open(|b, _| b.if_(condition))
+    }
+
+    pub fn open_switch(&mut self, selector: Value) -> Result<Value> {
+        self.open(|b, _| b.switch(selector))
+    }
+
+    /// Gives the loop's parameters.
+    pub fn open_loop(&mut self, initial: &[Value]) -> Result<Values> {
+        let construct = self.open(|b, globals| b.loop_(globals, initial).0)?;
+        Ok(self.frame().builder.body.params(construct).collect())
+    }
+
+    pub fn open_else(&mut self) {
+        self.leave_scope();
+        self.build(|b, _| b.else_());
+        self.enter_scope();
+    }
+
+    /// Starts a case of the innermost construct. The one with no values is the default.
+    pub fn open_case(&mut self, values: &[u32]) {
+        let literals = [&[u32::from(values.is_empty())], values].concat();
+        self.leave_scope();
+        self.build(|b, _| b.case(&[], &literals));
+        self.enter_scope();
+    }
+
+    /// Ends a region of the innermost construct, and gives that its results.
+    pub fn yield_results(&mut self, results: &[Value]) {
+        if let Some(construct) = self.frame().builder.innermost() {
+            self.build(|b, _| b.exit(construct, results));
+        }
+    }
+
+    /// Closes the innermost construct, and gives its results.
+    pub fn close(&mut self) -> Values {
+        self.leave_scope();
+        if let Some(open) = self.frame_mut().constructs.pop() {
+            self.frame_mut().scope = open.outer_scope;
+        }
+        self.build(|b, globals| b.end(globals))
+    }
+
+    /// Leaves an enclosing construct if the condition holds.
+    fn exit_if(&mut self, condition: Value, construct: Value) -> Result<()> {
+        self.check_depth()?;
+        for open in self.frame_mut().constructs.iter_mut().rev().take_while(|open| open.construct >= construct) {
+            open.is_left = true;
+        }
+        self.build(|b, _| b.exit_if(condition, construct, &[]));
+        Ok(())
+    }
+
+    /// Leaves an enclosing construct. The jump stands under `if (true)`, so that what the user records after it still
+    /// has a place to stand.
+    pub fn exit(&mut self, construct: Value) -> Result<()> {
         let always = self.globals.bool_constant(true);
-        self.jump_if(always, op, operands)
+        self.exit_if(always, construct)
+    }
+
+    /// Returns from the function, under `if (true)` as an [exit](Recorder::exit) is.
+    pub(super) fn return_early(&mut self, result: Option<Value>) -> Result<()> {
+        self.check_depth()?;
+        for open in &mut self.frame_mut().constructs {
+            open.is_left = true;
+        }
+        self.build(|b, globals| {
+            b.if_(globals.bool_constant(true));
+            b.return_(result);
+            b.close();
+        });
+        Ok(())
     }
 
     /// Leaves the innermost construct, which is a loop, unless the condition holds.
     pub fn stay_if(&mut self, condition: Value) -> Result<()> {
-        let whole: Values = self.frame().constructs.last().map(|construct| construct.opener).into_iter().collect();
+        let Some(whole) = self.frame().builder.innermost() else { return Ok(()) };
         let is_done = self.apply(Op::LogicalNot, &[condition]);
-        self.jump_if(is_done, Op::Exit, &whole)
+        self.exit_if(is_done, whole)
     }
 
     /// Opens the part of the innermost construct, which is a loop, that `continue` leaves.
     pub fn open_loop_body(&mut self) -> Result<()> {
-        let whole = self.frame().constructs.last().map_or(Value::NONE, |construct| construct.opener);
-        let body = self.open(Op::Block, &[])?;
+        let Some(whole) = self.frame().builder.innermost() else { return Ok(()) };
+        let body = self.open_block()?;
         self.frame_mut().loops.push(Loop { whole, body });
         Ok(())
     }
 
     pub fn close_loop_body(&mut self) {
         self.frame_mut().loops.pop();
-        self.end_region(Op::Exit, &[]);
-        self.close(&[]);
+        self.close();
     }
 
     /// Goes round again with these parameters.
     pub fn close_loop(&mut self, next: &[Value]) -> Result<()> {
-        if self.frame().constructs.last().is_some_and(|construct| !construct.is_left) {
+        let Some(&Open { construct, is_left: true, .. }) = self.frame().constructs.last() else {
             return self.fail("a loop has no way out", "add a `break_`, or use `while_`");
-        }
-        self.end_region(Op::Next, next);
-        self.close(&[]);
+        };
+        self.build(|b, _| b.next(construct, next));
+        self.close();
         Ok(())
     }
 
@@ -141,7 +174,7 @@ impl Recorder {
     /// Records `break`, or `continue`.
     pub fn leave_iteration(&mut self, goes_on: bool) -> Result<()> {
         match self.frame().loops.last() {
-            Some(&Loop { whole, body }) => self.jump(Op::Exit, &[if goes_on { body } else { whole }]),
+            Some(&Loop { whole, body }) => self.exit(if goes_on { body } else { whole }),
             None => self.fail(
                 "`break_` or `continue_` stands outside every loop of its function",
                 "use `return_` to skip the rest of `for_each`, which is not a loop",

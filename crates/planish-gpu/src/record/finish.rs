@@ -4,7 +4,7 @@ use planish_ir::{Code, Function, Inst, Module, Op, Value, Values};
 use planish_spec::binary::encode_string;
 use planish_spec::{Capability, ExecutionMode, ExecutionModel, FunctionControl};
 
-use super::{Interface, Recorder, Site, uniformity};
+use super::{Interface, Recorder, Site};
 use crate::error::Result;
 
 /// The addressing model and the memory model.
@@ -24,19 +24,20 @@ pub struct Recording {
 
 impl Recorder {
     pub(super) fn finish(mut self, site: Site) -> Result<Recording> {
-        self.mistake.take().map_or(Ok(()), Err)?;
+        if let Some(mistake) = self.mistake.take() {
+            return Err(mistake);
+        }
         if let (Some(write), Some(_)) = (self.frames[0].write, self.interface.grid) {
             let cause = "a buffer is written outside the grid, where every invocation would do it";
             return self.fail_at(write, cause, "move it inside, under `if_(i.eq(0), ..)` if it is to happen once");
         }
         self.site = site;
         let entry = self.close_function("main", &[], 0);
-        uniformity::check(&self)?;
         let directives = self.directives(entry);
         let (mut functions, mut sites) = (Vec::new(), Vec::new());
         for frame in self.frames {
             let control = if functions.is_empty() { 0 } else { FunctionControl::DontInline };
-            functions.push(Function { id: frame.id.unwrap_or(entry), control, body: frame.body });
+            functions.push(Function { id: frame.id.unwrap_or(entry), control, body: frame.builder.body });
             sites.push(frame.sites);
         }
         let module = Module { generator: 0, directives, globals: self.globals, functions };
@@ -45,7 +46,9 @@ impl Recorder {
 
     fn directives(&self, entry: Value) -> Code {
         let mut directives = Code::default();
-        let mut add = |op, values: &[Value], literals: &[u32]| _ = directives.push(Inst::untyped(op), values, literals);
+        let mut add = |op, values: &[Value], literals: &[u32]| {
+            directives.push(Inst::untyped(op), values, literals);
+        };
         add(Op::Capability, &[], &[Capability::Shader]);
         for &capability in self.interface.features.iter().flat_map(|&(feature, _)| feature.capabilities()) {
             add(Op::Capability, &[], &[capability]);

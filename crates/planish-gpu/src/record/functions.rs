@@ -16,8 +16,8 @@ impl Recorder {
                 "a kernel returns `()`, and a `function` what its closure does",
             );
         }
-        let (op, operands) = self.packed_return(values);
-        self.jump(op, &operands)
+        let result = self.pack_results(values);
+        self.return_early(result)
     }
 
     /// Several results travel as one struct.
@@ -30,15 +30,12 @@ impl Recorder {
         }
     }
 
-    fn packed_return(&mut self, values: &[Value]) -> (Op, Values) {
-        match *values {
-            [] => (Op::Return, Values::new()),
-            [only] => (Op::ReturnValue, Values::from_elem(only, 1)),
-            _ => {
-                let ty = self.result_type(&self.frame().results.clone());
-                (Op::ReturnValue, Values::from_elem(self.construct(ty, values), 1))
-            }
+    fn pack_results(&mut self, values: &[Value]) -> Option<Value> {
+        if values.len() <= 1 {
+            return values.first().copied();
         }
+        let ty = self.result_type(&self.frame().results.clone());
+        Some(self.construct(ty, values))
     }
 
     /// Starts a function. It gives the parameters, and the function to go back to.
@@ -46,19 +43,16 @@ impl Recorder {
         let outer = std::mem::replace(&mut self.current, self.frames.len());
         self.frames.push(Frame { results, ..Frame::default() });
         self.enter_scope();
-        let mut param = |&layout| {
-            let ty = self.ty(layout);
-            self.emit(Op::Param, ty, &[], &[])
-        };
-        let params = params.iter().map(&mut param).collect();
+        let types: Vec<Type> = params.iter().map(|&layout| self.ty(layout)).collect();
+        let params = self.build(|b, _| types.into_iter().map(|ty| b.param(ty)).collect());
         self.load_lengths();
         (params, outer)
     }
 
     /// Ends the current function, and gives the global that names it.
     pub fn close_function(&mut self, name: &str, values: &[Value], outer: usize) -> Value {
-        let (op, operands) = self.packed_return(values);
-        self.statement(op, &operands);
+        let result = self.pack_results(values);
+        self.build(|b, _| b.return_(result));
         self.leave_scope();
         let ty = self.result_type(&self.frame().results.clone());
         // A name may end up in shader source.
@@ -77,8 +71,7 @@ impl Recorder {
         if callee.write.is_some() {
             self.note_write();
         }
-        let operands: Values = [function].into_iter().chain(arguments.iter().copied()).collect();
-        let call = self.emit(Op::FunctionCall, self.globals[function].ty, &operands, &[]);
+        let call = self.build(|b, globals| b.call(globals, function, arguments));
         (0..results).map(|index| if results == 1 { call } else { self.extract(call, index) }).collect()
     }
 }

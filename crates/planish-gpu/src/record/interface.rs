@@ -1,5 +1,6 @@
 //! What a kernel takes from its launch, and needs of its device.
 
+use planish_ir::analysis::Position;
 use planish_ir::{Type, Value};
 
 use super::{Recorder, Site};
@@ -34,6 +35,8 @@ pub struct Interface {
     pub argument_pointers: Vec<(usize, Value, usize)>,
     /// The `If`s that guard against indices that nobody meant, each with its function.
     pub bounds_checks: Vec<(usize, Value)>,
+    /// Loads from workgroup memory that give every invocation the same value.
+    pub uniform_loads: Vec<Position>,
     /// With none, the kernel runs once.
     pub grid: Option<Grid>,
     /// Each feature, and where it is first needed.

@@ -1,5 +1,6 @@
 //! Variables and arrays: their declarations, their bounds checks, atomics and barriers.
 
+use planish_ir::analysis::Position;
 use planish_ir::{Inst, Op, Type, Value, Values};
 use planish_spec::{MemorySemantics, Scope, StorageClass};
 
@@ -47,15 +48,21 @@ pub enum Bounds {
 
 impl Recorder {
     pub fn variable(&mut self, ty: Type, initial: Value) -> Value {
-        let pointer = self.globals.pointer_type(StorageClass::Function, ty);
-        let variable = self.emit(Op::Variable, pointer, &[], &[StorageClass::Function]);
-        self.statement(Op::Store, &[variable, initial]);
+        let variable = self.build(|b, globals| b.variable(globals, ty));
+        self.store(variable, initial);
         variable
     }
 
     pub fn load(&mut self, pointer: Value) -> Value {
-        let ty = self.globals.pointee(self.type_of(pointer)).unwrap_or(Type::NONE);
-        self.emit(Op::Load, ty, &[pointer], &[])
+        self.build(|b, globals| b.load(globals, pointer))
+    }
+
+    pub fn store(&mut self, pointer: Value, value: Value) {
+        self.build(|b, _| b.store(pointer, value));
+    }
+
+    pub(super) fn access_chain(&mut self, base: Value, indices: &[Value]) -> Value {
+        self.build(|b, globals| b.access_chain(globals, base, indices))
     }
 
     /// An array outside buffers. It starts as `contents`, or else as zeros, unless it is a workgroup's.
@@ -74,17 +81,16 @@ impl Recorder {
             return self.fail(cause, "keep it in a buffer");
         }
         let ty = self.array_type(element, len);
-        let initial = (space != Space::Workgroup).then(|| match contents {
-            Some(contents) => self.construct(ty, contents),
-            None => self.globals.null(ty),
-        });
-        Ok(match (space, initial) {
-            (Space::Invocation, Some(initial)) => self.variable(ty, initial),
-            _ => {
-                let pointer = self.globals.pointer_type(space.class(), ty);
-                self.globals.declare(Inst::new(Op::Variable, pointer), initial.as_slice(), &[space.class()])
-            }
-        })
+        let initial = match (space, contents) {
+            (Space::Workgroup, _) => None,
+            (_, Some(contents)) => Some(self.construct(ty, contents)),
+            (_, None) => Some(self.globals.null(ty)),
+        };
+        if let (Space::Invocation, Some(initial)) = (space, initial) {
+            return Ok(self.variable(ty, initial));
+        }
+        let pointer = self.globals.pointer_type(space.class(), ty);
+        Ok(self.globals.declare(Inst::new(Op::Variable, pointer), initial.as_slice(), &[space.class()]))
     }
 
     pub fn length(&mut self, length: Length) -> Result<Value> {
@@ -114,30 +120,27 @@ impl Recorder {
         }
         let len = self.length(length)?;
         let is_within = self.less(index, len);
-        let check = self.open(Op::If, &[is_within])?;
+        let check = self.open_if(is_within)?;
         if bounds == Bounds::Reported {
             self.interface.bounds_checks.push((self.current, check));
         }
         let result = access(self);
-        self.end_region(Op::Exit, result.as_slice());
-        self.divide_region(Op::Else, &[]);
-        self.end_region(Op::Exit, otherwise.as_slice());
-        let ty = otherwise.map(|otherwise| self.type_of(otherwise));
-        Ok(self.close(ty.as_slice()).pop())
+        self.yield_results(result.as_slice());
+        self.open_else();
+        self.yield_results(otherwise.as_slice());
+        Ok(self.close().pop())
     }
 
     fn buffer_path(&mut self, buffer: Value, index: Value) -> [Value; 3] {
         [buffer, self.globals.u32_constant(0), index]
     }
 
-    fn element_pointer(&mut self, space: Space, element: Layout, array: Value, index: Value) -> Value {
+    fn element_pointer(&mut self, space: Space, array: Value, index: Value) -> Value {
         if space == Space::Buffer {
             let path = self.buffer_path(array, index);
-            return self.stored_pointer(element, &path);
+            return self.stored_pointer(&path);
         }
-        let pointee = self.ty(element);
-        let ty = self.globals.pointer_type(space.class(), pointee);
-        self.emit(Op::AccessChain, ty, &[array, index], &[])
+        self.access_chain(array, &[index])
     }
 
     pub fn load_element(&mut self, space: Space, element: Layout, array: Value, index: Value) -> Value {
@@ -145,7 +148,7 @@ impl Recorder {
             let path = self.buffer_path(array, index);
             return self.load_stored(element, &path);
         }
-        let pointer = self.element_pointer(space, element, array, index);
+        let pointer = self.element_pointer(space, array, index);
         self.load(pointer)
     }
 
@@ -155,8 +158,8 @@ impl Recorder {
             let path = self.buffer_path(array, index);
             return self.store_stored(element, &path, value);
         }
-        let pointer = self.element_pointer(space, element, array, index);
-        self.statement(Op::Store, &[pointer, value]);
+        let pointer = self.element_pointer(space, array, index);
+        self.store(pointer, value);
     }
 
     /// It orders no other access, as in WGSL.
@@ -172,14 +175,17 @@ impl Recorder {
             self.note_write();
         }
         let scope = if space == Space::Buffer { Scope::Device } else { Scope::Workgroup };
-        let mut operands = Values::from_elem(self.element_pointer(space, element, place[0], place[1]), 1);
+        let mut operands = Values::from_elem(self.element_pointer(space, place[0], place[1]), 1);
         operands.push(self.globals.u32_constant(scope));
         let relaxed = self.globals.u32_constant(0);
         operands.extend(std::iter::repeat_n(relaxed, 1 + usize::from(op == Op::AtomicCompareExchange)));
         operands.extend_from_slice(with);
-        let ty = (op != Op::AtomicStore).then(|| self.ty(element));
-        let result = self.emit(op, ty.unwrap_or(Type::NONE), &operands, &[]);
-        ty.map(|_| result)
+        if op == Op::AtomicStore {
+            self.build(|b, _| b.statement(op, &operands, &[]));
+            return None;
+        }
+        let ty = self.ty(element);
+        Some(self.emit(op, ty, &operands, &[]))
     }
 
     pub fn barrier(&mut self, with_buffers: bool) -> Result<()> {
@@ -188,12 +194,12 @@ impl Recorder {
         let buffers = if with_buffers { MemorySemantics::UniformMemory } else { 0 };
         let semantics = MemorySemantics::AcquireRelease | MemorySemantics::WorkgroupMemory | buffers;
         let operands = [Scope::Workgroup, Scope::Workgroup, semantics].map(|it| self.globals.u32_constant(it));
-        self.statement(Op::ControlBarrier, &operands);
+        self.build(|b, _| b.statement(Op::ControlBarrier, &operands, &[]));
         Ok(())
     }
 
     /// Says that a load has barriers round it, and one address for the whole workgroup.
     pub fn note_uniform(&mut self, load: Value) {
-        self.uniform_loads.push((self.current, load));
+        self.interface.uniform_loads.push(Position { function: self.current, at: load });
     }
 }

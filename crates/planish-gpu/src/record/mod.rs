@@ -4,6 +4,7 @@
 //! the first mistake for `kernel` to return. After one, nothing more is recorded.
 
 mod arithmetic;
+mod barriers;
 mod casts;
 mod control;
 mod finish;
@@ -14,19 +15,18 @@ mod memory;
 mod params;
 mod stored;
 mod types;
-mod uniformity;
 
 use std::cell::RefCell;
 use std::panic::Location;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use planish_ir::{Code, Globals, Inst, Notes, Op, Type, Value};
+use planish_ir::{Builder, Code, Globals, Inst, Notes, Op, Type, Value};
 use planish_spec::binary::Version;
 use rustc_hash::FxHashMap;
 
 use crate::data::Layout;
 use crate::error::{Error, Result};
-use control::{Construct, Loop};
+use control::{Loop, Open};
 pub use finish::Recording;
 pub use interface::{Grid, Interface, Slot};
 pub use memory::{Bounds, Length, Space};
@@ -60,10 +60,10 @@ struct Scope {
 /// A function as it is recorded. The first is the entry point.
 #[derive(Default)]
 struct Frame {
-    body: Code,
+    builder: Builder,
     /// The source of each instruction.
     sites: Vec<Site>,
-    constructs: Vec<Construct>,
+    constructs: Vec<Open>,
     loops: Vec<Loop>,
     scope: u32,
     /// The length of each buffer. They are read once, so that the optimiser sees which bounds checks are the same.
@@ -91,8 +91,6 @@ pub struct Recorder {
     types: FxHashMap<Layout, Type>,
     stored_types: FxHashMap<Layout, Type>,
     built_ins: FxHashMap<u32, Value>,
-    /// Loads from workgroup memory that give every invocation the same value, each with its function.
-    uniform_loads: Vec<(usize, Value)>,
 }
 
 thread_local! {
@@ -124,7 +122,13 @@ pub fn record<R>(action: impl FnOnce(&mut Recorder) -> Result<R>) -> Option<R> {
     RECORDER.with_borrow_mut(|recorder| {
         let recorder = recorder.as_mut().filter(|recorder| recorder.mistake.is_none())?;
         recorder.site = site;
-        action(recorder).map_err(|mistake| recorder.mistake = Some(mistake)).ok()
+        match action(recorder) {
+            Ok(result) => Some(result),
+            Err(mistake) => {
+                recorder.mistake = Some(mistake);
+                None
+            }
+        }
     })
 }
 
@@ -161,7 +165,6 @@ impl Recorder {
             types: FxHashMap::default(),
             stored_types: FxHashMap::default(),
             built_ins: FxHashMap::default(),
-            uniform_loads: Vec::new(),
         }
     }
 
@@ -213,7 +216,9 @@ impl Recorder {
     }
 
     pub fn values<const N: usize>(&self, handles: [Handle; N]) -> Result<[Value; N]> {
-        handles.iter().try_for_each(|&handle| self.value(handle).map(drop))?;
+        for handle in handles {
+            self.value(handle)?;
+        }
         Ok(handles.map(|handle| handle.value))
     }
 
@@ -221,14 +226,15 @@ impl Recorder {
         handles.iter().map(|&handle| self.value(handle)).collect()
     }
 
-    pub fn emit(&mut self, op: Op, ty: Type, values: &[Value], literals: &[u32]) -> Value {
-        let site = self.site;
-        let frame = self.frame_mut();
-        frame.sites.push(site);
-        frame.body.push(Inst::new(op, ty), values, literals)
+    /// Lends the builder of the current function. What `add` adds comes from the current site.
+    fn build<R>(&mut self, add: impl FnOnce(&mut Builder, &mut Globals) -> R) -> R {
+        let frame = &mut self.frames[self.current];
+        let result = add(&mut frame.builder, &mut self.globals);
+        frame.sites.resize(frame.builder.body.len(), self.site);
+        result
     }
 
-    pub fn statement(&mut self, op: Op, values: &[Value]) -> Value {
-        self.emit(op, Type::NONE, values, &[])
+    pub fn emit(&mut self, op: Op, ty: Type, values: &[Value], literals: &[u32]) -> Value {
+        self.build(|b, _| b.compute(op, ty, values, literals))
     }
 }

@@ -78,8 +78,13 @@ impl Recorder {
     pub fn begin_body(&mut self, site: Site) -> Result<()> {
         self.site = site;
         self.frames[0].sites.fill(site);
-        self.interface.features.iter_mut().for_each(|(_, first_needed)| *first_needed = site);
-        (0..self.interface.buffers.len()).for_each(|_| _ = self.add_argument(Kind::U32));
+        for (_, first_needed) in &mut self.interface.features {
+            *first_needed = site;
+        }
+        // The length of each buffer.
+        for _ in 0..self.interface.buffers.len() {
+            self.add_argument(Kind::U32);
+        }
         if self.interface.argument_words > MAX_ARGUMENT_WORDS {
             let cause = format!("the arguments take more than {} bytes", 4 * MAX_ARGUMENT_WORDS);
             return self.fail(cause, "pass large values in a buffer");

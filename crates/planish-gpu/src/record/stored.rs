@@ -2,7 +2,7 @@
 //! each type has a twin for buffers, and a value goes in and out member by member.
 
 use planish_ir::{Inst, Notes, Op, Type, Value, Values};
-use planish_spec::{Decoration, StorageClass};
+use planish_spec::Decoration;
 
 use super::Recorder;
 use crate::data::{Kind, Layout};
@@ -40,22 +40,25 @@ impl Recorder {
     /// With no length, it is as long as its buffer.
     pub(super) fn stored_array_type(&mut self, element: Layout, len: Option<u32>) -> Type {
         let mut operands = vec![self.stored_type(element).0];
-        operands.extend(len.map(|len| self.globals.u32_constant(len)));
+        if let Some(len) = len {
+            operands.push(self.globals.u32_constant(len));
+        }
         let op = if len.is_some() { Op::TypeArray } else { Op::TypeRuntimeArray };
         let inst = self.decorated(Inst::untyped(op), &[&[Decoration::ArrayStride, element.stride() as u32]]);
         Type(self.globals.declare(inst, &operands, &[]))
     }
 
     pub(super) fn decorated(&mut self, inst: Inst, decorations: &[&[u32]]) -> Inst {
-        let fill = |notes: &mut Notes| decorations.iter().for_each(|it| _ = notes.add(Op::Decorate, &[], it));
-        inst.decorated(self.globals.notes.decorations(fill))
+        inst.decorated(self.globals.notes.decorations(|notes| {
+            for decoration in decorations {
+                notes.add(Op::Decorate, &[], decoration);
+            }
+        }))
     }
 
     /// `path` is a buffer, and the indices that lead to a part of it.
-    pub(super) fn stored_pointer(&mut self, layout: Layout, path: &[Value]) -> Value {
-        let pointee = self.stored_type(layout);
-        let ty = self.globals.pointer_type(StorageClass::StorageBuffer, pointee);
-        self.emit(Op::AccessChain, ty, path, &[])
+    pub(super) fn stored_pointer(&mut self, path: &[Value]) -> Value {
+        self.access_chain(path[0], &path[1..])
     }
 
     fn member_path(&mut self, path: &[Value], member: usize) -> Values {
@@ -64,8 +67,8 @@ impl Recorder {
 
     pub(super) fn load_stored(&mut self, layout: Layout, path: &[Value]) -> Value {
         if let Layout::Scalar(kind) | Layout::Vector(kind, _) = layout {
-            let (pointer, ty) = (self.stored_pointer(layout, path), self.stored_type(layout));
-            let stored = self.emit(Op::Load, ty, &[pointer], &[]);
+            let pointer = self.stored_pointer(path);
+            let stored = self.load(pointer);
             return self.cast(stored, kind);
         }
         self.construct_with(layout, |r, member| {
@@ -76,8 +79,9 @@ impl Recorder {
 
     pub(super) fn store_stored(&mut self, layout: Layout, path: &[Value], value: Value) {
         if let Layout::Scalar(kind) | Layout::Vector(kind, _) = layout {
-            let operands = [self.stored_pointer(layout, path), self.cast(value, stored_kind(kind))];
-            self.statement(Op::Store, &operands);
+            let pointer = self.stored_pointer(path);
+            let stored = self.cast(value, stored_kind(kind));
+            self.store(pointer, stored);
             return;
         }
         for member in 0..layout.member_count() {

@@ -1,6 +1,6 @@
 //! The IR's types, constants and composites for a [`Layout`].
 
-use planish_ir::{Op, Shape, Type, Value, Values};
+use planish_ir::{Op, Shape, Type, Value, Values, View};
 
 use super::Recorder;
 use crate::data::{Kind, Layout};
@@ -52,7 +52,7 @@ impl Recorder {
     }
 
     pub fn type_of(&self, value: Value) -> Type {
-        if value.is_local() { self.frame().body[value].ty } else { self.globals[value].ty }
+        View::new(&self.globals, &self.frame().builder.body).ty(value)
     }
 
     /// The kind of a scalar, or of a vector's components.
@@ -94,7 +94,7 @@ impl Recorder {
         if members.iter().all(|&member| self.globals.is_constant(member)) {
             return self.globals.composite(ty, members);
         }
-        self.emit(Op::CompositeConstruct, ty, members, &[])
+        self.build(|b, _| b.construct(ty, members))
     }
 
     /// Makes a composite of what `member` gives for each index.
@@ -106,15 +106,14 @@ impl Recorder {
 
     /// It looks through a construction, so that the host can work out a grid from a member of an argument.
     pub fn extract(&mut self, composite: Value, index: usize) -> Value {
-        let body = &self.frame().body;
+        let body = &self.frame().builder.body;
         if composite.is_local()
             && body[composite].op == Op::CompositeConstruct
             && let Some(&member) = body.values(composite).get(index)
         {
             return member;
         }
-        let ty = self.globals.member_type(self.type_of(composite), index as u32).unwrap_or(Type::NONE);
-        self.emit(Op::CompositeExtract, ty, &[composite], &[index as u32])
+        self.build(|b, globals| b.extract(globals, composite, &[index as u32]))
     }
 
     /// Repeats a scalar for each component of `like`, unless it has as many already.
