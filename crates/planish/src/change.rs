@@ -2,7 +2,6 @@
 
 use planish_ir::Module;
 use planish_opt::changes::{self, ChangeError, specialize};
-use planish_spirv::WriteOptions;
 use planish_spirv::edit::{self, EditError};
 
 use crate::{Error, Spec};
@@ -75,17 +74,17 @@ pub(crate) enum Method<'a> {
 }
 
 type WordEdit<'a> = Box<dyn Fn(&[u32]) -> Result<Vec<u32>, EditError> + 'a>;
-type IrEdit<'a> = Box<dyn Fn(&mut Module, &mut WriteOptions) -> Result<(), ChangeError> + 'a>;
+type IrEdit<'a> = Box<dyn Fn(&mut Module) -> Result<(), ChangeError> + 'a>;
 
 fn on_words<'a>(edit: impl Fn(&[u32]) -> Result<Vec<u32>, EditError> + 'a) -> Method<'a> {
     Method::Words(Box::new(edit))
 }
 
 fn on_ir<'a>(edit: impl Fn(&mut Module) -> Result<(), ChangeError> + 'a) -> Method<'a> {
-    Method::Ir(Box::new(move |module, _| edit(module)))
+    Method::Ir(Box::new(edit))
 }
 
-fn always_on_ir(edit: fn(&mut Module)) -> Method<'static> {
+fn infallible_on_ir(edit: fn(&mut Module)) -> Method<'static> {
     on_ir(move |module| {
         edit(module);
         Ok(())
@@ -123,8 +122,13 @@ impl Change {
     }
 
     /// Whether a later step can undo it, so that it is made again after the last.
-    pub(crate) fn is_fragile(&self) -> bool {
+    pub(crate) fn can_be_undone(&self) -> bool {
         matches!(self, Change::MergeReturn | Change::WrapOpKill)
+    }
+
+    /// Whether it is made on the words.
+    pub(crate) fn is_edit(&self) -> bool {
+        matches!(self.method(), Method::Words(_))
     }
 
     pub(crate) fn method(&self) -> Method<'_> {
@@ -138,10 +142,10 @@ impl Change {
             Change::FoldSpecConstants => on_ir(specialize::fold),
             Change::InlineExhaustively => on_ir(changes::inline_exhaustively::run),
             Change::MergeReturn => on_ir(changes::merge_return::run),
-            Change::WrapOpKill => always_on_ir(changes::wrap_opkill::run),
+            Change::WrapOpKill => infallible_on_ir(changes::wrap_opkill::run),
             Change::SplitDescriptors => on_ir(changes::split_descriptors::run),
             Change::SplitCombinedSamplers => on_ir(changes::split_samplers::run),
-            Change::RelaxedToHalf => always_on_ir(changes::relaxed_to_half::run),
+            Change::RelaxedToHalf => infallible_on_ir(changes::relaxed_to_half::run),
             Change::LegalizeHlsl => on_ir(changes::legalize_hlsl::run),
             Change::TrimCapabilities => on_words(edit::trim_capabilities),
             Change::RemoveUnusedInterfaceVariables => on_words(edit::remove_unused_interface_variables),

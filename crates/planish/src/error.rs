@@ -1,4 +1,4 @@
-//! What can go wrong, and what the user should hear of when nothing did.
+//! Errors, and the notices that can come with a result.
 
 use std::fmt;
 
@@ -22,6 +22,10 @@ pub enum Error {
     /// [`max_id_bound`](crate::Options::max_id_bound).
     #[error("{cause}")]
     Target { cause: String },
+    /// SPIR-V cannot hold the result, as when it would pass a limit. [`optimize`](crate::optimize) gives a [`Notice`]
+    /// in place of this.
+    #[error("{cause}")]
+    OverLimit { cause: String },
     /// The values for specialisation constants do not suit the module.
     #[error(transparent)]
     Spec(#[from] crate::SpecError),

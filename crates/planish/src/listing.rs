@@ -1,9 +1,25 @@
-//! Follows the text of a module from stage to stage.
+//! The text of a module, as it is read and from stage to stage.
 
 use planish_ir::text::LastingPrinter;
 use planish_ir::{Code, Inst, Module, Op};
 
-use crate::Stage;
+use crate::{Error, Stage, ir};
+
+/// A module's IR as text, unoptimised, with the effects that are inferred for each function.
+///
+/// # Errors
+/// [`Error::Malformed`] as for [`optimize`](crate::optimize), and [`Error::Unsupported`] where that would give a notice.
+///
+/// ```
+/// # let words = planish::words_from_bytes(include_bytes!("../examples/scale.spv"))?;
+/// assert!(planish::print(&words)?.contains("fn @main()"));
+/// # Ok::<(), planish::Error>(())
+/// ```
+pub fn print(words: &[u32]) -> Result<String, Error> {
+    let mut module = ir::read(words)?;
+    planish_opt::infer_effects(&mut module);
+    Ok(planish_ir::text::print(&module))
+}
 
 /// The IR of a module as text, kept up to date as it is optimised. Globals keep their names from one
 /// pass to the next, and an update costs what the stage worked on rather than the whole module.
@@ -52,7 +68,7 @@ struct Function {
     text: Option<String>,
     callees: Vec<usize>,
     instructions: usize,
-    /// What `text` was printed from. Most runs of a pass change nothing, and to compare is far quicker than to print.
+    /// What `text` was printed from. Most passes change nothing, and comparing is far cheaper than printing.
     printed: Option<(Inst, planish_ir::Function)>,
 }
 
@@ -60,7 +76,7 @@ impl Function {
     fn is_up_to_date(&self, module: &Module, index: usize) -> bool {
         let now = &module.functions[index];
         self.printed.as_ref().is_some_and(|(header, was)| {
-            traits(header) == traits(&module.globals[now.id])
+            attributes(header) == attributes(&module.globals[now.id])
                 && was.control == now.control
                 && is_same(&was.body, &now.body)
         })
@@ -68,13 +84,13 @@ impl Function {
 }
 
 /// All of an instruction but its operands.
-fn traits(inst: &Inst) -> impl Eq + use<> {
+fn attributes(inst: &Inst) -> impl Eq + use<> {
     (inst.op, inst.ty, inst.decorations, inst.origin)
 }
 
 fn is_same(a: &Code, b: &Code) -> bool {
     let agree = |at| {
-        traits(&a[at]) == traits(&b[at])
+        attributes(&a[at]) == attributes(&b[at])
             && a.values(at).iter().eq(b.values(at))
             && a.literals(at).iter().eq(b.literals(at))
     };
@@ -86,14 +102,14 @@ impl Listing {
     pub fn update(&mut self, stage: Stage<'_>) -> Vec<Part> {
         let module = stage.module;
         if stage.pass().is_none() {
-            return self.start_again(module);
+            return self.reset(module);
         }
         let worked_on = stage.function.map_or(0..module.functions.len(), |index| index..index + 1);
         let mut calls_changed = false;
         for index in worked_on.clone() {
             let callees = callees(module, index);
-            calls_changed |=
-                std::mem::replace(&mut self.functions[index].callees, callees) != self.functions[index].callees;
+            calls_changed |= callees != self.functions[index].callees;
+            self.functions[index].callees = callees;
         }
         let mut parts = if calls_changed { self.follow_calls(module) } else { Vec::new() };
         for index in worked_on {
@@ -120,15 +136,15 @@ impl Listing {
     }
 
     /// Anything but a pass may have changed the globals, or the order of the functions.
-    fn start_again(&mut self, module: &Module) -> Vec<Part> {
+    fn reset(&mut self, module: &Module) -> Vec<Part> {
         let printer = LastingPrinter::of(module);
         let function = |index: usize| {
             let name = printer.function_name(module, index).to_owned();
             Function { name, callees: callees(module, index), ..Function::default() }
         };
         let functions = (0..module.functions.len()).map(function).collect();
-        let roots =
-            module.external_functions().into_iter().zip(0..).filter_map(|(is_root, index)| is_root.then_some(index));
+        let is_root = module.external_functions();
+        let roots = (0..is_root.len()).filter(|&index| is_root[index]);
         let declarations = printer.declarations(module);
         let new = Listing { printer, declarations, functions, roots: roots.collect(), instructions: 0 };
         let old = std::mem::replace(self, new);
@@ -147,7 +163,8 @@ impl Listing {
     fn follow_calls(&mut self, module: &Module) -> Vec<Part> {
         let (mut is_called, mut pending) = (vec![false; self.functions.len()], self.roots.clone());
         while let Some(index) = pending.pop() {
-            if !std::mem::replace(&mut is_called[index], true) {
+            if !is_called[index] {
+                is_called[index] = true;
                 pending.extend(&self.functions[index].callees);
             }
         }
@@ -165,16 +182,21 @@ impl Listing {
         if is_called && function.is_up_to_date(module, index) {
             return None;
         }
-        let now = &module.functions[index];
-        function.printed = is_called.then(|| (module.globals[now.id], now.clone()));
-        let instructions = if is_called { module.functions[index].body.len() } else { 0 };
-        self.instructions =
-            self.instructions + instructions - std::mem::replace(&mut function.instructions, instructions);
-        let text = is_called.then(|| self.printer.function(module, index));
-        (text != function.text).then(|| {
-            function.text.clone_from(&text);
-            Part { name: function.name.clone(), text }
-        })
+        self.instructions -= function.instructions;
+        let mut text = None;
+        (function.printed, function.instructions) = (None, 0);
+        if is_called {
+            let now = &module.functions[index];
+            function.printed = Some((module.globals[now.id], now.clone()));
+            function.instructions = now.body.len();
+            text = Some(self.printer.function(module, index));
+        }
+        self.instructions += function.instructions;
+        if text == function.text {
+            return None;
+        }
+        function.text.clone_from(&text);
+        Some(Part { name: function.name.clone(), text })
     }
 }
 

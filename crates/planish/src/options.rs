@@ -1,12 +1,6 @@
 //! What the caller can choose.
 
-use std::fmt;
-use std::str::FromStr;
-
-use planish_opt::{Config, Goal};
-use planish_spirv::WriteOptions;
-
-use crate::{Change, Spec};
+use crate::{Change, Goal, Pass, Spec};
 
 /// How to optimise. The default is the command's `-O`.
 ///
@@ -48,8 +42,6 @@ pub struct Options {
     pub max_version: Option<(u8, u8)>,
     /// The highest id bound that the target takes. A result with a higher one is an error.
     pub max_id_bound: Option<u32>,
-    /// The module is a variant of a [`Prepared`](crate::Prepared) that has been optimised.
-    pub(crate) is_variant: bool,
 }
 
 impl Default for Options {
@@ -66,29 +58,6 @@ impl Default for Options {
             skip: Vec::new(),
             max_version: None,
             max_id_bound: None,
-            is_variant: false,
-        }
-    }
-}
-
-impl Options {
-    pub(crate) fn config(&self) -> Config {
-        let unwrap = |passes: &[Pass]| passes.iter().map(|pass| pass.0).collect();
-        Config {
-            goal: self.goal,
-            only: self.passes.as_deref().map(unwrap),
-            skip: unwrap(&self.skip),
-            is_variant: self.is_variant,
-        }
-    }
-
-    pub(crate) fn write_options(&self) -> WriteOptions {
-        let keeps_unused = !self.steps.iter().any(Step::removes_unused);
-        WriteOptions {
-            preserve_bindings: self.preserve_bindings || keeps_unused,
-            preserve_interface: self.preserve_interface || keeps_unused,
-            preserve_spec_constants: self.preserve_spec_constants || keeps_unused,
-            strip_debug: self.strip_debug || self.steps.contains(&Step::Change(Change::StripDebug)),
         }
     }
 }
@@ -116,7 +85,12 @@ impl Step {
         if let Step::Change(change) = self { Some(change) } else { None }
     }
 
-    fn removes_unused(&self) -> bool {
+    /// Whether it is a change that is made on the words.
+    pub(crate) fn is_edit(&self) -> bool {
+        self.change().is_some_and(Change::is_edit)
+    }
+
+    pub(crate) fn removes_unused(&self) -> bool {
         match self {
             Step::Optimize => true,
             Step::Rebuild => false,
@@ -125,63 +99,3 @@ impl Step {
         }
     }
 }
-
-/// An optimisation pass. Parse its name to get one.
-///
-/// ```
-/// let dce: planish::Pass = "dce".parse()?;
-/// assert!(planish::Pass::all().any(|pass| pass == dce));
-/// # Ok::<(), planish::UnknownPass>(())
-/// ```
-#[derive(Clone, Copy)]
-pub struct Pass(pub(crate) &'static planish_opt::Pass);
-
-impl Pass {
-    /// Every pass.
-    pub fn all() -> impl Iterator<Item = Pass> + Clone {
-        planish_opt::PASSES.iter().copied().map(Pass)
-    }
-
-    /// The name that selects it.
-    pub fn name(self) -> &'static str {
-        self.0.name
-    }
-
-    /// What it does, in one line.
-    pub fn about(self) -> &'static str {
-        self.0.about
-    }
-}
-
-impl PartialEq for Pass {
-    fn eq(&self, other: &Pass) -> bool {
-        self.name() == other.name()
-    }
-}
-
-impl Eq for Pass {}
-
-impl fmt::Debug for Pass {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl fmt::Display for Pass {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Pass {
-    type Err = UnknownPass;
-
-    fn from_str(name: &str) -> Result<Pass, UnknownPass> {
-        planish_opt::Pass::named(name).map(Pass).ok_or_else(|| UnknownPass(name.to_owned()))
-    }
-}
-
-/// A name that no pass has. Its message lists the names that there are.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no pass `{0}`; the passes are {names}", names = Pass::all().map(Pass::name).collect::<Vec<_>>().join(", "))]
-pub struct UnknownPass(String);

@@ -3,9 +3,11 @@
 use std::fmt;
 
 use planish_ir::Module;
-use planish_opt::changes::specialize::{Plan, specialize};
+use planish_opt::changes::specialize::Plan;
 
-use crate::{Error, Options, Spec, SpecConstants, Step, steps};
+use crate::run::{Form, check_target};
+use crate::schedule::Schedule;
+use crate::{Error, Options, Spec, SpecConstants, ir};
 
 /// A module that has been read and optimised once, to make specialised variants from.
 ///
@@ -28,6 +30,8 @@ use crate::{Error, Options, Spec, SpecConstants, Step, steps};
 pub struct Prepared {
     module: Module,
     plan: Plan,
+    /// What is done to each variant.
+    schedule: Schedule,
     options: Options,
 }
 
@@ -47,16 +51,10 @@ impl Prepared {
     /// # Errors
     /// Those of [`new`](Prepared::new), and [`Error::Spec`] if `options.specs` do not suit the module.
     pub fn with_options(words: &[u32], options: &Options) -> Result<Prepared, Error> {
-        let mut module = planish_spirv::read(words).map_err(Error::from_reader)?;
-        if !options.specs.is_empty() {
-            specialize(&mut module, &options.specs)?;
-        }
-        // A change that comes first must see the module as it was given.
-        let is_variant = options.steps.first() == Some(&Step::Optimize);
-        if is_variant {
-            planish_opt::optimize(&mut module, &options.config(), &mut |_, _, _| {});
-        }
-        Ok(Prepared { plan: Plan::of(&module), module, options: Options { is_variant, ..options.clone() } })
+        let (shared, schedule) = Schedule::for_variants(options);
+        let mut module = ir::read(words)?;
+        shared.run_on_ir(&mut module, &mut |_| {})?;
+        Ok(Prepared { plan: Plan::of(&module), module, schedule, options: options.clone() })
     }
 
     /// The constants that can be given values, including those that no code uses.
@@ -84,11 +82,13 @@ impl Prepared {
     /// # Ok::<(), planish::Error>(())
     /// ```
     pub fn specialize(&self, values: &[Spec]) -> Result<Vec<u32>, Error> {
-        let keep_unused = self.options.write_options().preserve_spec_constants;
-        let variant = self.plan.variant(&self.module, values, keep_unused)?;
-        let written = steps::take(variant, &self.options, &mut |_| {})?;
-        let words = written.map_err(|limit| Error::Change { name: "spec", cause: limit.to_string() })?;
-        steps::check_target(&words, &self.options).map(|()| words)
+        let variant = self.plan.variant(&self.module, values, self.schedule.writing.preserve_spec_constants)?;
+        let words = match self.schedule.run(Form::Ir(variant), &mut |_| {}) {
+            Err(Error::OverLimit { cause }) => return Err(Error::Change { name: "spec", cause }),
+            outcome => outcome?,
+        };
+        check_target(&words, &self.options)?;
+        Ok(words)
     }
 }
 
@@ -113,5 +113,5 @@ impl fmt::Debug for Prepared {
 /// # }
 /// ```
 pub fn spec_constants(words: &[u32]) -> Result<SpecConstants, Error> {
-    Ok(SpecConstants::of(&planish_spirv::read(words).map_err(Error::from_reader)?))
+    Ok(SpecConstants::of(&ir::read(words)?))
 }

@@ -4,6 +4,8 @@ use planish_ir::{Module, text};
 
 use crate::Pass;
 
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(Stage<'_>);
+
 /// A module as the reader, a change or one run of a pass has left it. Nothing is computed until it is asked for.
 #[derive(Clone, Copy)]
 pub struct Stage<'a> {

@@ -13,6 +13,7 @@
 
 pub use planish_verify::{Coverage, Difference, Outcome, Settings, Verdict, verify};
 
+use crate::schedule::write_options;
 use crate::{Change, Error, Options, Step, optimize, optimize_observed, spec_constants};
 
 /// What [`check`] found.
@@ -32,17 +33,19 @@ pub struct Checked {
 /// # Errors
 /// As for [`optimize`].
 pub fn check(words: &[u32], optimized: &[u32], options: &Options, settings: &Settings) -> Result<Checked, Error> {
-    let (mut settings, mut options, mut baseline) = (settings.clone(), options.clone(), words.to_vec());
+    let (mut settings, mut options) = (settings.clone(), options.clone());
+    let mut baseline = words.to_vec();
     let alters = |step: &Step| step.change().is_some_and(alters_behaviour);
     if options.steps.iter().any(alters) {
-        // These two need what earlier optimisations have done. For the rest, those stay to be checked.
+        // These two depend on the steps before them, so those steps go into the baseline too, and are not checked.
         let builds_on_earlier =
             |step: &Step| matches!(step, Step::Change(Change::SplitDescriptors | Change::RelaxedToHalf));
         let settled = options.steps.iter().rposition(builds_on_earlier).map_or(0, |last| last + 1);
         let (altering, left): (Vec<Step>, Vec<Step>) = options.steps.drain(settled..).partition(alters);
         options.steps.extend(altering);
         baseline = optimize(words, &options)?.words;
-        (options.steps, options.specs) = (left, Vec::new());
+        options.steps = left;
+        options.specs.clear();
     } else if !options.specs.is_empty() {
         settings.constants.extend(spec_constants(words)?.resolve(&options.specs)?);
     }
@@ -75,7 +78,7 @@ fn bisect(words: &[u32], options: &Options, difference: &Difference) -> Result<&
         let (mut index, mut written) = (0, None);
         let outcome = optimize_observed(words, options, &mut |stage| {
             if index == wanted {
-                written = planish_spirv::write(stage.module.clone(), options.write_options()).ok();
+                written = planish_spirv::write(stage.module.clone(), write_options(options)).ok();
             }
             index += 1;
         });

@@ -22,6 +22,9 @@ use std::collections::BTreeMap;
 pub use planish_naga::{Language, naga};
 use planish_naga::{Names, Printed, Source, Style, Target};
 
+use crate::ir::{self, Module};
+use crate::run::{self, check_target};
+use crate::schedule::Schedule;
 use crate::{Error, Notice, Optimized, Options, SpecConstants, Stage};
 use lowering::Destination;
 
@@ -54,11 +57,11 @@ pub struct Output<T> {
     pub names: BTreeMap<String, String>,
 }
 
-/// How WGSL text is written. Other outputs pay no heed to it.
+/// How WGSL text is written. Other outputs ignore it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WgslOptions {
-    /// Minifying spares the names of bindings, and of the structs and members that they and entry points have.
+    /// Minifying keeps the names of bindings, and of the structs and members that they and entry points have.
     pub keep_names: bool,
     /// Leaves out the bindings that no entry point of the input uses.
     pub drop_unused_bindings: bool,
@@ -97,6 +100,7 @@ pub struct Shader {
 #[derive(Clone, Debug)]
 enum Form {
     Spirv(Vec<u32>),
+    Ir(Box<Module>),
     Naga(Box<Source>),
 }
 
@@ -123,6 +127,11 @@ impl Shader {
         Shader::of(Form::Spirv(words))
     }
 
+    /// Takes a module of Planish's [IR](crate::ir), which has SPIR-V's meaning.
+    pub fn from_ir(module: Module) -> Shader {
+        Shader::of(Form::Ir(module.into()))
+    }
+
     fn of(form: Form) -> Shader {
         Shader { form, checks: true, wgsl: WgslOptions::default() }
     }
@@ -146,6 +155,7 @@ impl Shader {
     pub fn into_spirv(self) -> Result<Vec<u32>, Error> {
         match self.form {
             Form::Spirv(words) => Ok(words),
+            Form::Ir(module) => ir::write(*module, &Options { steps: Vec::new(), ..Options::default() }),
             Form::Naga(source) => source.to_spirv(self.checks).map_err(failed("SPIR-V")),
         }
     }
@@ -159,6 +169,12 @@ impl Shader {
         options: &Options,
         observer: &mut dyn FnMut(Stage<'_>),
     ) -> Result<Optimized, Error> {
+        if let Form::Ir(module) = self.form {
+            observer(Stage::after("read", &module));
+            let words = Schedule::of(options).run(run::Form::Ir(*module), observer)?;
+            check_target(&words, options)?;
+            return Ok(Optimized::new(words, options));
+        }
         let options = self.fix_overrides(options)?;
         crate::optimize_observed(&self.into_spirv()?, &options, observer)
     }
@@ -194,7 +210,9 @@ impl Shader {
                     Text::Msl => source.to_msl()?,
                     Text::Hlsl => source.to_hlsl()?,
                     Text::Glsl { entry_point } => {
-                        entry_point.into_iter().try_for_each(|name| source.keep_entry_point(name))?;
+                        if let Some(name) = entry_point {
+                            source.keep_entry_point(name)?;
+                        }
                         source.to_glsl()?
                     }
                 };
@@ -233,6 +251,7 @@ impl Shader {
     }
 }
 
+/// Converts the errors of naga's side, for an output in this language.
 fn failed(language: &'static str) -> impl Fn(planish_naga::Error) -> Error {
     move |error| match error {
         planish_naga::Error::Invalid(diagnostics) => Error::Source { diagnostics },
