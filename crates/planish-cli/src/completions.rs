@@ -3,11 +3,9 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::Command;
-use crate::messages::show;
+use crate::messages::print_stdout;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,8 +13,8 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+pub fn run(args: &Args, mut command: clap::Command) -> Result<ExitCode> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Command::command(), "planish", &mut script);
-    show(&String::from_utf8(script)?)
+    clap_complete::generate(args.shell, &mut command, "planish", &mut script);
+    print_stdout(&String::from_utf8(script)?)
 }

@@ -5,15 +5,16 @@ use std::process::ExitCode;
 use anyhow::Result;
 use planish_gpu::{Device, Features, Info};
 
-use crate::messages::show;
+use crate::messages::print_stdout;
 
 pub fn run() -> Result<ExitCode> {
-    show(&Device::list().iter().enumerate().map(|(index, info)| describe(index, info)).collect::<String>())
+    print_stdout(&Device::list().iter().enumerate().map(|(index, info)| describe(index, info)).collect::<String>())
 }
 
 fn describe(index: usize, info: &Info) -> String {
-    let (has, (least, most)) = (info.capabilities, info.subgroup_sizes.clone().into_inner());
-    let sizes = if least == most { most.to_string() } else { format!("{least} to {most}") };
+    let has = info.capabilities;
+    let (min, max) = info.subgroup_sizes.clone().into_inner();
+    let sizes = if min == max { max.to_string() } else { format!("{min} to {max}") };
     let spell = |(name, feature): (&str, Features)| match feature {
         Features::SUBGROUPS => format!("subgroups of {sizes}"),
         _ => name.to_lowercase(),

@@ -38,12 +38,6 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     bytes.with_context(|| cannot_read(path))
 }
 
-/// SPIR-V as it is, or WGSL or GLSL as SPIR-V.
-pub fn read_module(path: &Path) -> Result<Vec<u32>> {
-    let shader = crate::languages::read_shader(path, &read_bytes(path)?, None, &Default::default())?;
-    crate::messages::guarded(path, || shader.into_spirv())
-}
-
 /// What an output path leads to, once symbolic links have been followed.
 pub enum Destination {
     StandardOutput,
@@ -84,10 +78,10 @@ impl Destination {
     /// Takes one step at a time, since a link on the way may name a descriptor, as `/dev/stdout` does.
     fn follow(link: &Path) -> io::Result<Destination> {
         match fs::metadata(link) {
-            // A loop of links is such an error, so the steps come to an end.
+            // A loop of links fails here, which bounds the recursion.
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
             Ok(target) if !target.is_file() => return Ok(Destination::Stream(link.to_owned())),
-            // The text of such a link need not be a path to its file.
+            // The target of a link under /proc need not be a path, as when the file has been deleted.
             Ok(_) if fs::canonicalize(folder_of(link))?.starts_with("/proc") => {
                 return Ok(Destination::OpenElsewhere(link.to_owned()));
             }
@@ -121,13 +115,13 @@ impl Destination {
 #[cfg(unix)]
 fn descriptor_named(path: &Path) -> Option<std::os::fd::RawFd> {
     let number = path.file_name()?.to_str()?.parse().ok().filter(|&number| number >= 0)?;
-    same_file::is_same_file(folder_of(path), "/dev/fd").ok()?.then_some(number)
+    if same_file::is_same_file(folder_of(path), "/dev/fd").ok()? { Some(number) } else { None }
 }
 
 /// Writes a temporary file beside `path` and renames it, so `path` is either as it was or complete.
 fn replace(path: &Path, bytes: &[u8], permissions: Option<&Permissions>) -> io::Result<()> {
     let _deferred = crate::interrupts::defer();
-    // The crate's own way to open a file would make it private, whatever the umask says.
+    // By default `tempfile` creates a file with mode 0600, whatever the umask says.
     let create = |temporary: &Path| fs::File::create_new(temporary);
     let mut file = tempfile::Builder::new().prefix(".planish").make_in(folder_of(path), create)?;
     if let Some(permissions) = permissions {

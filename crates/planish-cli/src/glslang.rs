@@ -1,5 +1,6 @@
 //! Compiles GLSL by running glslang, the reference compiler.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::files::input_name;
+use crate::files::{folder_of, input_name};
 
 const PROGRAM: &str = "glslangValidator";
 
@@ -42,10 +43,11 @@ pub fn compile(path: &Path, source: &[u8], stage: &str, preprocessor: &Preproces
     let mut command = Command::new(PROGRAM);
     command.args(["-V", "--target-env", if is_classic { "vulkan1.1" } else { "vulkan1.2" }, "--stdin", "-S", stage]);
     command.args(preprocessor.defines.iter().map(|define| format!("-D{define}")));
-    let own_folder = path.parent().map(|folder| if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
-    for folder in own_folder.into_iter().chain(preprocessor.includes.iter().map(PathBuf::as_path)) {
+    for folder in [folder_of(path)].into_iter().chain(preprocessor.includes.iter().map(PathBuf::as_path)) {
         let folder = std::path::absolute(folder).with_context(|| format!("{name}: cannot search {folder:?}"))?;
-        command.arg([Path::new("-I"), &folder].map(Path::as_os_str).join("".as_ref()));
+        let mut flag = OsString::from("-I");
+        flag.push(folder);
+        command.arg(flag);
     }
     // With `--stdin`, glslang searches its working folder before all others.
     let empty = folder.path().join("empty");
@@ -63,9 +65,9 @@ pub fn compile(path: &Path, source: &[u8], stage: &str, preprocessor: &Preproces
 }
 
 /// glslang's messages, with the file's own name.
-fn diagnostics(name: &str, said: &[u8]) -> String {
+fn diagnostics(name: &str, output: &[u8]) -> String {
     let mut lines = vec![format!("{name}: {PROGRAM} cannot compile it")];
-    for line in String::from_utf8_lossy(said).lines().filter(|line| !["", "stdin"].contains(&line.trim())) {
+    for line in String::from_utf8_lossy(output).lines().filter(|line| !["", "stdin"].contains(&line.trim())) {
         lines.push(line.trim_end().replacen(" stdin:", &format!(" {name}:"), 1));
     }
     lines.join("\n")

@@ -19,7 +19,7 @@ pub fn watch() -> std::io::Result<()> {
         loop {
             let signal = interrupts.wait()?;
             let _all_written = WRITING.write();
-            // With no handler of ours, the caller sees the true cause, and a signal that it had us ignore stays so.
+            // Raise it again with no handler, so the parent sees the signal, and one that is ignored stays ignored.
             interrupts.thread_unblock()?;
             raise(signal)?;
             interrupts.thread_block()?;

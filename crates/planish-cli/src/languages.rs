@@ -1,7 +1,6 @@
 //! Which language an input is in, and which an output is to be in.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -11,10 +10,10 @@ use clap::ValueEnum;
 use planish::shader::{Language, Shader, Text, WgslOptions};
 use planish::{Notice, Options, Stage};
 
-use crate::files::{input_name, is_standard_stream};
+use crate::files::{input_name, is_standard_stream, read_bytes};
 use crate::glslang::{self, Preprocessor};
-use crate::invocation::{is_spirv_opt, usage_error};
 use crate::messages::guarded;
+use crate::persona::{is_spirv_opt, usage_error};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Languages")]
@@ -51,7 +50,7 @@ pub struct Languages {
 }
 
 /// What is made of one input.
-pub struct Made {
+pub struct Output {
     pub bytes: Vec<u8>,
     pub notices: Vec<Notice>,
     pub names: BTreeMap<String, String>,
@@ -78,7 +77,7 @@ impl Languages {
         let shapes_wgsl = self.keep_names || self.name_map || self.drop_unused_bindings || self.for_wgpu;
         let is_stream =
             || is_standard_stream(output) || output.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
-        let complaint = match self.emit(output) {
+        let message = match self.emit(output) {
             emit if shapes_wgsl && emit != Emit::Wgsl => {
                 "--keep-names, --name-map, --drop-unused-bindings and --for-wgpu are for WGSL output\n"
             }
@@ -88,7 +87,7 @@ impl Languages {
             _ if self.preprocessor.is_used() && is_spirv_opt() => "-D and -I are for GLSL input\n",
             _ => return Ok(()),
         };
-        Err(usage_error(&clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, complaint)))
+        Err(usage_error(&clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message)))
     }
 
     pub fn input_extension(&self) -> String {
@@ -99,13 +98,12 @@ impl Languages {
     pub fn output_name(&self, input: &Path, name: PathBuf) -> PathBuf {
         let emit = self.emit.or(self.minify.then_some(Emit::Wgsl));
         let is_staged = by_extension(input).is_some_and(|kind| !matches!(kind, SourceKind::Wgsl | SourceKind::Glsl));
+        if is_staged && (emit.is_some() || holds_spirv(input) != Some(true)) {
+            let mut name = name.into_os_string();
+            name.push(format!(".{}", extension(emit.unwrap_or(Emit::Spv))));
+            return name.into();
+        }
         match emit {
-            _ if is_staged && (emit.is_some() || holds_spirv(input) != Some(true)) => {
-                [name.into_os_string(), ".".into(), extension(emit.unwrap_or(Emit::Spv)).into()]
-                    .into_iter()
-                    .collect::<OsString>()
-                    .into()
-            }
             Some(emit) => name.with_extension(extension(emit)),
             None => name,
         }
@@ -113,12 +111,11 @@ impl Languages {
 
     /// Whether `output` is to be in another language than the input, which has these contents.
     pub fn translates(&self, input: &Path, contents: &[u8], output: &Path) -> bool {
-        let source = self.from.or_else(|| SourceKind::of(input)).filter(|_| !is_spirv(contents));
+        let source = SourceKind::detect(input, contents, self.from);
         source.map_or(Emit::Spv, SourceKind::emit) != self.emit(output)
     }
 
-    /// Whether `file`, which `output` leads to, is named as a source file and holds text in another language than
-    /// that which is to be written.
+    /// Whether writing `output`, which resolves to `file`, would replace source text in another language.
     pub fn would_replace_source(&self, output: &Path, file: &Path) -> bool {
         let is_other = |path: &Path| SourceKind::of(path).is_some_and(|kind| kind.emit() != self.emit(output));
         (is_other(output) || is_other(file)) && holds_spirv(file) == Some(false)
@@ -149,12 +146,12 @@ impl Languages {
         output: &Path,
         options: &Options,
         observer: &mut dyn FnMut(Stage<'_>),
-    ) -> Result<Made, planish::Error> {
+    ) -> Result<Output, planish::Error> {
         let text = match self.emit(output) {
             Emit::Spv => {
                 let optimized = self.with_checks(shader).optimize_to_spirv(options, observer)?;
                 let bytes = planish::bytes_from_words(&optimized.words);
-                return Ok(Made { bytes, notices: optimized.notices, names: BTreeMap::new() });
+                return Ok(Output { bytes, notices: optimized.notices, names: BTreeMap::new() });
             }
             Emit::Wgsl if self.minify => Text::MinifiedWgsl,
             Emit::Wgsl => Text::Wgsl,
@@ -167,7 +164,7 @@ impl Languages {
         style.drop_unused_bindings = self.drop_unused_bindings;
         style.for_wgpu = self.for_wgpu;
         let output = shader.with_wgsl_options(style).optimize_to_text(text, options, observer)?;
-        Ok(Made { bytes: output.code.into_bytes(), notices: output.notices, names: output.names })
+        Ok(Output { bytes: output.code.into_bytes(), notices: output.notices, names: output.names })
     }
 }
 
@@ -204,6 +201,11 @@ impl SourceKind {
         }
     }
 
+    /// `None` for SPIR-V, which a file with its magic number is, whatever its name or the `given` kind.
+    fn detect(path: &Path, contents: &[u8], given: Option<SourceKind>) -> Option<SourceKind> {
+        if is_spirv(contents) { None } else { given.or_else(|| SourceKind::of(path)) }
+    }
+
     fn emit(self) -> Emit {
         if matches!(self, SourceKind::Wgsl) { Emit::Wgsl } else { Emit::Glsl }
     }
@@ -221,26 +223,33 @@ impl SourceKind {
 }
 
 fn by_extension<T: ValueEnum>(path: &Path) -> Option<T> {
-    let extension = path.extension().filter(|_| !is_spirv_opt())?;
-    T::from_str(extension.to_str()?, true).ok()
+    if is_spirv_opt() {
+        return None;
+    }
+    T::from_str(path.extension()?.to_str()?, true).ok()
 }
 
 fn is_spirv(bytes: &[u8]) -> bool {
     bytes.get(..4).is_some_and(|magic| planish::words_from_bytes(magic).is_ok())
 }
 
-/// `None` if the file is as good as empty, or cannot be read.
+/// `None` if the file is shorter than a word, or cannot be read.
 fn holds_spirv(path: &Path) -> Option<bool> {
     let mut magic = [0; 4];
     File::open(path).and_then(|mut file| file.read_exact(&mut magic)).ok()?;
     Some(is_spirv(&magic))
 }
 
-/// A file that starts as SPIR-V does is SPIR-V, whatever its name.
 pub fn read_shader(path: &Path, bytes: &[u8], kind: Option<SourceKind>, preprocessor: &Preprocessor) -> Result<Shader> {
-    match kind.or_else(|| SourceKind::of(path)).filter(|_| !is_spirv(bytes)) {
+    match SourceKind::detect(path, bytes, kind) {
         Some(SourceKind::Wgsl) => guarded(path, || Shader::parse(bytes, Language::Wgsl, &input_name(path))),
         Some(kind) => glslang::compile(path, bytes, &kind.stage(bytes), preprocessor).map(Shader::from_spirv),
         None => planish::words_from_bytes(bytes).map(Shader::from_spirv).with_context(|| input_name(path)),
     }
+}
+
+/// SPIR-V as it is, or WGSL or GLSL as SPIR-V.
+pub fn read_module(path: &Path) -> Result<Vec<u32>> {
+    let shader = read_shader(path, &read_bytes(path)?, None, &Preprocessor::default())?;
+    guarded(path, || shader.into_spirv())
 }

@@ -1,8 +1,10 @@
 //! The `planish` command. `docs/cli.md` describes it.
 //!
-//! Each command has a module of its own. `invocation` chooses one. They share `files` (inputs and outputs),
-//! `glslang`, `interrupts`, `languages`, `messages`, and `tuning` (the options that say what to do to a module).
+//! `invocation` chooses a command, and each command has a module of its own. The commands share these, each of which
+//! imports only those after it: `options` (what to do to a module), `arguments`, `languages`, `glslang`, `messages`,
+//! `files`, `interrupts` and `persona`.
 
+mod arguments;
 mod completions;
 #[cfg(feature = "device")]
 mod devices;
@@ -14,44 +16,24 @@ mod invocation;
 mod languages;
 mod messages;
 mod opt;
+mod options;
 mod passes;
+mod persona;
 mod print;
 mod run;
-mod tuning;
 mod verify;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::CommandFactory;
 
-/// An optimising compiler for GPU programs: SPIR-V in, smaller SPIR-V out.
-#[derive(Parser)]
-#[command(name = "planish", version)]
-enum Command {
-    /// Optimise one module, or many in parallel
-    Opt(Box<opt::Args>),
-    /// Check that two modules do the same, by running both
-    Verify(verify::Args),
-    /// Run a shader on the reference interpreter, or on a device
-    Run(run::Args),
-    /// List the devices that `run --device` can use
-    #[cfg(feature = "device")]
-    Devices,
-    /// Print a module's IR, with the effects of each function
-    Print(print::Args),
-    /// Write a web page that shows what each pass does to a module
-    Explain(Box<explain::Args>),
-    /// List the passes, or the algebraic rules
-    Passes(passes::Args),
-    /// Print a script that completes this command's arguments in a shell
-    Completions(completions::Args),
-}
+use invocation::Command;
 
 fn main() -> ExitCode {
     keep_freed_memory();
-    messages::silence_nagas_panics();
+    messages::silence_naga_panics();
     run().unwrap_or_else(|error| {
-        messages::tell(&messages::error_line(&error));
+        messages::print_stderr(&messages::error_line(&error));
         ExitCode::FAILURE
     })
 }
@@ -69,12 +51,12 @@ fn run() -> anyhow::Result<ExitCode> {
         Command::Print(args) => print::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Passes(args) => passes::run(&args),
-        Command::Completions(args) => completions::run(&args),
+        Command::Completions(args) => completions::run(&args, Command::command()),
     }
 }
 
-/// glibc gives freed memory back to the system after each module, only to fault it in again for the next. Once it has
-/// seen a large block freed, it keeps twice as much: see `M_MMAP_THRESHOLD` in mallopt(3).
+/// Stops glibc from returning freed memory to the system after each module, and faulting it in again for the next.
+/// Freeing one large block raises its trim threshold to twice that size: see `M_MMAP_THRESHOLD` in mallopt(3).
 fn keep_freed_memory() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
 }

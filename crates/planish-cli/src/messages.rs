@@ -10,10 +10,10 @@ use anyhow::{Context, Result, bail};
 use planish::Notice;
 
 use crate::files::input_name;
-use crate::invocation::is_spirv_opt;
+use crate::persona::is_spirv_opt;
 
 /// Writes text to standard output, whose reader may stop early as `head` does.
-pub fn show(text: &str) -> Result<ExitCode> {
+pub fn print_stdout(text: &str) -> Result<ExitCode> {
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("cannot write standard output"),
         _ => Ok(ExitCode::SUCCESS),
@@ -21,13 +21,13 @@ pub fn show(text: &str) -> Result<ExitCode> {
 }
 
 /// Writes whole lines to standard error at once, so that those of two threads never mix.
-pub fn tell(lines: &str) {
+pub fn print_stderr(lines: &str) {
     // There is nowhere to report a failure, and it is no reason to abandon the work.
     let _ = io::stderr().write_all(lines.as_bytes());
 }
 
 pub fn error_line(error: &anyhow::Error) -> String {
-    // spirv-opt puts a line before what it says of a module, and its clients parse that. 0 is for no line.
+    // spirv-opt starts a message about a module with a line number, which its clients parse. 0 means none.
     let line = if is_spirv_opt() && error.is::<planish::Error>() { "line 0: " } else { "" };
     format!("error: {line}{error:#}\n")
 }
@@ -51,8 +51,8 @@ pub fn guarded<T>(input: &Path, call: impl FnOnce() -> Result<T, planish::Error>
     }
 }
 
-/// The library reports those as errors of the shader that caused them.
-pub fn silence_nagas_panics() {
+/// The library catches naga's panics, and reports them as errors in the shader.
+pub fn silence_naga_panics() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         let mut folders = panic.location().map_or("", |place| place.file()).split(['/', '\\']);

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use planish::{Pass, Rule};
 
-use crate::messages::show;
+use crate::messages::print_stdout;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,5 +21,5 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         Pass::all().map(|pass| (pass.name(), pass.about())).collect()
     };
     let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    show(&rows.iter().map(|(name, text)| format!("{name:width$}  {text}\n")).collect::<String>())
+    print_stdout(&rows.iter().map(|(name, text)| format!("{name:width$}  {text}\n")).collect::<String>())
 }

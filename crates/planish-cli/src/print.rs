@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::files::read_module;
-use crate::messages::{guarded, show};
+use crate::languages::read_module;
+use crate::messages::{guarded, print_stdout};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,5 +16,5 @@ pub struct Args {
 
 pub fn run(Args { input }: &Args) -> Result<ExitCode> {
     let words = read_module(input)?;
-    show(&guarded(input, || planish::print(&words))?)
+    print_stdout(&guarded(input, || planish::print(&words))?)
 }

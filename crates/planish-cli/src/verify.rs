@@ -1,16 +1,15 @@
 //! `planish verify`
 
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use planish::verify::{Outcome, Settings, verify};
 
-use crate::files::read_module;
-use crate::messages::{error_line, guarded, show, tell};
-use crate::run::subgroup_size;
-use crate::tuning::Specs;
+use crate::arguments::{Specs, subgroup_size};
+use crate::languages::read_module;
+use crate::messages::{error_line, guarded, print_stderr, print_stdout};
 
 #[derive(clap::Args)]
 #[command(after_help = "The status is 0 if they agree, 1 if they differ, and 2 if they could not be judged.")]
@@ -42,9 +41,9 @@ const DIFFER: u8 = 1;
 const CANNOT_JUDGE: u8 = 2;
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    // The usual status for an error would say that they differ.
+    // Status 1 means that they differ, so an error cannot have it.
     Ok(ExitCode::from(compare(args).unwrap_or_else(|error| {
-        tell(&error_line(&error));
+        print_stderr(&error_line(&error));
         CANNOT_JUDGE
     })))
 }
@@ -54,23 +53,15 @@ fn compare(args: &Args) -> Result<u8> {
     let mut settings = Settings::default();
     settings.seed = args.seed;
     settings.trials = args.trials.map_or(settings.trials, NonZeroU32::get);
-    settings.constants = constants(&args.specs, &before, &args.before)?;
+    settings.constants = args.specs.resolve(&before, &args.before)?;
     settings.varies_constants = !args.default_specs;
     settings.subgroup_size = args.subgroup_size;
     settings.defined_only = args.defined_only;
     let verdict = guarded(&args.before, || Ok(verify(&before, &after, &settings)))?;
-    show(&format!("{verdict}\n"))?;
+    print_stdout(&format!("{verdict}\n"))?;
     Ok(match verdict.outcome {
         Outcome::Agree => 0,
         Outcome::Differ(_) => DIFFER,
         Outcome::CannotJudge(_) => CANNOT_JUDGE,
     })
-}
-
-/// The ids and bits of the constants that `--spec` names in a module.
-pub fn constants(specs: &Specs, words: &[u32], path: &Path) -> Result<Vec<(u32, u64)>> {
-    if specs.values.is_empty() {
-        return Ok(Vec::new());
-    }
-    guarded(path, || Ok(planish::spec_constants(words)?.resolve(&specs.values)?))
 }

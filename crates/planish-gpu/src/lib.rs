@@ -28,21 +28,25 @@
 //! | keep code as a call | [`function`] |
 //! | run, or export | [`Kernel`], [`Device`], [`Buffer`] |
 
+mod capabilities;
 mod data;
 mod device;
 mod error;
 mod kernel;
 mod language;
+mod program;
 mod record;
+mod tuples;
 
+pub use capabilities::{Capabilities, Features};
 pub use data::{
     Bitwise, Data, Float, HasBits, Integer, Kind, Layout, Number, Primitive, Scalar, Signed, Transcendental, Unsigned,
     Vec2, Vec3, Vec4, Vector, Word,
 };
-pub use device::*;
+pub use device::{Buffer, Choice, Device, DeviceKind, Info, Interpreter, Language, Pick, WgpuContext};
 pub use error::{Error, Mistake, Result};
 pub use half::f16;
-pub use kernel::{Arguments, Capabilities, Features, Kernel, KernelBody, Launch, Param, kernel};
+pub use kernel::{Kernel, KernelBody, Launch, Param, kernel};
 pub use language::*;
 /// Lets a struct of [`Data`](trait@Data) be one too.
 ///
@@ -67,6 +71,8 @@ pub use language::*;
 /// # Ok::<(), planish_gpu::Error>(())
 /// ```
 pub use planish_derive::Data;
+pub use program::Arguments;
+pub use wgpu;
 
 /// All that a kernel and its launch need.
 pub mod prelude {
@@ -80,22 +86,3 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/kernels.md")]
 struct Guide;
-
-/// Gives a macro the types and the indices of each size of tuple.
-macro_rules! for_each_tuple {
-    ($each:ident) => {
-        $each!(A 0);
-        $each!(A 0, B 1);
-        $each!(A 0, B 1, C 2);
-        $each!(A 0, B 1, C 2, D 3);
-        $each!(A 0, B 1, C 2, D 3, E 4);
-        $each!(A 0, B 1, C 2, D 3, E 4, F 5);
-        $each!(A 0, B 1, C 2, D 3, E 4, F 5, G 6);
-        $each!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7);
-        $each!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7, I 8);
-        $each!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7, I 8, J 9);
-        $each!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7, I 8, J 9, K 10);
-        $each!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7, I 8, J 9, K 10, L 11);
-    };
-}
-use for_each_tuple;

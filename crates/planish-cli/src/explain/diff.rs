@@ -15,7 +15,7 @@ const MARKS: [char; 2] = ['\u{1}', '\u{2}'];
 struct Line<'a> {
     text: &'a str,
     shape: u64,
-    /// The shape, and the same of each operand. `None` for a line such as `}`, which could match anywhere.
+    /// A hash of the shape and of each operand's meaning. `None` for a line such as `}`, which could match anywhere.
     meaning: Option<u64>,
     operands: Vec<Operand>,
 }
@@ -32,14 +32,15 @@ pub fn diff(before: &str, after: &str) -> String {
     let (old, new) = (lines(before), lines(after));
     let partners = align(&old, &new);
     let (mut rows, mut next_old) = (String::with_capacity(after.len() + new.len()), 0);
-    let remove = |rows: &mut String, gone: &[Line]| gone.iter().for_each(|line| rows.extend(["-", line.text, "\n"]));
+    let remove = |rows: &mut String, gone: &[Line]| rows.extend(gone.iter().flat_map(|line| ["-", line.text, "\n"]));
     let mut added = String::new();
     for (line, partner) in new.iter().zip(&partners) {
         let Some(partner) = *partner else {
             added.extend(["+", line.text, "\n"]);
             continue;
         };
-        remove(&mut rows, &old[std::mem::replace(&mut next_old, partner + 1)..partner]);
+        remove(&mut rows, &old[next_old..partner]);
+        next_old = partner + 1;
         rows.push_str(&added);
         added.clear();
         let differs = |(now, was): &(&Operand, &Operand)| {
@@ -52,7 +53,9 @@ pub fn diff(before: &str, after: &str) -> String {
         let mut written = 0;
         for (Operand { span, .. }, _) in changed {
             rows.push_str(&line.text[written..span.start]);
-            rows.extend([MARKS[0]].into_iter().chain(line.text[span.clone()].chars()).chain([MARKS[1]]));
+            rows.push(MARKS[0]);
+            rows.push_str(&line.text[span.clone()]);
+            rows.push(MARKS[1]);
             written = span.end;
         }
         rows.extend([&line.text[written..], "\n"]);
@@ -68,7 +71,8 @@ fn lines(text: &str) -> Vec<Line<'_>> {
         let (mut shape, mut meaning, mut operands) = (FxHasher::default(), FxHasher::default(), Vec::new());
         let (mut hashed, mut has_names) = (text.len() - text.trim_start().len(), false);
         for (place, span) in local_names(text).enumerate() {
-            text[std::mem::replace(&mut hashed, span.end)..=span.start].hash(&mut shape);
+            text[hashed..=span.start].hash(&mut shape);
+            hashed = span.end;
             has_names = true;
             // A name is defined where it first stands.
             let definition = *definitions.entry(&text[span.clone()]).or_insert((index, place));
@@ -90,13 +94,16 @@ fn local_names(text: &str) -> impl Iterator<Item = Range<usize>> {
     text.bytes().enumerate().filter_map(move |(start, character)| {
         in_string ^= character == b'"' && !is_escaped;
         is_escaped = character == b'\\' && !is_escaped;
+        if in_string || !matches!(character, b'%' | b'^') {
+            return None;
+        }
         let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte);
-        let length = || 1 + text[start + 1..].bytes().take_while(is_part).count();
-        (!in_string && matches!(character, b'%' | b'^')).then(|| start..start + length())
+        let length = 1 + text[start + 1..].bytes().take_while(is_part).count();
+        Some(start..start + length)
     })
 }
 
-/// For each new line, the old one that it is.
+/// For each new line, the old line that it matches.
 fn align(old: &[Line], new: &[Line]) -> Vec<Option<usize>> {
     let meanings = |lines: &[Line], side: bool| -> Vec<_> {
         lines.iter().zip(0..).map(|(line, index)| line.meaning.ok_or((side, index))).collect()

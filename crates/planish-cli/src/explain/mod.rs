@@ -11,9 +11,10 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::files::{Destination, cannot_write, input_name, is_standard_stream, read_module};
-use crate::messages::{guarded, notice_line, tell};
-use crate::tuning::Tuning;
+use crate::files::{Destination, cannot_write, input_name, is_standard_stream};
+use crate::languages::read_module;
+use crate::messages::{guarded, notice_line, print_stderr};
+use crate::options::OptionArgs;
 use report::Report;
 
 #[derive(clap::Args)]
@@ -25,19 +26,23 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
-    tuning: Tuning,
+    options: OptionArgs,
 }
 
-pub fn run(Args { input, output, tuning }: &Args) -> Result<ExitCode> {
+pub fn run(Args { input, output, options }: &Args) -> Result<ExitCode> {
     let is_input = !is_standard_stream(output) && same_file::is_same_file(input, output).unwrap_or(false);
     ensure!(!is_input, "{}: the page would overwrite its own input", output.display());
-    let (destination, options) = (Destination::of(output)?, tuning.options());
+    let (destination, options) = (Destination::of(output)?, options.to_options());
     let words = read_module(input)?;
     let report = guarded(input, || Report::of(&words, &options))?;
-    if let (true, Some(notice)) = (report.is_empty(), report.notices.first()) {
+    if report.is_empty()
+        && let Some(notice) = report.notices.first()
+    {
         bail!("{}: there is nothing to explain: {notice}", input_name(input));
     }
-    report.notices.iter().for_each(|notice| tell(&notice_line(input, notice)));
+    for notice in &report.notices {
+        print_stderr(&notice_line(input, notice));
+    }
     // Pages are passed round, so they do not say which folder the input was in.
     let page = page(&report.to_json(&input_name(input.file_name().map_or(input, Path::new))));
     destination.write(page.as_bytes()).with_context(|| cannot_write(output))?;
@@ -46,7 +51,7 @@ pub fn run(Args { input, output, tuning }: &Args) -> Result<ExitCode> {
 
 /// All that comes from the module is in the JSON, which the script puts on the page only as text.
 fn page(report: &str) -> String {
-    // With no `<`, nothing can end the element that holds it. In JSON, that can stand only in a string.
+    // Escape `<`, so that nothing can close the script element. JSON has it only inside strings.
     let report = report.replace('<', "\\u003c");
     include_str!("page.html")
         .replacen("/* page.css */", include_str!("page.css"), 1)

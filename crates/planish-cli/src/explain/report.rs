@@ -40,7 +40,8 @@ impl Report {
     pub fn of(words: &[u32], options: &Options) -> Result<Report, Error> {
         let mut report = Report::default();
         let optimized = planish::optimize_observed(words, options, &mut |stage| report.record(stage))?;
-        (report.bytes, report.notices) = ([words, &optimized.words].map(size_of_val), optimized.notices);
+        report.bytes = [words, &optimized.words].map(size_of_val);
+        report.notices = optimized.notices;
 
         report.times = vec![Duration::MAX; report.steps.len() + 1];
         for _ in 0..TIMED_RUNS {
@@ -48,11 +49,9 @@ impl Report {
             moments.push(Instant::now());
             planish::optimize_observed(words, options, &mut |_| moments.push(Instant::now()))?;
             moments.push(Instant::now());
-            report
-                .times
-                .iter_mut()
-                .zip(moments.windows(2))
-                .for_each(|(time, pair)| *time = (pair[1] - pair[0]).min(*time));
+            for (time, pair) in report.times.iter_mut().zip(moments.windows(2)) {
+                *time = (pair[1] - pair[0]).min(*time);
+            }
         }
         Ok(report)
     }
@@ -68,7 +67,9 @@ impl Report {
             let old = self.current.remove(&name);
             match (old, text) {
                 (_, None) => dropped.push(name),
-                (Some(old), Some(text)) if old.0 == text => _ = self.current.insert(name, old),
+                (Some(old), Some(text)) if old.0 == text => {
+                    self.current.insert(name, old);
+                }
                 (old, Some(text)) => {
                     // What has just been read is not a change.
                     let before = old.as_ref().map_or(if self.is_empty() { &*text } else { "" }, |old| &old.0);
@@ -102,7 +103,7 @@ impl Report {
             })
             .to_string()
         };
-        // There may be a hundred thousand, which as trees would take ten times the memory that they do as text.
+        // Each step is serialised at once: there may be 100,000, and JSON values take ten times the memory of text.
         let mut steps: Vec<String> = self.steps.iter().zip(&self.times).map(step).collect();
         let write = Step {
             name: "write",
@@ -112,7 +113,9 @@ impl Report {
             changed: Vec::new(),
             dropped: Vec::new(),
         };
-        steps.extend(self.times.last().map(|time| step((&write, time))));
+        if let Some(time) = self.times.last() {
+            steps.push(step((&write, time)));
+        }
         let rest = json!({
             "input": input,
             "version": env!("CARGO_PKG_VERSION"),

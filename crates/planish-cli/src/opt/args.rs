@@ -9,9 +9,9 @@ use clap::error::ErrorKind;
 
 use super::job::Settings;
 use crate::files::is_standard_stream;
-use crate::invocation::{VERSION, usage_error};
 use crate::languages::Languages;
-use crate::tuning::{PassList, Tuning, pass_list};
+use crate::options::{OptionArgs, PassList, pass_list};
+use crate::persona::{VERSION, usage_error};
 
 #[derive(clap::Args)]
 #[command(
@@ -37,7 +37,7 @@ pub struct Args {
     pub jobs: Option<NonZeroUsize>,
 
     #[command(flatten)]
-    tuning: Tuning,
+    options: OptionArgs,
     #[command(flatten)]
     languages: Languages,
 
@@ -60,7 +60,7 @@ pub enum Target<'a> {
 impl Args {
     /// Where the results go. It is a usage error if that does not suit the inputs.
     pub fn target(&self) -> Result<Target<'_>> {
-        let complaint = match (&self.inputs[..], &self.output[..], &self.out_dir) {
+        let message = match (&self.inputs[..], &self.output[..], &self.out_dir) {
             ([], [output], _) => return Ok(Target::File { input: Path::new("-"), output }),
             ([input], [output], _) => return Ok(Target::File { input, output }),
             (_, [_, _, ..], _) => "-o is given more than once\n",
@@ -71,11 +71,11 @@ impl Args {
             (_, [_], _) => "More than one input file specified: -o takes one; use --out-dir for several\n",
             _ => "standard input has no name to give its output under --out-dir; use -o\n",
         };
-        Err(usage_error(&clap::Error::raw(ErrorKind::ArgumentConflict, complaint)))
+        Err(usage_error(&clap::Error::raw(ErrorKind::ArgumentConflict, message)))
     }
 
     pub fn settings(&self) -> Settings {
-        let (options, print_after) = (self.tuning.options(), self.print_after.concat());
+        let (options, print_after) = (self.options.to_options(), self.print_after.concat());
         Settings { options, print_after, stats: self.stats, verify: self.verify, languages: self.languages.clone() }
     }
 }

@@ -15,7 +15,7 @@ use indicatif::ProgressBar;
 use super::job::Settings;
 use super::plan::{Planned, plan};
 use super::stats::Stats;
-use crate::messages::{error_line, tell};
+use crate::messages::{error_line, print_stderr};
 
 pub fn run(inputs: &[PathBuf], out_dir: &Path, threads: Option<NonZeroUsize>, settings: &Settings) -> Result<ExitCode> {
     let mut jobs = plan(inputs, out_dir, &settings.languages)?;
@@ -27,14 +27,16 @@ pub fn run(inputs: &[PathBuf], out_dir: &Path, threads: Option<NonZeroUsize>, se
     }
 
     let bar = io::stderr().is_terminal().then(|| ProgressBar::new(total as u64));
-    let tell_above_bar = |lines: &str| match &bar {
-        Some(bar) => bar.suspend(|| tell(lines)),
-        None => tell(lines),
+    let print_above_bar = |lines: &str| match &bar {
+        Some(bar) => bar.suspend(|| print_stderr(lines)),
+        None => print_stderr(lines),
     };
     let work = |planned: Result<Planned>| {
-        let outcome = planned.and_then(|planned| planned.job.run(settings, &tell_above_bar));
-        bar.iter().for_each(|bar| bar.inc(1));
-        outcome.inspect_err(|error| tell_above_bar(&error_line(error))).unwrap_or_default()
+        let outcome = planned.and_then(|planned| planned.job.run(settings, &print_above_bar));
+        if let Some(bar) = &bar {
+            bar.inc(1);
+        }
+        outcome.inspect_err(|error| print_above_bar(&error_line(error))).unwrap_or_default()
     };
     let queue = Mutex::new(jobs.into_iter());
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -49,17 +51,20 @@ pub fn run(inputs: &[PathBuf], out_dir: &Path, threads: Option<NonZeroUsize>, se
         };
         // A thread that cannot be started leaves its share to the others.
         let others: Vec<_> = std::iter::repeat_n(starting, threads.saturating_sub(1)).flat_map(start).collect();
-        // Linux may queue a new thread behind this one for milliseconds, but wakes a thread on an idle core.
+        // Sleep until the others have started. Linux may queue a new thread behind this one for milliseconds, but it
+        // wakes a sleeping thread on an idle core.
         _ = all_started.recv();
         let join = |other: thread::ScopedJoinHandle<Stats>| other.join().unwrap_or_else(|panic| resume_unwind(panic));
         others.into_iter().map(join).fold(worker(), Stats::merge)
     });
-    bar.iter().for_each(ProgressBar::finish_and_clear);
+    if let Some(bar) = &bar {
+        bar.finish_and_clear();
+    }
 
     let (optimised, declined, failed) = (stats.modules - stats.declined, stats.declined, total - stats.modules);
-    tell(&format!("{optimised} optimised, {declined} left unchanged, {failed} failed; {}\n", stats.sizes()));
+    print_stderr(&format!("{optimised} optimised, {declined} left unchanged, {failed} failed; {}\n", stats.sizes()));
     if settings.stats {
-        tell(&stats.stage_table());
+        print_stderr(&stats.stage_table());
     }
     Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

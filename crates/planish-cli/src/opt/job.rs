@@ -9,7 +9,7 @@ use planish::{Notice, Options, Pass, Stage};
 
 use super::stats::{Stats, Stopwatch};
 use crate::files::{self, Destination, input_name};
-use crate::languages::{Languages, Made, read_shader};
+use crate::languages::{Languages, Output, read_shader};
 use crate::messages::{guarded, notice_line, warning_line};
 
 pub struct Settings {
@@ -28,12 +28,12 @@ pub struct Job {
 }
 
 impl Job {
-    /// Gives notices and `--print-after` listings to `tell`, as whole lines.
-    pub fn run(&self, settings: &Settings, tell: &dyn Fn(&str)) -> Result<Stats> {
+    /// Gives notices and `--print-after` listings to `report`, as whole lines.
+    pub fn run(&self, settings: &Settings, report: &dyn Fn(&str)) -> Result<Stats> {
         let input = files::read_bytes(&self.input)?;
         let mut stopwatch = settings.stats.then(Stopwatch::start);
         let shader = read_shader(&self.input, &input, settings.languages.from, &settings.languages.preprocessor)?;
-        self.spare_source(&input, &settings.languages)?;
+        self.check_keeps_source(&input, &settings.languages)?;
         let bytes_before = input.len();
         drop(input);
         let original = settings.verify.then(|| shader.clone());
@@ -42,19 +42,19 @@ impl Job {
                 stopwatch.stop_after(stage);
             }
             if let Some(pass) = stage.pass().filter(|pass| settings.print_after.contains(pass)) {
-                tell(&format!("// {}, after {pass}\n{}\n", input_name(&self.input), stage.text()));
+                report(&format!("// {}, after {pass}\n{}\n", input_name(&self.input), stage.text()));
             }
             if let Some(stopwatch) = &mut stopwatch {
                 stopwatch.restart();
             }
         };
-        let Made { bytes, notices, names } = guarded(&self.input, || {
+        let Output { bytes, notices, names } = guarded(&self.input, || {
             settings.languages.optimize(shader, &self.output, &settings.options, &mut observer)
         })?;
         let stages = stopwatch.map(Stopwatch::finish).unwrap_or_default();
 
         if let Some(original) = original {
-            self.verify(original, &bytes, &notices, settings, tell)?;
+            self.verify(original, &bytes, &notices, settings, report)?;
         }
         self.destination.write(&bytes).with_context(|| files::cannot_write(&self.output))?;
         if settings.languages.name_map {
@@ -64,14 +64,14 @@ impl Job {
             Destination::of(&path)?.write(map.as_bytes()).with_context(|| files::cannot_write(&path))?;
         }
         for notice in &notices {
-            tell(&notice_line(&self.input, notice));
+            report(&notice_line(&self.input, notice));
         }
         let declined = usize::from(notices.iter().any(Notice::is_decline));
         Ok(Stats { modules: 1, declined, bytes_before, bytes_after: bytes.len(), stages })
     }
 
     /// It is an error to replace a shader's source, or the input itself, with another language.
-    fn spare_source(&self, input: &[u8], languages: &Languages) -> Result<()> {
+    fn check_keeps_source(&self, input: &[u8], languages: &Languages) -> Result<()> {
         let Destination::ExistingFile(path, _) = &self.destination else { return Ok(()) };
         let loses_input = languages.translates(&self.input, input, &self.output)
             && same_file::is_same_file(&self.input, path).unwrap_or(false);
@@ -90,24 +90,20 @@ impl Job {
         result: &[u8],
         notices: &[Notice],
         settings: &Settings,
-        tell: &dyn Fn(&str),
+        report: &dyn Fn(&str),
     ) -> Result<()> {
         let Checked { verdict, culprit, .. } = guarded(&self.input, || {
             let [before, after] = settings.languages.as_spirv(original, &self.output, result)?;
-            verify::check(
-                &before,
-                &verify::with_samplers_moved_back(after, notices),
-                &settings.options,
-                &verify::Settings::default(),
-            )
+            let after = verify::with_samplers_moved_back(after, notices);
+            verify::check(&before, &after, &settings.options, &verify::Settings::default())
         })?;
         let name = input_name(&self.input);
         match (&verdict.outcome, culprit) {
             (Outcome::Differ(difference), Some(culprit)) => {
                 bail!("{name}: `{culprit}` changes what it does, so nothing is written: {difference}")
             }
-            (Outcome::Agree, _) => tell(&format!("{name}: before and after {verdict}\n")),
-            _ => tell(&warning_line(format_args!("{name}: not verified; {verdict}"))),
+            (Outcome::Agree, _) => report(&format!("{name}: before and after {verdict}\n")),
+            _ => report(&warning_line(format_args!("{name}: not verified; {verdict}"))),
         }
         Ok(())
     }

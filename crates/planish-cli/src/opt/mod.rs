@@ -16,7 +16,7 @@ use args::Target;
 use job::{Job, Settings};
 
 use crate::files::Destination;
-use crate::messages::tell;
+use crate::messages::print_stderr;
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let settings = args.settings();
@@ -29,9 +29,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 fn optimize_one(input: &Path, output: &Path, settings: &Settings) -> Result<ExitCode> {
     settings.languages.check(output)?;
     let job = Job { input: input.to_owned(), output: output.to_owned(), destination: Destination::of(output)? };
-    let stats = job.run(settings, &tell)?;
+    let stats = job.run(settings, &print_stderr)?;
     if settings.stats {
-        tell(&format!("{}\n{}", stats.sizes(), stats.stage_table()));
+        print_stderr(&format!("{}\n{}", stats.sizes(), stats.stage_table()));
     }
     Ok(ExitCode::SUCCESS)
 }

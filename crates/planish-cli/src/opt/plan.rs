@@ -33,7 +33,9 @@ pub fn plan(arguments: &[PathBuf], out_dir: &Path, languages: &Languages) -> Res
     let mut folders = Folders::default();
     let real_out_dir = folders.create(out_dir).with_context(|| cannot_write(out_dir))?.real.clone();
     let mut found = Vec::with_capacity(arguments.len());
-    arguments.iter().for_each(|argument| search(argument, &real_out_dir, languages, &mut found));
+    for argument in arguments {
+        search(argument, &real_out_dir, languages, &mut found);
+    }
 
     // Only an output that exists can be an input, so a batch into a fresh folder never pays for this.
     let paths: Vec<PathBuf> = found.iter().flatten().map(|input| input.path.clone()).collect();

@@ -20,7 +20,9 @@ impl Stats {
         self.declined += other.declined;
         self.bytes_before += other.bytes_before;
         self.bytes_after += other.bytes_after;
-        other.stages.0.into_iter().for_each(|row| self.stages.add(row));
+        for row in other.stages.0 {
+            self.stages.add(row);
+        }
         self
     }
 

@@ -21,8 +21,8 @@ pub enum Takes {
 
 pub enum Class {
     Pipeline(Goal),
-    /// An optimisation, and our passes that do its job. With none, reading and writing the module does.
-    /// Its value is a budget, for which our passes have their own.
+    /// An optimisation, and the passes that do its job. If there are none, reading and writing the module does it.
+    /// Any value is a budget, which is checked and then ignored.
     Passes(&'static [&'static str]),
     /// An optimisation that we lack, and the passes that come nearest. The user is told.
     StandIn(&'static [&'static str]),
@@ -59,7 +59,9 @@ impl Flag {
             }
             Class::Passes(passes) | Class::StandIn(passes) => {
                 self.check_budget(value).map_err(invalid)?;
-                options.steps.extend(passes.is_empty().then_some(Step::Rebuild));
+                if passes.is_empty() {
+                    options.steps.push(Step::Rebuild);
+                }
                 for pass in *passes {
                     options.steps.push(Step::Pass(pass.parse().map_err(|error| FlagError(format!("{error}")))?));
                 }
@@ -90,13 +92,13 @@ impl Flag {
 
     pub fn help(&self) -> String {
         match self.class {
-            Class::Passes(passes) => format!("Planish {}", work(passes)),
-            Class::StandIn(passes) => format!("Planish has no such pass, and {} instead", work(passes)),
+            Class::Passes(passes) => format!("Planish {}", describe(passes)),
+            Class::StandIn(passes) => format!("Planish has no such pass, and {} instead", describe(passes)),
             _ => self.about.into(),
         }
     }
 }
 
-fn work(passes: &[&str]) -> String {
+fn describe(passes: &[&str]) -> String {
     if passes.is_empty() { "rebuilds the module".into() } else { format!("runs {}", passes.join(" and ")) }
 }

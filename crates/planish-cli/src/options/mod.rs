@@ -5,25 +5,18 @@ mod flags;
 mod sequence;
 mod values;
 
-use planish::{Change, Options, Pass, Spec, Step, UnknownPass};
+use planish::{Change, Options, Pass, Step, UnknownPass};
 
 pub use flag::FlagError;
 use sequence::Sequence;
+pub use sequence::declare_only_flags_in;
 
-use crate::invocation::is_spirv_opt;
-use crate::messages::{tell, warning_line};
-
-/// `--spec`, for every command that takes it. To run a module with the values, and not change it, give
-/// them to `planish::spec_constants(&words)?.resolve`.
-#[derive(clap::Args)]
-pub struct Specs {
-    /// Give a specialisation constant its value, by id or by name; may be repeated
-    #[arg(long = "spec", value_name = "ID_OR_NAME=VALUE")]
-    pub values: Vec<Spec>,
-}
+use crate::arguments::Specs;
+use crate::messages::{print_stderr, warning_line};
+use crate::persona::is_spirv_opt;
 
 #[derive(clap::Args)]
-pub struct Tuning {
+pub struct OptionArgs {
     #[command(flatten)]
     specs: Specs,
     /// Run only these passes, in this order; '' only reads and writes
@@ -36,11 +29,11 @@ pub struct Tuning {
     sequence: Sequence,
 }
 
-impl Tuning {
-    /// It also tells the user of each optimisation that Planish lacks.
-    pub fn options(&self) -> Options {
+impl OptionArgs {
+    /// Also prints a notice for each optimisation that Planish lacks.
+    pub fn to_options(&self) -> Options {
         for flag in &self.sequence.stand_ins {
-            tell(&warning_line(format_args!("--{}: {}", flag.name, flag.help())));
+            print_stderr(&warning_line(format_args!("--{}: {}", flag.name, flag.help())));
         }
         let mut options = self.sequence.options.clone();
         options.specs = self.specs.values.clone();
@@ -48,8 +41,8 @@ impl Tuning {
         options.skip = self.skip.concat();
         // spirv-opt has no default, and `planish opt --strip-debug` optimises too.
         let by_default = !is_spirv_opt() && options.steps.iter().all(|step| *step == Step::Change(Change::StripDebug));
-        let tunes_pipeline = self.passes.is_some() || !self.skip.is_empty();
-        if by_default || (tunes_pipeline && !options.steps.contains(&Step::Optimize)) {
+        let chooses_passes = self.passes.is_some() || !self.skip.is_empty();
+        if by_default || (chooses_passes && !options.steps.contains(&Step::Optimize)) {
             options.steps.push(Step::Optimize);
         }
         options

@@ -1,12 +1,14 @@
 //! Turns the table of flags into clap's arguments, and their occurrences into options.
 
+use std::ffi::OsString;
+use std::sync::OnceLock;
+
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches};
 use planish::Options;
 
 use super::flag::{Class, Flag, Takes};
 use super::flags::FLAGS;
-use crate::invocation::given_flags;
 
 /// What the flags ask for, in the order in which they were given.
 pub struct Sequence {
@@ -16,9 +18,27 @@ pub struct Sequence {
     pub stand_ins: Vec<&'static Flag>,
 }
 
-/// To declare every flag takes as long as to optimise a small shader, so a run declares those that it names.
+/// The long flags on the command line. It is unset if this run lists the flags that there are.
+static GIVEN: OnceLock<Vec<String>> = OnceLock::new();
+
+/// Declaring every flag to clap takes as long as optimising a small shader, so a run declares only those that it names.
+pub fn declare_only_flags_in(arguments: &[OsString]) {
+    // `-O` may be part of a cluster of short flags.
+    let mut given = vec!["speed".to_owned()];
+    for argument in arguments {
+        let argument = argument.to_string_lossy();
+        if matches!(&*argument, "-h" | "--help" | "help" | "completions") {
+            return;
+        }
+        if let Some(flag) = argument.strip_prefix("--") {
+            given.push(flag.split_once('=').map_or(flag, |(name, _)| name).to_owned());
+        }
+    }
+    GIVEN.get_or_init(|| given);
+}
+
 fn declared() -> impl Iterator<Item = &'static Flag> {
-    FLAGS.iter().filter(|flag| match given_flags() {
+    FLAGS.iter().filter(|flag| match GIVEN.get() {
         Some(given) => given.iter().any(|name| name == flag.name),
         None => !matches!(flag.class, Class::Refused),
     })

@@ -23,9 +23,9 @@ pub fn target_env(name: &str, options: &mut Options) -> Result<(), String> {
 
 pub fn max_id_bound(text: &str, options: &mut Options) -> Result<(), String> {
     /// What SPIR-V requires every consumer to accept.
-    const LEAST: u32 = 0x3F_FFFF;
-    let bound = number(text).filter(|&bound| bound >= LEAST);
-    options.max_id_bound = Some(bound.ok_or(format!("the max id bound must be at least {LEAST:#X}"))?);
+    const MIN_BOUND: u32 = 0x3F_FFFF;
+    let bound = number(text).filter(|&bound| bound >= MIN_BOUND);
+    options.max_id_bound = Some(bound.ok_or(format!("the max id bound must be at least {MIN_BOUND:#X}"))?);
     Ok(())
 }
 

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use clap::error::ErrorKind;
 use planish::interp::{Checks, FaultKind, Setup};
 
-use crate::invocation::usage_error;
-use crate::tuning::Specs;
+use crate::arguments::{Specs, subgroup_size};
+use crate::persona::usage_error;
 
 #[derive(clap::Args)]
 #[command(after_help = "A BINDING is the name of a variable or of its block, a number, or SET.NUMBER.\n\
@@ -112,11 +112,4 @@ fn groups(text: &str) -> Result<[u32; 3], &'static str> {
         Ok(counts) if counts.len() <= 3 => Ok([0, 1, 2].map(|axis| counts.get(axis).copied().unwrap_or(1))),
         _ => Err("expected one to three counts"),
     }
-}
-
-pub fn subgroup_size(text: &str) -> Result<u32, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|&size: &u32| size.is_power_of_two() && size <= 128)
-        .ok_or("expected a power of two up to 128")
 }

@@ -37,7 +37,7 @@ impl Data {
             return Ok(Data::List(items));
         }
         let bytes = read_bytes(Path::new(text))?;
-        if npy::is_named(Path::new(text)) { Ok(Data::Array(npy::read(&bytes)?)) } else { Ok(Data::Raw(bytes)) }
+        if npy::has_extension(Path::new(text)) { Ok(Data::Array(npy::read(&bytes)?)) } else { Ok(Data::Raw(bytes)) }
     }
 
     pub fn shape(&self) -> Vec<u64> {

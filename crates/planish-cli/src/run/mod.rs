@@ -17,13 +17,14 @@ use planish::interp::{
 };
 use planish_spec::BuiltIn;
 
+pub use args::Args;
 use args::Assignment;
-pub use args::{Args, subgroup_size};
 use data::Data;
 use results::{Contents, report_text};
 
-use crate::files::{Destination, cannot_write, input_name, read_module};
-use crate::messages::{show, tell, warning_line};
+use crate::files::{Destination, cannot_write, input_name};
+use crate::languages::read_module;
+use crate::messages::{print_stderr, print_stdout, warning_line};
 
 /// A buffer or an image that the user gave.
 struct Bound<'a> {
@@ -40,52 +41,42 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Ok(status);
     }
     let words = read_module(path)?;
-    let constants = crate::verify::constants(&args.specs, &words, path)?;
+    let constants = args.specs.resolve(&words, path)?;
     let program = load(&words, constants, args).context(name.clone())?;
     let (interface, mut resources) = (program.interface(), Resources::default());
     let bound = bind(args, interface, &mut resources)?;
-    let saves = args.save.iter().map(|save| {
-        let found = find(&save.key, interface).and_then(|descriptor| {
-            bound
-                .iter()
-                .find(|bound| bound.descriptor.binding == descriptor.binding)
-                .context("it was given no data with --buffer")
-        });
-        Ok((
-            found.with_context(|| format!("--save {}", save.key))?,
-            Path::new(&save.value),
-            Destination::of(Path::new(&save.value))?,
-        ))
-    });
-    let saves = saves.collect::<Result<Vec<_>>>()?;
+    let mut saves = Vec::new();
+    for Assignment { key, value } in &args.save {
+        let saved = find_bound(key, interface, &bound).with_context(|| format!("--save {key}"))?;
+        let path = Path::new(value);
+        saves.push((saved, path, Destination::of(path)?));
+    }
 
     #[cfg(feature = "device")]
-    let report = match device::open(args)? {
-        Some(device) => device::run(&device, args, &words, interface, &mut resources).context(name.clone())?,
+    let report = match device::run(args, &name, &words, interface, &mut resources)? {
+        Some(report) => report,
         None => interpret(args, &program, &mut resources, &name)?,
     };
     #[cfg(not(feature = "device"))]
     let report = interpret(args, &program, &mut resources, &name)?;
-    report.tolerated.iter().for_each(|fault| tell(&warning_line(format_args!("{name}: {fault}"))));
+    for fault in &report.tolerated {
+        print_stderr(&warning_line(format_args!("{name}: {fault}")));
+    }
 
     for (bound, path, destination) in &saves {
         let bytes =
             contents(bound, interface, &resources).file(path, &bound.shape).with_context(|| cannot_write(path))?;
         destination.write(&bytes).with_context(|| cannot_write(path))?;
     }
-    let is_written = |bound: &Bound<'_>| {
-        interface.descriptors.iter().any(|view| view.binding == bound.descriptor.binding && view.is_writable)
-    };
-    let is_shown =
-        |bound: &&Bound<'_>| is_written(bound) && saves.iter().all(|(saved, ..)| saved.handle != bound.handle);
-    show(
-        &(report_text(&report, interface)
-            + &bound
-                .iter()
-                .filter(is_shown)
-                .map(|bound| contents(bound, interface, &resources).text())
-                .collect::<String>()),
-    )
+    let mut text = report_text(&report, interface);
+    for bound in &bound {
+        let binding = bound.descriptor.binding;
+        let is_written = interface.descriptors.iter().any(|view| view.binding == binding && view.is_writable);
+        if is_written && saves.iter().all(|(saved, ..)| saved.handle != bound.handle) {
+            text += &contents(bound, interface, &resources).text();
+        }
+    }
+    print_stdout(&text)
 }
 
 fn interpret(args: &Args, program: &Program, resources: &mut Resources, name: &str) -> Result<Report> {
@@ -127,6 +118,11 @@ fn find<'a>(key: &str, interface: &'a Interface) -> Result<&'a Descriptor> {
     };
     let used = || candidates().map(Descriptor::to_string).collect::<Vec<String>>().join(", ");
     candidates().find(is_meant).with_context(|| format!("the shader uses no such buffer or image; it uses: {}", used()))
+}
+
+fn find_bound<'a, 'b>(key: &str, interface: &Interface, bound: &'b [Bound<'a>]) -> Result<&'b Bound<'a>> {
+    let binding = find(key, interface)?.binding;
+    bound.iter().find(|bound| bound.descriptor.binding == binding).context("it was given no data with --buffer")
 }
 
 fn bind<'a>(args: &Args, interface: &'a Interface, resources: &mut Resources) -> Result<Vec<Bound<'a>>> {

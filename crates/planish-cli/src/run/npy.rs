@@ -18,7 +18,7 @@ pub enum Elements {
     Floats(Vec<f64>),
 }
 
-pub fn is_named(path: &Path) -> bool {
+pub fn has_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"))
 }
 
@@ -61,7 +61,12 @@ fn in_row_order<T: Copy>(elements: Vec<T>, shape: &[u64], order: Order) -> Vec<T
         return elements;
     }
     let stored_at = |index: u64| {
-        shape.iter().rev().fold((0, index), |(at, rest), &length| (at * length + rest % length, rest / length)).0
+        let (mut at, mut rest) = (0, index);
+        for &length in shape.iter().rev() {
+            at = at * length + rest % length;
+            rest /= length;
+        }
+        at
     };
     (0..elements.len() as u64).map(|index| elements[stored_at(index) as usize]).collect()
 }

@@ -22,12 +22,12 @@ pub struct Contents<'a> {
     pub buffer: &'a Buffer,
 }
 
-fn spell(ty: Scalar, signed: bool, bits: Option<u64>) -> String {
+fn format_value(ty: Scalar, signed: bool, bits: Option<u64>) -> String {
     bits.map_or("undefined".into(), |bits| literal::format(Number { ty, bits }, signed))
 }
 
 impl Contents<'_> {
-    /// Those within the first `bytes` bytes.
+    /// The fields within the first `bytes` bytes.
     fn fields(&self, bytes: usize) -> Vec<Field> {
         let bytes = bytes.min(self.buffer.bytes().len()) as u64;
         match (self.descriptor.kind, self.buffer.extent()) {
@@ -55,7 +55,7 @@ impl Contents<'_> {
         let mut text = format!("{}\n", self.descriptor);
         for fields in fields.chunk_by(|a, b| member(a) == member(b)) {
             let values: Vec<String> =
-                fields.iter().map(|field| spell(field.ty, field.signed, self.value(field))).collect();
+                fields.iter().map(|field| format_value(field.ty, field.signed, self.value(field))).collect();
             // WGSL's arrays are in blocks whose one member has no name.
             let name = Some(member(&fields[0])).filter(|name| name != "0").unwrap_or("values".into());
             let _ = writeln!(text, "  {name} = {}", values.join(", "));
@@ -65,7 +65,7 @@ impl Contents<'_> {
 
     /// The file that `--save` writes. `shape` is that of the data that the buffer was given.
     pub fn file(&self, path: &Path, shape: &[u64]) -> Result<Vec<u8>> {
-        if !npy::is_named(path) {
+        if !npy::has_extension(path) {
             return Ok(self.buffer.bytes().to_vec());
         }
         let fields = self.fields(usize::MAX);
@@ -102,14 +102,15 @@ pub fn report_text(report: &Report, interface: &Interface) -> String {
             .chunk_by(|a, b| variable(a.0.slot) == variable(b.0.slot))
             .filter(|ports| ports.iter().any(|(_, bits)| bits.is_some()))
         {
-            let values: Vec<String> = ports.iter().map(|&(port, &bits)| spell(port.ty, port.signed, bits)).collect();
+            let values: Vec<String> =
+                ports.iter().map(|&(port, &bits)| format_value(port.ty, port.signed, bits)).collect();
             let _ = writeln!(text, "  {} = {}", variable(ports[0].0.slot), values.join(", "));
         }
     }
     text
 }
 
-/// Puts values in the places of a `DebugPrintf` format's conversions, whose widths and precisions are not followed.
+/// Formats a `DebugPrintf`, ignoring widths and precisions.
 fn printed_line(printed: &Printed) -> String {
     let (mut line, mut rest, mut values) = (String::new(), printed.format.as_str(), printed.values.iter());
     while let Some((before, after)) = rest.split_once('%') {
@@ -119,16 +120,18 @@ fn printed_line(printed: &Printed) -> String {
         };
         let (conversion, later) = after.split_at(end + 1);
         let count = conversion.split_once('v').and_then(|(_, count)| count.chars().next()?.to_digit(10)).unwrap_or(1);
-        let spell = |value: &Option<Number>| match value {
+        let format_value = |value: &Option<Number>| match value {
             Some(number) if conversion.ends_with(['x', 'X', 'p']) => format!("{:x}", number.bits),
             _ => value.map_or("undefined".into(), |number| literal::format(number, conversion.ends_with(['d', 'i']))),
         };
-        let spelled = if conversion == "%" {
+        let formatted = if conversion == "%" {
             "%".into()
         } else {
-            values.by_ref().take(count as usize).map(spell).collect::<Vec<_>>().join(", ")
+            values.by_ref().take(count as usize).map(format_value).collect::<Vec<_>>().join(", ")
         };
-        (line, rest) = (line + before + &spelled, later);
+        line += before;
+        line += &formatted;
+        rest = later;
     }
     line + rest.trim_end_matches('\n') + "\n"
 }

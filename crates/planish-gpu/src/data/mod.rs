@@ -126,4 +126,4 @@ macro_rules! tuple_data {
     };
 }
 
-crate::for_each_tuple!(tuple_data);
+crate::tuples::for_each_tuple!(tuple_data);

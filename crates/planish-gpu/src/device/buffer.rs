@@ -82,8 +82,10 @@ impl Device {
     /// The length of a buffer, if it is within the device's limit.
     pub(super) fn checked_len<T: Data>(&self, len: u64) -> Result<u32, Error> {
         let (bytes, limit) = (len.max(1).saturating_mul(T::LAYOUT.stride() as u64), self.info().buffer_bytes);
-        let too_large = || Error::BufferTooLarge { bytes, limit, device: self.info().name.clone() };
-        u32::try_from(len).ok().filter(|_| bytes <= limit).ok_or_else(too_large)
+        match u32::try_from(len) {
+            Ok(len) if bytes <= limit => Ok(len),
+            _ => Err(Error::BufferTooLarge { bytes, limit, device: self.info().name.clone() }),
+        }
     }
 }
 
@@ -154,9 +156,14 @@ impl<T: Data> Buffer<T> {
         if count > Self::PIECE_ITEMS {
             items.try_reserve_exact(count).map_err(|_| Error::OutOfMemory { bytes: bytes.end - bytes.start })?;
         }
-        let mut take = |bytes: &[u8]| match count > Self::PIECE_ITEMS {
-            true => bytes.chunks(piece).for_each(|piece| items.append(&mut T::read_all(piece))),
-            false => items = T::read_all(bytes),
+        let mut take = |bytes: &[u8]| {
+            if count > Self::PIECE_ITEMS {
+                for piece in bytes.chunks(piece) {
+                    items.append(&mut T::read_all(piece));
+                }
+            } else {
+                items = T::read_all(bytes);
+            }
         };
         match &self.raw.memory {
             Memory::Gpu(memory) => memory.read(bytes, piece as u64, &mut take)?,

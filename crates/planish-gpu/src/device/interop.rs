@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::buffer::Memory;
-use super::{Backend, Buffer, Device, gpu};
+use super::{Backend, Buffer, Device, WgpuContext, gpu};
 use crate::{Data, Error};
 
 impl Device {
@@ -23,6 +23,11 @@ impl Device {
     /// The device and the queue underneath, unless this is the interpreter.
     pub fn wgpu(&self) -> Option<(&wgpu::Device, &wgpu::Queue)> {
         self.gpu().map(|gpu| (&gpu.context.device, &gpu.context.queue))
+    }
+
+    /// The same, with calls that give wgpu's failures as errors.
+    pub fn wgpu_context(&self) -> Option<&WgpuContext> {
+        self.gpu().map(|gpu| &gpu.context)
     }
 
     /// Takes the start of the caller's buffer, in whole words of 4 bytes, as `len` items. It needs the usage

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::buffer::Contents;
 use super::{DeviceKind, Info, Language, Launch};
-use crate::kernel::{Arguments, Program};
+use crate::program::{Arguments, Program};
 use crate::{Capabilities, Error, Features};
 
 const NAME: &str = "reference interpreter";
@@ -104,7 +104,8 @@ impl Machine {
     }
 
     pub fn launch(&self, launch: &Launch<'_>, buffers: Vec<&Memory>) -> Result<(), Error> {
-        let (code, &Launch { program, words, groups: [x, y], .. }) = (self.load(launch)?, launch);
+        let code = self.load(launch)?;
+        let &Launch { program, words, groups: [x, y], .. } = launch;
         if x == 0 || y == 0 {
             return Ok(());
         }
@@ -113,14 +114,17 @@ impl Machine {
         let mut lent = Vec::new();
         for (memory, mut held) in lock_all(&buffers) {
             let bindings = || (0..).zip(&buffers).filter(|(_, bound)| std::ptr::eq(**bound, memory)).map(|pair| pair.0);
-            let (len, Bytes { mut values, undefined }) = (held.values.len(), take(&mut *held));
+            let Bytes { mut values, undefined } = take(&mut *held);
+            let len = values.len();
             if !self.options.report_bounds {
                 // Code with bounds checks may touch the first element of an empty buffer.
                 let stride = bindings().map(|binding: u32| program.buffers[binding as usize].stride).max();
                 values.resize(len.max(stride.unwrap_or(0)), 0);
             }
             let handle = resources.add_buffer(planish_interp::Buffer::from_parts(values, undefined));
-            bindings().for_each(|binding| resources.bind(Binding { set: 0, binding }, handle));
+            for binding in bindings() {
+                resources.bind(Binding { set: 0, binding }, handle);
+            }
             lent.push((held, handle, len));
         }
 
@@ -131,7 +135,8 @@ impl Machine {
             (held.values, held.undefined) = take(resources.buffer_mut(handle)).into_parts();
             held.truncate(len);
         }
-        outcome.map(drop).map_err(|fault| Error::Fault { kernel: program.name.clone(), fault: Box::new(fault) })
+        outcome.map_err(|fault| Error::Fault { kernel: program.name.clone(), fault: Box::new(fault) })?;
+        Ok(())
     }
 }
 
@@ -186,7 +191,9 @@ impl Memory {
     pub fn write(&self, offset: u64, bytes: &[u8]) {
         let (mut held, range) = (self.0.lock(), offset as usize..offset as usize + bytes.len());
         held.values[range.clone()].copy_from_slice(bytes);
-        held.undefined.get_mut(range).unwrap_or_default().fill(false);
+        if let Some(undefined) = held.undefined.get_mut(range) {
+            undefined.fill(false);
+        }
     }
 
     /// Nobody else can hold this buffer's lock, since its owner is borrowed mutably.

@@ -3,27 +3,27 @@
 //! [`Device`] and [`Buffer`] check what does not depend on the backend, and hand bytes to it.
 
 mod buffer;
+mod cache;
 mod choice;
 mod gpu;
 mod info;
 mod interop;
 mod interpreter;
-mod shader;
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use buffer::Buffer;
 pub(crate) use buffer::RawBuffer;
 pub use choice::{Choice, Pick};
+pub use gpu::WgpuContext;
 pub use info::{DeviceKind, Info, Language};
 pub use interpreter::Interpreter;
-pub use shader::Dispatch;
-pub use wgpu;
 
 use crate::Error;
-use crate::kernel::{Cache, Program};
+use crate::program::Program;
+use cache::Cache;
 use gpu::Gpu;
 
 /// Something that runs kernels and holds their buffers.
@@ -35,7 +35,7 @@ pub struct Device(Arc<Shared>);
 struct Shared {
     info: Info,
     backend: Backend,
-    kernels: Cache,
+    cache: Cache,
 }
 
 enum Backend {
@@ -45,7 +45,7 @@ enum Backend {
 
 impl Device {
     fn new(info: Info, backend: Backend) -> Device {
-        Device(Arc::new(Shared { info, backend, kernels: Cache::default() }))
+        Device(Arc::new(Shared { info, backend, cache: Cache::default() }))
     }
 
     /// Opens the first device of [`Device::list`] that will open, which at worst is the interpreter.
@@ -77,7 +77,7 @@ impl Device {
     /// If there is none.
     pub fn open(choice: &Choice) -> Result<Device, Error> {
         let options = Interpreter { features: Interpreter::default().features - choice.without, ..Default::default() };
-        // To ask for the interpreter loads no driver.
+        // Asking for the interpreter must load no driver.
         let adapters = if choice.pick == Pick::Kind(DeviceKind::Interpreter) { &[] } else { gpu::adapters() };
         let mut first_error = None;
         for (index, adapter) in adapters.iter().enumerate() {
@@ -101,20 +101,6 @@ impl Device {
     /// The reference interpreter. It needs no driver, and reports what a GPU would get wrong in silence.
     pub fn interpreter(options: Interpreter) -> Device {
         Device::new(options.info(), Backend::Interpreter(Box::new(interpreter::Machine::new(options))))
-    }
-
-    /// The three ways to run a kernel without a GPU: the interpreter, lavapipe through SPIR-V, and
-    /// lavapipe through WGSL. They are opened once for all the tests of a process.
-    ///
-    /// # Errors
-    /// If Mesa's lavapipe is not installed.
-    pub fn for_tests() -> Result<&'static [Device; 3], Error> {
-        static DEVICES: OnceLock<[Device; 3]> = OnceLock::new();
-        if let Some(devices) = DEVICES.get() {
-            return Ok(devices);
-        }
-        let devices = [Device::named("interpreter")?, Device::named("lavapipe")?, Device::named("lavapipe,wgsl")?];
-        Ok(DEVICES.get_or_init(|| devices))
     }
 
     /// What the device is, and what it can do.
@@ -148,10 +134,16 @@ impl Device {
     /// That of `work`, or if the device is lost.
     pub fn time<R, E: From<Error>>(&self, work: impl FnOnce() -> Result<R, E>) -> Result<(R, Duration), E> {
         self.wait()?;
-        let timer = self.gpu().filter(|_| self.info().has_timestamps).map(|gpu| gpu::Timer::start(gpu)).transpose()?;
+        let timer = match self.gpu() {
+            Some(gpu) if self.info().has_timestamps => Some(gpu::Timer::start(gpu)?),
+            _ => None,
+        };
         let start = Instant::now();
         let result = work()?;
-        let measured = timer.map(gpu::Timer::stop).transpose()?.flatten();
+        let measured = match timer {
+            Some(timer) => timer.stop()?,
+            None => None,
+        };
         self.wait()?;
         Ok((result, measured.unwrap_or_else(|| start.elapsed())))
     }
@@ -194,8 +186,8 @@ impl Device {
         }
     }
 
-    pub(crate) fn kernels(&self) -> &Cache {
-        &self.0.kernels
+    pub(crate) fn cache(&self) -> &Cache {
+        &self.0.cache
     }
 
     fn gpu(&self) -> Option<&Arc<Gpu>> {

@@ -1,30 +1,10 @@
 //! Building kernels for a particular device, and keeping them with it.
 
-use std::any::{Any, TypeId};
 use std::hash::Hash;
-
-use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
 
 use super::{Kernel, KernelBody, Param, kernel};
 use crate::device::Device;
 use crate::error::Result;
-
-/// For each closure that builds kernels, a map from its keys to them.
-#[derive(Default)]
-pub struct Cache(Mutex<FxHashMap<TypeId, Box<dyn Any + Send>>>);
-
-impl Cache {
-    fn with_kernels<B: 'static, K: Send + 'static, P: 'static, R>(
-        &self,
-        action: impl FnOnce(&mut FxHashMap<K, Kernel<P>>) -> R,
-    ) -> R {
-        let mut builders = self.0.lock();
-        let new = || Box::new(FxHashMap::<K, Kernel<P>>::default()) as Box<dyn Any + Send>;
-        let kernels = builders.entry(TypeId::of::<(B, K, P)>()).or_insert_with(new);
-        action(kernels.downcast_mut().expect("the entry is found by its types"))
-    }
-}
 
 impl Device {
     /// As [`kernel`], and also finds what this device lacks.
@@ -73,10 +53,10 @@ impl Device {
                 "a cached kernel cannot capture a value: make it an argument, or part of the key"
             )
         };
-        if let Some(kernel) = self.kernels().with_kernels::<B, K, P, _>(|kernels| kernels.get(&key).cloned()) {
+        if let Some(kernel) = self.cache().with_map::<B, K, Kernel<P>, _>(|kernels| kernels.get(&key).cloned()) {
             return Ok(kernel);
         }
         let kernel = build(&key)?;
-        Ok(self.kernels().with_kernels::<B, K, P, _>(|kernels| kernels.entry(key).or_insert(kernel).clone()))
+        Ok(self.cache().with_map::<B, K, Kernel<P>, _>(|kernels| kernels.entry(key).or_insert(kernel).clone()))
     }
 }

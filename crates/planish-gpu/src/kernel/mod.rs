@@ -1,25 +1,18 @@
-//! A kernel once it is built: its typed face, its launch, and the code that devices get.
+//! A kernel once it is built: its typed interface, its launch and its exports.
 
 mod cache;
-mod count;
-mod loop_watch;
-mod needs;
 mod params;
-mod program;
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use crate::capabilities::Capabilities;
 use crate::device::Device;
 use crate::error::Result;
+use crate::program::{Arguments, Program};
 use crate::record::{record, record_kernel};
-pub(crate) use cache::Cache;
-pub(crate) use loop_watch::Watch;
-pub use needs::{Capabilities, Features};
 pub use params::{KernelBody, Launch, Param};
-pub use program::Arguments;
-pub(crate) use program::Program;
 
 /// A kernel that can run on any device. `P` is its one [`Param`], or a tuple of several. A clone shares its pipelines.
 pub struct Kernel<P> {
@@ -94,7 +87,7 @@ impl<P> Kernel<P> {
 
     /// The optimised kernel in the IR's text form.
     pub fn to_text(&self) -> String {
-        planish_ir::text::print(&self.program.optimized(Arguments::PushConstants, None))
+        self.program.text()
     }
 }
 

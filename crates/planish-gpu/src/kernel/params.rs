@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::Program;
 use crate::data::{Data, bytes_of};
 use crate::device::{Buffer, RawBuffer};
 use crate::error::Result;
 use crate::language::{In, InOut, Val};
+use crate::program::Program;
 use crate::record::argument_kind;
 
 /// What a kernel's closure can take: a [`Val`], an [`In`], an [`InOut`], or a tuple of these.
@@ -131,4 +131,4 @@ macro_rules! tuple_params {
 }
 
 tuple_params!();
-crate::for_each_tuple!(tuple_params);
+crate::tuples::for_each_tuple!(tuple_params);

@@ -68,7 +68,7 @@ macro_rules! tuple_struct {
     };
 }
 
-crate::for_each_tuple!(tuple_struct);
+crate::tuples::for_each_tuple!(tuple_struct);
 
 impl<T: Data, const N: usize> Struct for [T; N] {
     type Fields = [Val<T>; N];

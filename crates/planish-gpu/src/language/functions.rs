@@ -47,7 +47,7 @@ macro_rules! function_body {
 }
 
 function_body!();
-crate::for_each_tuple!(function_body);
+crate::tuples::for_each_tuple!(function_body);
 
 /// Records `body` once, as a function that stays a call. An ordinary Rust function is recorded anew at each call.
 ///

@@ -8,8 +8,8 @@ use planish_spec::{BuiltIn, GroupOperation, Scope};
 
 use super::grid::built_in;
 use super::values::{IntoVal, Val};
+use crate::capabilities::Features;
 use crate::data::{Data, Integer, Kind, Vec4, Word};
-use crate::kernel::Features;
 use crate::record::{Recorder, record};
 
 fn emit(r: &mut Recorder, op: Op, ty: planish_ir::Type, operands: &[Value], literals: &[u32]) -> Value {

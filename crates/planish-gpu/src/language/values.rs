@@ -183,4 +183,4 @@ macro_rules! tuple_values {
 }
 
 tuple_values!();
-crate::for_each_tuple!(tuple_values);
+crate::tuples::for_each_tuple!(tuple_values);

@@ -70,7 +70,7 @@ impl Count {
         Ok(Count(steps))
     }
 
-    /// It is `None` if unsigned arithmetic wraps on the way, since nobody means a grid of that size.
+    /// `None` if unsigned arithmetic wraps, which is taken to be a mistake.
     pub fn evaluate(&self, arguments: &[u32]) -> Option<u32> {
         let mut results: SmallVec<[Option<Number>; 16]> = SmallVec::new();
         for step in &self.0 {
@@ -80,7 +80,7 @@ impl Count {
                     let words = &arguments[first..][..step.ty.width() as usize / 32];
                     Some(words.iter().rfold(0, |bits, &word| bits << 32 | u64::from(word)))
                 }
-                // What is not chosen may wrap.
+                // The operand that is not selected may wrap.
                 Source::Computed(Op::Select, ref operands) => {
                     let condition = results[operands[0]];
                     condition.and_then(|it| results[operands[if it.bits != 0 { 1 } else { 2 }]]).map(|it| it.bits)

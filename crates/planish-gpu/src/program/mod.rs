@@ -1,19 +1,22 @@
 //! A recorded kernel without its Rust types, and the code that each kind of device gets from it.
 
+mod count;
+mod loop_watch;
+mod needs;
+
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use planish::Notice;
 use planish::shader::{Output, Shader, Text, WgslOptions};
+use planish::{Notice, Options};
 use planish_ir::{Inst, Module, Op, Source};
 use planish_spec::binary::encode_string;
 use planish_spec::{Decoration, StorageClass};
-use planish_spirv::WriteOptions;
 use rustc_hash::FxHashMap;
 
-use super::count::Count;
-use super::loop_watch::{self, Watch};
 use crate::error::{Error, Result};
 use crate::record::{Recording, Site, Slot};
+use count::Count;
+pub use loop_watch::Watch;
 
 /// The most workgroups along one axis that every device takes.
 const MAX_GROUPS: u32 = 65_535;
@@ -28,17 +31,17 @@ pub enum Arguments {
 
 #[derive(Debug)]
 pub struct Program {
-    /// No other program has it.
+    /// Unique in the process.
     pub id: u64,
     pub name: String,
     pub buffers: Vec<Slot>,
     pub argument_words: usize,
-    pub(super) recording: Recording,
+    recording: Recording,
     count: Option<Count>,
 }
 
 impl Program {
-    pub(super) fn new(name: &str, recording: Recording) -> Result<Program> {
+    pub fn new(name: &str, recording: Recording) -> Result<Program> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let interface = &recording.interface;
         let program = Program {
@@ -56,7 +59,7 @@ impl Program {
         Ok(program)
     }
 
-    pub(super) fn cannot_launch(&self, cause: impl Into<String>) -> Error {
+    pub fn cannot_launch(&self, cause: impl Into<String>) -> Error {
         Error::Launch { kernel: self.name.clone(), cause: cause.into() }
     }
 
@@ -65,14 +68,14 @@ impl Program {
     }
 
     /// How many workgroups a row of the launch has, and how many rows there are.
-    pub(super) fn groups(&self, arguments: &[u32]) -> Result<[u32; 2]> {
+    pub fn groups(&self, arguments: &[u32]) -> Result<[u32; 2]> {
         let (Some(grid), Some(count)) = (self.recording.interface.grid, &self.count) else { return Ok([1, 1]) };
         let overflow = || self.cannot_launch(format!("the size of the grid at {} overflows", grid.site));
         let per_group = if grid.counts_groups { 1 } else { grid.workgroup_size };
         let groups = count.evaluate(arguments).ok_or_else(overflow)?.div_ceil(per_group);
         let rows = groups.div_ceil(MAX_GROUPS).max(1);
         let row = groups.div_ceil(rows);
-        // The last row may run on past the count, and its indices must not come round to zero.
+        // The last row may run on past the count, and its indices must not wrap to zero.
         let fits = rows <= MAX_GROUPS && u64::from(row) * u64::from(rows) * u64::from(per_group) <= 1 << 32;
         if fits { Ok([row, rows]) } else { Err(overflow()) }
     }
@@ -86,18 +89,27 @@ impl Program {
             Arguments::PushConstants => StorageClass::PushConstant,
             Arguments::UniformBuffer => StorageClass::Uniform,
         });
-        watch.into_iter().for_each(|watch| loop_watch::add(&mut module, watch));
+        if let Some(watch) = watch {
+            loop_watch::add(&mut module, watch);
+        }
         module
     }
 
-    pub(super) fn optimized(&self, arguments: Arguments, watch: Option<Watch>) -> Module {
+    fn optimized(&self, arguments: Arguments, watch: Option<Watch>) -> Result<Module> {
         let mut module = self.module(arguments, watch);
         self.make_coherent(&mut module);
-        planish_opt::optimize(&mut module, &planish_opt::Config::default(), &mut |_, _, _| {});
-        module
+        planish::ir::run(&mut module, &Options::default(), &mut |_| {}).map_err(|error| self.cannot_compile(error))?;
+        Ok(module)
     }
 
-    /// In SPIR-V a barrier passes on only what is written to a coherent buffer. WGSL needs no such word.
+    pub fn text(&self) -> String {
+        match self.optimized(Arguments::PushConstants, None) {
+            Ok(module) => planish_ir::text::print(&module),
+            Err(error) => error.to_string(),
+        }
+    }
+
+    /// In SPIR-V, a barrier makes writes visible only if their buffer is `Coherent`. WGSL needs no decoration.
     fn make_coherent(&self, module: &mut Module) {
         if !self.recording.interface.shares_buffers {
             return;
@@ -114,18 +126,18 @@ impl Program {
     }
 
     fn write(&self, module: Module) -> Result<Vec<u32>> {
-        planish_spirv::write(module, WriteOptions::default()).map_err(|error| self.cannot_compile(error))
+        planish::ir::write(module, &Options::default()).map_err(|error| self.cannot_compile(error))
     }
 
     pub fn spirv(&self, arguments: Arguments, watch: Option<Watch>) -> Result<Vec<u32>> {
-        self.write(self.optimized(arguments, watch))
+        self.write(self.optimized(arguments, watch)?)
     }
 
     fn wgsl_with_notices(&self, arguments: Arguments, watch: Option<Watch>, for_wgpu: bool) -> Result<Output<String>> {
         let mut style = WgslOptions::default();
         style.for_wgpu = for_wgpu;
-        let shader = Shader::from_spirv(self.write(self.module(arguments, watch))?).with_wgsl_options(style);
-        let output = shader.optimize_to_text(Text::Wgsl, &planish::Options::default(), &mut |_| {});
+        let shader = Shader::from_ir(self.module(arguments, watch)).with_wgsl_options(style);
+        let output = shader.optimize_to_text(Text::Wgsl, &Options::default(), &mut |_| {});
         output.map_err(|error| self.cannot_compile(error))
     }
 
@@ -135,13 +147,12 @@ impl Program {
     }
 
     /// For browsers too, which do.
-    pub(super) fn strict_wgsl(&self, arguments: Arguments) -> Result<String> {
+    pub fn strict_wgsl(&self, arguments: Arguments) -> Result<String> {
         let output = self.wgsl_with_notices(arguments, None, false)?;
-        output
-            .notices
-            .iter()
-            .find(|notice| !matches!(notice, Notice::OnlyWgpu { .. }))
-            .map_or(Ok(output.code), |notice| Err(self.cannot_compile(notice)))
+        match output.notices.iter().find(|notice| !matches!(notice, Notice::OnlyWgpu { .. })) {
+            Some(notice) => Err(self.cannot_compile(notice)),
+            None => Ok(output.code),
+        }
     }
 
     /// For the interpreter: unoptimised, with the Rust line of each instruction, and with no check to hide an index that
@@ -163,7 +174,9 @@ impl Program {
             })
         };
         for (function, sites) in functions.iter_mut().zip(&self.recording.sites) {
-            function.body.iter().zip(sites).for_each(|(at, site)| function.body[at].origin = origin_of(site));
+            for (at, site) in function.body.iter().zip(sites) {
+                function.body[at].origin = origin_of(site);
+            }
         }
         self.write(module)
     }

@@ -4,8 +4,8 @@ use planish_ir::analysis::Position;
 use planish_ir::{Type, Value};
 
 use super::{Recorder, Site};
+use crate::capabilities::Features;
 use crate::error::{Error, Result};
-use crate::kernel::Features;
 
 /// A buffer that a kernel takes.
 #[derive(Clone, Copy, Debug)]

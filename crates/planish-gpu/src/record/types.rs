@@ -3,8 +3,8 @@
 use planish_ir::{Op, Shape, Type, Value, Values, View};
 
 use super::Recorder;
+use crate::capabilities::Features;
 use crate::data::{Kind, Layout};
-use crate::kernel::Features;
 
 impl Recorder {
     /// The type that a value has while the kernel computes with it.

@@ -48,7 +48,7 @@ fn with_no_driver_the_best_is_the_interpreter() {
     let setting = "unset PLANISH_DEVICE; export VK_ICD_FILENAMES=absent VK_DRIVER_FILES=absent WGPU_BACKEND=vulkan";
     if crate::is_child("choosing::with_no_driver_the_best_is_the_interpreter", setting) {
         assert_eq!(Device::best().unwrap().info().kind, DeviceKind::Interpreter);
-        assert!(matches!(Device::for_tests(), Err(Error::NoDevice { .. })));
+        assert!(matches!(Device::named("lavapipe"), Err(Error::NoDevice { .. })));
     }
 }
 

@@ -6,13 +6,19 @@ mod failures;
 mod interop;
 mod interpreter;
 mod launches;
-mod shaders;
+
+use std::sync::LazyLock;
 
 use planish_gpu::prelude::*;
 use planish_gpu::wgpu;
 
+/// The three ways to run a kernel without a GPU, opened once for all the tests.
 fn devices() -> &'static [Device] {
-    Device::for_tests().expect("the tests need Mesa's lavapipe")
+    static DEVICES: LazyLock<[Device; 3]> = LazyLock::new(|| {
+        ["interpreter", "lavapipe", "lavapipe,wgsl"]
+            .map(|name| Device::named(name).expect("the tests need Mesa's lavapipe"))
+    });
+    &*DEVICES
 }
 
 /// A lavapipe that no other test uses.
@@ -22,7 +28,7 @@ fn lavapipe() -> Device {
 
 /// A caller's own device on lavapipe.
 fn open_wgpu(required_features: wgpu::Features, required_limits: wgpu::Limits) -> (wgpu::Device, wgpu::Queue) {
-    static ADAPTER: std::sync::LazyLock<wgpu::Adapter> = std::sync::LazyLock::new(|| {
+    static ADAPTER: LazyLock<wgpu::Adapter> = LazyLock::new(|| {
         let adapters = pollster::block_on(wgpu::Instance::default().enumerate_adapters(wgpu::Backends::VULKAN));
         adapters
             .into_iter()

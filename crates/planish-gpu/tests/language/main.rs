@@ -18,8 +18,8 @@ use planish_gpu::prelude::*;
 use planish_gpu::{Arguments, Interpreter};
 
 static DEVICES: LazyLock<[Device; 4]> = LazyLock::new(|| {
-    let [reporting, spirv, wgsl] = Device::for_tests().unwrap().clone();
-    [reporting, interpreter(32, false), spirv, wgsl]
+    let open = |name| Device::named(name).expect("the tests need Mesa's lavapipe");
+    [open("interpreter"), interpreter(32, false), open("lavapipe"), open("lavapipe,wgsl")]
 });
 
 fn interpreter(subgroup_size: u32, report_bounds: bool) -> Device {

@@ -3,14 +3,13 @@
 //! The interpreter keeps four 32-bit numbers for each texel. A sampled image keeps them on the device too, and a
 //! storage image has the format that the shader declares.
 
-use half::f16;
-use planish_interp::{Buffer, Descriptor, Extent, ImageType, Scalar};
+use planish::interp::{Buffer, Descriptor, Extent, ImageType, Scalar};
+use planish_gpu::wgpu::{
+    self, TextureFormat as Format, TextureSampleType, TextureUsages, TextureViewDimension as Shape,
+};
+use planish_gpu::{Error, WgpuContext, f16};
 use planish_spec::Dim;
 use planish_spec::grammar::Enumeration;
-use wgpu::{TextureFormat as Format, TextureSampleType, TextureUsages, TextureViewDimension as Shape};
-
-use crate::Error;
-use crate::device::gpu::Context;
 
 const STORAGE_FORMATS: [(&str, Format); 16] = [
     ("Rgba32f", Format::Rgba32Float),
@@ -52,7 +51,7 @@ fn format_of(ty: ImageType) -> Option<Format> {
 }
 
 impl Image {
-    pub fn upload(context: &Context, name: &Descriptor, ty: ImageType, data: &Buffer) -> Result<Image, Error> {
+    pub fn upload(context: &WgpuContext, name: &Descriptor, ty: ImageType, data: &Buffer) -> Result<Image, Error> {
         let refused = |cause: &str| context.refused(format_args!("{name} {cause}"));
         let format = format_of(ty).ok_or_else(|| refused("has a format that is not one of WGSL's for storage"))?;
         let shape = match (ty.dim, ty.is_arrayed, ty.is_multisampled) {

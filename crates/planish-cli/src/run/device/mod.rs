@@ -1,13 +1,22 @@
-//! `planish run --device`
+//! `planish run --device`: runs a compute shader through wgpu, on the resources that the interpreter takes.
+//!
+//! `prepare` makes a module that suits wgpu and the device, or says why there is none. `dispatch` runs it, and
+//! `resources` and `images` carry data to the device and back.
+
+mod dispatch;
+mod images;
+mod prepare;
+mod resources;
 
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail};
 use planish::interp::{Interface, Report, Resources};
-use planish_gpu::{Device, DeviceKind, Dispatch};
+use planish_gpu::Device;
 
 use super::Args;
-use crate::messages::{tell, warning_line};
+use crate::messages::{print_stderr, warning_line};
+use prepare::Dispatch;
 
 #[derive(clap::Args)]
 pub struct DeviceArgs {
@@ -39,28 +48,29 @@ impl DeviceArgs {
     }
 }
 
-/// The device that was asked for, unless that is the interpreter.
-pub fn open(args: &Args) -> Result<Option<Device>> {
-    let device = match args.device.device.as_deref() {
-        None => return Ok(None),
-        Some(name) if !name.is_empty() && args.shader.is_some() => Device::named(name)?,
-        Some(_) => Device::best().inspect(|device| tell(&warning_line(format_args!("running on {device}"))))?,
-    };
-    Ok(Some(device).filter(|device| device.info().kind != DeviceKind::Interpreter))
-}
-
-/// The report is empty, since a device watches for nothing.
+/// Runs the shader on the device that was asked for, and returns `None` if that is the interpreter. The report is empty,
+/// since a device watches for nothing.
 #[expect(unsafe_code)]
 pub fn run(
-    device: &Device,
     args: &Args,
+    name: &str,
     words: &[u32],
     interface: &Interface,
     resources: &mut Resources,
-) -> Result<Report> {
+) -> Result<Option<Report>> {
+    let device = match args.device.device.as_deref() {
+        None => return Ok(None),
+        Some(choice) if !choice.is_empty() && args.shader.is_some() => Device::named(choice)?,
+        Some(_) => {
+            let device = Device::best()?;
+            print_stderr(&warning_line(format_args!("running on {device}")));
+            device
+        }
+    };
+    let Some(context) = device.wgpu_context() else { return Ok(None) };
     let dispatch =
         Dispatch { words, entry_point: &interface.entry_point.name, specs: &args.specs.values, groups: args.groups };
     // SAFETY: the shader is the user's own, and this process exists only to run it. Its parent reports a crash.
-    unsafe { device.run_spirv(&dispatch, resources)? };
-    Ok(Report::default())
+    unsafe { dispatch::run(context, device.info().language, &dispatch, resources) }.context(name.to_owned())?;
+    Ok(Some(Report::default()))
 }

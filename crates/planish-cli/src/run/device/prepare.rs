@@ -1,19 +1,27 @@
-//! Makes of a caller's SPIR-V a module that may be handed to a driver.
+//! Turns the user's SPIR-V into a module that may be handed to a driver.
 //!
 //! wgpu checks nothing in SPIR-V that it passes through, and drivers crash on what is wrong. So a driver gets only
 //! what Planish's writer wrote, from a module that its reader and its interpreter both accept, with one entry
 //! point, no dead code, and no capability or size that the device lacks.
 
-use planish::{Change, Options, Pass, Step};
-use planish_interp::{Descriptor, Outline, Program, Setup, Stage};
+use planish::interp::{Descriptor, Outline, Program, Setup, Stage};
+use planish::{Change, Options, Pass, Spec, Step};
+use planish_gpu::WgpuContext;
+use planish_gpu::wgpu::{self, Features};
 use planish_spec::binary::decode_string;
 use planish_spec::grammar::Enumeration;
 use planish_spec::{Capability, Decoration, ExecutionModel, Op};
 use planish_spirv::edit::binary::{Instruction, declarations, decorated, filter};
-use wgpu::Features;
 
-use super::Dispatch;
-use crate::device::gpu::Context;
+/// One run of a compute shader.
+pub struct Dispatch<'a> {
+    /// The module, in the host's byte order.
+    pub words: &'a [u32],
+    pub entry_point: &'a str,
+    /// Values for specialisation constants. The others keep their defaults.
+    pub specs: &'a [Spec],
+    pub groups: [u32; 3],
+}
 
 pub struct Prepared {
     pub words: Vec<u32>,
@@ -23,8 +31,8 @@ pub struct Prepared {
     pub bindings: Vec<Vec<Descriptor>>,
 }
 
-pub fn prepare(dispatch: &Dispatch<'_>, context: &Context) -> Result<Prepared, String> {
-    let (mut words, program) = load(dispatch, Setup::default().subgroup_size)?;
+pub fn prepare(dispatch: &Dispatch<'_>, context: &WgpuContext) -> Result<Prepared, String> {
+    let (mut words, program) = load(dispatch)?;
     check_capabilities(&words, context.device.features())?;
     check_sizes(&program, dispatch.groups, &context.limits)?;
     let descriptors = program.interface().descriptors.chunk_by(|a, b| a.binding == b.binding);
@@ -34,23 +42,23 @@ pub fn prepare(dispatch: &Dispatch<'_>, context: &Context) -> Result<Prepared, S
 }
 
 /// The entry point alone, with its constants, as words and as the interpreter loads it.
-pub fn load(dispatch: &Dispatch<'_>, subgroup_size: u32) -> Result<(Vec<u32>, Program), String> {
+fn load(dispatch: &Dispatch<'_>) -> Result<(Vec<u32>, Program), String> {
     let &Dispatch { words, entry_point, specs, .. } = dispatch;
     let outline = Outline::of(words).map_err(|error| error.to_string())?;
     if !outline.entry_points.iter().any(|entry| entry.name == entry_point && entry.stage == Stage::Compute) {
         return Err(format!("only compute shaders are run, and the module has none named {entry_point}"));
     }
     let mut options = Options::default();
-    // Constants first, since the others' entry points may be all that use some.
-    (options.specs, options.steps) = (specs.to_vec(), vec![Step::Change(Change::FreezeSpecConstants)]);
+    // Specialise first: a constant that only another entry point uses can still be named.
+    options.specs = specs.to_vec();
+    options.steps = vec![Step::Change(Change::FreezeSpecConstants)];
     let words = isolate(&rewrite(words, &options)?, entry_point);
     let dead_code = Pass::all().filter(|pass| pass.name() == "dce").map(Step::Pass);
     options.specs.clear();
     options.steps = [Change::FoldSpecConstants, Change::StripNonSemantic].map(Step::Change).into();
     options.steps.extend(dead_code.chain([Step::Change(Change::TrimCapabilities)]));
     let words = rewrite(&words, &options)?;
-    let program =
-        Program::new(&words, &Setup { subgroup_size, ..Setup::default() }).map_err(|error| error.to_string())?;
+    let program = Program::new(&words, &Setup::default()).map_err(|error| error.to_string())?;
     Ok((words, program))
 }
 
@@ -121,8 +129,8 @@ fn check_sizes(program: &Program, groups: [u32; 3], limits: &wgpu::Limits) -> Re
         (program.workgroup_bytes() as u32, limits.max_compute_workgroup_storage_size, "bytes of workgroup memory"),
         (groups.into_iter().fold(0, u32::max), limits.max_compute_workgroups_per_dimension, "workgroups along an axis"),
     ];
-    match sizes.iter().find(|(size, most, _)| size > most) {
-        Some((size, most, what)) => Err(format!("there are {size} {what}, and the device takes {most}")),
+    match sizes.iter().find(|(size, max, _)| size > max) {
+        Some((size, max, what)) => Err(format!("there are {size} {what}, and the device takes {max}")),
         None => Ok(()),
     }
 }
@@ -143,6 +151,8 @@ fn renumber(words: &mut [u32], bindings: &[Vec<Descriptor>]) -> Result<(), Strin
             _ => {}
         }
     }
-    changes.into_iter().for_each(|(offset, word)| words[offset] = word);
+    for (offset, word) in changes {
+        words[offset] = word;
+    }
     Ok(())
 }

@@ -1,11 +1,10 @@
-//! What one binding of a caller's shader holds on the device.
+//! What one binding of the shader holds on the device.
 
-use planish_interp::{Buffer, Descriptor, DescriptorKind, Handle, Program, Resources};
-use wgpu::{BindingResource, BindingType, BufferBindingType, BufferUsages};
+use planish::interp::{Buffer, Descriptor, DescriptorKind, Handle, Program, Resources};
+use planish_gpu::wgpu::{self, BindingResource, BindingType, BufferBindingType, BufferUsages};
+use planish_gpu::{Error, WgpuContext};
 
 use super::images::Image;
-use crate::Error;
-use crate::device::gpu::Context;
 
 pub struct Resource {
     pub ty: BindingType,
@@ -23,7 +22,7 @@ enum Object {
 impl Resource {
     /// `views` are the variables that have the binding, of which there is at least one.
     pub fn upload(
-        context: &Context,
+        context: &WgpuContext,
         program: &Program,
         views: &[Descriptor],
         resources: &Resources,
@@ -70,7 +69,8 @@ impl Resource {
             }
         };
         let readback = || context.create_buffer(size, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        Ok(Resource { ty, object, result: if is_writable { Some((handle()?, readback()?)) } else { None } })
+        let result = if is_writable { Some((handle()?, readback()?)) } else { None };
+        Ok(Resource { ty, object, result })
     }
 
     pub fn binding(&self) -> BindingResource<'_> {
@@ -92,7 +92,7 @@ impl Resource {
         }
     }
 
-    pub fn download(&self, context: &Context, resources: &mut Resources) -> Result<(), Error> {
+    pub fn download(&self, context: &WgpuContext, resources: &mut Resources) -> Result<(), Error> {
         let Some((handle, readback)) = &self.result else { return Ok(()) };
         let contents = resources.buffer_mut(*handle);
         *contents = context.read_mapped(readback, readback.size(), |bytes| match &self.object {
@@ -104,7 +104,7 @@ impl Resource {
 }
 
 fn upload_buffer(
-    context: &Context,
+    context: &WgpuContext,
     program: &Program,
     views: &[Descriptor],
     bytes: &[u8],
@@ -114,12 +114,12 @@ fn upload_buffer(
         DescriptorKind::Buffer(ty) => program.interface().types.size(ty),
         _ => 0,
     };
-    let (least, most, alignment, usage) = match (views.iter().map(fixed_size).fold(1, u64::max), first.is_uniform) {
-        (least, true) => (least, context.limits.max_uniform_buffer_binding_size, 16, BufferUsages::UNIFORM),
-        (least, false) => (least, context.buffer_bytes, wgpu::COPY_BUFFER_ALIGNMENT, BufferUsages::STORAGE),
+    let (min, max, alignment, usage) = match (views.iter().map(fixed_size).fold(1, u64::max), first.is_uniform) {
+        (min, true) => (min, context.limits.max_uniform_buffer_binding_size, 16, BufferUsages::UNIFORM),
+        (min, false) => (min, context.buffer_bytes, wgpu::COPY_BUFFER_ALIGNMENT, BufferUsages::STORAGE),
     };
-    if !(least..=most).contains(&len) {
-        return Err(context.refused(format_args!("{first} has {len} bytes, and must have {least} to {most}")));
+    if !(min..=max).contains(&len) {
+        return Err(context.refused(format_args!("{first} has {len} bytes, and must have {min} to {max}")));
     }
     let buffer = context
         .create_buffer(len.next_multiple_of(alignment), usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)?;

@@ -50,7 +50,7 @@ pub fn adapters() -> &'static [Adapter] {
     &ADAPTERS
 }
 
-/// Lower is better. Of two ways to one kind of device, Vulkan takes our SPIR-V as it is.
+/// Lower is better. Within a kind of device Vulkan comes first, since it takes our SPIR-V as it is.
 fn rank(adapter: &wgpu::AdapterInfo) -> (DeviceKind, bool) {
     (kind(adapter), adapter.backend != wgpu::Backend::Vulkan)
 }
@@ -86,10 +86,16 @@ pub fn describe(adapter: &wgpu::AdapterInfo, features: Wgpu, limits: &wgpu::Limi
 
 impl Adapter {
     fn features(&self, choice: &Choice) -> Wgpu {
-        let unwanted = KERNEL_FEATURES.iter().filter(|pair| choice.without.contains(pair.0)).map(|pair| pair.1);
-        let unwanted =
-            unwanted.chain(choice.wgsl.then_some(Wgpu::PASSTHROUGH_SHADERS)).fold(Wgpu::empty(), Wgpu::union);
-        self.0.features() & (WANTED_FEATURES - unwanted)
+        let mut wanted = WANTED_FEATURES;
+        for (feature, wgpu_feature) in KERNEL_FEATURES {
+            if choice.without.contains(feature) {
+                wanted.remove(wgpu_feature);
+            }
+        }
+        if choice.wgsl {
+            wanted.remove(Wgpu::PASSTHROUGH_SHADERS);
+        }
+        self.0.features() & wanted
     }
 
     /// What it would be if it were opened with the choice's options.

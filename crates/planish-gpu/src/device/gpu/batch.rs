@@ -5,7 +5,7 @@
 
 use std::mem::take;
 
-use super::context::Context;
+use super::context::WgpuContext;
 use super::pipelines::Pipeline;
 use super::pool::Block;
 use crate::Error;
@@ -49,7 +49,7 @@ impl Batch {
     /// Adds one command, which uses these blocks.
     pub fn record<'a>(
         &mut self,
-        context: &Context,
+        context: &WgpuContext,
         blocks: impl Iterator<Item = &'a Block> + Clone,
         command: impl FnOnce(&mut Batch) -> Result<(), Error>,
     ) -> Result<(), Error> {
@@ -62,24 +62,26 @@ impl Batch {
             self.try_submit(context)?;
         } else {
             command(self)?;
-            blocks.for_each(|block| block.set_last_batch(self.number));
+            for block in blocks {
+                block.set_last_batch(self.number);
+            }
             self.commands += 1;
             if self.commands >= MAX_COMMANDS {
                 self.submit(context)?;
             }
         }
-        self.keep_pace(context)
+        self.throttle(context)
     }
 
     /// The encoder, for a command other than a launch.
-    pub fn encoder(&mut self, context: &Context) -> &mut wgpu::CommandEncoder {
+    pub fn encoder(&mut self, context: &WgpuContext) -> &mut wgpu::CommandEncoder {
         self.pass = None;
         self.encoder.get_or_insert_with(|| context.device.create_command_encoder(&Default::default()))
     }
 
     pub fn dispatch(
         &mut self,
-        context: &Context,
+        context: &WgpuContext,
         pipeline: &Pipeline,
         group: &wgpu::BindGroup,
         words: &[u32],
@@ -92,7 +94,8 @@ impl Batch {
             self.pass = Some(Pass { raw, kernel: None });
         }
         if let Some(Pass { raw: pass, kernel }) = &mut self.pass {
-            if kernel.replace(pipeline.kernel) != Some(pipeline.kernel) {
+            if *kernel != Some(pipeline.kernel) {
+                *kernel = Some(pipeline.kernel);
                 pass.set_pipeline(&pipeline.raw);
             }
             pass.set_bind_group(0, group, offset.as_slice());
@@ -104,14 +107,17 @@ impl Batch {
         Ok(())
     }
 
-    pub fn argument_buffer(&mut self, context: &Context) -> Result<&wgpu::Buffer, Error> {
+    pub fn argument_buffer(&mut self, context: &WgpuContext) -> Result<&wgpu::Buffer, Error> {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-        let buffer = self.argument_buffer.take().map_or_else(|| context.create_buffer(ARGUMENT_BYTES, usage), Ok)?;
+        let buffer = match self.argument_buffer.take() {
+            Some(buffer) => buffer,
+            None => context.create_buffer(ARGUMENT_BYTES, usage)?,
+        };
         Ok(self.argument_buffer.insert(buffer))
     }
 
     /// Gives the offset of a binding of `size` bytes that starts with the arguments.
-    fn add_arguments(&mut self, context: &Context, arguments: &[u8], size: u64) -> Result<u32, Error> {
+    fn add_arguments(&mut self, context: &WgpuContext, arguments: &[u8], size: u64) -> Result<u32, Error> {
         let alignment = context.limits.min_uniform_buffer_offset_alignment as usize;
         if self.arguments.len().next_multiple_of(alignment) as u64 + size > ARGUMENT_BYTES {
             self.submit(context)?;
@@ -123,7 +129,7 @@ impl Batch {
     }
 
     /// Writes whole words, after all that has been recorded.
-    pub fn write(&mut self, context: &Context, block: &Block, offset: u64, bytes: &[u8]) -> Result<(), Error> {
+    pub fn write(&mut self, context: &WgpuContext, block: &Block, offset: u64, bytes: &[u8]) -> Result<(), Error> {
         // The queue's writes run before the commands that are submitted with them.
         if block.last_batch() == Some(self.number) {
             self.submit(context)?;
@@ -132,7 +138,7 @@ impl Batch {
         self.has_writes = true;
         self.backlog += 1;
         self.hold(bytes.len() as u64);
-        self.keep_pace(context)
+        self.throttle(context)
     }
 
     /// Notes memory that will be free once the work so far is done.
@@ -141,7 +147,7 @@ impl Batch {
     }
 
     /// Waits for the device if the host is too far ahead. Other threads wait too, for the lock.
-    pub fn keep_pace(&mut self, context: &Context) -> Result<(), Error> {
+    pub fn throttle(&mut self, context: &WgpuContext) -> Result<(), Error> {
         if self.backlog < MAX_BACKLOG && self.held_bytes < MAX_HELD_BYTES {
             return Ok(());
         }
@@ -150,25 +156,27 @@ impl Batch {
     }
 
     /// Submits, for a caller who will then wait.
-    pub fn submit_for_waiting(&mut self, context: &Context) -> Result<(), Error> {
+    pub fn submit_for_waiting(&mut self, context: &WgpuContext) -> Result<(), Error> {
         self.submit(context)?;
         (self.backlog, self.held_bytes) = (0, 0);
         Ok(())
     }
 
-    /// A failure drops work that was reported as accepted, perhaps another thread's, so it loses the device.
-    pub fn submit(&mut self, context: &Context) -> Result<(), Error> {
+    /// A failure drops work that was already accepted, perhaps from another thread, so the device counts as lost.
+    pub fn submit(&mut self, context: &WgpuContext) -> Result<(), Error> {
         self.try_submit(context).map_err(|error| context.lose(error))
     }
 
-    fn try_submit(&mut self, context: &Context) -> Result<(), Error> {
+    fn try_submit(&mut self, context: &WgpuContext) -> Result<(), Error> {
         if !take(&mut self.has_writes) && self.encoder.is_none() {
             return context.check();
         }
         self.number += 1;
         self.backlog += take(&mut self.commands) + SUBMISSION_WEIGHT;
         context.guard(|| {
-            if let Some(buffer) = self.argument_buffer.as_ref().filter(|_| !self.arguments.is_empty()) {
+            if let Some(buffer) = &self.argument_buffer
+                && !self.arguments.is_empty()
+            {
                 context.queue.write_buffer(buffer, 0, &self.arguments);
                 self.arguments.clear();
             }

@@ -41,7 +41,7 @@ impl Memory {
             }
             return Ok(memory);
         }
-        gpu.state.lock().batch.keep_pace(&gpu.context)?;
+        gpu.state.lock().batch.throttle(&gpu.context)?;
         // wgpu clears a new buffer before it is first read.
         let buffer =
             gpu.create_buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)?;
@@ -112,7 +112,7 @@ impl Memory {
         self.gpu.state.lock().batch.write(context, &self.block, words.start, &padded)
     }
 
-    /// Shows the bytes to `take`, in parts of which all but the last are multiples of `unit`.
+    /// Calls `take` on the bytes, in parts. The size of each part but the last is a multiple of `unit`.
     pub fn read(&self, range: Range<u64>, unit: u64, take: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
         let (gpu, context) = (&self.gpu, &self.gpu.context);
         if range.is_empty() {

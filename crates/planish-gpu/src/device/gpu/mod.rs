@@ -18,9 +18,8 @@ use parking_lot::Mutex;
 use smallvec::SmallVec;
 
 pub use adapters::{WANTED_FEATURES, adapters, describe};
-pub use context::Context;
+pub use context::WgpuContext;
 pub use memory::Memory;
-pub use pipelines::{create_pipeline, pass_through};
 pub use timer::Timer;
 
 use super::{Info, Launch};
@@ -35,7 +34,7 @@ type Bindings<'a> = SmallVec<[&'a Memory; 8]>;
 
 pub struct Gpu {
     state: Mutex<State>,
-    pub context: Context,
+    pub context: WgpuContext,
     watch: OnceLock<LoopWatch>,
 }
 
@@ -50,7 +49,7 @@ struct State {
 
 impl Gpu {
     pub fn new(device: wgpu::Device, queue: wgpu::Queue, info: &Info) -> Gpu {
-        Gpu { state: Mutex::default(), context: Context::new(device, queue, info), watch: OnceLock::new() }
+        Gpu { state: Mutex::default(), context: WgpuContext::new(device, queue, info), watch: OnceLock::new() }
     }
 
     pub(super) fn launch(&self, launch: &Launch<'_>, buffers: Bindings<'_>) -> Result<(), Error> {
@@ -66,9 +65,9 @@ impl Gpu {
             return context.check();
         }
         // wgpu would find this only in `submit`, and drop the whole batch.
-        let most = context.limits.max_compute_workgroups_per_dimension;
-        if launch.groups.iter().any(|&count| count > most) {
-            return Err(context.refused(format_args!("a grid has at most {most} workgroups along each axis")));
+        let max = context.limits.max_compute_workgroups_per_dimension;
+        if launch.groups.iter().any(|&count| count > max) {
+            return Err(context.refused(format_args!("a grid has at most {max} workgroups along each axis")));
         }
         let State { batch, pipelines, .. } = &mut *state;
         let (pipeline, group) = pipelines.bind(context, batch, launch.program, &buffers)?;

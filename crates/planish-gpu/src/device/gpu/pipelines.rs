@@ -9,11 +9,11 @@ use wgpu::{BufferBindingType, BufferSize};
 
 use super::Memory;
 use super::batch::{ARGUMENT_BYTES, Batch};
-use super::context::Context;
+use super::context::WgpuContext;
 use super::pool::Block;
 use crate::Error;
 use crate::device::{Language, Launch};
-use crate::kernel::{Arguments, Program, Watch};
+use crate::program::{Arguments, Program, Watch};
 
 /// Once there are so many bind groups, all are dropped, and those in use are made again.
 const MAX_GROUPS: usize = 4096;
@@ -33,7 +33,7 @@ pub struct Pipeline {
 
 impl Pipeline {
     pub fn new(
-        context: &Context,
+        context: &WgpuContext,
         &Launch { program, info, .. }: &Launch<'_>,
         watch: Option<(u32, &wgpu::Buffer)>,
     ) -> Result<Pipeline, Error> {
@@ -53,52 +53,40 @@ impl Pipeline {
 
         let storage = program.buffers.iter().map(|slot| BufferBindingType::Storage { read_only: !slot.writable });
         let types = storage.chain(uniform_size.map(|_| BufferBindingType::Uniform));
-        // wgpu closes any gap between bindings, unknown to SPIR-V that is passed through.
+        // Bindings must have no gaps: wgpu closes any, and SPIR-V that is passed through is not renumbered to match.
         let binding = types.clone().count() as u32;
         let (watch, status) = watch.map(|(mark, status)| (Watch { binding, mark }, status.clone())).unzip();
         let status_type = status.as_ref().map(|_| BufferBindingType::Storage { read_only: false });
         let entries: Vec<_> =
             (0..).zip(types.chain(status_type)).map(|(binding, ty)| layout_entry(binding, ty)).collect();
-        let (label, module) =
-            (Some(program.name.as_str()), compile(context, program, info.language, arguments, watch)?);
+        let label = Some(program.name.as_str());
+        let module = compile(context, program, info.language, arguments, watch)?;
         context.guard(|| {
             let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
             let whole = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size };
             // A kernel clears its own workgroup memory.
-            let raw = create_pipeline(device, &whole, &module, false);
+            let raw = context.create_pipeline(&whole, &module, false);
             Pipeline { raw, kernel: program.id, uniform_size, status, layout, owner: Arc::downgrade(program) }
         })
     }
 
-    fn group(&self, context: &Context, batch: &mut Batch, buffers: &[&Memory]) -> Result<wgpu::BindGroup, Error> {
-        let arguments = self.uniform_size.map(|size| Ok::<_, Error>((batch.argument_buffer(context)?, Some(size))));
-        let storage = buffers.iter().map(|memory| (memory.buffer(), BufferSize::new(memory.block().size)));
+    fn group(&self, context: &WgpuContext, batch: &mut Batch, buffers: &[&Memory]) -> Result<wgpu::BindGroup, Error> {
+        let mut bound: Vec<_> =
+            buffers.iter().map(|memory| (memory.buffer(), BufferSize::new(memory.block().size))).collect();
+        if self.uniform_size.is_some() {
+            bound.push((batch.argument_buffer(context)?, self.uniform_size));
+        }
+        if let Some(status) = &self.status {
+            bound.push((status, None));
+        }
         let entry = |(binding, (buffer, size))| wgpu::BindGroupEntry {
             binding,
             resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size }),
         };
-        let status = self.status.as_ref().map(|buffer| (buffer, None));
-        let entries: Vec<_> = (0..).zip(storage.chain(arguments.transpose()?).chain(status)).map(entry).collect();
+        let entries: Vec<_> = (0..).zip(bound).map(entry).collect();
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries: &entries };
         context.guard(|| context.device.create_bind_group(&descriptor))
     }
-}
-
-/// The pipeline of a module's only entry point.
-pub fn create_pipeline(
-    device: &wgpu::Device,
-    layout: &wgpu::PipelineLayoutDescriptor<'_>,
-    module: &wgpu::ShaderModule,
-    zero_initialize_workgroup_memory: bool,
-) -> wgpu::ComputePipeline {
-    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: layout.label,
-        layout: Some(&device.create_pipeline_layout(layout)),
-        module,
-        entry_point: None,
-        compilation_options: wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory, constants: &[] },
-        cache: None,
-    })
 }
 
 fn layout_entry(binding: u32, ty: BufferBindingType) -> wgpu::BindGroupLayoutEntry {
@@ -109,7 +97,7 @@ fn layout_entry(binding: u32, ty: BufferBindingType) -> wgpu::BindGroupLayoutEnt
 
 #[expect(unsafe_code)]
 fn compile(
-    context: &Context,
+    context: &WgpuContext,
     program: &Program,
     language: Language,
     arguments: Arguments,
@@ -118,7 +106,7 @@ fn compile(
     match language {
         // SAFETY: the builder writes valid SPIR-V that checks every index, and the device has what it needs.
         Language::SpirV => unsafe {
-            pass_through(context, &program.name, &program.spirv(arguments, watch)?, ENTRY_POINT)
+            context.pass_through(&program.name, &program.spirv(arguments, watch)?, ENTRY_POINT)
         },
         Language::Wgsl => {
             let source = wgpu::ShaderSource::Wgsl(program.wgsl(arguments, watch)?.into());
@@ -130,29 +118,6 @@ fn compile(
             context.guard(|| unsafe { context.device.create_shader_module_trusted(descriptor, checks) })
         }
     }
-}
-
-/// Hands SPIR-V to the driver as it is.
-///
-/// # Safety
-/// It must be valid for the device, and must stay within the memory that it is given.
-#[expect(unsafe_code)]
-pub unsafe fn pass_through(
-    context: &Context,
-    label: &str,
-    words: &[u32],
-    entry_point: &str,
-) -> Result<wgpu::ShaderModule, Error> {
-    // Only Metal reads the workgroup's size.
-    let entry_point = wgpu::PassthroughShaderEntryPoint { name: entry_point.into(), workgroup_size: (0, 0, 0) };
-    let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
-        label: Some(label),
-        entry_points: vec![entry_point].into(),
-        spirv: Some(words.into()),
-        ..Default::default()
-    };
-    // SAFETY: the caller's.
-    context.guard(|| unsafe { context.device.create_shader_module_passthrough(descriptor) })
 }
 
 /// The id of a kernel, and those of its blocks.
@@ -180,7 +145,7 @@ impl Pipelines {
     /// The pipeline of a kernel that has been inserted, and a bind group for it.
     pub fn bind(
         &mut self,
-        context: &Context,
+        context: &WgpuContext,
         batch: &mut Batch,
         program: &Program,
         buffers: &[&Memory],

@@ -1,4 +1,4 @@
-//! Device memory, and the pool in which that of dropped buffers waits to be used again.
+//! Blocks of device memory, and the pool that reuses those of dropped buffers.
 //!
 //! A block may be reused at once, while work on it is unfinished, since all work is done in order.
 
@@ -11,7 +11,7 @@ const MAX_BYTES: u64 = 1 << 30;
 const MAX_BLOCKS: usize = 256;
 const MIN_BLOCK_BYTES: u64 = 256;
 
-/// A wgpu buffer. What can change is only touched under the device's lock.
+/// A wgpu buffer. Its atomic fields change only under the device's lock.
 pub struct Block {
     pub buffer: wgpu::Buffer,
     /// Never used twice.
@@ -72,7 +72,7 @@ impl Pool {
 
     pub fn put(&mut self, block: Arc<Block>) {
         self.bytes += block.size;
-        // One that is too large to keep goes first, and the others stay.
+        // A block that is too large to keep is evicted first, so that the others stay.
         if block.size > MAX_BYTES { self.blocks.push_front(block) } else { self.blocks.push_back(block) }
     }
 
@@ -82,6 +82,8 @@ impl Pool {
     }
 
     fn remove(&mut self, index: usize) -> Option<Arc<Block>> {
-        self.blocks.remove(index).inspect(|block| self.bytes -= block.size)
+        let block = self.blocks.remove(index)?;
+        self.bytes -= block.size;
+        Some(block)
     }
 }

@@ -50,7 +50,10 @@ impl Timer<'_> {
         state.batch.submit_for_waiting(context)?;
         drop(state);
         let [start, end] = context.read_mapped(&self.readback, BYTES, bytemuck::pod_read_unaligned::<[u64; 2]>)?;
-        let nanoseconds = |ticks: u64| (ticks as f64 * f64::from(context.queue.get_timestamp_period())) as u64;
-        Ok(end.checked_sub(start).filter(|_| start != 0).map(nanoseconds).map(Duration::from_nanos))
+        if start == 0 || end < start {
+            return Ok(None);
+        }
+        let nanoseconds = (end - start) as f64 * f64::from(context.queue.get_timestamp_period());
+        Ok(Some(Duration::from_nanos(nanoseconds as u64)))
     }
 }

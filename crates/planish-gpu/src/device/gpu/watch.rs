@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 use super::Gpu;
 use crate::Error;
 use crate::device::Info;
-use crate::kernel::Program;
+use crate::program::Program;
 
 /// The oldest Mesa that is known to run every loop to its end.
 const SOUND_MESA: [u32; 2] = [26, 2];
