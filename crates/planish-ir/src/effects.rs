@@ -83,7 +83,7 @@ impl Effects {
         u32::from_le_bytes([self.hazards.bits(), self.reads.bits(), self.writes.bits(), 0])
     }
 
-    fn from_word(word: u32) -> Effects {
+    pub(crate) fn from_word(word: u32) -> Effects {
         let [hazards, reads, writes, _] = word.to_le_bytes();
         let [reads, writes] = [reads, writes].map(Memory::from_bits_truncate);
         Effects { hazards: Hazards::from_bits_truncate(hazards), reads, writes }

@@ -11,6 +11,7 @@ Source GLSL 450 @0 "one\n\"two\" é \xff"
 @0 = String "a.comp"
 @1 = ExtInstImport "NonSemantic.Shader.DebugInfo.100"
 @2: void = DebugSource @0
+@WIDTH: u32 = Constant 2u32
 @count: u32 = SpecConstant 4u32 [SpecId 3]
 @3: u32 = SpecConstantOp IAdd @count 1u32
 @4 = TypeRuntimeArray vec2<f32> [ArrayStride 8]
@@ -50,6 +51,9 @@ fn @main() {
     }
     %8: i64 = FunctionCall @choose -9000000000i64 %total
     FunctionCall @imported undef<vec2<u8>> null<@5> vec2<f16>(0.5f16, -0.0f16) @9
+    %9: u32 = Foreign 0 like(UDiv) hazards(traps) %3 2u32
+    Foreign 1 hazards(ordered|convergent) reads(workgroup|buffer) writes(buffer)
+    %10: i32 = Cast 120 %9
     Store %total %3
     Return
 }

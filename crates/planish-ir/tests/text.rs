@@ -1,7 +1,7 @@
 //! The text form: what it prints, what it accepts, and how it refuses.
 
 use planish_ir::text::{parse, print, print_function};
-use planish_ir::{Hazards, Marks, Op, Value};
+use planish_ir::{Effects, Hazards, Marks, Memory, Op, Value};
 
 /// Every piece of syntax, as the printer spells it.
 const EVERYTHING: &str = include_str!("everything.pir");
@@ -52,6 +52,62 @@ fn @f(%0: bool, %1: @V) -> @V {
 }
 ";
     assert_eq!(print_function(&module, 0), expected);
+}
+
+#[test]
+fn a_foreign_instruction_has_the_effects_and_the_opcode_that_it_states() {
+    let text = "\
+fn @f(%0: u32) {
+    %1: u32 = Foreign 7 like(UMod) hazards(traps) writes(buffer) %0 %0
+    %2: u32 = Foreign 8 %1
+    %3: f32 = Cast 40
+    Return
+}
+";
+    let module = parse(text).unwrap();
+    assert_eq!(print_function(&module, 0), text);
+    let (view, [first, second]) = (module.view(0), [1, 2].map(Value::local));
+    assert_eq!(view.effects(first), Effects { writes: Memory::BUFFER, ..Effects::TRAPS });
+    assert_eq!(view.literals(first), [7, view.effects(first).to_word(), Op::UMod.0.into()]);
+    assert_eq!(view.literals(second), [8, Effects::NONE.to_word(), Op::Nop.0.into()]);
+    for global in ["@g: u32 = Foreign 0", "@g: u32 = Cast 0"] {
+        assert!(parse(global).unwrap_err().cause.contains("only in a function's body"));
+    }
+}
+
+#[test]
+fn a_named_scalar_constant_is_used_by_its_value_and_keeps_its_name() {
+    let declarations = "\
+@NOP: u32 = Constant 0u32
+@ALSO_ZERO: u32 = Constant 0u32
+@YES: bool = ConstantTrue
+@LEN: u32 = Constant 4u32
+@size: u32 = SpecConstant 4u32
+";
+    let function = |len: &str, operands: &str| {
+        format!("fn @f(%0: array<u32, {len}>) {{\n    %1: u32 = Select {operands} @size\n    Return\n}}\n")
+    };
+    let module = parse(&format!("{declarations}{}", function("@LEN", "@YES @ALSO_ZERO"))).unwrap();
+    let text = print(&module);
+    assert_eq!(text, format!("version 1.5\n\n{declarations}\n{}", function("4", "true 0u32")));
+    assert_eq!(print(&parse(&text).unwrap()), text);
+}
+
+#[test]
+fn a_constant_that_is_used_before_its_declaration_goes_by_its_name() {
+    let text = "\
+version 1.5
+ExecutionModeId @main LocalSizeId @X 1u32 1u32
+
+@v: ptr<Private, u32> = Variable Private [DecorateId AlignmentId @ALIGN]
+@X: u32 = Constant 64u32
+@ALIGN: u32 = Constant 16u32
+
+fn @main() {
+    Return
+}
+";
+    assert_eq!(print(&parse(text).unwrap()), text);
 }
 
 #[test]

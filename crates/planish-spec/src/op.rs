@@ -50,8 +50,8 @@ impl Op {
     }
 }
 
-const STRUCTURED_NAMES: [&str; 10] =
-    ["Block", "If", "Loop", "Else", "Case", "End", "Param", "Exit", "Next", "Fallthrough"];
+const STRUCTURED_NAMES: [&str; 12] =
+    ["Block", "If", "Loop", "Else", "Case", "End", "Param", "Exit", "Next", "Fallthrough", "Foreign", "Cast"];
 
 impl Op {
     /// The grammar's entry, if it has one.

@@ -51,6 +51,7 @@ pub fn check_global(globals: &Globals, at: Value) -> Result<(), &'static str> {
         }
         Op::ConstantNull | Op::Undef => ensure(is_inhabited(globals, ty), "its type has no values"),
         Op::Variable => instruction::variable(view, ty, values, literals),
+        Op::Foreign | Op::Cast => Err("it can stand only in a function's body"),
         Op::Function => ensure(literals.len() == 1, "it has no index"),
         _ => Ok(()),
     }

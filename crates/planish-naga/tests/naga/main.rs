@@ -6,6 +6,7 @@ mod dialect;
 mod execution;
 mod inputs;
 mod interface;
+mod ir_text;
 mod layouts;
 mod losses;
 mod minifying;

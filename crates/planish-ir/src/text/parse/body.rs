@@ -156,7 +156,7 @@ impl<'a> BodyParser<'_, 'a> {
 
     fn record(&mut self) -> Result<()> {
         let (op, Operands { mut values, .. }) = self.parser.operation()?;
-        let subject = (values.len() > 2).then(|| values.remove(1));
+        let subject = if values.len() > 2 { Some(values.remove(1)) } else { None };
         let Some(subject) = subject.filter(|_| values.iter().all(|value| !value.is_local())) else {
             return Err(self.parser.error(format_args!("{op} takes a global, a value, and then more globals")));
         };

@@ -56,7 +56,9 @@ impl Parser<'_> {
             source.name = self.notes.add(Op::Name, &[], &name);
         }
         let decorations = self.notes.decorations(|notes| {
-            decorations.iter().for_each(|(op, operands)| _ = notes.add(*op, &operands.values, &operands.literals));
+            for (op, operands) in &decorations {
+                notes.add(*op, &operands.values, &operands.literals);
+            }
         });
         Ok((inst.decorated(decorations).at(self.notes.origin(source)), summary))
     }
@@ -78,10 +80,15 @@ impl Parser<'_> {
     }
 
     fn summary(&mut self) -> Result<Summary> {
+        Ok(Summary { effects: self.effects()?, params: self.flag_sets("params")? })
+    }
+
+    /// `hazards(..) reads(..) writes(..)`, each of which may be left out.
+    pub(super) fn effects(&mut self) -> Result<Effects> {
         let hazards = self.flag_sets("hazards")?.into_iter().collect();
         let reads = self.flag_sets("reads")?.into_iter().collect();
         let writes = self.flag_sets("writes")?.into_iter().collect();
-        Ok(Summary { effects: Effects { hazards, reads, writes }, params: self.flag_sets("params")? })
+        Ok(Effects { hazards, reads, writes })
     }
 
     /// `part(a|b, none)`, or nothing.

@@ -16,7 +16,21 @@ impl Parser<'_> {
     /// An opcode of the grammar, and its operands.
     pub(super) fn operation(&mut self) -> Result<(Op, Operands)> {
         let info = self.word_as("an instruction", |word| Op::from_name(word)?.info())?;
-        Ok((info.op, self.operands(info.operands)?))
+        let operands = if info.op == Op::Foreign { self.foreign_operands()? } else { self.operands(info.operands)? };
+        Ok((info.op, operands))
+    }
+
+    /// `number like(Opcode) effects values..`, where only the number is required.
+    fn foreign_operands(&mut self) -> Result<Operands> {
+        let number = self.word_as("a number", parse_word)?;
+        let mut like = Op::Nop;
+        if self.eat(Token::Word("like")) {
+            self.expect("(")?;
+            like = self.word_as("an opcode", Op::from_name)?;
+            self.expect(")")?;
+        }
+        let literals = vec![number, self.effects()?.to_word(), like.0.into()];
+        Ok(Operands { literals, ..self.operands(&[Operand::Many(Kind::Id)])? })
     }
 
     pub(super) fn operands(&mut self, signature: &[Operand]) -> Result<Operands> {
@@ -40,9 +54,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn limit_literals(&self, literals: &[u32]) -> Result<()> {
-        u16::try_from(literals.len())
-            .map(drop)
-            .map_err(|_| self.error("an instruction has at most 65,535 literal words"))
+        if literals.len() > u16::MAX.into() {
+            return Err(self.error("an instruction has at most 65,535 literal words"));
+        }
+        Ok(())
     }
 
     /// The words of one literal.

@@ -11,7 +11,7 @@ use crate::verify::{control_signature, value_type};
 use crate::{Code, DebugRecord, Function, Op, Role, Subject, Summary, Type, Value, View};
 
 /// Deeper code is not indented further, which keeps the text linear in size.
-const DEEPEST_INDENT: usize = 32;
+const MAX_INDENT: usize = 32;
 
 pub(super) fn print(printer: &Printer, function: &Function, effects: Option<&Summary>) -> String {
     let mut body = BodyPrinter::new(printer, &function.body);
@@ -65,7 +65,9 @@ impl<'a> BodyPrinter<'a> {
                 partners[opener.index()] = at;
             }
             for operand in body.values(at).iter().filter(|&&operand| operand.is_local() && operand != innermost) {
-                is_referred_to.get_mut(operand.index()).into_iter().for_each(|flag| *flag = true);
+                if let Some(flag) = is_referred_to.get_mut(operand.index()) {
+                    *flag = true;
+                }
             }
         }
         let mut this = BodyPrinter {
@@ -92,10 +94,11 @@ impl<'a> BodyPrinter<'a> {
                     labels += 1;
                     self.names[at.index()] = format!("^{labels}");
                 }
-            } else if is_referred_to[at.index()]
-                || (body[at].ty != Type::NONE && self.printer.names.get(body[at].ty.0) != "void")
-            {
-                defined.extend(Some(at).filter(|at| self.names[at.index()].is_empty()));
+            } else if self.names[at.index()].is_empty() {
+                let has_value = body[at].ty != Type::NONE && self.printer.names.get(body[at].ty.0) != "void";
+                if has_value || is_referred_to[at.index()] {
+                    defined.push(at);
+                }
             }
             for value in defined {
                 self.names[value.index()] = format!("%{}", namer.identifier(&globals.notes, &body[value]));
@@ -222,7 +225,7 @@ impl<'a> BodyPrinter<'a> {
     }
 
     fn line(&mut self, line: &str) {
-        self.text.extend(std::iter::repeat_n("    ", self.depth.min(DEEPEST_INDENT)).chain([line, "\n"]));
+        self.text.extend(std::iter::repeat_n("    ", self.depth.min(MAX_INDENT)).chain([line, "\n"]));
     }
 
     fn open(&mut self, line: &str) {

@@ -33,10 +33,11 @@ impl LastingPrinter {
 
     /// It leaves out the summary, which is worked out between passes and is no change of theirs.
     pub fn function(&mut self, module: &Module, index: usize) -> String {
-        let known = self.names.declared.len();
+        let first_new = self.names.declared.len();
         self.names.add_new(&module.globals);
         let printer = self.printer(module);
-        let added: String = self.names.declared[known..].iter().map(|&at| printer.declaration(at)).collect();
+        let added: String =
+            self.names.declared[first_new..].iter().map(|(at, name)| printer.declaration(*at, name)).collect();
         let text = body::print(&printer, &module.functions[index], None);
         self.added += &added;
         text

@@ -10,7 +10,7 @@ use planish_spec::binary::string_bytes;
 
 use super::scalars::NumberType;
 use super::{note_signature, stem};
-use crate::{Code, Function, Globals, Inst, Module, Note, Op, Summary, Type, Value};
+use crate::{Code, Effects, Function, Globals, Inst, Module, Note, Op, Summary, Type, Value};
 pub use lasting::LastingPrinter;
 use names::{GlobalNames, notes_of};
 
@@ -41,7 +41,7 @@ impl Printer<'_> {
             header += &format!("generator {:#x}\n", module.generator);
         }
         header.extend(module.directives.iter().map(|at| self.directive(&module.directives, at)));
-        let declarations: String = self.names.declared.iter().map(|&at| self.declaration(at)).collect();
+        let declarations: String = self.names.declared.iter().map(|(at, name)| self.declaration(*at, name)).collect();
         [header, declarations].into_iter().filter(|section| !section.is_empty()).collect()
     }
 
@@ -53,8 +53,8 @@ impl Printer<'_> {
         format!("{}\n", self.operation(code[at].op, &self.global_ids(code.values(at)), code.literals(at)))
     }
 
-    fn declaration(&self, at: Value) -> String {
-        let (inst, name, literals) = (&self.globals[at], self.names.get(at), self.globals.literals(at));
+    fn declaration(&self, at: Value, name: &str) -> String {
+        let (inst, literals) = (&self.globals[at], self.globals.literals(at));
         let number = NumberType::of(self.globals.shape(inst.ty)).and_then(|ty| ty.spell(literals));
         let operation = match number.filter(|_| matches!(inst.op, Op::Constant | Op::SpecConstant)) {
             Some(number) => format!("{} {number}", inst.op),
@@ -71,6 +71,10 @@ impl Printer<'_> {
     }
 
     fn operation(&self, op: Op, ids: &[&str], literals: &[u32]) -> String {
+        if let (Op::Foreign, &[number, effects_word, like]) = (op, literals) {
+            let like = if like == Op::Nop.0.into() { String::new() } else { format!(" like({})", Op(like as u16)) };
+            return format!("{op} {number}{like}{}{}", effects(Effects::from_word(effects_word)), prefixed(" ", ids));
+        }
         format!("{op}{}", operands::spell(op.info().map_or(&[], |info| info.operands), ids, literals))
     }
 
@@ -97,22 +101,26 @@ impl Printer<'_> {
     }
 }
 
-fn prefixed(separator: &str, items: &[String]) -> String {
-    items.iter().flat_map(|item| [separator, item]).collect()
+fn prefixed(separator: &str, items: &[impl AsRef<str>]) -> String {
+    items.iter().flat_map(|item| [separator, item.as_ref()]).collect()
 }
 
 fn summary(summary: &Summary) -> String {
-    fn names(flags: &impl Flags) -> String {
-        let names: Vec<String> = flags.iter_names().map(|(name, _)| name.to_lowercase()).collect();
-        if names.is_empty() { "none".into() } else { names.join("|") }
+    format!("[summary{}{}]", effects(summary.effects), flag_sets("params", &summary.params))
+}
+
+fn effects(Effects { hazards, reads, writes }: Effects) -> String {
+    [flag_sets("hazards", &[hazards]), flag_sets("reads", &[reads]), flag_sets("writes", &[writes])].concat()
+}
+
+/// ` part(a|b, none)`, or nothing if every set is empty.
+fn flag_sets<F: Flags>(part: &str, sets: &[F]) -> String {
+    if sets.iter().all(F::is_empty) {
+        return String::new();
     }
-    let effects = &summary.effects;
-    let parts = [
-        ("hazards", vec![names(&effects.hazards)]),
-        ("reads", vec![names(&effects.reads)]),
-        ("writes", vec![names(&effects.writes)]),
-        ("params", summary.params.iter().map(names).collect()),
-    ];
-    let told = parts.iter().filter(|(_, sets)| sets.iter().any(|set| set != "none"));
-    format!("[summary{}]", told.map(|(part, sets)| format!(" {part}({})", sets.join(", "))).collect::<String>())
+    let spell = |set: &F| {
+        let names: Vec<String> = set.iter_names().map(|(name, _)| name.to_lowercase()).collect();
+        if names.is_empty() { "none".into() } else { names.join("|") }
+    };
+    format!(" {part}({})", sets.iter().map(spell).collect::<Vec<String>>().join(", "))
 }

@@ -18,10 +18,10 @@ pub struct Namer {
 
 impl Namer {
     pub fn identifier(&mut self, notes: &Notes, inst: &Inst) -> String {
-        const LONGEST: usize = 48;
+        const MAX_LENGTH: usize = 48;
         let name = notes.source(inst.origin).name.some().map_or(&[][..], |name| notes.get(name).2);
         // glslang appends a function's signature to its name.
-        let characters = string_bytes(name).map(char::from).take_while(|&character| character != '(').take(LONGEST);
+        let characters = string_bytes(name).map(char::from).take_while(|&character| character != '(').take(MAX_LENGTH);
         let name: String =
             characters.map(|character| if is_name_character(character) { character } else { '_' }).collect();
         if stem(&name).is_none() {
@@ -42,8 +42,8 @@ pub struct GlobalNames {
     /// How many types and constants each spelling holds.
     sizes: Vec<usize>,
     namer: Namer,
-    /// The globals that need a declaration, functions apart.
-    pub declared: Vec<Value>,
+    /// The globals that need a declaration, functions apart, with their identifiers.
+    pub declared: Vec<(Value, String)>,
 }
 
 impl GlobalNames {
@@ -54,15 +54,31 @@ impl GlobalNames {
     /// Names the functions, and the globals that are to be `printed`.
     pub fn of(module: &Module, printed: &[bool]) -> GlobalNames {
         let globals = &module.globals;
-        let mut can_inline = unique_globals(globals, printed);
+        let Duplicates { is_repeat, is_repeated } = Duplicates::among(globals, printed);
+        // The parser adds a global where it first meets its contents. So one that is declared goes by its name if
+        // it is used before that, by a directive, a note or another global.
+        let mut is_forward = vec![false; globals.len()];
+        let mut is_mentioned = vec![false; globals.len()];
+        for at in module.directives.iter() {
+            mark(&mut is_mentioned, module.directives.values(at));
+        }
         let (spellings, sizes) = (vec![String::new(); globals.len()], vec![1; globals.len()]);
         let mut names = GlobalNames { spellings, sizes, ..GlobalNames::default() };
         for at in globals.iter().filter(|&at| printed[at.index()] && globals[at].op != Op::Function) {
             for later in parts(globals, at).filter(|&part| part >= at) {
-                can_inline[at.index()] = false;
-                can_inline.get_mut(later.index()).into_iter().for_each(|flag| *flag = false);
+                mark(&mut is_forward, &[at, later]);
             }
-            names.spell(globals, at, can_inline[at.index()]);
+            let is_first = !is_repeat[at.index()] && !is_forward[at.index()];
+            if is_first && !is_repeated[at.index()] && names.write_in_place(globals, at) {
+                continue;
+            }
+            names.declare(globals, at);
+            for note in notes_of(&globals.notes, &globals[at]) {
+                mark(&mut is_mentioned, globals.notes.get(note).1);
+            }
+            if is_first && !is_mentioned[at.index()] {
+                names.refer_by_value(globals, at);
+            }
         }
         for function in &module.functions {
             let identifier = names.namer.identifier(&globals.notes, &globals[function.id]);
@@ -76,22 +92,42 @@ impl GlobalNames {
         for at in (self.spellings.len()..globals.len()).map(Value::global) {
             self.spellings.push(String::new());
             self.sizes.push(1);
-            self.spell(globals, at, true);
+            if !self.write_in_place(globals, at) {
+                self.declare(globals, at);
+            }
         }
     }
 
-    fn spell(&mut self, globals: &Globals, at: Value, can_inline: bool) {
+    /// Spells a global by its contents, if it needs no declaration. Says whether it did.
+    fn write_in_place(&mut self, globals: &Globals, at: Value) -> bool {
+        let mut size = 1;
         // The type of a scalar constant is not written apart from it.
-        let is_scalar = matches!(globals[at].op, Op::Constant | Op::ConstantTrue | Op::ConstantFalse);
-        let inner = parts(globals, at).filter(|_| !is_scalar).filter_map(|part| self.sizes.get(part.index()));
-        let size = 1 + inner.sum::<usize>();
-        let may_inline = can_inline && is_plain(globals, at) && size <= MAX_INLINE_PARTS;
-        match may_inline.then(|| self.in_place(globals, at)).flatten() {
-            Some(spelling) => (self.spellings[at.index()], self.sizes[at.index()]) = (spelling, size),
-            None => {
-                self.spellings[at.index()] = format!("@{}", self.namer.identifier(&globals.notes, &globals[at]));
-                self.declared.push(at);
-            }
+        if !is_scalar_constant(&globals[at]) {
+            size += parts(globals, at).filter_map(|part| self.sizes.get(part.index())).sum::<usize>();
+        }
+        if !is_plain(globals, at) || size > MAX_INLINE_PARTS {
+            return false;
+        }
+        let Some(contents) = self.contents(globals, at) else { return false };
+        self.spellings[at.index()] = contents;
+        self.sizes[at.index()] = size;
+        true
+    }
+
+    fn declare(&mut self, globals: &Globals, at: Value) {
+        let name = format!("@{}", self.namer.identifier(&globals.notes, &globals[at]));
+        self.spellings[at.index()] = name.clone();
+        self.declared.push((at, name));
+    }
+
+    /// Spells the uses of a declared scalar constant by its value. All equal constants are one, so the name of
+    /// one says nothing about most of its uses.
+    fn refer_by_value(&mut self, globals: &Globals, at: Value) {
+        if is_scalar_constant(&globals[at])
+            && globals[at].decorations == Decorations::NONE
+            && let Some(value) = self.contents(globals, at)
+        {
+            self.spellings[at.index()] = value;
         }
     }
 
@@ -99,7 +135,7 @@ impl GlobalNames {
         self.spellings.get(global.index()).filter(|_| !global.is_local()).map_or("@?", String::as_str)
     }
 
-    fn in_place(&self, globals: &Globals, at: Value) -> Option<String> {
+    fn contents(&self, globals: &Globals, at: Value) -> Option<String> {
         let (inst, values, literals) = (&globals[at], globals.values(at), globals.literals(at));
         let list = || values.iter().map(|&value| self.get(value)).collect::<Vec<&str>>().join(", ");
         let ty = self.get(inst.ty.0);
@@ -128,6 +164,19 @@ impl GlobalNames {
             (Op::Undef, ..) => format!("undef<{ty}>"),
             _ => return None,
         })
+    }
+}
+
+fn is_scalar_constant(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Constant | Op::ConstantTrue | Op::ConstantFalse)
+}
+
+/// Sets the flags of some globals. In a broken module, they may not exist.
+fn mark(flags: &mut [bool], globals: &[Value]) {
+    for global in globals {
+        if let Some(flag) = flags.get_mut(global.index()) {
+            *flag = true;
+        }
     }
 }
 
@@ -176,16 +225,25 @@ fn printed_globals(module: &Module) -> Vec<bool> {
     printed
 }
 
-/// Whether each global is the only printed, undecorated one with its contents. Types are nominal,
-/// so two with the same contents must be told apart by name.
-fn unique_globals(globals: &Globals, printed: &[bool]) -> Vec<bool> {
-    let mut is_unique = vec![true; globals.len()];
-    let mut seen = FxHashMap::default();
-    for at in globals.iter().filter(|&at| printed[at.index()] && globals[at].decorations == Decorations::NONE) {
-        let contents = (globals[at].op, globals[at].ty, globals.values(at), globals.literals(at));
-        if let Some(earlier) = seen.insert(contents, at) {
-            (is_unique[earlier.index()], is_unique[at.index()]) = (false, false);
+/// The printed, undecorated globals that have the same contents as another. Types are nominal, so two with the
+/// same contents must be told apart by name.
+struct Duplicates {
+    /// For each global, whether an earlier one has its contents, and whether a later one does.
+    is_repeat: Vec<bool>,
+    is_repeated: Vec<bool>,
+}
+
+impl Duplicates {
+    fn among(globals: &Globals, printed: &[bool]) -> Duplicates {
+        let (mut is_repeat, mut is_repeated) = (vec![false; globals.len()], vec![false; globals.len()]);
+        let mut seen = FxHashMap::default();
+        for at in globals.iter().filter(|&at| printed[at.index()] && globals[at].decorations == Decorations::NONE) {
+            let contents = (globals[at].op, globals[at].ty, globals.values(at), globals.literals(at));
+            if let Some(earlier) = seen.insert(contents, at) {
+                is_repeated[earlier.index()] = true;
+                is_repeat[at.index()] = true;
+            }
         }
+        Duplicates { is_repeat, is_repeated }
     }
-    is_unique
 }
