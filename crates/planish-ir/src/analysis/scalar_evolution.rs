@@ -221,6 +221,14 @@ impl Recurrence {
     /// A single relaxed operation counts as a step. It is exact only while the counter fits in 16 bits, which is
     /// for the caller to show.
     pub fn step(self, view: View) -> Option<Step> {
+        let definition = view.definition(self.stepped);
+        // Nearly every step is this one, and needs no expression.
+        if let (Op::IAdd, &[a, b]) = definition
+            && a == self.counter
+            && let Some(amount) = view.globals.as_int(b)
+        {
+            return Some(Step::Add(amount));
+        }
         let mut difference = Affine::zero(view.globals.int_width(view.ty(self.counter))?);
         difference.add_value(view, self.counter, u64::MAX);
         let max_definitions = if view.marks(self.stepped).contains(Marks::RELAXED) { 0 } else { MAX_DEFINITIONS };
@@ -229,7 +237,7 @@ impl Recurrence {
         {
             return Some(Step::Add(amount));
         }
-        match view.definition(self.stepped) {
+        match definition {
             (op, &[a, b]) if a == self.counter => Some(Step::Apply(op, view.globals.as_int(b)?)),
             _ => None,
         }

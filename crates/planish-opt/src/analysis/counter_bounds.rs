@@ -181,7 +181,10 @@ fn pair_step(view: View, at: Value, low: usize) -> Option<Step> {
     let (Op::Select, &[wraps, carried, otherwise]) = exact(view, amounts[1]) else { return None };
     let (Op::IEqual, &[tested, edge]) = exact(view, wraps) else { return None };
     let (before, after) = if amount > 0 { (ones, 0) } else { (0, ones) };
-    let expected = if tested == new_low { after } else { (whole(tested, low)? == from).then_some(before)? };
+    if tested != new_low && whole(tested, low) != Some(from) {
+        return None;
+    }
+    let expected = if tested == new_low { after } else { before };
     let constants = [amounts[0], carried, otherwise, edge].map(|constant| globals.as_int(constant));
     let is_pair = matches!(view.shape(from), Shape::Vector { len: 2, .. });
     (is_pair && constants == [1, 1, 0, expected].map(Some)).then_some(Step { at, from, amount, low: Some(low) })
