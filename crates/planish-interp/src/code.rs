@@ -6,7 +6,10 @@ use std::ops::Range;
 use planish_spec::Op;
 use planish_spec::arith::Scalar;
 
-use crate::{BlockSpan, ImageType};
+use crate::ImageType;
+
+/// The most invocations in a workgroup, or in one call of [`Program::shade`].
+pub const MAX_INVOCATIONS: usize = 1024;
 
 pub type Row = u32;
 
@@ -253,4 +256,13 @@ pub struct Code {
     pub prologue: Range<usize>,
     pub constants: Vec<(Row, u64)>,
     pub rows: Row,
+}
+
+/// A block of the module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BlockSpan {
+    /// The offsets at which its instructions start lie in this range.
+    pub words: Range<usize>,
+    /// Without its label and its debug information.
+    pub instructions: u32,
 }

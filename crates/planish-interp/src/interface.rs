@@ -6,7 +6,7 @@ use planish_spec::arith::Scalar;
 use planish_spec::grammar::Enumeration;
 
 use crate::code::Row;
-use crate::{Binding, ImageType, LoadError, TypeId, Types};
+use crate::{Binding, ImageType, TypeId, Types};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -37,14 +37,6 @@ pub struct SpecConstant {
 pub struct Outline {
     pub entry_points: Vec<EntryPoint>,
     pub constants: Vec<SpecConstant>,
-}
-
-impl Outline {
-    /// # Errors
-    /// If the words, in the host's byte order, are not a module.
-    pub fn of(words: &[u32]) -> Result<Outline, LoadError> {
-        crate::load::outline(words)
-    }
 }
 
 /// What one entry point reads and writes, once its specialisation constants have values.

@@ -1,16 +1,13 @@
-//! A loaded entry point, and the ways to run it.
+//! A loaded entry point.
 
 use std::ops::Range;
 use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
-use crate::code::{Code, Row};
-use crate::run::{self, Grid, Registers};
-use crate::{Checks, Fault, Interface, LoadError, Port, Report, Resources, Stage};
-
-/// The most invocations in a workgroup, or in one call of [`Program::shade`].
-pub const MAX_INVOCATIONS: usize = 1024;
+use crate::Interface;
+use crate::code::{BlockSpan, Code, Row};
+use crate::lanes::Registers;
 
 /// What is fixed when a pipeline is created.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,15 +24,6 @@ impl Default for Setup {
     fn default() -> Setup {
         Setup { entry_point: 0, constants: Vec::new(), subgroup_size: 32 }
     }
-}
-
-/// A block of the module.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BlockSpan {
-    /// The offsets at which its instructions start lie in this range.
-    pub words: Range<usize>,
-    /// Without its label and its debug information.
-    pub instructions: u32,
 }
 
 /// One entry point of a module, ready to run.
@@ -66,14 +54,6 @@ pub(crate) struct Needs {
 }
 
 impl Program {
-    /// Loads a module, whose words are in the host's byte order.
-    ///
-    /// # Errors
-    /// If it is malformed, or the entry point uses something that the interpreter lacks.
-    pub fn new(words: &[u32], setup: &Setup) -> Result<Program, LoadError> {
-        crate::load::program(words, setup)
-    }
-
     pub fn interface(&self) -> &Interface {
         &self.interface
     }
@@ -91,34 +71,5 @@ impl Program {
     /// The blocks that control can reach, which do not depend on the [`Setup`]'s constants.
     pub fn blocks(&self) -> &[BlockSpan] {
         &self.code.spans
-    }
-
-    /// Runs a compute shader on a grid of workgroups.
-    ///
-    /// # Errors
-    /// The first fault that is not tolerated. The resources keep what was written before it.
-    pub fn dispatch(&self, groups: [u32; 3], resources: &mut Resources, checks: &Checks) -> Result<Report, Fault> {
-        if self.interface.entry_point.stage != Stage::Compute {
-            return Err(Fault::usage("only a compute shader is dispatched"));
-        }
-        run::run(self, Grid { groups, size: self.interface.workgroup_size }, &|_, _| 0, resources, checks)
-    }
-
-    /// Runs `count` invocations of a vertex or fragment shader. `input` gives the bits of a port for an
-    /// invocation. Each four fragments are a quad: top left, top right, bottom left, bottom right.
-    ///
-    /// # Errors
-    /// As for [`Program::dispatch`].
-    pub fn shade(
-        &self,
-        count: usize,
-        input: &dyn Fn(&Port, usize) -> u64,
-        resources: &mut Resources,
-        checks: &Checks,
-    ) -> Result<Report, Fault> {
-        if self.interface.entry_point.stage == Stage::Compute || !(1..=MAX_INVOCATIONS).contains(&count) {
-            return Err(Fault::usage(format!("shading takes 1 to {MAX_INVOCATIONS} vertices or fragments")));
-        }
-        run::run(self, Grid { groups: [1; 3], size: [count as u32, 1, 1] }, input, resources, checks)
     }
 }

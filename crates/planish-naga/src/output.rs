@@ -12,17 +12,17 @@ use naga::diagnostic_filter::{
 use naga::valid::ModuleInfo;
 use naga::{GlobalVariable, MemoryDecorations, Module, ResourceBinding, Span, StorageAccess, TypeInner};
 
-use crate::dialect::Directives;
 use crate::error::{Error, Result, lacks, unpanicked, written};
+use crate::source::Directives;
 use crate::uniformity::{self, Demands};
 use crate::wgsl::{Printed, Style};
-use crate::{Source, Target, losses, source};
+use crate::{Source, Target, losses, validation};
 
 fn revalidate(module: &Module) -> Result<ModuleInfo> {
-    explained(module, source::validate)
+    explained(module, validation::validate)
 }
 
-fn explained(module: &Module, validate: fn(&Module) -> source::Validated) -> Result<ModuleInfo> {
+fn explained(module: &Module, validate: fn(&Module) -> validation::Validated) -> Result<ModuleInfo> {
     let outcome = unpanicked(|| validate(module)).map_err(Error::Internal)?;
     outcome.map_err(|error| crate::rejections::explain(module, error.as_inner()))
 }
@@ -32,7 +32,7 @@ impl Source {
     pub fn lowered(module: Module, original: Option<&Source>) -> Result<Source> {
         let directives = original.map_or_else(Directives::for_spirv, |original| original.directives.clone());
         // Kernels come this way too, and go to wgpu.
-        let validate = if original.is_some() { source::validate } else { source::validate_for_wgpu };
+        let validate = if original.is_some() { validation::validate } else { validation::validate_for_wgpu };
         let (info, spec_ids) = (explained(&module, validate)?, crate::overrides::spec_ids(&module));
         Ok(Source { module, info, spec_ids, directives, verbatim: None })
     }

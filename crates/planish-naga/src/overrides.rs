@@ -68,6 +68,11 @@ pub fn literal(scalar: Scalar, bits: u64) -> Literal {
 }
 
 impl Source {
+    pub fn into_module(mut self) -> Module {
+        name_those_in_use(&mut self.module);
+        self.module
+    }
+
     /// Makes constants of the overrides with these specialisation ids, given the bits of their values.
     pub fn fix_overrides(&mut self, values: &[(u32, u64)]) -> Result<()> {
         self.verbatim = None;
@@ -99,7 +104,7 @@ impl Source {
         };
         evaluate_globals(module).map_err(|error| refuse(&error))?;
         settle_workgroup_sizes(module);
-        self.info = crate::source::validate(module).map_err(|error| refuse(error.as_inner()))?;
+        self.info = crate::validation::validate(module).map_err(|error| refuse(error.as_inner()))?;
         Ok(())
     }
 }

@@ -39,7 +39,7 @@ pub enum Condition {
     Compare(Word, Relation, Word),
     /// The value has the type of the instruction.
     SameType(String),
-    /// A method of the simplifier, for which the table has a [`Contract`](crate::Contract).
+    /// A method of the simplifier, for which the table has a [`Contract`].
     Call(String, Vec<String>),
 }
 
@@ -109,4 +109,12 @@ impl Output {
             _ => false,
         }
     }
+}
+
+/// What is true where one of the simplifier's guards says yes.
+pub struct Contract {
+    pub name: String,
+    pub parameters: Vec<String>,
+    /// All of these hold, unless one reads the bits of poison.
+    pub meaning: Vec<Condition>,
 }

@@ -12,7 +12,7 @@ mod opcode;
 mod syntax;
 mod table;
 
-pub use case::{Case, Condition, Infix, Literal, Output, Pattern, Relation, TypeOf, Word};
+pub use case::{Case, Condition, Contract, Infix, Literal, Output, Pattern, Relation, TypeOf, Word};
 pub use matcher::matcher;
 pub use opcode::{Opcode, Signature};
-pub use table::{Contract, Error, Rule, Table};
+pub use table::{Error, Rule, Table};

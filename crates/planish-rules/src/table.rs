@@ -2,7 +2,7 @@
 
 use crate::expand::{Family, alternatives, substitute};
 use crate::syntax::{Parser, Tree};
-use crate::{Case, Condition, lower};
+use crate::{Case, Contract, lower};
 
 #[derive(Debug, thiserror::Error)]
 #[error("line {line}: {message}")]
@@ -25,14 +25,6 @@ pub struct Rule {
     /// The rule as it is written, and then the members of its families.
     pub text: String,
     pub cases: Vec<Case>,
-}
-
-/// What is true where one of the simplifier's guards says yes.
-pub struct Contract {
-    pub name: String,
-    pub parameters: Vec<String>,
-    /// All of these hold, unless one reads the bits of poison.
-    pub meaning: Vec<Condition>,
 }
 
 impl Table {

@@ -1,5 +1,7 @@
 //! The Khronos grammar as tables: each instruction's operands, and each enumeration's cases.
 
+use std::fmt;
+
 use crate::{ExtSet, Op};
 
 /// One instruction of the grammar.
@@ -112,12 +114,59 @@ impl Enumeration {
     }
 }
 
+const STRUCTURED_NAMES: [&str; 12] =
+    ["Block", "If", "Loop", "Else", "Case", "End", "Param", "Exit", "Next", "Fallthrough", "Foreign", "Cast"];
+
+impl Op {
+    /// The grammar's entry, if it has one.
+    #[inline]
+    pub fn info(self) -> Option<&'static Info> {
+        lookup(self)
+    }
+
+    /// The specification's name, without its `Op` prefix.
+    pub fn name(self) -> Option<&'static str> {
+        let structured = || STRUCTURED_NAMES.get(usize::from(self.0.checked_sub(Op::Block.0)?)).copied();
+        self.info().map(|info| info.name).or_else(structured)
+    }
+
+    pub fn from_name(name: &str) -> Option<Op> {
+        let structured = (Op::Block.0..).zip(STRUCTURED_NAMES).map(|(number, name)| (Op(number), name));
+        let listed = instructions().iter().map(|info| (info.op, info.name));
+        structured.chain(listed).find(|&(_, candidate)| candidate == name).map(|(op, _)| op)
+    }
+}
+
+impl fmt::Display for Op {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name() {
+            Some(name) => f.write_str(name),
+            None => write!(f, "opcode {}", self.0),
+        }
+    }
+}
+
+impl fmt::Debug for Op {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl ExtSet {
+    /// The opcode of this set's instruction `number`, if the grammar has it.
+    #[inline]
+    pub fn op(self, number: u32) -> Option<Op> {
+        let op = self.numbered(number.try_into().ok()?);
+        op.info().map(|_| op)
+    }
+}
+
 pub fn instructions() -> &'static [Info] {
     &tables::INSTRUCTIONS
 }
 
 #[inline]
-pub(crate) fn lookup(op: Op) -> Option<&'static Info> {
+fn lookup(op: Op) -> Option<&'static Info> {
     static INDEX: [u16; ExtSet::LIMIT] = {
         let mut index = [u16::MAX; ExtSet::LIMIT];
         let mut at = 0;

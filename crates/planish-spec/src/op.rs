@@ -1,9 +1,5 @@
 //! Opcodes.
 
-use std::fmt;
-
-use crate::grammar::{self, Info};
-
 /// An opcode. Core instructions keep their SPIR-V number. The instructions of each [`ExtSet`] and
 /// the control flow of a structured IR have numbers far above those, so one `match` covers them all.
 ///
@@ -50,28 +46,7 @@ impl Op {
     }
 }
 
-const STRUCTURED_NAMES: [&str; 12] =
-    ["Block", "If", "Loop", "Else", "Case", "End", "Param", "Exit", "Next", "Fallthrough", "Foreign", "Cast"];
-
 impl Op {
-    /// The grammar's entry, if it has one.
-    #[inline]
-    pub fn info(self) -> Option<&'static Info> {
-        grammar::lookup(self)
-    }
-
-    /// The specification's name, without its `Op` prefix.
-    pub fn name(self) -> Option<&'static str> {
-        let structured = || STRUCTURED_NAMES.get(usize::from(self.0.checked_sub(Op::Block.0)?)).copied();
-        self.info().map(|info| info.name).or_else(structured)
-    }
-
-    pub fn from_name(name: &str) -> Option<Op> {
-        let structured = (Op::Block.0..).zip(STRUCTURED_NAMES).map(|(number, name)| (Op(number), name));
-        let listed = grammar::instructions().iter().map(|info| (info.op, info.name));
-        structured.chain(listed).find(|&(_, candidate)| candidate == name).map(|(op, _)| op)
-    }
-
     /// Whether this number belongs to the core instruction set, known or not.
     #[inline]
     pub const fn is_core(self) -> bool {
@@ -99,21 +74,6 @@ impl Op {
     #[inline]
     pub fn is_debug_info(self) -> bool {
         matches!(self.extended(), Some((ExtSet::ShaderDebugInfo | ExtSet::OpenClDebugInfo, _)))
-    }
-}
-
-impl fmt::Display for Op {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.name() {
-            Some(name) => f.write_str(name),
-            None => write!(f, "opcode {}", self.0),
-        }
-    }
-}
-
-impl fmt::Debug for Op {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }
 
@@ -152,12 +112,5 @@ impl ExtSet {
             ExtSet::ShaderDebugInfo => "NonSemantic.Shader.DebugInfo.100",
             ExtSet::OpenClDebugInfo => "OpenCL.DebugInfo.100",
         }
-    }
-
-    /// The opcode of this set's instruction `number`, if the grammar has it.
-    #[inline]
-    pub fn op(self, number: u32) -> Option<Op> {
-        let op = self.numbered(number.try_into().ok()?);
-        op.info().map(|_| op)
     }
 }

@@ -8,9 +8,27 @@ use planish_spec::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op};
 use super::{Inst, Loader, Module, Result};
 use crate::error::{malformed, unsupported};
 use crate::interface::case_name;
-use crate::{EntryPoint, Interface, MAX_INVOCATIONS, Outline, Program, Setup, Stage};
+use crate::{EntryPoint, Interface, LoadError, MAX_INVOCATIONS, Outline, Program, Setup, Stage};
 
-pub fn outline(words: &[u32]) -> Result<Outline> {
+impl Outline {
+    /// # Errors
+    /// If the words, in the host's byte order, are not a module.
+    pub fn of(words: &[u32]) -> Result<Outline, LoadError> {
+        outline(words)
+    }
+}
+
+impl Program {
+    /// Loads a module, whose words are in the host's byte order.
+    ///
+    /// # Errors
+    /// If it is malformed, or the entry point uses something that the interpreter lacks.
+    pub fn new(words: &[u32], setup: &Setup) -> Result<Program, LoadError> {
+        program(words, setup)
+    }
+}
+
+fn outline(words: &[u32]) -> Result<Outline> {
     let (module, setup) = (Module::decode(words)?, Setup::default());
     let mut loader = Loader::new(&module, &setup);
     let mut constants = Vec::new();
@@ -34,7 +52,7 @@ fn entry_point(inst: &Inst<'_>) -> Result<EntryPoint> {
     Ok(EntryPoint { name: decode_string(inst.rest(2)), stage })
 }
 
-pub fn program(words: &[u32], setup: &Setup) -> Result<Program> {
+fn program(words: &[u32], setup: &Setup) -> Result<Program> {
     let module = Module::decode(words)?;
     let Some(entry) = module.entry_points.get(setup.entry_point) else {
         return unsupported("a module without that entry point");

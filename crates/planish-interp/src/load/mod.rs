@@ -30,7 +30,6 @@ use crate::program::Needs;
 use crate::types::{Field, Shape};
 use crate::{LoadError, Setup, TypeId, Types};
 use emitter::Emitter;
-pub use entry::{outline, program};
 use function::Callee;
 use module::{Inst, Module};
 use variables::Variables;

@@ -3,21 +3,20 @@
 mod access;
 mod control;
 mod grid;
-mod lanes;
 mod memory;
 mod races;
 mod sampling;
 mod scalar;
+mod start;
 mod subgroups;
 
 use planish_spec::arith::{Number, sign_extend};
 
 use crate::code::{Instruction, Origin, Part, Row, Term, address};
+use crate::lanes::{Active, Mask, Registers, Rows};
 use crate::{Checks, Fault, FaultKind, Port, Printed, Program, Report, Resources, Stage};
-use grid::Batch;
-pub use grid::{Grid, is_position};
-pub use lanes::Registers;
-use lanes::{Active, Mask, Rows};
+pub use grid::is_position;
+use grid::{Batch, Grid};
 use memory::Memory;
 pub use scalar::evaluate;
 
@@ -47,7 +46,7 @@ struct Machine<'a> {
     report: Report,
 }
 
-pub fn run(
+fn run(
     program: &Program,
     grid: Grid,
     input: &dyn Fn(&Port, usize) -> u64,

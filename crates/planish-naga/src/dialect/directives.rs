@@ -1,18 +1,7 @@
-//! What the source says that naga's module has no place for, and that the printer says again.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! Reads the source's directives, and hides from naga those that it refuses.
 
 use super::tokens::{Tokens, scan};
-
-#[derive(Clone, Debug, Default)]
-pub struct Directives {
-    pub enables: BTreeSet<String>,
-    pub requires: BTreeSet<String>,
-    /// The promise in `@builtin(frag_depth, less)`, by the name of the struct or function that makes it.
-    pub depth_modes: BTreeMap<String, String>,
-    /// No author has chosen between browsers and wgpu, so subgroups are enabled and wgpu's extensions are reported.
-    pub is_from_spirv: bool,
-}
+use crate::source::Directives;
 
 impl Directives {
     /// Reads only the head of the text, where directives must stand.
@@ -28,10 +17,6 @@ impl Directives {
             }
         }
         directives
-    }
-
-    pub fn for_spirv() -> Directives {
-        Directives { is_from_spirv: true, ..Directives::default() }
     }
 }
 

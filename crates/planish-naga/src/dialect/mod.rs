@@ -15,11 +15,11 @@ mod tokens;
 use naga::Module;
 use naga::valid::ModuleInfo;
 
-pub use directives::Directives;
 use tables::Table;
 use tokens::Tokens;
 
-use crate::source::validate;
+use crate::source::Directives;
+use crate::validation::validate;
 
 pub struct Read {
     pub module: Module,

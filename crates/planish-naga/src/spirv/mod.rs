@@ -21,7 +21,7 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 
 use crate::Source;
 use crate::error::{Error, Result, lacks, with_causes, written};
-use crate::source::validate;
+use crate::validation::validate;
 use patch::Patch;
 
 impl Source {

@@ -59,7 +59,7 @@ pub fn hide_overrides(source: &Source) -> Result<Hidden> {
     }
     let lengths = choose_lengths(&mut module);
 
-    let info = crate::source::validate(&module);
+    let info = crate::validation::validate(&module);
     let info = info.map_err(|error| lacks(format!("this use of overrides ({})", with_causes(error.as_inner()))))?;
     Ok(Hidden { module, info, lengths })
 }

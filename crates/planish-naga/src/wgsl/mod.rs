@@ -25,9 +25,9 @@ use naga::{Arena, Expression, Function, Module, TypeInner};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Source;
-use crate::dialect::Directives;
 use crate::error::{Result, lacks};
 use crate::operands::Expr;
+use crate::source::Directives;
 use memory::Purity;
 use nesting::Nesting;
 use scopes::Scopes;
