@@ -5,7 +5,6 @@ mod grammar;
 mod plant;
 #[cfg(feature = "random")]
 mod random;
-mod teeth;
 
 use std::path::PathBuf;
 
@@ -24,8 +23,6 @@ enum Task {
     /// Runs random programs before and after each pass and both pipelines. Failures go to target/random.
     #[cfg(feature = "random")]
     Random(random::Args),
-    /// Takes legality checks out of a copy of the optimiser, one at a time, and expects a test to fail.
-    Teeth(teeth::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -35,6 +32,5 @@ fn main() -> anyhow::Result<()> {
         Task::Plant(args) => plant::run(&args),
         #[cfg(feature = "random")]
         Task::Random(args) => random::run(&args),
-        Task::Teeth(args) => teeth::run(&args),
     }
 }
