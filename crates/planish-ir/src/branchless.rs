@@ -2,7 +2,7 @@
 //!
 //! A processor cannot guess what opcode comes next, how many operands it has or which are global, and one wrong
 //! guess costs as much as all else that most walks do for an instruction. So a walk that concerns few instructions
-//! takes a [`InstSet`] of them, and one that concerns all takes their [padded values](Inst::padded_values)
+//! takes an [`InstSet`] of them, and one that concerns all takes their [padded values](Inst::padded_values)
 //! to a [`ValueMap`].
 
 use std::hint::select_unpredictable;
@@ -10,7 +10,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use smallvec::SmallVec;
 
-use crate::{Code, Inst, Op, Value};
+use crate::{Code, Construct, Inst, Op, Value};
 
 /// Some instructions of a body, in order. It does not borrow the body.
 #[derive(Clone)]
@@ -88,6 +88,17 @@ impl<T> ValueMap<T> {
         self.0
     }
 
+    /// The entry of all that is not local.
+    #[inline]
+    pub fn spare(&self) -> &T {
+        &self[Value::NONE]
+    }
+
+    #[inline]
+    pub fn spare_mut(&mut self) -> &mut T {
+        &mut self[Value::NONE]
+    }
+
     /// The entries of some of the body's own instructions.
     #[inline]
     pub fn run_mut(&mut self, run: Range<Value>) -> &mut [T] {
@@ -107,6 +118,22 @@ impl<T> Index<Value> for ValueMap<T> {
     #[inline(always)]
     fn index(&self, value: Value) -> &T {
         &self.0[self.position(value)]
+    }
+}
+
+impl<T> Index<Construct> for ValueMap<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, construct: Construct) -> &T {
+        &self[construct.opener()]
+    }
+}
+
+impl<T> IndexMut<Construct> for ValueMap<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, construct: Construct) -> &mut T {
+        &mut self[construct.opener()]
     }
 }
 

@@ -1,85 +1,8 @@
 //! Flat storage for instructions.
 
-use std::fmt;
 use std::ops::{Index, IndexMut, Range};
 
-use crate::{DebugRecord, Decorations, Op, Origin, Type, ValueMap};
-
-/// The index of an instruction, in the current function's body or among the module's globals.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Value(u32);
-
-/// A short list of operands.
-pub type Values = smallvec::SmallVec<[Value; 8]>;
-
-impl Value {
-    const GLOBAL: u32 = 1 << 31;
-    /// No value. It is not local.
-    pub const NONE: Value = Value(u32::MAX);
-
-    #[inline]
-    pub const fn local(index: usize) -> Value {
-        Value(index as u32)
-    }
-
-    #[inline]
-    pub const fn global(index: usize) -> Value {
-        Value(index as u32 | Value::GLOBAL)
-    }
-
-    #[inline]
-    pub const fn index(self) -> usize {
-        (self.0 & !Value::GLOBAL) as usize
-    }
-
-    #[inline]
-    pub(crate) const fn bits(self) -> u32 {
-        self.0
-    }
-
-    #[inline]
-    pub const fn is_local(self) -> bool {
-        self.0 < Value::GLOBAL
-    }
-
-    #[inline]
-    pub fn some(self) -> Option<Value> {
-        (self != Value::NONE).then_some(self)
-    }
-
-    /// The instruction that is stored after this one.
-    #[inline]
-    pub const fn next(self) -> Value {
-        Value(self.0 + 1)
-    }
-
-    /// The instruction that is stored before this one.
-    #[inline]
-    pub const fn previous(self) -> Value {
-        Value(self.0.wrapping_sub(1))
-    }
-
-    /// The instructions from this one up to, but without, `end`.
-    #[inline]
-    pub fn until(self, end: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + use<> {
-        (self.0..end.0).map(Value)
-    }
-
-    /// Whether this is a global, or a local that is defined before `position`.
-    #[inline]
-    pub fn precedes(self, position: Value) -> bool {
-        !self.is_local() || self < position
-    }
-}
-
-impl fmt::Debug for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Value::NONE => f.write_str("none"),
-            value => write!(f, "{}{}", if value.is_local() { '%' } else { '@' }, value.index()),
-        }
-    }
-}
+use crate::{Construct, DebugRecord, Decorations, Op, Origin, Type, Value, ValueMap};
 
 /// How many values an instruction can have without a pool.
 const SLOTS: usize = 3;
@@ -176,7 +99,7 @@ impl Inst {
     }
 }
 
-/// A sequence of instructions. It ignores whether an index is marked local or global.
+/// A sequence of instructions, indexed by local values. A global is out of its bounds: a [`View`](crate::View) takes both.
 #[derive(Clone, Debug, Default)]
 pub struct Code {
     insts: Vec<Inst>,
@@ -350,8 +273,8 @@ impl Code {
     }
 
     #[inline(always)]
-    pub fn values(&self, value: Value) -> &[Value] {
-        self.values_of(&self[value])
+    pub fn values(&self, at: impl Into<Value>) -> &[Value] {
+        self.values_of(&self[at.into()])
     }
 
     /// The values of one of this code's own instructions.
@@ -372,7 +295,7 @@ impl Code {
 
     #[inline]
     pub fn values_mut(&mut self, value: Value) -> &mut [Value] {
-        let inst = &mut self.insts[value.index()];
+        let inst = &mut self.insts[value.bits() as usize];
         if inst.is_long() { &mut self.values[inst.pooled()] } else { &mut inst.slots[..inst.value_count.into()] }
     }
 
@@ -401,8 +324,8 @@ impl Code {
     }
 
     #[inline]
-    pub fn literals(&self, value: Value) -> &[u32] {
-        self.literals_of(&self[value])
+    pub fn literals(&self, at: impl Into<Value>) -> &[u32] {
+        self.literals_of(&self[at.into()])
     }
 
     /// The literals of one of this code's own instructions.
@@ -434,14 +357,23 @@ impl Index<Value> for Code {
 
     #[inline]
     fn index(&self, value: Value) -> &Inst {
-        &self.insts[value.index()]
+        &self.insts[value.bits() as usize]
+    }
+}
+
+impl Index<Construct> for Code {
+    type Output = Inst;
+
+    #[inline]
+    fn index(&self, construct: Construct) -> &Inst {
+        &self[construct.opener()]
     }
 }
 
 impl IndexMut<Value> for Code {
     #[inline]
     fn index_mut(&mut self, value: Value) -> &mut Inst {
-        &mut self.insts[value.index()]
+        &mut self.insts[value.bits() as usize]
     }
 }
 
@@ -464,7 +396,11 @@ mod tests {
             code.retain_values(at, |position| position % 3 != 1);
             let expected: Vec<Value> = values(after).into_iter().filter(|value| value.index() % 3 != 1).collect();
             let mut visited = Vec::new();
-            code.visit_padded(&code[at], |value| visited.extend(value.is_local().then_some(value)));
+            code.visit_padded(&code[at], |value| {
+                if value.is_local() {
+                    visited.push(value)
+                }
+            });
             assert_eq!((code.values(at), &visited), (&expected[..], &expected));
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use smallvec::SmallVec;
 
 use crate::debug_records::Queues;
-use crate::{Code, DebugRecord, Inst, Op, Value, Values};
+use crate::{Code, Construct, DebugRecord, Inst, Op, Value, Values};
 
 /// Edits a body in constant time for each edit. Values keep their numbers, and new ones are
 /// appended, until [`Editor::finish`] puts the array back in order. With no edit it costs nothing.
@@ -100,9 +100,14 @@ impl<'a> Editor<'a> {
         self.insert(before, self.body[original], values, &literals)
     }
 
+    /// Makes a jump name another construct.
+    pub fn retarget(&mut self, jump: Value, construct: Construct) {
+        self.set_operand(jump, 0, construct.opener());
+    }
+
     /// Turns a terminator into this `Exit`.
-    pub fn set_exit(&mut self, terminator: Value, construct: Value, arguments: &[Value]) {
-        let values: Values = std::iter::once(construct).chain(arguments.iter().copied()).collect();
+    pub fn set_exit(&mut self, terminator: Value, construct: Construct, arguments: &[Value]) {
+        let values: Values = std::iter::once(construct.opener()).chain(arguments.iter().copied()).collect();
         self.rewrite(terminator, Op::Exit, &values, &[]);
     }
 
@@ -138,8 +143,9 @@ impl<'a> Editor<'a> {
         self.set_values(value, &values);
     }
 
-    pub fn remove(&mut self, value: Value) {
-        self.remove_run(value, value);
+    pub fn remove(&mut self, at: impl Into<Value>) {
+        let at = at.into();
+        self.remove_run(at, at);
     }
 
     /// Removes the instructions from `first` to `last`, both included.
@@ -172,7 +178,8 @@ impl<'a> Editor<'a> {
     }
 
     /// Moves the instructions from `first` to `last`, both included.
-    pub fn move_run(&mut self, first: Value, last: Value, before: Value) {
+    pub fn move_run(&mut self, first: Value, last: Value, before: impl Into<Value>) {
+        let before = before.into();
         self.begin();
         if first == last && !self.body.role(first).is_terminator() {
             self.queues.pass(first, self.nodes[last.index()].next);
@@ -254,7 +261,9 @@ impl<'a> Editor<'a> {
         let node = |at: Value| Node { previous: at.previous(), next: at.next(), replacement: Value::NONE };
         self.nodes.reserve(self.body.len() * 5 / 4);
         self.nodes.extend(self.body.iter().map(node));
-        self.nodes.last_mut().into_iter().for_each(|last| last.next = Value::NONE);
+        if let Some(last) = self.nodes.last_mut() {
+            last.next = Value::NONE;
+        }
         self.queues = Queues::of(&self.body.debug_records);
     }
 

@@ -114,6 +114,27 @@ impl Effects {
         self.is_movable() && !self.hazards.contains(Hazards::TRAPS)
     }
 
+    /// Whether an access does nothing but read or write, so that it may be split, repeated or removed where it stands.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        (Hazards::TRAPS | Hazards::CONVERGENT).contains(self.hazards)
+    }
+
+    /// Whether a plain access may also move into or out of a construct.
+    #[inline]
+    pub fn is_movable_access(self) -> bool {
+        self.is_plain() & !self.hazards.contains(Hazards::CONVERGENT)
+    }
+
+    /// Whether this and `other` may give other results if they change places, judged by classes of memory alone.
+    /// It leaves aside whether both still run: see [`Effects::is_speculatable`].
+    #[inline]
+    pub fn conflicts_with(self, other: Effects) -> bool {
+        self.writes.intersects(other.reads | other.writes)
+            | other.writes.intersects(self.reads)
+            | (self.hazards & other.hazards).contains(Hazards::ORDERED)
+    }
+
     /// Whether its result depends on memory that can change.
     #[inline]
     pub fn reads_writable(self) -> bool {
@@ -168,6 +189,12 @@ impl View<'_> {
             effects |= Effects::COLLECTIVE;
         }
         effects
+    }
+
+    /// See [`Effects::is_plain`].
+    #[inline]
+    pub fn is_plain_access(self, at: Value) -> bool {
+        self.effects(at).is_plain()
     }
 
     /// A quick test, which most of the instructions that have no effects pass, and no others.

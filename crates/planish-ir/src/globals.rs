@@ -8,14 +8,15 @@ use rustc_hash::FxHashMap;
 
 use crate::types::TypeInfo;
 use crate::{
-    Code, Decorations, Features, Inst, InstTable, Key, Marks, Notes, Op, Origin, Place, Shape, Summary, Type, Value,
+    Code, Decorations, Features, FunctionId, Inst, InstTable, Key, Marks, Notes, Op, Origin, PerFunction, Place, Shape,
+    Summary, Type, Value,
 };
 
 /// Types, constants, variables, strings, imports, debug information, data graphs and functions, in an order in
 /// which SPIR-V can declare them. Nothing is ever removed: the writer leaves out what is not used.
 ///
 /// A function is an [`Op::Function`] whose type is its return type, and whose one literal is its
-/// index in [`Module::functions`](crate::Module::functions).
+/// [`FunctionId`].
 #[derive(Clone, Debug)]
 pub struct Globals {
     code: Code,
@@ -24,8 +25,8 @@ pub struct Globals {
     pub(crate) places: Vec<Place>,
     /// Types and constants, by their contents.
     index: InstTable,
-    /// What is known of each function, by its index. One that is missing may do anything.
-    summaries: Vec<Option<Summary>>,
+    /// What is known of each function. One that is missing may do anything.
+    summaries: PerFunction<Option<Summary>>,
     /// The most that each component of some built-in inputs can be. One that is missing may be anything.
     pub input_limits: FxHashMap<Value, [u32; 3]>,
     pub notes: Notes,
@@ -44,22 +45,22 @@ impl Globals {
             types: Vec::with_capacity(count),
             places: Vec::new(),
             index: InstTable::with_capacity(count + count / 2 + 16),
-            summaries: Vec::new(),
+            summaries: PerFunction::new(),
             input_limits: FxHashMap::default(),
             notes,
         };
         let mut canonical: Vec<Value> = Vec::with_capacity(count);
         for at in globals.iter() {
-            for operand in globals.code.values_mut(at) {
+            for operand in globals.code.values_mut(at.position()) {
                 *operand = canonical.get(operand.index()).copied().unwrap_or(*operand);
             }
-            let ty = &mut globals.code[at].ty.0;
+            let ty = &mut globals.code[at.position()].ty.0;
             *ty = canonical.get(ty.index()).copied().unwrap_or(*ty);
             globals.types.push(globals.describe_type(at));
             let is_type = globals.shape(Type(at)) != Shape::None;
             let shared = is_type || globals.is_constant(at) || globals.is_undef(at);
             let first = if shared && globals[at].decorations == Decorations::NONE {
-                *globals.index.entry_of(&globals.code, at)
+                Value::global(globals.index.entry_of(&globals.code, at.position()).index())
             } else {
                 at
             };
@@ -78,7 +79,7 @@ impl Globals {
             types: Vec::with_capacity(CAPACITY),
             places: Vec::new(),
             index: InstTable::with_capacity(CAPACITY),
-            summaries: Vec::new(),
+            summaries: PerFunction::new(),
             input_limits: FxHashMap::default(),
             notes: Notes::default(),
             features,
@@ -99,18 +100,22 @@ impl Globals {
     }
 
     #[inline]
-    pub fn code(&self) -> &Code {
+    pub(crate) fn code(&self) -> &Code {
         &self.code
+    }
+
+    pub fn contains_op(&self, op: Op) -> bool {
+        self.code.contains_op(op)
     }
 
     #[inline]
     pub fn values(&self, global: Value) -> &[Value] {
-        self.code.values(global)
+        self.code.values(global.position())
     }
 
     #[inline]
     pub fn literals(&self, global: Value) -> &[u32] {
-        self.code.literals(global)
+        self.code.literals(global.position())
     }
 
     #[inline]
@@ -124,17 +129,17 @@ impl Globals {
     }
 
     pub fn set_origin(&mut self, global: Value, origin: Origin) {
-        self.code[global].origin = origin;
+        self.code[global.position()].origin = origin;
     }
 
     /// Changes the decorations of a variable, function, struct or other global that is not shared by contents.
     pub fn set_decorations(&mut self, global: Value, decorations: Decorations) {
-        self.code[global].decorations = decorations;
+        self.code[global.position()].decorations = decorations;
     }
 
     /// Completes a forward reference of a global that was [declared](Globals::declare) without it.
     pub fn set_operand(&mut self, global: Value, position: usize, operand: Value) {
-        self.code.values_mut(global)[position] = operand;
+        self.code.values_mut(global.position())[position] = operand;
     }
 
     /// Adds a global that stands for no other, such as a variable or a function. After the last of a
@@ -148,8 +153,8 @@ impl Globals {
     /// Makes a variable that no code uses a bare private one, so that no option keeps it in the output.
     pub fn retire(&mut self, variable: Value) {
         let pointee = self.pointee(self[variable].ty).unwrap_or(self[variable].ty);
-        self.code[variable].ty = self.pointer_type(StorageClass::Private, pointee);
-        self.code.set_literals(variable, &[StorageClass::Private]);
+        self.code[variable.position()].ty = self.pointer_type(StorageClass::Private, pointee);
+        self.code.set_literals(variable.position(), &[StorageClass::Private]);
         self.set_decorations(variable, Decorations::NONE);
     }
 
@@ -171,34 +176,34 @@ impl Globals {
 
     /// The undecorated type or constant with these contents, which is added if there is none.
     pub fn intern(&mut self, inst: Inst, values: &[Value], literals: &[u32]) -> Value {
-        let next = Value::global(self.len());
-        let at = *self.index.entry(&self.code, Key::new(inst, values, literals), next);
-        if at == next {
+        let next = self.code.end();
+        let at = Value::global(self.index.entry(&self.code, Key::new(inst, values, literals), next).index());
+        if at.position() == next {
             self.code.push(inst, values, literals);
             self.types.push(self.describe_type(at));
         }
         at
     }
 
-    /// The index in [`Module::functions`](crate::Module::functions) of `value`, if it is a function.
+    /// The function that `value` names, if it is one.
     #[inline]
-    pub fn function_index(&self, value: Value) -> Option<usize> {
-        (!value.is_local() && self[value].op == Op::Function).then(|| self.literals(value)[0] as usize)
+    pub fn as_function(&self, value: Value) -> Option<FunctionId> {
+        let is_function = !value.is_local() && self[value].op == Op::Function;
+        if is_function { Some(FunctionId::from_u32(self.literals(value)[0])) } else { None }
     }
 
     /// Changes what a function returns, and drops the decorations of its old result.
     pub fn set_return_type(&mut self, function: Value, ty: Type) {
-        self.code[function].ty = ty;
-        self.code[function].decorations = Decorations::NONE;
+        self.code[function.position()].ty = ty;
+        self.code[function.position()].decorations = Decorations::NONE;
     }
 
     pub fn summary(&self, function: Value) -> Option<&Summary> {
-        self.summaries.get(self.function_index(function)?)?.as_ref()
+        self.summaries[self.as_function(function)?].as_ref()
     }
 
     pub fn set_summary(&mut self, function: Value, summary: Option<Summary>) {
-        if let Some(index) = self.function_index(function) {
-            self.summaries.resize(self.summaries.len().max(index + 1), None);
+        if let Some(index) = self.as_function(function) {
             self.summaries[index] = summary;
         }
     }
@@ -210,6 +215,6 @@ impl Index<Value> for Globals {
     #[inline]
     fn index(&self, global: Value) -> &Inst {
         debug_assert!(!global.is_local());
-        &self.code[global]
+        &self.code[global.position()]
     }
 }

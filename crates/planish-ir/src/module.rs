@@ -1,8 +1,11 @@
 //! Modules and functions.
 
+use cranelift_entity::PrimaryMap;
 use planish_spec::Decoration;
 
-use crate::{Class, Code, Globals, Op, Value, View};
+use crate::{Class, Code, FunctionId, Globals, Op, PerFunction, Value, View};
+
+pub type Functions = PrimaryMap<FunctionId, Function>;
 
 #[derive(Clone, Debug)]
 pub struct Module {
@@ -12,7 +15,7 @@ pub struct Module {
     /// the memory model, entry points, execution modes and source information. Their values are globals.
     pub directives: Code,
     pub globals: Globals,
-    pub functions: Vec<Function>,
+    pub functions: Functions,
 }
 
 #[derive(Clone, Debug)]
@@ -36,7 +39,7 @@ impl Function {
 }
 
 impl Module {
-    pub fn view(&self, function: usize) -> View<'_> {
+    pub fn view(&self, function: FunctionId) -> View<'_> {
         View::new(&self.globals, &self.functions[function].body)
     }
 
@@ -62,22 +65,24 @@ impl Module {
         }
     }
 
-    /// The index of each entry point's function.
-    pub fn entry_points(&self) -> impl Iterator<Item = usize> {
+    /// Each entry point's function.
+    pub fn entry_points(&self) -> impl Iterator<Item = FunctionId> {
         let entries = self.directives.iter().filter(|&at| self.directives[at].op == Op::EntryPoint);
-        entries.filter_map(|at| self.globals.function_index(self.directives.values(at)[0]))
+        entries.filter_map(|at| self.globals.as_function(self.directives.values(at)[0]))
     }
 
     /// For each function, whether something outside the module's code can call or name it.
-    pub fn external_functions(&self) -> Vec<bool> {
+    pub fn external_functions(&self) -> PerFunction<bool> {
         let globals = &self.globals;
-        let linked = |function: &Function| globals.decoration(function.id, Decoration::LinkageAttributes).is_some();
-        let mut external: Vec<bool> = self.functions.iter().map(linked).collect();
+        let mut external = PerFunction::with_capacity(self.functions.len());
+        for (index, function) in &self.functions {
+            external[index] = globals.decoration(function.id, Decoration::LinkageAttributes).is_some();
+        }
         for code in [&self.directives, globals.code()] {
             // Types and plain constants, which are most of them, name no function.
             for at in code.select(|_, inst| (inst.value_count() > 0) & (Class::of(inst.op) != Class::Type)) {
                 let inst = &code[at];
-                for index in code.values_of(inst).iter().filter_map(|&value| globals.function_index(value)) {
+                for index in code.values_of(inst).iter().filter_map(|&value| globals.as_function(value)) {
                     external[index] |= !inst.op.is_debug_info();
                 }
             }

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use smallvec::SmallVec;
 
-use crate::{Code, Op, Role, Value};
+use crate::{Code, Construct, Op, Role, Value};
 
 impl Code {
     #[inline(always)]
@@ -14,14 +14,18 @@ impl Code {
 
     /// The parameters of a `Loop` or `Case`, or the results after an `End`.
     #[inline]
-    pub fn params(&self, marker: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + use<> {
-        self.params_from(marker.next())
+    pub fn params<M: Into<Value>>(
+        &self,
+        marker: M,
+    ) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + use<M> {
+        self.params_from(marker.into().next())
     }
 
     /// The first instruction after a marker and its parameters.
     #[inline]
-    pub fn skip_params(&self, marker: Value) -> Value {
-        Value::local(marker.next().index() + self.params(marker).len())
+    pub fn skip_params(&self, marker: impl Into<Value>) -> Value {
+        let marker = marker.into();
+        marker.param(self.params(marker).len())
     }
 
     /// The function's own parameters.
@@ -48,10 +52,16 @@ impl Code {
         &self.values(jump)[1..]
     }
 
+    /// The construct that a jump names.
+    #[inline]
+    pub fn target(&self, jump: Value) -> Construct {
+        Construct(self.values(jump)[0])
+    }
+
     /// The construct that `value` leaves, if it is an `Exit`.
     #[inline]
-    pub fn exit_target(&self, value: Value) -> Option<Value> {
-        (self[value].op == Op::Exit).then(|| self.values(value)[0])
+    pub fn exit_target(&self, value: Value) -> Option<Construct> {
+        if self[value].op == Op::Exit { Some(self.target(value)) } else { None }
     }
 }
 
@@ -183,30 +193,40 @@ impl Structure {
 
     /// Every construct, after those inside it and those before it.
     #[inline]
-    pub fn inside_out(&self) -> impl Iterator<Item = Value> {
-        self.constructs.iter().map(|&[_, construct]| construct)
+    pub fn inside_out(&self) -> impl Iterator<Item = Construct> {
+        self.constructs.iter().map(|&[_, opener]| Construct(opener))
     }
 
     /// Every construct, in the order of the body.
     #[inline]
-    pub fn in_order(&self) -> impl Iterator<Item = Value> {
-        self.constructs.iter().map(|&[construct, _]| construct)
+    pub fn in_order(&self) -> impl Iterator<Item = Construct> {
+        self.constructs.iter().map(|&[opener, _]| Construct(opener))
     }
 
     #[inline]
-    pub fn end(&self, construct: Value) -> Value {
-        self.run(construct).partner
+    pub fn end(&self, construct: Construct) -> Value {
+        self.run(construct.0).partner
     }
 
     /// The construct that a marker belongs to, which for an opener is itself.
     #[inline]
-    pub fn construct(&self, marker: Value) -> Value {
-        marker.min(self.run(marker).partner)
+    pub fn construct(&self, marker: Value) -> Construct {
+        Construct(marker.min(self.run(marker).partner))
+    }
+
+    /// All the instructions of a construct, from its opener to its `End`.
+    #[inline]
+    pub fn extent(
+        &self,
+        construct: Construct,
+    ) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone + use<> {
+        construct.0.until(self.end(construct).next())
     }
 
     /// The region that starts at `marker`.
     #[inline]
-    pub fn region(&self, marker: Value) -> Region {
+    pub fn region(&self, marker: impl Into<Value>) -> Region {
+        let marker = marker.into();
         Region { marker, terminator: self.run(marker).next.previous() }
     }
 
@@ -218,10 +238,10 @@ impl Structure {
         select_unpredictable(run.marker == value, run.outside, run.region).some().map(|marker| self.region(marker))
     }
 
-    /// The innermost construct that holds `value`.
+    /// The innermost construct that holds `at`.
     #[inline(always)]
-    pub fn parent(&self, value: Value) -> Option<Value> {
-        self.parent_or_none(value).some()
+    pub fn parent(&self, at: impl Into<Value>) -> Option<Construct> {
+        self.parent_or_none(at.into()).some().map(Construct)
     }
 
     /// The same, for use with a [`ValueMap`](crate::ValueMap).
@@ -238,15 +258,16 @@ impl Structure {
         self.runs.get(index + usize::from(self.runs[index].marker != value)).map(|run| run.marker)
     }
 
-    /// The constructs that hold `value`, from the innermost outwards.
+    /// The constructs that hold `at`, from the innermost outwards.
     #[inline]
-    pub fn ancestors(&self, value: Value) -> impl Iterator<Item = Value> {
-        std::iter::successors(self.parent(value), |&construct| self.parent(construct))
+    pub fn ancestors(&self, at: impl Into<Value>) -> impl Iterator<Item = Construct> {
+        std::iter::successors(self.parent(at), |&construct| self.parent(construct))
     }
 
     /// Whether `value` can be used at `position`, given that it is defined before there.
     #[inline]
-    pub fn is_visible(&self, value: Value, position: Value) -> bool {
+    pub fn is_visible(&self, value: impl Into<Value>, position: impl Into<Value>) -> bool {
+        let (value, position) = (value.into(), position.into());
         !value.is_local() || self.region_of(value).is_none_or(|region| position <= region.terminator)
     }
 
@@ -262,7 +283,7 @@ impl Structure {
     pub fn destination(&self, body: &Code, at: Value) -> Option<(Value, usize)> {
         match body[at].op {
             Op::Loop | Op::Case => Some((at, 0)),
-            Op::Exit => Some((self.end(body.values(at)[0]), 1)),
+            Op::Exit => Some((self.end(body.target(at)), 1)),
             Op::Next => Some((body.values(at)[0], 1)),
             Op::Fallthrough => Some((at.next(), 1)),
             _ => None,
@@ -273,9 +294,9 @@ impl Structure {
     /// operands of the first such value.
     #[inline]
     pub fn edges(&self, body: &Code, marker: Value) -> impl Iterator<Item = (Value, usize)> + Clone + use<'_> {
-        let jump = |at: Value, op: Op| (body[at].op == op).then_some(at);
+        let jump = |at: Value, op: Op| if body[at].op == op { Some(at) } else { None };
         let (initial, jump, first_exit) = match body[marker].op {
-            Op::Loop => (Some(marker), jump(self.end(marker).previous(), Op::Next), None),
+            Op::Loop => (Some(marker), jump(self.end(Construct(marker)).previous(), Op::Next), None),
             Op::Case => (Some(marker), jump(marker.previous(), Op::Fallthrough), None),
             _ => (None, None, self.exits(self.construct(marker)).next()),
         };
@@ -283,18 +304,24 @@ impl Structure {
         initial.map(|at| (at, 0)).into_iter().chain(jump.into_iter().chain(exits).map(|at| (at, 1)))
     }
 
+    /// Where code must stand to give values to `user`. For a `Case`, that is before its `Switch`.
+    #[inline]
+    pub fn use_position(&self, body: &Code, user: Value) -> Value {
+        if body[user].op == Op::Case { self.construct(user).opener() } else { user }
+    }
+
     /// The two arms of an `If`: first the one for true.
     #[inline]
-    pub fn arms(&self, construct: Value) -> [Region; 2] {
+    pub fn arms(&self, construct: Construct) -> [Region; 2] {
         let then = self.region(construct);
         [then, self.region(then.terminator.next())]
     }
 
     /// A construct's regions, in order.
     #[inline]
-    pub fn regions(&self, construct: Value) -> impl Iterator<Item = Region> + Clone {
+    pub fn regions(&self, construct: Construct) -> impl Iterator<Item = Region> + Clone {
         let end = self.end(construct);
-        let markers = std::iter::successors(Some(construct), |marker| self.run(*marker).next.some());
+        let markers = std::iter::successors(Some(construct.0), |marker| self.run(*marker).next.some());
         // A `Switch` starts no region of its own: its first `Case` follows at once.
         let regions = markers.take_while(move |&marker| marker != end).map(|marker| self.region(marker));
         regions.filter(|region| region.terminator != region.marker)
@@ -302,21 +329,22 @@ impl Structure {
 
     /// The `Exit`s that leave this construct, in order.
     #[inline]
-    pub fn exits(&self, construct: Value) -> impl Iterator<Item = Value> + Clone {
-        std::iter::successors(self.run(construct).exit.some(), |exit| self.run(*exit).next_exit.some())
+    pub fn exits(&self, construct: Construct) -> impl Iterator<Item = Value> + Clone {
+        std::iter::successors(self.run(construct.0).exit.some(), |exit| self.run(*exit).next_exit.some())
     }
 
     /// The construct's one exit, if it has exactly one.
     #[inline]
-    pub fn only_exit(&self, construct: Value) -> Option<Value> {
-        let first = self.run(construct).exit;
+    pub fn only_exit(&self, construct: Construct) -> Option<Value> {
+        let first = self.run(construct.0).exit;
         first.some().filter(|_| first == self.run(self.end(construct)).exit)
     }
 
-    /// The instruction after `value` in its own region, stepping over a construct and its results.
+    /// The instruction after `at` in its own region, stepping over a construct and its results.
     #[inline(always)]
-    pub fn after(&self, body: &Code, value: Value) -> Value {
-        if body.role(value) == Role::Opener { body.skip_params(self.end(value)) } else { value.next() }
+    pub fn after(&self, body: &Code, at: impl Into<Value>) -> Value {
+        let value = at.into();
+        if body.role(value) == Role::Opener { body.skip_params(self.end(Construct(value))) } else { value.next() }
     }
 
     /// The instructions and constructs at the top level of a region, from `first` up to its terminator.
@@ -335,14 +363,16 @@ impl Structure {
 
     /// The constructs at the top level of a region.
     #[inline]
-    pub fn children(&self, region: Region) -> impl Iterator<Item = Value> {
-        let opener_after = move |at: Value| self.next_marker(at.next()).filter(|&marker| marker < region.terminator);
+    pub fn children(&self, region: Region) -> impl Iterator<Item = Construct> {
+        let opener_after =
+            move |at: Value| self.next_marker(at.next()).filter(|&marker| marker < region.terminator).map(Construct);
         std::iter::successors(opener_after(region.marker), move |&child| opener_after(self.end(child)))
     }
 
     /// Recognises `if (condition) exit`: an `If` with no code, one of whose arms carries on and the
     /// other leaves some enclosing construct. Gives that `Exit`, and the condition on which it is taken.
-    pub fn conditional_exit(&self, body: &Code, construct: Value) -> Option<(Value, bool)> {
+    pub fn conditional_exit(&self, body: &Code, at: impl Into<Value>) -> Option<(Value, bool)> {
+        let construct = Construct(at.into());
         if body[construct].op != Op::If {
             return None;
         }

@@ -22,12 +22,12 @@ impl<'a> View<'a> {
 
     #[inline]
     pub fn inst(self, value: Value) -> &'a Inst {
-        &self.code(value)[value]
+        &self.code(value)[value.position()]
     }
 
     #[inline]
-    pub fn op(self, value: Value) -> Op {
-        self.inst(value).op
+    pub fn op(self, value: impl Into<Value>) -> Op {
+        self.inst(value.into()).op
     }
 
     #[inline]
@@ -41,13 +41,15 @@ impl<'a> View<'a> {
     }
 
     #[inline]
-    pub fn values(self, value: Value) -> &'a [Value] {
-        self.code(value).values(value)
+    pub fn values(self, value: impl Into<Value>) -> &'a [Value] {
+        let value = value.into();
+        self.code(value).values(value.position())
     }
 
     #[inline]
-    pub fn literals(self, value: Value) -> &'a [u32] {
-        self.code(value).literals(value)
+    pub fn literals(self, value: impl Into<Value>) -> &'a [u32] {
+        let value = value.into();
+        self.code(value).literals(value.position())
     }
 
     #[inline]

@@ -1,17 +1,20 @@
 //! Instructions on constants: what they fold to, and when they must not.
 
 use planish_ir::text::{parse, print_function};
-use planish_ir::{Value, verify};
+use planish_ir::{FunctionId, Value, verify};
 
 /// Evaluates `type = Op operands` in a module with these directives and globals.
 fn fold_in(header: &str, instruction: &str) -> Option<String> {
     let (ty, _) = instruction.split_once(" = ").unwrap();
     let mut module = parse(&format!("{header}\nfn @f() -> {ty} {{ %r: {instruction}; ReturnValue %r }}")).unwrap();
-    let (body, at) = (&mut module.functions[0].body, Value::local(0));
+    let (body, at) = (&mut module.functions[FunctionId::FIRST].body, Value::local(0));
     let result = module.globals.evaluate(body[at], body.values(at))?;
     body.set_values(at.next(), &[result]);
     verify(&module).unwrap();
-    print_function(&module, 0).lines().find_map(|line| line.trim().strip_prefix("ReturnValue ")).map(String::from)
+    print_function(&module, FunctionId::FIRST)
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("ReturnValue "))
+        .map(String::from)
 }
 
 /// Expands `<1, 2>` to a vector of `f32` with those components.

@@ -1,7 +1,7 @@
 //! The text form: what it prints, what it accepts, and how it refuses.
 
 use planish_ir::text::{parse, print, print_function};
-use planish_ir::{Effects, Hazards, Marks, Memory, Op, Value};
+use planish_ir::{Effects, FunctionId, Hazards, Marks, Memory, Op, Value};
 
 /// Every piece of syntax, as the printer spells it.
 const EVERYTHING: &str = include_str!("everything.pir");
@@ -14,11 +14,14 @@ fn a_print_comes_back_the_same() {
 #[test]
 fn notes_and_nominal_types_keep_their_meaning() {
     let module = parse(EVERYTHING).unwrap();
-    let (globals, main) = (&module.globals, module.view(0));
-    assert_eq!(module.entry_points().collect::<Vec<usize>>(), [0]);
+    let (globals, main) = (&module.globals, module.view(FunctionId::FIRST));
+    assert_eq!(module.entry_points().collect::<Vec<_>>(), [FunctionId::FIRST]);
     assert_eq!(main.marks(Value::local(3)), Marks::NON_UNIFORM);
-    assert_eq!(globals.summary(module.functions[1].id).unwrap().effects.hazards, Hazards::TRAPS | Hazards::HANGS);
-    assert!(!module.functions[2].is_defined());
+    assert_eq!(
+        globals.summary(module.functions[FunctionId::from_u32(1)].id).unwrap().effects.hazards,
+        Hazards::TRAPS | Hazards::HANGS
+    );
+    assert!(!module.functions[FunctionId::from_u32(2)].is_defined());
     let first_member = |variable| globals.member_type(globals.pointee(main.ty(Value::local(variable))).unwrap(), 0);
     assert_ne!(first_member(1), first_member(2));
 }
@@ -51,7 +54,7 @@ fn @f(%0: bool, %1: @V) -> @V {
     ReturnValue %2
 }
 ";
-    assert_eq!(print_function(&module, 0), expected);
+    assert_eq!(print_function(&module, FunctionId::FIRST), expected);
 }
 
 #[test]
@@ -65,8 +68,8 @@ fn @f(%0: u32) {
 }
 ";
     let module = parse(text).unwrap();
-    assert_eq!(print_function(&module, 0), text);
-    let (view, [first, second]) = (module.view(0), [1, 2].map(Value::local));
+    assert_eq!(print_function(&module, FunctionId::FIRST), text);
+    let (view, [first, second]) = (module.view(FunctionId::FIRST), [1, 2].map(Value::local));
     assert_eq!(view.effects(first), Effects { writes: Memory::BUFFER, ..Effects::TRAPS });
     assert_eq!(view.literals(first), [7, view.effects(first).to_word(), Op::UMod.0.into()]);
     assert_eq!(view.literals(second), [8, Effects::NONE.to_word(), Op::Nop.0.into()]);
@@ -175,7 +178,7 @@ fn damaged_text_is_refused_or_comes_back_the_same() {
 #[test]
 fn a_broken_body_can_still_be_printed() {
     let mut module = parse("fn @f(%x: u32) { Block { %y: u32 = Not %x; Exit }; Return }").unwrap();
-    let body = &mut module.functions[0].body;
+    let body = &mut module.functions[FunctionId::FIRST].body;
     body.set_values(Value::local(2), &[Value::NONE, Value::local(99)]);
     body[Value::local(4)].op = Op::Nop;
     assert!(print(&module).contains("%1: u32 = Not @? %?\n        Exit\n        Nop\n"));

@@ -1,7 +1,7 @@
 //! Each rule of the verifier, broken once. Parsing verifies, so most cases are text.
 
 use planish_ir::text::parse;
-use planish_ir::{Code, Globals, Inst, Module, Notes, Op, Site, Value, check_global, verify};
+use planish_ir::{Code, FunctionId, Globals, Inst, Module, Notes, Op, Site, Value, check_global, verify};
 use planish_spec::binary::Version;
 
 const GLOBALS: &str = "
@@ -148,13 +148,16 @@ fn broken_globals_fail() {
 #[test]
 fn any_wild_operand_or_changed_marker_is_found() {
     let module = parse(include_str!("everything.pir")).unwrap();
-    for (function, body) in module.functions.iter().map(|function| &function.body).enumerate() {
+    for (function, body) in module.functions.iter().map(|(id, function)| (id, &function.body)) {
         for at in body.iter() {
             for operand in 0..body.values(at).len() {
                 for wild in [Value::NONE, at, Value::local(1 << 20), Value::global(1 << 20)] {
                     let mut broken = module.clone();
                     broken.functions[function].body.values_mut(at)[operand] = wild;
-                    assert_eq!(verify(&broken).unwrap_err().site, Site::Local { function, index: at.index() });
+                    assert_eq!(
+                        verify(&broken).unwrap_err().site,
+                        Site::Local { function: function.as_u32() as usize, index: at.index() }
+                    );
                 }
             }
             let markers = [Op::Block, Op::If, Op::Else, Op::Loop, Op::Switch, Op::Case, Op::End, Op::Next, Op(0xEEEE)];
@@ -181,6 +184,6 @@ fn an_array_with_a_wild_length_is_declared_and_then_found() {
 #[test]
 fn an_error_names_the_function_the_instruction_and_the_cause() {
     let mut module = parse("fn @f(%x: u32) { %y: u32 = Not %x; Return }").unwrap();
-    module.functions[0].body.set_values(Value::local(1), &[]);
+    module.functions[FunctionId::FIRST].body.set_values(Value::local(1), &[]);
     assert_eq!(verify(&module).unwrap_err().to_string(), "function 0, instruction 1 (Not): an operand is missing");
 }

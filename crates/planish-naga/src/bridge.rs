@@ -2,7 +2,7 @@
 //! declarations come out as they went in. For SPIR-V, `lower::spirv` works it out.
 
 use naga::{Constant, EntryPoint, Expression, GlobalVariable, Handle, Override, Statement};
-use planish_ir::{Type, Value};
+use planish_ir::{FunctionId, Type, Value};
 use rustc_hash::FxHashMap;
 
 use crate::operands::Expr;
@@ -20,7 +20,7 @@ pub struct Bridge {
     pub(crate) templates: Vec<Template>,
     pub(crate) entries: Vec<Entry>,
     /// The functions of a module that has no entry point. They all stay.
-    pub(crate) exports: Vec<usize>,
+    pub(crate) exports: Vec<FunctionId>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ pub enum Template {
 }
 
 pub struct Entry {
-    pub function: usize,
+    pub function: FunctionId,
     /// Its attributes and signature.
     pub shell: EntryPoint,
     /// The bindings that it must go on using, because a pipeline's automatic layout has only those.

@@ -4,7 +4,7 @@
 //! Lowering itself lists the opcodes, built-ins, image operands and execution modes that it knows, and `losses`
 //! has what naga's writers then drop.
 
-use planish_ir::{Decorations, Globals, Module, Op, Value};
+use planish_ir::{Decorations, FunctionId, Globals, Module, Op, Value};
 use planish_spec::{Decoration as D, MemoryAccess, StorageClass};
 use rustc_hash::FxHashSet;
 
@@ -29,7 +29,7 @@ const HINTS: &[u32] = &[
 ];
 
 /// What the entry points can reach must have nothing else.
-pub fn check(ir: &Module, functions: &[usize]) -> Result<()> {
+pub fn check(ir: &Module, functions: &[FunctionId]) -> Result<()> {
     let globals = &ir.globals;
     let mut pending: Vec<Value> = Vec::new();
     for view in functions.iter().map(|&index| ir.view(index)) {

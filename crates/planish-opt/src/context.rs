@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 
-use planish_ir::{Code, Function, Globals, Module, Structure, Value, View};
+use planish_ir::{Code, FunctionId, Functions, Globals, Module, Structure, Value, View};
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::effect_map::EffectMap;
@@ -21,7 +21,7 @@ pub enum Goal {
 pub struct Context<'a> {
     pub globals: &'a mut Globals,
     /// Every function. The body of the current one is missing, because the pass has it.
-    pub functions: &'a [Function],
+    pub functions: &'a Functions,
     pub calls: &'a CallGraph,
     pub goal: Goal,
     may_own_privates: &'a Cell<bool>,
@@ -33,7 +33,7 @@ impl Context<'_> {
         module: &mut Module,
         calls: &CallGraph,
         goal: Goal,
-        index: usize,
+        index: FunctionId,
         work: impl FnOnce(&mut Context, &mut Code) -> T,
     ) -> T {
         let mut body = std::mem::take(&mut module.functions[index].body);

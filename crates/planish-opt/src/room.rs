@@ -27,7 +27,7 @@ pub struct Rooms {
 
 impl Rooms {
     pub fn of(module: &Module) -> Rooms {
-        let size: usize = module.functions.iter().map(|function| function.body.len()).sum();
+        let size: usize = module.functions.values().map(|function| function.body.len()).sum();
         Rooms { hinted_loops: Room(Cell::new(1 << 19)), hidden_copies: Room(Cell::new(4 * size + (1 << 14))) }
     }
 }

@@ -79,7 +79,7 @@ fn settings(input: &str) -> Result<(Config, String)> {
 
 fn functions(mut module: Module, with_summaries: bool) -> String {
     if !with_summaries {
-        module.functions.iter().for_each(|function| module.globals.set_summary(function.id, None));
+        module.functions.values().for_each(|function| module.globals.set_summary(function.id, None));
     }
-    (0..module.functions.len()).map(|index| print_function(&module, index)).collect::<Vec<String>>().join("\n")
+    module.functions.keys().map(|index| print_function(&module, index)).collect::<Vec<String>>().join("\n")
 }

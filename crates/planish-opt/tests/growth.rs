@@ -19,7 +19,7 @@ fn a_call_graph_of_exponential_size_stays_small() {
     for (goal, most_for_each_level) in [(Goal::Speed, 2000), (Goal::Size, 20)] {
         let mut module = parse(&text).unwrap();
         optimize(&mut module, &Config { goal, ..Config::default() }, &mut |_, _, _| {});
-        let size: usize = module.functions.iter().map(|function| function.body.len()).sum();
+        let size: usize = module.functions.values().map(|function| function.body.len()).sum();
         assert!(size <= LEVELS * most_for_each_level, "{size} instructions for {goal:?}");
     }
 }

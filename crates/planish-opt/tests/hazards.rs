@@ -2,7 +2,7 @@
 //! each place from which a pass would like to move it, and goes through both pipelines and each pass alone.
 
 use planish_ir::text::{parse, print};
-use planish_ir::{Module, Op, Structure, verify};
+use planish_ir::{FunctionId, Module, Op, Structure, verify};
 use planish_opt::{Config, Goal, PASSES, optimize};
 
 const DECLARATIONS: &str = r#"
@@ -60,7 +60,7 @@ fn optimized(mut module: Module, config: &Config) -> Module {
 
 /// The loops and selections round each instruction with this opcode.
 fn surroundings(module: &Module, op: Op) -> Vec<Vec<Op>> {
-    let body = &module.functions[0].body;
+    let body = &module.functions[FunctionId::FIRST].body;
     let structure = Structure::of(body);
     let around =
         |at| structure.ancestors(at).map(|construct| body[construct].op).filter(|&op| op != Op::Block).collect();
@@ -181,7 +181,7 @@ fn no_phi_or_select_of_a_handle_is_made() {
         );
         for config in configs() {
             let after = optimized(parse(&text).unwrap(), &config);
-            let function = &after.functions[0];
+            let function = &after.functions[FunctionId::FIRST];
             let chooses = |inst: &&planish_ir::Inst| matches!(inst.op, Op::Param | Op::Select);
             let mut choices = function.body.insts()[function.params().len()..].iter().filter(chooses);
             assert!(choices.all(|inst| !after.globals.has_handle(inst.ty)), "{config:?}\n{}", print(&after));

@@ -1,7 +1,7 @@
 //! The text of a module, as it is read and from stage to stage.
 
 use planish_ir::text::LastingPrinter;
-use planish_ir::{Code, Inst, Module, Op};
+use planish_ir::{Code, FunctionId, Inst, Module, Op, PerFunction, PrimaryMap};
 
 use crate::{Error, Stage, ir};
 
@@ -40,10 +40,12 @@ pub fn print(words: &[u32]) -> Result<String, Error> {
 pub struct Listing {
     printer: LastingPrinter,
     declarations: String,
-    functions: Vec<Function>,
+    functions: PrimaryMap<FunctionId, Function>,
     /// The functions that something outside the module's code can call.
-    roots: Vec<usize>,
+    roots: Vec<FunctionId>,
     instructions: usize,
+    /// How many globals the module had at the last stage.
+    globals: usize,
 }
 
 /// A function, or all of a module that stands outside its functions.
@@ -66,14 +68,14 @@ struct Function {
     name: String,
     /// `None` unless a root calls it, directly or not.
     text: Option<String>,
-    callees: Vec<usize>,
+    callees: Vec<FunctionId>,
     instructions: usize,
     /// What `text` was printed from. Most passes change nothing, and comparing is far cheaper than printing.
     printed: Option<(Inst, planish_ir::Function)>,
 }
 
 impl Function {
-    fn is_up_to_date(&self, module: &Module, index: usize) -> bool {
+    fn is_up_to_date(&self, module: &Module, index: FunctionId) -> bool {
         let now = &module.functions[index];
         self.printed.as_ref().is_some_and(|(header, was)| {
             attributes(header) == attributes(&module.globals[now.id])
@@ -101,12 +103,14 @@ impl Listing {
     /// Takes in the next stage, and returns the parts that may have changed. It must be given every stage.
     pub fn update(&mut self, stage: Stage<'_>) -> Vec<Part> {
         let module = stage.module;
-        if stage.pass().is_none() {
+        // A pass that takes back an attempt also takes back the globals that it added.
+        let lost_globals = module.globals.len() < std::mem::replace(&mut self.globals, module.globals.len());
+        if stage.pass().is_none() || lost_globals {
             return self.reset(module);
         }
-        let worked_on = stage.function.map_or(0..module.functions.len(), |index| index..index + 1);
+        let worked_on = stage.function.map_or_else(|| module.functions.keys().collect(), |index| vec![index]);
         let mut calls_changed = false;
-        for index in worked_on.clone() {
+        for &index in &worked_on {
             let callees = callees(module, index);
             calls_changed |= callees != self.functions[index].callees;
             self.functions[index].callees = callees;
@@ -138,22 +142,23 @@ impl Listing {
     /// Anything but a pass may have changed the globals, or the order of the functions.
     fn reset(&mut self, module: &Module) -> Vec<Part> {
         let printer = LastingPrinter::of(module);
-        let function = |index: usize| {
+        let function = |index: FunctionId| {
             let name = printer.function_name(module, index).to_owned();
             Function { name, callees: callees(module, index), ..Function::default() }
         };
-        let functions = (0..module.functions.len()).map(function).collect();
+        let functions = module.functions.keys().map(function).collect();
         let is_root = module.external_functions();
-        let roots = (0..is_root.len()).filter(|&index| is_root[index]);
+        let roots = module.functions.keys().filter(|&index| is_root[index]).collect();
         let declarations = printer.declarations(module);
-        let new = Listing { printer, declarations, functions, roots: roots.collect(), instructions: 0 };
+        let new = Listing { printer, declarations, functions, roots, instructions: 0, globals: self.globals };
         let old = std::mem::replace(self, new);
 
         let mut parts = vec![Part { name: Part::DECLARATIONS.into(), text: Some(self.declarations.clone()) }];
         parts.extend(self.follow_calls(module));
         let listed: std::collections::HashSet<&String> = parts.iter().map(|part| &part.name).collect();
-        let gone =
-            old.functions.into_iter().filter(|function| function.text.is_some() && !listed.contains(&function.name));
+        let gone = Vec::from(old.functions)
+            .into_iter()
+            .filter(|function| function.text.is_some() && !listed.contains(&function.name));
         let gone: Vec<Part> = gone.map(|function| Part { name: function.name, text: None }).collect();
         parts.extend(gone);
         parts
@@ -161,7 +166,7 @@ impl Listing {
 
     /// Lists the functions that have come to be called, and drops those that no longer are.
     fn follow_calls(&mut self, module: &Module) -> Vec<Part> {
-        let (mut is_called, mut pending) = (vec![false; self.functions.len()], self.roots.clone());
+        let (mut is_called, mut pending) = (PerFunction::<bool>::new(), self.roots.clone());
         while let Some(index) = pending.pop() {
             if !is_called[index] {
                 is_called[index] = true;
@@ -169,15 +174,15 @@ impl Listing {
             }
         }
         let mut parts = Vec::new();
-        for (index, is_called) in is_called.into_iter().enumerate() {
-            if is_called != self.functions[index].text.is_some() {
-                parts.extend(self.refresh(module, index, is_called));
+        for index in module.functions.keys() {
+            if is_called[index] != self.functions[index].text.is_some() {
+                parts.extend(self.refresh(module, index, is_called[index]));
             }
         }
         parts
     }
 
-    fn refresh(&mut self, module: &Module, index: usize, is_called: bool) -> Option<Part> {
+    fn refresh(&mut self, module: &Module, index: FunctionId, is_called: bool) -> Option<Part> {
         let function = &mut self.functions[index];
         if is_called && function.is_up_to_date(module, index) {
             return None;
@@ -200,11 +205,11 @@ impl Listing {
     }
 }
 
-fn callees(module: &Module, index: usize) -> Vec<usize> {
+fn callees(module: &Module, index: FunctionId) -> Vec<FunctionId> {
     let body = &module.functions[index].body;
     let calls = body.iter().filter(|&at| body[at].op == Op::FunctionCall);
-    let mut callees: Vec<usize> =
-        calls.filter_map(|call| module.globals.function_index(body.values(call)[0])).collect();
+    let mut callees: Vec<FunctionId> =
+        calls.filter_map(|call| module.globals.as_function(body.values(call)[0])).collect();
     callees.sort_unstable();
     callees.dedup();
     callees

@@ -1,6 +1,6 @@
 //! A look at a module between passes.
 
-use planish_ir::{Module, text};
+use planish_ir::{FunctionId, Module, text};
 
 use crate::Pass;
 
@@ -12,7 +12,7 @@ pub struct Stage<'a> {
     pub(crate) name: &'static str,
     pub(crate) pass: Option<Pass>,
     pub(crate) module: &'a Module,
-    pub(crate) function: Option<usize>,
+    pub(crate) function: Option<FunctionId>,
 }
 
 impl<'a> Stage<'a> {
@@ -33,7 +33,7 @@ impl<'a> Stage<'a> {
 
     /// The number of IR instructions in all of the module's functions.
     pub fn instructions(self) -> usize {
-        self.module.functions.iter().map(|function| function.body.len()).sum()
+        self.module.functions.values().map(|function| function.body.len()).sum()
     }
 
     /// The IR of what this stage worked on: one function, or the whole module.

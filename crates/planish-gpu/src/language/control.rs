@@ -128,14 +128,14 @@ impl Label {
     /// Goes on after the block, from however far inside it.
     #[track_caller]
     pub fn exit(self) {
-        record(|r| r.exit(r.value(self.0)?));
+        record(|r| r.exit_label(r.value(self.0)?));
     }
 }
 
 /// Runs `body`, which can be left early as Rust's `'label: { .. }` can. It is the way out of nested loops.
 #[track_caller]
 pub fn block(body: impl FnOnce(Label)) {
-    let label = Label(record_value([], |r, []| r.open_block()));
+    let label = Label(record_value([], |r, []| Ok(r.open_block()?.opener())));
     region(|| body(label));
     close()
 }

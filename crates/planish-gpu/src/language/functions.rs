@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::values::{Values, compute_values, handles_of, layouts_of};
-use crate::record::{Handle, record, record_value};
+use crate::record::{Handle, MAIN, record, record_value};
 
 /// A function of one kernel. `P` is its one parameter, or a tuple of several.
 #[derive(Debug)]
@@ -72,7 +72,7 @@ crate::tuples::for_each_tuple!(function_body);
 /// ```
 #[track_caller]
 pub fn function<S, B: FunctionBody<S>>(name: &str, body: B) -> Function<B::Params, B::Output> {
-    let (params, results, mut outer) = (layouts_of::<B::Params>(), layouts_of::<B::Output>(), 0);
+    let (params, results, mut outer) = (layouts_of::<B::Params>(), layouts_of::<B::Output>(), MAIN);
     let params = compute_values(|r| {
         let values;
         (values, outer) = r.open_function(&params, results);

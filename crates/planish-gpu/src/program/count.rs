@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
+use crate::record::MAIN;
 use crate::record::{Grid, Recording};
 
 #[derive(Debug)]
@@ -30,15 +31,15 @@ pub struct Count(Vec<Step>);
 
 impl Count {
     pub fn of(kernel: &str, recording: &Recording, grid: Grid) -> Result<Count> {
-        let (view, interface) = (recording.module.view(0), &recording.interface);
-        let own_pointers = interface.argument_pointers.iter().filter(|&&(function, ..)| function == 0);
+        let (view, interface) = (recording.module.view(MAIN), &recording.interface);
+        let own_pointers = interface.argument_pointers.iter().filter(|&&(function, ..)| function == MAIN);
         let words: FxHashMap<Value, usize> =
             own_pointers.map(|&(_, at, member)| (at, interface.arguments[member].1)).collect();
         let (mut steps, mut known, mut pending) = (Vec::new(), FxHashMap::default(), vec![grid.count]);
         while let Some(&value) = pending.last() {
             let (op, operands) = (view.op(value), view.values(value));
             let unknowable = || {
-                let made = if value.is_local() { recording.sites[0][value.index()] } else { grid.site };
+                let made = if value.is_local() { recording.sites[MAIN][value.index()] } else { grid.site };
                 Error::mistake(
                     kernel,
                     grid.site,

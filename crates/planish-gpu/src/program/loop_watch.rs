@@ -6,6 +6,7 @@
 use planish_ir::{Builder, Function, Inst, Module, Op};
 use planish_spec::{Decoration, StorageClass};
 
+use crate::record::MAIN;
 use crate::record::declare_block;
 
 /// Where a kernel tells of it.
@@ -26,7 +27,7 @@ pub struct Watch {
 /// if trace != 4 { status[1] = mark; }
 /// ```
 pub fn add(module: &mut Module, Watch { binding, mark }: Watch) {
-    let (globals, main) = (&mut module.globals, module.functions[0].id);
+    let (globals, main) = (&mut module.globals, module.functions[MAIN].id);
     let (void, word) = (globals.void_type(), globals.int_type(32, false));
     let [zero, one, two, three, four, mark] = [0, 1, 2, 3, 4, mark].map(|it| globals.u32_constant(it));
     let block = declare_block(globals, &[(word, 0), (word, 1)]);

@@ -81,7 +81,7 @@ impl Program {
     }
 
     pub fn has_loop(&self) -> bool {
-        self.recording.module.functions.iter().any(|function| function.body.contains_op(Op::Loop))
+        self.recording.module.functions.values().any(|function| function.body.contains_op(Op::Loop))
     }
 
     fn module(&self, arguments: Arguments, watch: Option<Watch>) -> Module {
@@ -173,7 +173,7 @@ impl Program {
                 globals.notes.origin(Source { line, ..Source::default() })
             })
         };
-        for (function, sites) in functions.iter_mut().zip(&self.recording.sites) {
+        for (function, sites) in functions.values_mut().zip(self.recording.sites.values()) {
             for (at, site) in function.body.iter().zip(sites) {
                 function.body[at].origin = origin_of(site);
             }

@@ -9,11 +9,11 @@ use crate::error::{Error, Result};
 impl Recording {
     /// `module` is this recording [with its arguments](Recording::with_arguments).
     pub fn check_barriers(&self, kernel: &str, module: &Module) -> Result<()> {
-        if !module.functions.iter().any(|function| function.body.contains_op(Op::ControlBarrier)) {
+        if !module.functions.values().any(|function| function.body.contains_op(Op::ControlBarrier)) {
             return Ok(());
         }
         let uniformities = Uniformity::of_module(module, Across::Workgroup, &self.interface.uniform_loads);
-        for (function, uniformity) in uniformities.iter().enumerate() {
+        for (function, uniformity) in &uniformities {
             for at in module.functions[function].body.find_all(Op::ControlBarrier) {
                 let Some(divergence) = uniformity.control_divergence(at) else { continue };
                 let source = self.site_of(divergence.source);

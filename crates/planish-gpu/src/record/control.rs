@@ -1,8 +1,8 @@
 //! Constructs and jumps, and the scopes that they open.
 
-use planish_ir::{Builder, Globals, Op, Value, Values};
+use planish_ir::{Builder, Construct, Globals, Op, Value, Values};
 
-use super::{Recorder, Scope};
+use super::{MAIN, Recorder, Scope};
 use crate::error::Result;
 
 /// SPIR-V allows 1,023 levels, and bounds checks and the writer add some.
@@ -10,7 +10,7 @@ const MAX_DEPTH: usize = 500;
 
 /// A construct that is still open.
 pub struct Open {
-    construct: Value,
+    construct: Construct,
     outer_scope: u32,
     /// Some jump leaves it.
     is_left: bool,
@@ -19,8 +19,8 @@ pub struct Open {
 /// Where `break` and `continue` go.
 #[derive(Clone, Copy)]
 pub struct Loop {
-    whole: Value,
-    body: Value,
+    whole: Construct,
+    body: Construct,
 }
 
 impl Recorder {
@@ -45,7 +45,7 @@ impl Recorder {
     }
 
     /// Gives a scope to the construct that `start` opens.
-    fn open(&mut self, start: impl FnOnce(&mut Builder, &Globals) -> Value) -> Result<Value> {
+    fn open(&mut self, start: impl FnOnce(&mut Builder, &Globals) -> Construct) -> Result<Construct> {
         self.check_depth()?;
         let construct = self.build(|b, globals| start(b, globals));
         let open = Open { construct, outer_scope: self.frame().scope, is_left: false };
@@ -54,15 +54,15 @@ impl Recorder {
         Ok(construct)
     }
 
-    pub fn open_block(&mut self) -> Result<Value> {
+    pub fn open_block(&mut self) -> Result<Construct> {
         self.open(|b, _| b.block())
     }
 
-    pub fn open_if(&mut self, condition: Value) -> Result<Value> {
+    pub fn open_if(&mut self, condition: Value) -> Result<Construct> {
         self.open(|b, _| b.if_(condition))
     }
 
-    pub fn open_switch(&mut self, selector: Value) -> Result<Value> {
+    pub fn open_switch(&mut self, selector: Value) -> Result<Construct> {
         self.open(|b, _| b.switch(selector))
     }
 
@@ -103,7 +103,7 @@ impl Recorder {
     }
 
     /// Leaves an enclosing construct if the condition holds.
-    fn exit_if(&mut self, condition: Value, construct: Value) -> Result<()> {
+    fn exit_if(&mut self, condition: Value, construct: Construct) -> Result<()> {
         self.check_depth()?;
         for open in self.frame_mut().constructs.iter_mut().rev().take_while(|open| open.construct >= construct) {
             open.is_left = true;
@@ -114,9 +114,17 @@ impl Recorder {
 
     /// Leaves an enclosing construct. The jump stands under `if (true)`, so that what the user records after it still
     /// has a place to stand.
-    pub fn exit(&mut self, construct: Value) -> Result<()> {
+    pub fn exit(&mut self, construct: Construct) -> Result<()> {
         let always = self.globals.bool_constant(true);
         self.exit_if(always, construct)
+    }
+
+    /// Leaves the block with this opener, whose label is in scope only while it is open.
+    pub fn exit_label(&mut self, opener: Value) -> Result<()> {
+        match self.frame().constructs.iter().find(|open| opener == open.construct) {
+            Some(open) => self.exit(open.construct),
+            None => self.fail("a label is used outside its block", "use it only within the closure that is given it"),
+        }
     }
 
     /// Returns from the function, under `if (true)` as an [exit](Recorder::exit) is.
@@ -183,6 +191,6 @@ impl Recorder {
     }
 
     pub fn is_repeated(&self) -> bool {
-        self.current != 0 || !self.frame().loops.is_empty()
+        self.current != MAIN || !self.frame().loops.is_empty()
     }
 }

@@ -1,9 +1,10 @@
 //! The checks that need the whole kernel, and the module that it ends as.
 
-use planish_ir::{Code, Function, Inst, Module, Op, Value, Values};
+use planish_ir::{Code, Function, FunctionId, Inst, Module, Op, PrimaryMap, Value, Values};
 use planish_spec::binary::encode_string;
 use planish_spec::{Capability, ExecutionMode, ExecutionModel, FunctionControl};
 
+use super::MAIN;
 use super::{Interface, Recorder, Site};
 use crate::error::Result;
 
@@ -16,7 +17,7 @@ pub struct Recording {
     /// Its first function is the entry point.
     pub module: Module,
     /// The source of each instruction of each function.
-    pub sites: Vec<Vec<Site>>,
+    pub sites: PrimaryMap<FunctionId, Vec<Site>>,
     pub interface: Interface,
     /// Where it was built.
     pub site: Site,
@@ -27,15 +28,15 @@ impl Recorder {
         if let Some(mistake) = self.mistake.take() {
             return Err(mistake);
         }
-        if let (Some(write), Some(_)) = (self.frames[0].write, self.interface.grid) {
+        if let (Some(write), Some(_)) = (self.frames[MAIN].write, self.interface.grid) {
             let cause = "a buffer is written outside the grid, where every invocation would do it";
             return self.fail_at(write, cause, "move it inside, under `if_(i.eq(0), ..)` if it is to happen once");
         }
         self.site = site;
-        let entry = self.close_function("main", &[], 0);
+        let entry = self.close_function("main", &[], MAIN);
         let directives = self.directives(entry);
-        let (mut functions, mut sites) = (Vec::new(), Vec::new());
-        for frame in self.frames {
+        let (mut functions, mut sites) = (PrimaryMap::new(), PrimaryMap::new());
+        for frame in Vec::from(self.frames) {
             let control = if functions.is_empty() { 0 } else { FunctionControl::DontInline };
             functions.push(Function { id: frame.id.unwrap_or(entry), control, body: frame.builder.body });
             sites.push(frame.sites);

@@ -1,8 +1,9 @@
 //! Functions, calls and returns.
 
-use planish_ir::{Inst, Op, Source, Type, Value, Values};
+use planish_ir::{FunctionId, Inst, Op, Source, Type, Value, Values};
 use planish_spec::binary::encode_string;
 
+use super::MAIN;
 use super::{Frame, Recorder};
 use crate::data::Layout;
 use crate::error::Result;
@@ -39,8 +40,8 @@ impl Recorder {
     }
 
     /// Starts a function. It gives the parameters, and the function to go back to.
-    pub fn open_function(&mut self, params: &[Layout], results: Vec<Layout>) -> (Values, usize) {
-        let outer = std::mem::replace(&mut self.current, self.frames.len());
+    pub fn open_function(&mut self, params: &[Layout], results: Vec<Layout>) -> (Values, FunctionId) {
+        let outer = std::mem::replace(&mut self.current, self.frames.next_key());
         self.frames.push(Frame { results, ..Frame::default() });
         self.enter_scope();
         let types: Vec<Type> = params.iter().map(|&layout| self.ty(layout)).collect();
@@ -50,7 +51,7 @@ impl Recorder {
     }
 
     /// Ends the current function, and gives the global that names it.
-    pub fn close_function(&mut self, name: &str, values: &[Value], outer: usize) -> Value {
+    pub fn close_function(&mut self, name: &str, values: &[Value], outer: FunctionId) -> Value {
         let result = self.pack_results(values);
         self.build(|b, _| b.return_(result));
         self.leave_scope();
@@ -59,14 +60,14 @@ impl Recorder {
         let name: String = name.chars().take(64).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect();
         let name = self.globals.notes.add(Op::Name, &[], &encode_string(name));
         let origin = self.globals.notes.origin(Source { name, ..Source::default() });
-        let id = self.globals.declare(Inst::new(Op::Function, ty).at(origin), &[], &[self.current as u32]);
+        let id = self.globals.declare(Inst::new(Op::Function, ty).at(origin), &[], &[self.current.as_u32()]);
         self.frame_mut().id = Some(id);
         self.current = outer;
         id
     }
 
     pub fn call(&mut self, function: Value, arguments: &[Value]) -> Values {
-        let callee = &self.frames[self.globals.function_index(function).unwrap_or_default()];
+        let callee = &self.frames[self.globals.as_function(function).unwrap_or(MAIN)];
         let results = callee.results.len();
         if callee.write.is_some() {
             self.note_write();

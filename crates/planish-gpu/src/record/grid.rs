@@ -3,7 +3,7 @@
 use planish_ir::{Inst, Op, Value};
 use planish_spec::{BuiltIn, Decoration, StorageClass};
 
-use super::{Grid, Recorder};
+use super::{Grid, MAIN, Recorder};
 use crate::data::{Kind, Layout};
 use crate::error::Result;
 
@@ -26,7 +26,7 @@ impl Recorder {
         if let Some(first) = self.interface.grid {
             let cause = format!("there is a second grid; the first is at {}", first.site);
             return self.fail(cause, "use `for_` for a loop within an invocation, and another kernel for another step");
-        } else if self.current != 0 || !self.frame().constructs.is_empty() {
+        } else if self.current != MAIN || !self.frame().constructs.is_empty() {
             return self.fail("the grid stands in a branch, a loop or a function", "move that inside the grid");
         }
         self.interface.grid = Some(Grid { count, counts_groups, workgroup_size, site: self.site });
@@ -50,7 +50,7 @@ impl Recorder {
     }
 
     pub(super) fn note_write(&mut self) {
-        if self.current != 0 || !self.is_in_grid {
+        if self.current != MAIN || !self.is_in_grid {
             let site = self.site;
             self.frame_mut().write.get_or_insert(site);
         }

@@ -1,7 +1,7 @@
 //! What a kernel takes from its launch, and needs of its device.
 
 use planish_ir::analysis::Position;
-use planish_ir::{Type, Value};
+use planish_ir::{FunctionId, Type, Value};
 
 use super::{Recorder, Site};
 use crate::capabilities::Features;
@@ -32,9 +32,9 @@ pub struct Interface {
     pub argument_words: usize,
     /// The `AccessChain`s into the block of arguments, each with its function and its member. They get their base and
     /// their type once it is known where a device keeps that block.
-    pub argument_pointers: Vec<(usize, Value, usize)>,
+    pub argument_pointers: Vec<(FunctionId, Value, usize)>,
     /// The `If`s that guard against indices that nobody meant, each with its function.
-    pub bounds_checks: Vec<(usize, Value)>,
+    pub bounds_checks: Vec<(FunctionId, Value)>,
     /// Loads from workgroup memory that give every invocation the same value.
     pub uniform_loads: Vec<Position>,
     /// With none, the kernel runs once.

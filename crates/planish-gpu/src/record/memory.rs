@@ -122,7 +122,7 @@ impl Recorder {
         let is_within = self.less(index, len);
         let check = self.open_if(is_within)?;
         if bounds == Bounds::Reported {
-            self.interface.bounds_checks.push((self.current, check));
+            self.interface.bounds_checks.push((self.current, check.opener()));
         }
         let result = access(self);
         self.yield_results(result.as_slice());

@@ -20,7 +20,7 @@ use std::cell::RefCell;
 use std::panic::Location;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use planish_ir::{Builder, Code, Globals, Inst, Notes, Op, Type, Value};
+use planish_ir::{Builder, Code, FunctionId, Globals, Inst, Notes, Op, PrimaryMap, Type, Value};
 use planish_spec::binary::Version;
 use rustc_hash::FxHashMap;
 
@@ -31,6 +31,9 @@ pub use finish::Recording;
 pub use interface::{Grid, Interface, Slot};
 pub use memory::{Bounds, Length, Space};
 pub use params::{argument_kind, declare_block};
+
+/// The kernel's own function, which is the first.
+pub const MAIN: FunctionId = FunctionId::FIRST;
 
 /// A place in the Rust source.
 pub type Site = &'static Location<'static>;
@@ -53,7 +56,7 @@ impl Handle {
 
 /// A region of a function. The first is that of globals, which never closes.
 struct Scope {
-    function: usize,
+    function: FunctionId,
     is_open: bool,
 }
 
@@ -83,8 +86,8 @@ pub struct Recorder {
     /// The source of what is being recorded.
     site: Site,
     pub globals: Globals,
-    frames: Vec<Frame>,
-    current: usize,
+    frames: PrimaryMap<FunctionId, Frame>,
+    current: FunctionId,
     scopes: Vec<Scope>,
     interface: Interface,
     is_in_grid: bool,
@@ -157,9 +160,9 @@ impl Recorder {
             mistake: None,
             site,
             globals,
-            frames: vec![Frame { scope: 1, ..Frame::default() }],
-            current: 0,
-            scopes: vec![Scope { function: 0, is_open: true }, Scope { function: 0, is_open: true }],
+            frames: vec![Frame { scope: 1, ..Frame::default() }].into(),
+            current: MAIN,
+            scopes: vec![Scope { function: MAIN, is_open: true }, Scope { function: MAIN, is_open: true }],
             interface: Interface::default(),
             is_in_grid: false,
             types: FxHashMap::default(),

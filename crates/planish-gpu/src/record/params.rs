@@ -3,6 +3,7 @@
 use planish_ir::{Globals, Inst, Module, Op, Type, Value, Values};
 use planish_spec::{Decoration, StorageClass};
 
+use super::MAIN;
 use super::stored::decorate_offsets;
 use super::{Length, Recorder, Recording, Site, Slot};
 use crate::data::{Kind, Layout};
@@ -77,7 +78,7 @@ impl Recorder {
     /// Follows the last parameter. What the parameters need is blamed on `site`, where the kernel is built.
     pub fn begin_body(&mut self, site: Site) -> Result<()> {
         self.site = site;
-        self.frames[0].sites.fill(site);
+        self.frames[MAIN].sites.fill(site);
         for (_, first_needed) in &mut self.interface.features {
             *first_needed = site;
         }

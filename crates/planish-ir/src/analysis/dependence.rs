@@ -6,7 +6,7 @@
 //!
 //! Memory and calls are left to the users of the graph. The cost is linear.
 
-use crate::{Code, Op, Role, Structure, Value};
+use crate::{Code, Construct, Op, Role, Structure, Value};
 
 pub(super) struct Dependences {
     /// From each node to one that depends on it.
@@ -20,10 +20,10 @@ pub(super) struct Dependences {
 
 /// A construct that the walk is inside.
 struct Open {
-    construct: Value,
+    construct: Construct,
     control_before: Value,
     /// The outermost construct that a jump from inside it leaves, or `None` if one leaves the function.
-    outermost_left: Option<Value>,
+    outermost_left: Option<Construct>,
 }
 
 impl Dependences {
@@ -38,11 +38,12 @@ impl Dependences {
             match body.role(at) {
                 Role::Opener => {
                     graph.add(control, at);
-                    open.push(Open { construct: at, control_before: control, outermost_left: Some(at) });
+                    let construct = structure.construct(at);
+                    open.push(Open { construct, control_before: control, outermost_left: Some(construct) });
                     control = at;
                 }
                 Role::Divider => {
-                    graph.add(structure.construct(at), at);
+                    graph.add(structure.construct(at).opener(), at);
                     control = at;
                 }
                 Role::Jump | Role::Leave => graph.add_terminator(body, structure, at, open.last_mut()),
@@ -108,7 +109,7 @@ impl Dependences {
         }
         if let Some(innermost) = innermost {
             self.add(control, structure.end(innermost.construct));
-            let target = if body.role(at) == Role::Jump { Some(body.values(at)[0]) } else { None };
+            let target = if body.role(at) == Role::Jump { Some(body.target(at)) } else { None };
             innermost.outermost_left = innermost.outermost_left.min(target);
         }
     }

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 
 use super::dependence::Dependences;
 use crate::opcodes::is_chain;
-use crate::{Code, Hazards, Memory, Module, Op, Role, Structure, Value, View};
+use crate::{Code, FunctionId, Hazards, Memory, Module, Op, PrimaryMap, Role, Structure, Value, View};
 
 /// The invocations that must agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub enum Across {
 /// An instruction of a module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
-    pub function: usize,
+    pub function: FunctionId,
     pub at: Value,
 }
 
@@ -53,20 +53,24 @@ impl Uniformity {
     /// to diverge, and control is compared with that at its start.
     pub fn of_function(view: View, structure: &Structure, across: Across) -> Uniformity {
         let mut solver = Solver::new(across);
-        solver.add_function(view, structure);
+        let function = solver.add_function(view, structure);
         for at in view.body.function_params().chain(view.body.find_all(Op::FunctionCall)) {
-            solver.add_source(Position { function: 0, at });
+            solver.add_source(Position { function, at });
         }
         solver.spread(Vec::new());
-        solver.functions.swap_remove(0)
+        Vec::from(solver.functions).swap_remove(0)
     }
 
     /// Gives the answers for each function. The caller vouches that the `uniform_loads` are no sources.
-    pub fn of_module(module: &Module, across: Across, uniform_loads: &[Position]) -> Vec<Uniformity> {
+    pub fn of_module(
+        module: &Module,
+        across: Across,
+        uniform_loads: &[Position],
+    ) -> PrimaryMap<FunctionId, Uniformity> {
         let mut solver = Solver::new(across);
         solver.uniform_loads = uniform_loads.iter().copied().collect();
         solver.read_only_privates = read_only_privates(module);
-        for function in 0..module.functions.len() {
+        for function in module.functions.keys() {
             let view = module.view(function);
             solver.add_function(view, &Structure::of(view.body));
         }
@@ -95,8 +99,8 @@ struct Solver<'a> {
     across: Across,
     uniform_loads: FxHashSet<Position>,
     read_only_privates: FxHashSet<Value>,
-    bodies: Vec<&'a Code>,
-    functions: Vec<Uniformity>,
+    bodies: PrimaryMap<FunctionId, &'a Code>,
+    functions: PrimaryMap<FunctionId, Uniformity>,
     /// Each node that is known to diverge, in the order in which they were found.
     divergent: Vec<Position>,
 }
@@ -107,14 +111,14 @@ impl<'a> Solver<'a> {
             across,
             uniform_loads: FxHashSet::default(),
             read_only_privates: FxHashSet::default(),
-            bodies: Vec::new(),
-            functions: Vec::new(),
+            bodies: PrimaryMap::new(),
+            functions: PrimaryMap::new(),
             divergent: Vec::new(),
         }
     }
 
-    fn add_function(&mut self, view: View<'a>, structure: &Structure) {
-        let (function, roots) = (self.functions.len(), Roots::of(view.body));
+    fn add_function(&mut self, view: View<'a>, structure: &Structure) -> FunctionId {
+        let (function, roots) = (self.functions.next_key(), Roots::of(view.body));
         let mut dependences = Dependences::of(view.body, structure);
         let mut sources = Vec::new();
         roots.visit_writes(view.body, |variable, writer, position| {
@@ -134,6 +138,7 @@ impl<'a> Solver<'a> {
         for at in sources {
             self.add_source(Position { function, at });
         }
+        function
     }
 
     /// Whether an instruction's result can differ between invocations that agree on its operands.
@@ -180,13 +185,14 @@ impl<'a> Solver<'a> {
 
     /// Nothing is known of what an imported function returns, or of who calls an exported one.
     fn add_unseen_code(&mut self, module: &Module) {
-        let entry_points: FxHashSet<usize> = module.entry_points().collect();
-        for (function, is_external) in module.external_functions().into_iter().enumerate() {
+        let entry_points: FxHashSet<FunctionId> = module.entry_points().collect();
+        let is_external = module.external_functions();
+        for function in module.functions.keys() {
             let Dependences { entry, result, .. } = self.functions[function].dependences;
             let mut sources = Vec::new();
             if !module.functions[function].is_defined() {
                 sources.push(result);
-            } else if is_external {
+            } else if is_external[function] {
                 sources.extend(module.functions[function].params());
                 if !entry_points.contains(&function) {
                     sources.push(entry);
@@ -201,9 +207,9 @@ impl<'a> Solver<'a> {
     /// The edges from callees to their calls, and those from calls to their callees.
     fn edges_of_calls(&self, module: &Module) -> (Vec<Edge>, Vec<Edge>) {
         let (mut returns, mut calls) = (Vec::new(), Vec::new());
-        for (caller, body) in self.bodies.iter().enumerate() {
+        for (caller, body) in &self.bodies {
             for call in body.find_all(Op::FunctionCall) {
-                let Some(callee) = module.globals.function_index(body.values(call)[0]) else { continue };
+                let Some(callee) = module.globals.as_function(body.values(call)[0]) else { continue };
                 let outside = |at: Value| Position { function: caller, at };
                 let inside = |at: Value| Position { function: callee, at };
                 let Dependences { entry, result, .. } = self.functions[callee].dependences;
@@ -238,7 +244,7 @@ impl<'a> Solver<'a> {
 
     /// Follows these edges and those within functions. The search is breadth first, so each reason is a near one.
     fn spread(&mut self, mut edges: Vec<Edge>) {
-        for (function, Uniformity { dependences, .. }) in self.functions.iter().enumerate() {
+        for (function, Uniformity { dependences, .. }) in &self.functions {
             let position = |at: Value| Position { function, at };
             edges.extend(dependences.edges.iter().map(|&(from, to)| (position(from), position(to))));
         }
@@ -292,7 +298,7 @@ fn read_only_privates(module: &Module) -> FxHashSet<Value> {
             && globals.decoration(global, Decoration::LinkageAttributes).is_none()
     };
     let mut privates: FxHashSet<Value> = globals.iter().filter(is_candidate).collect();
-    for function in &module.functions {
+    for function in module.functions.values() {
         Roots::of(&function.body).visit_writes(&function.body, |root, _, _| {
             privates.remove(&root);
         });

@@ -6,11 +6,11 @@
 use planish_spec::{LoopControl, SelectionControl};
 
 use super::{Builder, Sink};
-use crate::{Globals, Op, Value, Values};
+use crate::{Construct, Globals, Op, Value, Values};
 
 #[derive(Clone, Copy)]
 pub(super) struct Open {
-    construct: Value,
+    construct: Construct,
     lacks_else: bool,
     /// One of its exits, whose arguments have the types of its results.
     exit: Option<Value>,
@@ -19,29 +19,29 @@ pub(super) struct Open {
 impl<S: Sink> Builder<S> {
     /// Opens any construct, given its operands and its control.
     #[inline]
-    pub fn open(&mut self, op: Op, values: &[Value], control: &[u32]) -> Value {
-        let construct = self.statement(op, values, control);
+    pub fn open(&mut self, op: Op, values: &[Value], control: &[u32]) -> Construct {
+        let construct = Construct(self.statement(op, values, control));
         self.open.push(Open { construct, lacks_else: op == Op::If, exit: None });
         construct
     }
 
     #[inline]
-    pub fn block(&mut self) -> Value {
+    pub fn block(&mut self) -> Construct {
         self.open(Op::Block, &[], &[])
     }
 
     #[inline]
-    pub fn if_(&mut self, condition: Value) -> Value {
+    pub fn if_(&mut self, condition: Value) -> Construct {
         self.open(Op::If, &[condition], &[SelectionControl::None])
     }
 
     #[inline]
-    pub fn switch(&mut self, selector: Value) -> Value {
+    pub fn switch(&mut self, selector: Value) -> Construct {
         self.open(Op::Switch, &[selector], &[SelectionControl::None])
     }
 
     /// Opens a loop, and gives its parameters too.
-    pub fn loop_(&mut self, globals: &Globals, initial: &[Value]) -> (Value, Values) {
+    pub fn loop_(&mut self, globals: &Globals, initial: &[Value]) -> (Construct, Values) {
         let construct = self.open(Op::Loop, initial, &[LoopControl::None]);
         (construct, self.params_like(globals, initial))
     }
@@ -59,7 +59,7 @@ impl<S: Sink> Builder<S> {
     /// Starts the next case of the innermost construct. The literals are those of a `Case`.
     #[inline]
     pub fn case(&mut self, initial: &[Value], literals: &[u32]) {
-        if self.body.last() != self.innermost() {
+        if self.body.last() != self.innermost().map(Construct::opener) {
             self.terminate_region();
         }
         self.statement(Op::Case, initial, literals);
@@ -86,7 +86,7 @@ impl<S: Sink> Builder<S> {
         self.mark(Op::End)
     }
 
-    pub fn exit(&mut self, construct: Value, arguments: &[Value]) -> Value {
+    pub fn exit(&mut self, construct: Construct, arguments: &[Value]) -> Value {
         let exit = self.jump(Op::Exit, construct, arguments.iter().copied());
         if let Ok(level) = self.open.binary_search_by_key(&construct, |open| open.construct) {
             self.open[level].exit = Some(exit);
@@ -95,22 +95,22 @@ impl<S: Sink> Builder<S> {
     }
 
     /// `if (condition) exit`, which gives that `Exit`.
-    pub fn exit_if(&mut self, condition: Value, construct: Value, arguments: &[Value]) -> Value {
+    pub fn exit_if(&mut self, condition: Value, construct: Construct, arguments: &[Value]) -> Value {
         self.if_(condition);
         let exit = self.exit(construct, arguments);
         self.close();
         exit
     }
 
-    pub fn next(&mut self, construct: Value, arguments: &[Value]) -> Value {
+    pub fn next(&mut self, construct: Construct, arguments: &[Value]) -> Value {
         self.jump(Op::Next, construct, arguments.iter().copied())
     }
 
     /// An `Exit`, `Next` or `Fallthrough`. No result is inferred from it.
     #[inline]
-    pub fn jump(&mut self, op: Op, construct: Value, arguments: impl IntoIterator<Item = Value>) -> Value {
+    pub fn jump(&mut self, op: Op, construct: Construct, arguments: impl IntoIterator<Item = Value>) -> Value {
         let mut values = Values::new();
-        values.push(construct);
+        values.push(construct.opener());
         for argument in arguments {
             values.push(argument);
         }
@@ -124,7 +124,7 @@ impl<S: Sink> Builder<S> {
 
     /// The innermost of the constructs that this builder has open.
     #[inline]
-    pub fn innermost(&self) -> Option<Value> {
+    pub fn innermost(&self) -> Option<Construct> {
         self.open.last().map(|open| open.construct)
     }
 
@@ -146,7 +146,7 @@ impl<S: Sink> Builder<S> {
             && let Some(construct) = self.innermost()
         {
             let op = if self.body.code()[construct].op == Op::Loop { Op::Next } else { Op::Exit };
-            self.statement(op, &[construct], &[]);
+            self.statement(op, &[construct.opener()], &[]);
         }
     }
 

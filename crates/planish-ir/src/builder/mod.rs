@@ -49,8 +49,8 @@ impl Builder {
 impl<'b> Editor<'b> {
     /// A builder whose code goes just before an instruction.
     #[inline]
-    pub fn before(&mut self, before: Value) -> Builder<Cursor<'_, 'b>> {
-        Builder::new(Cursor { editor: self, before })
+    pub fn before(&mut self, before: impl Into<Value>) -> Builder<Cursor<'_, 'b>> {
+        Builder::new(Cursor { editor: self, before: before.into() })
     }
 }
 

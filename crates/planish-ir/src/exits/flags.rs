@@ -8,11 +8,11 @@
 //!
 //! Invocations now meet at the inner `End` too, but nothing runs there that could tell.
 
-use crate::{Editor, Globals, Value, Values, View};
+use crate::{Construct, Editor, Globals, Value, Values, View};
 
 /// The `If` that tests a flag.
 pub struct FlagTest {
-    pub construct: Value,
+    pub construct: Construct,
     /// The exit that goes on outwards, and that of the other arm.
     pub leaving: Value,
     pub staying: Value,
@@ -24,7 +24,8 @@ pub struct FlagTest {
 pub fn leave_with_flag(
     globals: &mut Globals,
     editor: &mut Editor,
-    [construct, end]: [Value; 2],
+    construct: Construct,
+    end: Value,
     own: &[Value],
     passing: &[Value],
     max_arguments: &mut usize,
@@ -36,9 +37,9 @@ pub fn leave_with_flag(
         editor.current_params(end).iter().map(|&result| globals.undef(editor[result].ty)).collect();
     let own_results = padding.len();
     // Each further target, with the position of its flag. Its arguments follow the flag.
-    let mut routes: Vec<(Value, usize, Values)> = Vec::new();
+    let mut routes: Vec<(Construct, usize, Values)> = Vec::new();
     for &exit in passing {
-        let (target, flag) = (editor.values(exit)[0], padding.len());
+        let (target, flag) = (editor.target(exit), padding.len());
         if routes.iter().all(|&(known, ..)| known != target) {
             padding.push(no);
             for &argument in editor.arguments(exit) {
@@ -55,7 +56,7 @@ pub fn leave_with_flag(
     let mut tests = Vec::with_capacity(routes.len());
     for (target, flag, results) in routes {
         for &exit in passing {
-            if editor.values(exit)[0] == target {
+            if editor.target(exit) == target {
                 let mut arguments = padding.clone();
                 arguments[flag] = yes;
                 arguments[flag + 1..flag + results.len()].copy_from_slice(editor.arguments(exit));

@@ -4,7 +4,7 @@
 //! leaving it is as good as leaving the block.
 
 use super::{at_exit, has_rigid_results, leave_with_flag};
-use crate::{Code, Editor, Globals, Op, Region, Structure, Value, Values, View};
+use crate::{Code, Construct, Editor, Globals, Op, Region, Structure, Value, Values, View};
 
 /// Each step may add a level of nesting, and SPIR-V allows 1,023.
 const MAX_DEPTH: usize = 512;
@@ -35,7 +35,7 @@ struct Tail {
 
 #[derive(Clone, Copy)]
 enum Owner {
-    Construct(Value),
+    Construct(Construct),
     /// The test of the flag that the step with this index adds.
     TestOf(usize),
 }
@@ -53,7 +53,7 @@ enum Method {
 
 struct Step {
     tail: Tail,
-    construct: Value,
+    construct: Construct,
     method: Method,
 }
 
@@ -64,9 +64,9 @@ pub fn nest_blocks(
     body: &mut Code,
     structure: &Structure,
     budget: Budget,
-    is_wanted: impl Fn(Value) -> bool,
+    is_wanted: impl Fn(Construct) -> bool,
 ) -> bool {
-    let blocks: Vec<Value> = structure.in_order().filter(|&at| body[at].op == Op::Block && is_wanted(at)).collect();
+    let blocks: Vec<Construct> = structure.in_order().filter(|&at| body[at].op == Op::Block && is_wanted(at)).collect();
     if blocks.is_empty() || has_rigid_results(View::new(globals, body)) {
         return false;
     }
@@ -86,7 +86,7 @@ pub fn nest_blocks(
         }
         for tail in leaves.iter().filter(|tail| tail.exits) {
             let owner = nester.resolve(tail.owner);
-            nester.editor.set_operand(tail.terminator, 0, owner);
+            nester.editor.retarget(tail.terminator, owner);
         }
         dissolve(&mut editor, block, structure.end(block));
     }
@@ -97,12 +97,12 @@ pub fn nest_blocks(
 fn plan(
     body: &Code,
     structure: &Structure,
-    block: Value,
+    block: Construct,
     exits: &[Value],
     mut budget: Budget,
 ) -> Option<(Vec<Step>, Vec<Tail>)> {
     let holds_exit = |first: Value, end: Value| !within(exits, first, end).is_empty();
-    let tail_of = |region: Region, owner: Value, yield_exits: bool, signature: Value| {
+    let tail_of = |region: Region, owner: Construct, yield_exits: bool, signature: Value| {
         let exits = body
             .exit_target(region.terminator)
             .is_some_and(|target| target == block || (target == owner && yield_exits));
@@ -112,11 +112,12 @@ fn plan(
     let (mut steps, mut leaves) = (Vec::new(), Vec::new());
     let mut pending = vec![tail_of(structure.region(block), block, true, structure.end(block))];
     while let Some(tail) = pending.pop() {
-        let Some(construct) = structure.level(body, tail.first).find(|&at| holds_exit(at, structure.after(body, at)))
+        let Some(opener) = structure.level(body, tail.first).find(|&at| holds_exit(at, structure.after(body, at)))
         else {
             leaves.push(tail);
             continue;
         };
+        let construct = structure.construct(opener);
         let (rest, is_if) = (structure.after(body, construct), body[construct].op == Op::If);
         let staying = structure.only_exit(construct).filter(|_| is_if).and_then(|exit| structure.region_of(exit));
         let method = match staying.filter(|arm| !holds_exit(arm.marker, arm.terminator)) {
@@ -131,11 +132,11 @@ fn plan(
         budget.steps = budget.steps.checked_sub(1)?;
         // Each exit of the construct, and each that now stops there, passes the results of both.
         let end = structure.end(construct);
-        let edges = structure.exits(construct).count() + within(exits, construct, end).len();
+        let edges = structure.exits(construct).count() + within(exits, opener, end).len();
         if !is_if && edges * (body.params(end).len() + body.params(tail.signature).len()) > MAX_ARGUMENTS {
             return None;
         }
-        for arm in is_if.then(|| structure.arms(construct)).into_iter().flatten() {
+        for arm in structure.regions(construct).filter(|_| is_if) {
             pending.push(match method {
                 Method::IntoArm(staying) if staying == arm => {
                     Tail { first: rest, owner: Owner::Construct(construct), ..tail }
@@ -146,7 +147,7 @@ fn plan(
         }
         steps.push(Step { tail, construct, method });
     }
-    (!exits.is_empty()).then_some((steps, leaves))
+    if exits.is_empty() { None } else { Some((steps, leaves)) }
 }
 
 /// Those of the `exits` that stand from `first` up to `end`.
@@ -161,11 +162,11 @@ struct Nester<'a, 'b> {
     /// The exits of the block.
     exits: &'a [Value],
     /// For each step that has been taken, the construct that is now last in its tail.
-    lasts: Vec<Value>,
+    lasts: Vec<Construct>,
 }
 
 impl Nester<'_, '_> {
-    fn resolve(&self, owner: Owner) -> Value {
+    fn resolve(&self, owner: Owner) -> Construct {
         match owner {
             Owner::Construct(construct) => construct,
             Owner::TestOf(step) => self.lasts[step],
@@ -175,23 +176,23 @@ impl Nester<'_, '_> {
     fn take(&mut self, &Step { tail, construct, method }: &Step) {
         let (end, following) = (self.structure.end(construct), self.editor.next(tail.terminator));
         let (own, passing): (Values, _) =
-            (self.structure.exits(construct).collect(), within(self.exits, construct, end));
+            (self.structure.exits(construct).collect(), within(self.exits, construct.opener(), end));
         let mut last = construct;
         match method {
             Method::IntoArm(arm) => self.move_rest(tail, end, arm.terminator),
             Method::AlreadyLast => {
-                self.copy_terminator(tail, [construct, end], &own);
+                self.copy_terminator(tail, construct, end, &own);
                 if self.editor[construct].op != Op::If {
-                    passing.iter().for_each(|&exit| self.editor.set_operand(exit, 0, construct));
+                    passing.iter().for_each(|&exit| self.editor.retarget(exit, construct));
                 }
             }
             Method::Flag => {
                 // `plan` has counted the arguments.
                 let mut unlimited = usize::MAX;
-                let tests = leave_with_flag(self.globals, self.editor, [construct, end], &own, passing, &mut unlimited);
+                let tests = leave_with_flag(self.globals, self.editor, construct, end, &own, passing, &mut unlimited);
                 // The exits all have one target.
                 if let Some([test]) = tests.as_deref() {
-                    self.editor.set_operand(test.leaving, 0, test.construct);
+                    self.editor.retarget(test.leaving, test.construct);
                     self.move_rest(tail, test.end, test.staying);
                     last = test.construct;
                 }
@@ -214,14 +215,16 @@ impl Nester<'_, '_> {
         results.iter().zip(&arguments[1..]).for_each(|(&result, &argument)| editor.replace(result, argument));
     }
 
-    fn copy_terminator(&mut self, tail: Tail, [construct, end]: [Value; 2], own: &[Value]) {
+    fn copy_terminator(&mut self, tail: Tail, construct: Construct, end: Value, own: &[Value]) {
         let editor = &mut *self.editor;
         let results = editor.current_params(end);
         let (op, operands) = (editor[tail.terminator].op, editor.operands(tail.terminator));
         for &exit in own {
             let passed = |&operand: &Value| at_exit(operand, &results, editor.arguments(exit));
             let mut values: Values = operands.iter().map(passed).collect();
-            values.iter_mut().take(1).for_each(|target| *target = construct);
+            if let Some(target) = values.first_mut() {
+                *target = construct.opener();
+            }
             editor.rewrite(exit, op, &values, &[]);
         }
         results.into_iter().chain([tail.terminator]).for_each(|dead| editor.remove(dead));
@@ -229,7 +232,7 @@ impl Nester<'_, '_> {
 }
 
 /// Removes a block that is left only at its end.
-fn dissolve(editor: &mut Editor, block: Value, end: Value) {
+fn dissolve(editor: &mut Editor, block: Construct, end: Value) {
     let exit = editor.previous(end);
     for (result, argument) in editor.current_params(end).into_iter().zip(editor.operands(exit).into_iter().skip(1)) {
         editor.replace(result, argument);

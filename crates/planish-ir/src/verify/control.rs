@@ -1,7 +1,7 @@
 //! The rules of a whole body: nesting, terminators, scope, and what jumps and calls pass.
 
 use super::typing::value_type;
-use super::{Check, check_instruction, control_signature, ensure, fits, fits_grammar, function_index, global};
+use super::{Check, as_function, check_instruction, control_signature, ensure, fits, fits_grammar, global};
 use crate::{Code, Function, Module, Op, Role, Shape, Structure, Value, View};
 
 /// The instruction at fault, and why.
@@ -159,7 +159,7 @@ impl Operands<'_> {
         match body[at].op {
             Op::Loop => pass_to(at),
             Op::Case => self.check_selectors(at).and(pass_to(at)),
-            Op::Exit => pass_to(self.structure.end(body.values(at)[0])),
+            Op::Exit => pass_to(self.structure.end(body.target(at))),
             Op::Next => pass_to(body.values(at)[0]),
             Op::Fallthrough => pass_to(at.next()),
             Op::Return => ensure(globals.shape(return_type) == Shape::Void, "the function must return a value"),
@@ -167,7 +167,7 @@ impl Operands<'_> {
                 ensure(value_type(self.view, operands[0])? == return_type, "the function returns another type")
             }
             Op::FunctionCall => {
-                let callee = function_index(self.module, operands[0]).ok_or("its callee is not a function")?;
+                let callee = as_function(self.module, operands[0]).ok_or("its callee is not a function")?;
                 let callee = &self.module.functions[callee];
                 ensure(body[at].ty == globals[callee.id].ty, "its callee returns another type")?;
                 self.check_arguments(&operands[1..], &callee.body, callee.params())

@@ -18,7 +18,7 @@ pub use global::check_global;
 pub use instruction::check_instruction;
 pub(crate) use typing::value_type;
 
-use crate::{Code, Module, Op, Shape, Type, Value};
+use crate::{Code, FunctionId, Module, Op, Shape, Type, Value};
 
 /// The first broken rule that was found.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,13 +57,17 @@ pub fn verify(module: &Module) -> Result<(), VerifyError> {
         let error = |cause| VerifyError { site: Site::Directive(at.index()), op: module.directives[at].op, cause };
         verify_directive(module, at).map_err(error)?;
     }
-    (0..module.functions.len()).try_for_each(|index| verify_function(module, index))
+    module.functions.keys().try_for_each(|index| verify_function(module, index))
 }
 
-/// Checks the body of the function with this index, in linear time.
-pub fn verify_function(module: &Module, index: usize) -> Result<(), VerifyError> {
-    let error = |at: usize, op, cause| VerifyError { site: Site::Local { function: index, index: at }, op, cause };
-    match module.functions.get(index).filter(|function| function_index(module, function.id) == Some(index)) {
+/// Checks the body of one function, in linear time.
+pub fn verify_function(module: &Module, index: FunctionId) -> Result<(), VerifyError> {
+    let error = |at: usize, op, cause| VerifyError {
+        site: Site::Local { function: index.as_u32() as usize, index: at },
+        op,
+        cause,
+    };
+    match module.functions.get(index).filter(|function| as_function(module, function.id) == Some(index)) {
         Some(function) => {
             control::check_body(module, function).map_err(|(at, cause)| error(at.index(), function.body[at].op, cause))
         }
@@ -74,9 +78,9 @@ pub fn verify_function(module: &Module, index: usize) -> Result<(), VerifyError>
 fn verify_global(module: &Module, at: Value) -> Result<(), String> {
     let globals = &module.globals;
     if globals[at].op == Op::Function {
-        ensure(function_index(module, at).is_some(), "its index is not that of its function")?;
+        ensure(as_function(module, at).is_some(), "its index is not that of its function")?;
     } else {
-        fits_grammar(globals.code(), at)?;
+        fits_grammar(globals.code(), at.position())?;
     }
     Ok(check_global(globals, at)?)
 }
@@ -92,7 +96,7 @@ pub fn check_directive(module: &Module, at: Value) -> Result<(), &'static str> {
     ensure(op.info().is_some_and(|info| !info.has_result), "a directive has no result")?;
     ensure(values.iter().all(|&value| global::exists(globals, value)), "an operand is not a global")?;
     if matches!(op, Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId) {
-        ensure(function_index(module, values[0]).is_some(), "its entry point is not a function")?;
+        ensure(as_function(module, values[0]).is_some(), "its entry point is not a function")?;
     }
     // Directives come first in the text, where no other type or constant could be spelled yet.
     let is_plain = |&value: &Value| match globals[value].op {
@@ -103,12 +107,15 @@ pub fn check_directive(module: &Module, at: Value) -> Result<(), &'static str> {
     ensure(values.iter().all(is_plain), "an operand of a directive is a composite or a pointer")
 }
 
-/// The index of the function that `id` names, if that function agrees.
-fn function_index(module: &Module, id: Value) -> Option<usize> {
+/// The function that `id` names, if that function agrees.
+fn as_function(module: &Module, id: Value) -> Option<FunctionId> {
     let globals = &module.globals;
-    let is_function = global::exists(globals, id) && globals[id].op == Op::Function;
-    let index = *is_function.then(|| globals.literals(id))?.first()? as usize;
-    (module.functions.get(index)?.id == id).then_some(index)
+    if !global::exists(globals, id) || globals[id].op != Op::Function {
+        return None;
+    }
+    let index = *globals.literals(id).first()?;
+    let function = FunctionId::from_bits(index);
+    if module.functions.get(function)?.id == id { Some(function) } else { None }
 }
 
 /// The outcome of one check. The cause is static so that checking never allocates.

@@ -46,7 +46,7 @@ impl Numeric {
         let (element, lanes) = match globals.shape(ty) {
             Shape::Vector { element, len } => (element, Lanes::Fixed(len)),
             Shape::Cooperative => (hidden_element(globals, ty)?, Lanes::Cooperative),
-            Shape::Opaque if matches!(globals.code()[ty.0].op, Op::TypeVector | Op::TypeVectorIdEXT) => {
+            Shape::Opaque if matches!(globals.code()[ty.0.position()].op, Op::TypeVector | Op::TypeVectorIdEXT) => {
                 (hidden_element(globals, ty)?, Lanes::Symbolic)
             }
             _ => (ty, Lanes::SCALAR),
@@ -56,7 +56,7 @@ impl Numeric {
             Shape::Bool => (Class::Bool, 1),
             Shape::Int { width, signed } => (integer(signed), width.into()),
             Shape::Float { width } => (Class::Float, width.into()),
-            Shape::Opaque => match (globals.code()[element.0].op, globals.literals(element.0)) {
+            Shape::Opaque => match (globals.code()[element.0.position()].op, globals.literals(element.0)) {
                 (Op::TypeFloat, &[width, ..]) => (Class::Float, width),
                 (Op::TypeInt, &[width, sign]) => (integer(sign != 0), width),
                 _ => return None,
@@ -104,7 +104,7 @@ pub(super) fn hidden_element(globals: &Globals, ty: Type) -> Option<Type> {
         Shape::Cooperative => true,
         Shape::Opaque => {
             matches!(
-                globals.code()[ty.0].op,
+                globals.code()[ty.0.position()].op,
                 Op::TypeVector | Op::TypeVectorIdEXT | Op::TypeNodePayloadArrayAMDX | Op::TypeTensorARM
             )
         }

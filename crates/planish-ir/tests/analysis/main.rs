@@ -14,7 +14,7 @@ fn module(text: &str) -> Module {
 /// The instruction that has this name and the note `[named]`.
 fn named(module: &Module, name: &str) -> Position {
     let has_name = |origin: Origin| module.globals.notes.describe(origin, "") == format!("`{name}`");
-    for (function, code) in module.functions.iter().enumerate() {
+    for (function, code) in &module.functions {
         if let Some(at) = code.body.iter().find(|&at| has_name(code.body[at].origin)) {
             return Position { function, at };
         }

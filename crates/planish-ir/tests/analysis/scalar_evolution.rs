@@ -1,5 +1,5 @@
 use planish_ir::analysis::{Affine, Recurrence, Step, Term};
-use planish_ir::{Module, Op};
+use planish_ir::{FunctionId, Module, Op};
 use planish_spec::BuiltIn;
 use planish_spec::arith::{int_binary, mask};
 
@@ -17,7 +17,7 @@ fn function(code: &str) -> Module {
 /// From `%a` to `%b`.
 fn distance(code: &str) -> Option<u64> {
     let module = function(code);
-    Affine::distance(module.view(0), named(&module, "a").at, named(&module, "b").at)
+    Affine::distance(module.view(FunctionId::FIRST), named(&module, "a").at, named(&module, "b").at)
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn an_index_in_a_counter_and_an_id() {
              Next (%index)
          }",
     );
-    let index = Affine::of(module.view(0), named(&module, "index").at).unwrap();
+    let index = Affine::of(module.view(FunctionId::FIRST), named(&module, "index").at).unwrap();
     let id = Term::InvocationId { built_in: BuiltIn::GlobalInvocationId, axis: 1 };
     assert_eq!(index.terms(), [(id, 4), (Term::Local(named(&module, "i").at), 256)]);
     assert_eq!(index.offset(), u64::from(u32::MAX));
@@ -95,7 +95,7 @@ fn expressions_agree_with_evaluation() {
                 text += &format!("%v{}: u{width} = {name} %v{index} {second}\n", index + 1);
             }
             let module = module(&(text + "Return\n}"));
-            let view = module.view(0);
+            let view = module.view(FunctionId::FIRST);
             let affine = Affine::of(view, view.body.iter().nth(3).unwrap()).unwrap();
             for x in [0, 5, mask(width) >> 1, mask(width)] {
                 let mut values = vec![x];
@@ -127,7 +127,7 @@ fn steps_of_counters() {
         ("%n: u32 = ISub 1u32 %i", None),
     ] {
         let module = function(&format!("Loop (%i: u32 [named] = 7u32) {{\n{code}\nNext (%n)\n}}"));
-        let view = module.view(0);
+        let view = module.view(FunctionId::FIRST);
         let recurrence = Recurrence::all(view.body, view.body.find_all(Op::Next).next().unwrap()).next().unwrap();
         assert_eq!((recurrence.counter, view.globals.as_int(recurrence.initial)), (named(&module, "i").at, Some(7)));
         assert_eq!(recurrence.step(view), expected, "{code}");

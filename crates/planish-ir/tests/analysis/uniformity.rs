@@ -1,5 +1,5 @@
 use planish_ir::analysis::{Across, Divergence, Position, Uniformity};
-use planish_ir::{Module, Op, Structure};
+use planish_ir::{FunctionId, Module, Op, Structure};
 
 use crate::{module, named};
 
@@ -37,14 +37,14 @@ fn kernel(code: &str) -> Module {
 /// Whether `%x` is uniform.
 fn is_uniform(code: &str) -> bool {
     let module = kernel(code);
-    Uniformity::of_module(&module, Across::Workgroup, &[])[0].is_uniform(named(&module, "x").at)
+    Uniformity::of_module(&module, Across::Workgroup, &[])[FunctionId::FIRST].is_uniform(named(&module, "x").at)
 }
 
 /// That of control at the first instruction with this opcode.
 fn divergence_at(module: &Module, op: Op) -> Option<Divergence> {
     let uniformities = Uniformity::of_module(module, Across::Workgroup, &[]);
-    let first = |function: usize| Some((function, module.functions[function].body.find_all(op).next()?));
-    let (function, at) = (0..module.functions.len()).find_map(first).unwrap();
+    let first = |function: FunctionId| Some((function, module.functions[function].body.find_all(op).next()?));
+    let (function, at) = module.functions.keys().find_map(first).unwrap();
     uniformities[function].control_divergence(at)
 }
 
@@ -157,7 +157,10 @@ fn control() {
 #[test]
 fn a_divergence_names_its_source_and_its_first_branch() {
     let module = kernel("If %some { If %all { BARRIER; Exit } else { Exit }; Exit } else { Exit }");
-    let branch = Position { function: 0, at: module.functions[0].body.find_all(Op::If).next().unwrap() };
+    let branch = Position {
+        function: FunctionId::FIRST,
+        at: module.functions[FunctionId::FIRST].body.find_all(Op::If).next().unwrap(),
+    };
     let expected = Divergence { source: named(&module, "lane"), branch: Some(branch) };
     assert_eq!(divergence_at(&module, Op::ControlBarrier), Some(expected));
 }
@@ -166,7 +169,7 @@ fn a_divergence_names_its_source_and_its_first_branch() {
 fn a_load_may_be_vouched_for() {
     let module = kernel("%x: u32 = Load @shared [named]");
     let load = named(&module, "x");
-    assert!(Uniformity::of_module(&module, Across::Workgroup, &[load])[0].is_uniform(load.at));
+    assert!(Uniformity::of_module(&module, Across::Workgroup, &[load])[FunctionId::FIRST].is_uniform(load.at));
 }
 
 #[test]
@@ -178,12 +181,12 @@ fn one_function_across_a_command() {
         ("%x: u32 = FunctionCall @own [named]", false),
     ] {
         let module = kernel(code);
-        let view = module.view(0);
+        let view = module.view(FunctionId::FIRST);
         let uniformity = Uniformity::of_function(view, &Structure::of(view.body), Across::Command);
         assert_eq!(uniformity.is_uniform(named(&module, "x").at), expected, "{code}");
     }
     let module = module("fn @f(%n: u32) { %x: u32 = IAdd %n 1u32 [named]\n Return }");
-    let view = module.view(0);
+    let view = module.view(FunctionId::FIRST);
     let uniformity = Uniformity::of_function(view, &Structure::of(view.body), Across::Command);
     assert!(!uniformity.is_uniform(named(&module, "x").at));
 }

@@ -2,7 +2,7 @@
 
 use naga::valid::FunctionInfo;
 use naga::{Block, Statement, SwitchCase, SwitchValue};
-use planish_ir::{Builder, Code, Op, Origin, Value, Values};
+use planish_ir::{Builder, Code, Construct, Op, Origin, Value, Values};
 
 use super::globals::Importer;
 use crate::bridge::MAX_DEPTH;
@@ -19,7 +19,7 @@ pub struct Body<'a, 's> {
     pub locals: Vec<Value>,
     names: Vec<Option<&'a str>>,
     /// The constructs that `break` and `continue` leave.
-    targets: [Value; 2],
+    targets: [Option<Construct>; 2],
     depth: usize,
 }
 
@@ -31,7 +31,7 @@ pub fn import(importer: &mut Importer, function: &naga::Function, info: &Functio
     }
     let (out, values) = (Builder::with_capacity(count), vec![Value::NONE; count]);
     let mut body =
-        Body { importer, function, info, out, values, locals: Vec::new(), names, targets: [Value::NONE; 2], depth: 0 };
+        Body { importer, function, info, out, values, locals: Vec::new(), names, targets: [None; 2], depth: 0 };
     body.declare()?;
     if body.block(&function.body)? {
         body.out.mark(if function.result.is_some() { Op::Unreachable } else { Op::Return });
@@ -96,7 +96,10 @@ impl Body<'_, '_> {
             Statement::Switch { selector, ref cases } => self.switch(selector, cases)?,
             Statement::Loop { ref body, ref continuing, break_if } => self.repetition(body, continuing, break_if)?,
             Statement::Break | Statement::Continue => {
-                self.out.jump(Op::Exit, self.targets[usize::from(matches!(statement, Statement::Continue))], []);
+                // naga has checked that there is one.
+                if let Some(target) = self.targets[usize::from(matches!(statement, Statement::Continue))] {
+                    self.out.jump(Op::Exit, target, []);
+                }
                 return Ok(false);
             }
             Statement::Return { value } => {
@@ -141,7 +144,7 @@ impl Body<'_, '_> {
     fn switch(&mut self, selector: Expr, cases: &[SwitchCase]) -> Result<()> {
         let selector = self.value(selector)?;
         let construct = self.out.switch(selector);
-        let outer = std::mem::replace(&mut self.targets[0], construct);
+        let outer = self.targets[0].replace(construct);
         let mut literals = vec![0];
         for (index, case) in cases.iter().enumerate() {
             match case.value {
@@ -165,11 +168,11 @@ impl Body<'_, '_> {
     /// The `Block` that `continue` leaves starts as late as it can, so `continuing` sees what comes before.
     fn repetition(&mut self, body: &Block, continuing: &Block, break_if: Option<Expr>) -> Result<()> {
         let (construct, _) = self.out.loop_(&self.importer.globals, &[]);
-        let outer = std::mem::replace(&mut self.targets, [construct, Value::NONE]);
+        let outer = std::mem::replace(&mut self.targets, [Some(construct), None]);
         let (head, rest) = body.split_at(body.iter().position(operands::continues).unwrap_or(body.len()));
         let mut goes_on = self.block(head)?;
         if goes_on && !rest.is_empty() {
-            self.targets[1] = self.out.block();
+            self.targets[1] = Some(self.out.block());
             self.block(rest)?;
             self.out.close();
             self.forget(rest);

@@ -12,7 +12,7 @@ mod globals;
 
 use naga::valid::{FunctionInfo, GlobalUse};
 use naga::{BuiltIn, Expression, ShaderStage, TypeInner};
-use planish_ir::{Code, Function, Globals, Inst, Module, Notes, Op, Value};
+use planish_ir::{Code, Function, FunctionId, Functions, Globals, Inst, Module, Notes, Op, Value};
 use planish_spec::binary::{Version, encode_string};
 use planish_spec::{Capability, Decoration, ExecutionModel};
 
@@ -31,12 +31,12 @@ impl Source {
         }
         let (mut directives, mut importer) = self.begin(names);
         importer.declare_all()?;
-        let mut functions = Vec::new();
+        let mut functions = Functions::new();
         for (handle, function) in source.functions.iter() {
             functions.push(importer.function(function, &self.info[handle], source.entry_points.is_empty())?);
         }
         if source.entry_points.is_empty() {
-            importer.bridge.exports = (0..functions.len()).collect();
+            importer.bridge.exports = functions.keys().collect();
         }
         for (index, entry) in source.entry_points.iter().enumerate() {
             let info = self.info.get_entry_point(index);
@@ -48,7 +48,7 @@ impl Source {
             };
             let literals = [vec![model], encode_string(&entry.name)].concat();
             directives.push(Inst::untyped(Op::EntryPoint), &[function.id], &literals);
-            importer.bridge.entries.push(describe_entry(source, entry, info, functions.len()));
+            importer.bridge.entries.push(describe_entry(source, entry, info, functions.next_key()));
             functions.push(function);
         }
         let mut module = Module { generator: 0, directives, globals: importer.globals, functions };
@@ -61,7 +61,7 @@ impl Source {
     pub fn overrides(&self) -> Module {
         let (directives, mut importer) = self.begin(true);
         importer.declare_overrides();
-        Module { generator: 0, directives, globals: importer.globals, functions: Vec::new() }
+        Module { generator: 0, directives, globals: importer.globals, functions: Functions::new() }
     }
 
     fn begin(&self, names: bool) -> (Code, Importer<'_>) {
@@ -100,7 +100,7 @@ impl Importer<'_> {
     }
 }
 
-fn describe_entry(source: &naga::Module, entry: &naga::EntryPoint, info: &FunctionInfo, function: usize) -> Entry {
+fn describe_entry(source: &naga::Module, entry: &naga::EntryPoint, info: &FunctionInfo, function: FunctionId) -> Entry {
     let naga::Function { name, arguments, result, .. } = &entry.function;
     let (name, arguments, result) = (name.clone(), arguments.clone(), result.clone());
     let shell = naga::EntryPoint {

@@ -7,7 +7,7 @@ use naga::{
     BinaryOperator as B, Block, Expression, Literal, Span, Statement, SwitchCase, SwitchValue, TypeInner, UnaryOperator,
 };
 use planish_ir::opcodes::is_int_comparison;
-use planish_ir::{Op, Role, Shape, Value};
+use planish_ir::{Construct, Op, Role, Shape, Value};
 
 use super::exits::Form;
 use super::function::Lowering;
@@ -16,7 +16,7 @@ use crate::operands::Expr;
 
 /// A construct that is open.
 pub struct Frame {
-    pub construct: Value,
+    pub construct: Construct,
     pub form: Form,
     /// The marker of the region that is being lowered, and the regions before it.
     marker: Value,
@@ -75,9 +75,9 @@ impl Lowering<'_, '_> {
         if op == Op::Loop {
             self.pass(at, at, 0)?;
         }
-        self.prepare_results(at)?;
+        self.prepare_results(self.structure.construct(at))?;
         self.frames.push(Frame {
-            construct: at,
+            construct: self.structure.construct(at),
             form,
             marker: at,
             regions: Vec::new(),
@@ -96,7 +96,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Stores a result before its construct, if an exit would otherwise do only that.
-    fn prepare_results(&mut self, construct: Value) -> Result<()> {
+    fn prepare_results(&mut self, construct: Construct) -> Result<()> {
         let (view, end) = (self.view, self.structure.end(construct));
         if self.passes_results_on(construct) {
             return Ok(());
@@ -112,9 +112,9 @@ impl Lowering<'_, '_> {
             if let Some(value) = commonest
                 && view.op(construct) != Op::Loop
                 && !is_ready
-                && !self.variables.is_needed(class, construct, end)
+                && !self.variables.is_needed(class, construct.opener(), end)
             {
-                self.assign(class, value, construct)?;
+                self.assign(class, value, construct.opener())?;
             }
             self.introduce(class)?;
         }
@@ -122,7 +122,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Whether this is a `Block` that is left only at its end, so that its results need no variables.
-    fn passes_results_on(&self, construct: Value) -> bool {
+    fn passes_results_on(&self, construct: Construct) -> bool {
         let last = self.structure.end(construct).previous();
         self.view.op(construct) == Op::Block && self.structure.only_exit(construct) == Some(last)
     }
@@ -189,7 +189,7 @@ impl Lowering<'_, '_> {
                 self.selection(construct, condition, accept, reject);
             }
             (Op::Switch, Form::Ladder, Some(entry)) => self.ladder(entry, regions),
-            (Op::Switch, _, Some(selector)) => self.switch(construct, selector, regions),
+            (Op::Switch, _, Some(selector)) => self.switch(construct.opener(), selector, regions),
             (Op::Loop, ..) => self.repetition(regions, frame.is_left),
             (_, Form::Wrapped, _) => self.wrap(regions.remove(0)),
             (_, form, _) => {
@@ -226,7 +226,7 @@ impl Lowering<'_, '_> {
     }
 
     /// An arm that never reaches the end comes first, and the other then needs no `else`.
-    fn selection(&mut self, construct: Value, mut condition: Expr, mut accept: Block, mut reject: Block) {
+    fn selection(&mut self, construct: Construct, mut condition: Expr, mut accept: Block, mut reject: Block) {
         let is_idle = |block: &Block| block.iter().all(|it| matches!(it, Statement::Emit(_)));
         let is_backwards = match (always_leaves(&accept), always_leaves(&reject)) {
             (true, true) => accept.len() > reject.len(),
@@ -279,7 +279,7 @@ impl Lowering<'_, '_> {
     }
 
     fn jump(&mut self, at: Value) -> Result<()> {
-        let (op, construct) = (self.view.op(at), self.view.values(at)[0]);
+        let (op, construct) = (self.view.op(at), self.view.body.target(at));
         if let Some((marker, first)) = self.structure.destination(self.view.body, at)
             && !(op == Op::Exit && self.passes_results_on(construct))
         {

@@ -97,7 +97,7 @@ impl Reach {
 /// WGSL has no fall-through, and its selectors have 32 bits.
 fn is_ladder(view: View, structure: &Structure, switch: Value) -> bool {
     view.globals.int_width(view.ty(view.values(switch)[0])) != Some(32)
-        || structure.regions(switch).any(|case| view.op(case.terminator) == Op::Fallthrough)
+        || structure.regions(structure.construct(switch)).any(|case| view.op(case.terminator) == Op::Fallthrough)
 }
 
 /// Nothing may leave `continuing`. And by WGSL's rules, a `continue` that only some invocations take makes

@@ -4,7 +4,7 @@ use naga::{
     Block, Expression, FunctionArgument, FunctionResult, GlobalVariable, Handle, Literal, LocalVariable, Span,
     Statement,
 };
-use planish_ir::{Code, Op, Shape, Structure, Value, View};
+use planish_ir::{Code, FunctionId, Op, Shape, Structure, Value, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::control::Frame;
@@ -49,7 +49,7 @@ pub struct Lowering<'a, 'm> {
 }
 
 impl<'a, 'm> Lowering<'a, 'm> {
-    pub fn new(cx: &'a mut Context<'m>, index: usize) -> Self {
+    pub fn new(cx: &'a mut Context<'m>, index: FunctionId) -> Self {
         let function = &cx.ir.functions[index];
         Lowering::of(cx, &function.body, function.id)
     }

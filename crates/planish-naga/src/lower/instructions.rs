@@ -86,7 +86,7 @@ impl Lowering<'_, '_> {
 
     fn call(&mut self, at: Value) -> Result<Option<Expr>> {
         let values = self.view.values(at);
-        let callee = self.view.globals.function_index(values[0]).and_then(|index| self.cx.callees[index].as_ref());
+        let callee = self.view.globals.as_function(values[0]).and_then(|index| self.cx.callees[index].as_ref());
         let callee = callee.ok_or_else(|| lacks("a call to an entry point"))?;
         let function = callee.handle;
         self.used.extend(&callee.variables);
@@ -128,7 +128,7 @@ impl Context<'_> {
                 Template::Statement(statement, _) => uniformity::of_statement(statement) != Demands::NONE,
             },
             Op::FunctionCall => {
-                let callee = view.globals.function_index(view.values(at)[0]).and_then(|it| self.callees[it].as_ref());
+                let callee = view.globals.as_function(view.values(at)[0]).and_then(|it| self.callees[it].as_ref());
                 callee.is_some_and(|callee| callee.needs_uniformity)
             }
             op => super::spirv::needs_uniformity(op),

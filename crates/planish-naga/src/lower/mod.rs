@@ -20,7 +20,7 @@ mod variables;
 
 use naga::diagnostic_filter::{DiagnosticFilterNode, Severity};
 use naga::{Expression, GlobalVariable, Handle, Span};
-use planish_ir::{Module, Op};
+use planish_ir::{FunctionId, Module, Op, PerFunction, PrimaryMap};
 use planish_spec::binary::decode_string;
 use rustc_hash::FxHashSet;
 
@@ -37,7 +37,7 @@ struct Context<'a> {
     names: Names,
     layouter: naga::proc::Layouter,
     /// By the index of each function that has been lowered.
-    callees: Vec<Option<Callee>>,
+    callees: PrimaryMap<FunctionId, Option<Callee>>,
     survey: spirv::Survey,
     /// How deeply the conversions of types and constants are nested now.
     depth: usize,
@@ -70,7 +70,7 @@ pub struct LowerOptions {
 
 /// `bridge` is what [`Source::import`](crate::Source::import) gave, or `None` for a module read from SPIR-V.
 pub fn lower(mut ir: Module, bridge: Option<Bridge>, options: LowerOptions) -> Result<naga::Module> {
-    let entries: Vec<usize> = ir.entry_points().collect();
+    let entries: Vec<FunctionId> = ir.entry_points().collect();
     let order = callees_first(&ir, entries.iter().chain(bridge.iter().flat_map(|bridge| &bridge.exports)))?;
     let is_spirv = bridge.is_none();
     if is_spirv {
@@ -114,9 +114,9 @@ pub fn lower(mut ir: Module, bridge: Option<Bridge>, options: LowerOptions) -> R
     Ok(cx.bridge.module)
 }
 
-fn callees_first<'a>(ir: &Module, roots: impl Iterator<Item = &'a usize>) -> Result<Vec<usize>> {
-    let (mut order, mut is_done) = (Vec::new(), vec![None; ir.functions.len()]);
-    let mut pending: Vec<(usize, bool)> = roots.map(|&root| (root, false)).collect();
+fn callees_first<'a>(ir: &Module, roots: impl Iterator<Item = &'a FunctionId>) -> Result<Vec<FunctionId>> {
+    let (mut order, mut is_done) = (Vec::new(), PerFunction::new());
+    let mut pending: Vec<(FunctionId, bool)> = roots.map(|&root| (root, false)).collect();
     pending.reverse();
     while let Some((index, has_callees)) = pending.pop() {
         let body = &ir.functions[index].body;
@@ -132,7 +132,7 @@ fn callees_first<'a>(ir: &Module, roots: impl Iterator<Item = &'a usize>) -> Res
                 is_done[index] = Some(false);
                 pending.push((index, true));
                 let calls = body.iter().rev().filter(|&at| body[at].op == Op::FunctionCall);
-                pending.extend(calls.filter_map(|at| Some((ir.globals.function_index(body.values(at)[0])?, false))));
+                pending.extend(calls.filter_map(|at| Some((ir.globals.as_function(body.values(at)[0])?, false))));
             }
         }
     }

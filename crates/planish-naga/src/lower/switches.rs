@@ -17,7 +17,7 @@ use crate::overrides::literal;
 
 impl Lowering<'_, '_> {
     fn cases(&self, switch: Value) -> Vec<Value> {
-        self.structure.regions(switch).map(|region| region.marker).collect()
+        self.structure.regions(self.structure.construct(switch)).map(|region| region.marker).collect()
     }
 
     /// The selector, or for a ladder the position of the case that it selects.

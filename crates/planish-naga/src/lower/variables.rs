@@ -111,7 +111,7 @@ impl Variables {
                     if slot.class == Value::NONE
                         && (is_inside || body[at].op == Op::Loop || body[construct].op != Op::Loop)
                     {
-                        (slot.class, slot.due) = (param, if is_inside { at } else { construct });
+                        (slot.class, slot.due) = (param, if is_inside { at } else { construct.opener() });
                     }
                 } else if is_inside || (body[at].op != Op::Next && self.is_dead(view, structure, argument, after)) {
                     classes.join(argument, param);
@@ -131,7 +131,7 @@ impl Variables {
 
     /// Whether nothing uses `value` after `position`, on this trip of any loop or the next.
     fn is_dead(&self, view: View, structure: &Structure, value: Value, position: Value) -> bool {
-        let mut entered = structure.ancestors(position).take_while(|&construct| construct > value);
+        let mut entered = structure.ancestors(position).take_while(|&construct| value < construct);
         self.users(value).last().is_none_or(|&last| last <= position) && entered.all(|it| view.op(it) != Op::Loop)
     }
 

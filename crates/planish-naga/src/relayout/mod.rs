@@ -14,7 +14,7 @@
 mod accesses;
 mod forms;
 
-use planish_ir::{Inst, Module, Op, Type};
+use planish_ir::{FunctionId, Inst, Module, Op, Type};
 use planish_spec::{Decoration, StorageClass};
 use rustc_hash::FxHashMap;
 
@@ -22,7 +22,7 @@ use crate::Target;
 use crate::error::Result;
 use forms::{Form, Forms, Rules};
 
-pub fn run(module: &mut Module, functions: &[usize], target: Target) -> Result<()> {
+pub fn run(module: &mut Module, functions: &[FunctionId], target: Target) -> Result<()> {
     let (globals, mut forms, mut roots) = (&mut module.globals, Forms::default(), FxHashMap::default());
     let declared = globals.iter();
     for variable in globals.iter() {

@@ -2,7 +2,9 @@
 
 use std::cell::{Cell, LazyCell};
 
-use planish_ir::{Class, Function, Marks, Module, Op, Role, Shape, Structure, Type, Value, View};
+use planish_ir::{
+    Class, Function, FunctionId, Marks, Module, Op, PerFunction, Role, Shape, Structure, Type, Value, View,
+};
 use planish_spec::{Decoration, FunctionControl, StorageClass};
 
 use super::buffer_types::could_hold_buffer_data;
@@ -14,7 +16,7 @@ pub const MAX_DEPTH: usize = 256;
 #[derive(Clone, Default)]
 pub struct Node {
     /// The function behind each mention of one in the body.
-    pub callees: Vec<usize>,
+    pub callees: Vec<FunctionId>,
     /// How many calls to it there are.
     pub calls: usize,
     /// Something other than a call that we can see may run it, so it keeps its signature.
@@ -35,9 +37,9 @@ pub struct Node {
 }
 
 pub struct CallGraph {
-    pub nodes: Vec<Node>,
+    pub nodes: PerFunction<Node>,
     /// Callees before their callers, recursion aside.
-    pub order: Vec<usize>,
+    pub order: Vec<FunctionId>,
 
     /// Some function asks whether a float is NaN or infinite.
     pub tests_floats: bool,
@@ -47,7 +49,9 @@ pub struct CallGraph {
 
 impl CallGraph {
     pub fn of(module: &Module) -> CallGraph {
-        let nodes = module.external_functions().into_iter().map(|pinned| Node { pinned, ..Node::default() }).collect();
+        let (external, mut nodes) =
+            (module.external_functions(), PerFunction::<Node>::with_capacity(module.functions.len()));
+        module.functions.keys().for_each(|id| nodes[id].pinned = external[id]);
         let has_privates = module.globals.iter().any(|global| super::privates::is_private(&module.globals, global));
         let mut graph = CallGraph { nodes, order: Vec::new(), tests_floats: false, rooms: Rooms::of(module) };
         graph.explore(module);
@@ -90,27 +94,30 @@ impl CallGraph {
             let ty = if is_local { globals.pointee(ty).unwrap_or(ty) } else { ty };
             globals.is_large_aggregate(ty) && holds[ty.0.index()]
         };
-        for (node, function) in self.nodes.iter_mut().zip(&module.functions).filter(|(node, _)| node.calls > 0) {
+        for (node, function) in
+            self.nodes.values_mut().zip(module.functions.values()).filter(|(node, _)| node.calls > 0)
+        {
             let params = function.params().map(|param| function.body[param].ty);
             node.passes_buffer_data = params.chain([globals[function.id].ty]).any(is_buffer_data);
         }
     }
 
     /// The functions whose signatures may change, callees first.
-    pub fn internal(&self) -> impl DoubleEndedIterator<Item = usize> {
+    pub fn internal(&self) -> impl DoubleEndedIterator<Item = FunctionId> {
         self.order.iter().copied().filter(|&index| !self.nodes[index].pinned && !self.nodes[index].recursive)
     }
 
     fn explore(&mut self, module: &Module) {
-        #[derive(Clone, Copy, PartialEq)]
+        #[derive(Clone, Copy, Default, PartialEq)]
         enum Visit {
+            #[default]
             New,
             Open,
             Done,
         }
-        let mut visits = vec![Visit::New; self.nodes.len()];
-        let mut stack: Vec<(usize, bool)> =
-            (0..self.nodes.len()).rev().filter(|&root| self.nodes[root].pinned).map(|root| (root, false)).collect();
+        let mut visits = PerFunction::new();
+        let mut stack: Vec<(FunctionId, bool)> =
+            module.functions.keys().rev().filter(|&root| self.nodes[root].pinned).map(|root| (root, false)).collect();
         while let Some((index, finished)) = stack.pop() {
             match visits[index] {
                 _ if finished => {
@@ -119,7 +126,7 @@ impl CallGraph {
                 }
                 Visit::New => {
                     visits[index] = Visit::Open;
-                    self.scan(module.view(index), index);
+                    self.scan(module, index);
                     stack.push((index, true));
                     stack.extend(self.nodes[index].callees.iter().rev().map(|&callee| (callee, false)));
                 }
@@ -130,13 +137,13 @@ impl CallGraph {
         }
     }
 
-    fn scan(&mut self, view: View, index: usize) {
-        let mut depth = 0;
+    fn scan(&mut self, module: &Module, index: FunctionId) {
+        let (view, mut depth) = (module.view(index), 0);
         let may_compare = |op: Op| (Class::of(op) == Class::FloatTest) | is_float_equality(op);
         // An instruction from an extension may take a function too.
         let may_call = |op: Op| matches!(Class::of(op), Class::Call | Class::Other);
         // Depths matter only to inlining.
-        let counts_depth = self.nodes.len() > 1;
+        let counts_depth = module.functions.len() > 1;
         let nests = |op: Op| Role::is_marker(op) & counts_depth;
         for at in view.body.select(|_, inst| nests(inst.op) | may_compare(inst.op) | may_call(inst.op)) {
             let inst = &view.body[at];
@@ -149,7 +156,7 @@ impl CallGraph {
                 Role::Plain if may_compare(inst.op) => self.tests_floats |= is_float_test(view, at),
                 Role::Plain => {
                     for (position, &operand) in view.values(at).iter().enumerate() {
-                        let Some(callee) = view.globals.function_index(operand) else { continue };
+                        let Some(callee) = view.globals.as_function(operand) else { continue };
                         self.nodes[callee].calls += 1;
                         self.nodes[callee].pinned |= view.op(at) != Op::FunctionCall || position > 0;
                         self.nodes[index].callees.push(callee);

@@ -6,7 +6,7 @@
 //! those to the value, a step runs at most once for each trip of the loops that carry the counter. A loop that
 //! starts it afresh does not count, and one that keeps it from trip to trip does, whatever its depth.
 
-use planish_ir::{Marks, Op, Shape, Structure, Value, View};
+use planish_ir::{Construct, Marks, Op, Shape, Structure, Value, View};
 use planish_spec::arith::{mask, sign_extend};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,7 +20,7 @@ pub struct CounterBounds<'a> {
     view: View<'a>,
     structure: &'a Structure,
     /// For each loop that has been asked about, the test that bounds it best.
-    bounds: FxHashMap<Value, Option<Counted>>,
+    bounds: FxHashMap<Construct, Option<Counted>>,
     effort: usize,
 }
 
@@ -38,7 +38,7 @@ pub struct Layout {
 struct Web {
     starts: Vec<Value>,
     steps: Vec<Step>,
-    loops: Vec<Value>,
+    loops: Vec<Construct>,
 }
 
 struct Step {
@@ -80,7 +80,7 @@ impl<'a> CounterBounds<'a> {
         (max <= mask(layout.width)).then(|| (Range::between(min, max), layout))
     }
 
-    fn bound(&mut self, construct: Value) -> Option<Counted> {
+    fn bound(&mut self, construct: Construct) -> Option<Counted> {
         let best = || induction::counts(self.view, self.structure, construct).min_by_key(|count| count.most_trips);
         *self.bounds.entry(construct).or_insert_with(best)
     }
@@ -98,8 +98,9 @@ impl<'a> CounterBounds<'a> {
                 (Op::Param, _) => {
                     let (marker, index) = self.structure.param_position(value)?;
                     if view.op(marker) == Op::Loop {
-                        self.bound(marker)?;
-                        web.loops.push(marker);
+                        let construct = self.structure.construct(marker);
+                        self.bound(construct)?;
+                        web.loops.push(construct);
                     }
                     let edges = self.structure.edges(view.body, marker);
                     pending.extend(edges.map(|(edge, first)| view.values(edge)[first + index]));

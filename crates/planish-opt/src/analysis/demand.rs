@@ -72,7 +72,7 @@ impl Demand {
     /// Whether anything is wanted of the part of `value` that `path` leads to. This needs `by_parts`.
     pub fn wants_part(&self, view: View, value: Value, path: &[u32]) -> bool {
         let ty = view.body[value].ty;
-        let part = (self.widths.of(value) > 1).then(|| span(view.globals, ty, path)).flatten();
+        let part = if self.widths.of(value) > 1 { span(view.globals, ty, path) } else { None };
         part.is_none_or(|(first, count)| (first..first + count).any(|leaf| self.wants(value, leaf)))
     }
 
@@ -122,10 +122,10 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
             variables: Vec::new(),
             roots: Roots::default(),
         };
-        solver.wanted[Value::NONE] = Leaves::ALL;
+        *solver.wanted.spare_mut() = Leaves::ALL;
         solver.find_variables();
         for &root in &effect_map.roots {
-            let variable = (view.body[root].op == Op::Store).then(|| solver.variable_of(&view.body[root])).flatten();
+            let variable = if view.body[root].op == Op::Store { solver.variable_of(&view.body[root]) } else { None };
             if variable.is_none_or(|variable| solver.variables[variable].escapes) {
                 // The last bit is no leaf's: a call with effects must run, but not all of its result is wanted.
                 solver.wanted[root] = Leaves::run(WORDS as u32 * 64 - 1, 1);
@@ -219,18 +219,24 @@ impl<'a, const WORDS: usize> Solver<'a, WORDS> {
         match inst.op {
             Op::Param => {
                 let Some((marker, index)) = structure.param_position(at) else { return };
-                self.want(structure.construct(marker), Leaves::ALL);
+                self.want(structure.construct(marker).opener(), Leaves::ALL);
                 let edges = structure.edges(body, marker);
                 return edges.for_each(|(edge, first)| self.want(body.values(edge)[first + index], wanted));
             }
             // The exits of an `If` stand in no other construct.
             Op::Block | Op::Switch | Op::Loop => {
-                structure.exits(at).for_each(|exit| self.want(structure.parent_or_none(exit), Leaves::ALL));
+                structure
+                    .exits(structure.construct(at))
+                    .for_each(|exit| self.want(structure.parent_or_none(exit), Leaves::ALL));
                 if inst.op == Op::Loop {
                     return;
                 }
             }
-            Op::Load => self.variable_of(inst).into_iter().for_each(|variable| self.revive_stores(variable, at)),
+            Op::Load => {
+                if let Some(variable) = self.variable_of(inst) {
+                    self.revive_stores(variable, at);
+                }
+            }
             _ if self.has_parts(at, inst) && self.propagate_parts(inst, self.widths.of(at), wanted).is_some() => {
                 return;
             }

@@ -2,6 +2,7 @@
 
 use planish_ir::{Effects, Hazards, Op, Region, Role, Structure, Value, ValueMap, View};
 
+use super::alias::may_alias;
 use super::induction::{self, Counted};
 
 pub struct EffectMap {
@@ -54,18 +55,38 @@ impl EffectMap {
                     None if body[end.previous()].op == Op::Next => entries[construct].effects.hazards |= Hazards::HANGS,
                     None => {}
                 }
-                roots.extend(entries[construct].effects.hazards.contains(Hazards::HANGS).then_some(construct));
+                if entries[construct].effects.hazards.contains(Hazards::HANGS) {
+                    roots.push(construct.opener());
+                }
             }
             let whole = entries[construct];
-            entries[structure.parent_or_none(construct)].include(whole);
+            entries[structure.parent_or_none(construct.opener())].include(whole);
         }
         EffectMap { entries, counted, roots }
     }
 
-    /// The effects of an instruction, or of all that is inside a construct. For `NONE`, those of the whole body.
+    /// The effects of an instruction, or of all that is inside a construct.
     #[inline]
-    pub fn effects(&self, at: Value) -> Effects {
-        self.entries[at].effects
+    pub fn effects(&self, at: impl Into<Value>) -> Effects {
+        self.entries[at.into()].effects
+    }
+
+    pub fn of_body(&self) -> Effects {
+        self.entries.spare().effects
+    }
+
+    /// Whether two instructions or constructs give the same results in either order, given that both run.
+    #[inline]
+    pub fn may_reorder(&self, view: View, a: Value, b: Value) -> bool {
+        !self.effects(a).conflicts_with(self.effects(b))
+            || self.plain_pointer(view, a).zip(self.plain_pointer(view, b)).is_some_and(|(a, b)| !may_alias(view, a, b))
+    }
+
+    /// The pointer of a load or store that is [plain and may move](Effects::is_movable_access).
+    #[inline]
+    pub fn plain_pointer(&self, view: View, at: Value) -> Option<Value> {
+        let is_plain = matches!(view.body[at].op, Op::Load | Op::Store) && self.effects(at).is_movable_access();
+        if is_plain { Some(view.body.values(at)[0]) } else { None }
     }
 
     /// How the loop with this `End` counts, if it provably ends.
@@ -75,7 +96,8 @@ impl EffectMap {
 
     /// Whether what follows an instruction or construct is certain to be reached once it starts.
     #[inline]
-    pub fn completes(&self, at: Value) -> bool {
+    pub fn completes(&self, at: impl Into<Value>) -> bool {
+        let at = at.into();
         let entry = self.entries[at];
         entry.reach as usize > at.index() && !entry.effects.may_stop()
     }

@@ -2,7 +2,7 @@
 
 use planish_ir::analysis::{Recurrence, Step};
 use planish_ir::opcodes::{is_int_comparison, mirrored, negated};
-use planish_ir::{Class, Marks, Op, Shape, Structure, Value, View};
+use planish_ir::{Class, Construct, Marks, Op, Shape, Structure, Value, View};
 use planish_spec::arith::{int_binary, mask, sign_extend};
 
 use super::range::Range;
@@ -14,7 +14,7 @@ const MAX_TESTS: usize = 4;
 #[derive(Clone, Copy)]
 pub struct Counted {
     /// The `If` at the top level of the loop that leaves it when the count runs out.
-    pub test: Value,
+    pub test: Construct,
     pub counter: Value,
     /// Every value that the counter takes.
     pub range: Range,
@@ -24,15 +24,20 @@ pub struct Counted {
     pub most_trips: u64,
 }
 
-pub fn counted(view: View, structure: &Structure, construct: Value) -> Option<Counted> {
+pub fn counted(view: View, structure: &Structure, construct: Construct) -> Option<Counted> {
     counts(view, structure, construct).min_by_key(|counted| (counted.trips.unwrap_or(u64::MAX), counted.most_trips))
 }
 
 /// Each of the reasons why a loop ends.
-pub fn counts<'a>(view: View<'a>, structure: &'a Structure, construct: Value) -> impl Iterator<Item = Counted> + 'a {
+pub fn counts<'a>(
+    view: View<'a>,
+    structure: &'a Structure,
+    construct: Construct,
+) -> impl Iterator<Item = Counted> + 'a {
     let next = structure.region(construct).terminator;
     let most_tests = if view.op(next) == Op::Next { MAX_TESTS } else { 0 };
-    let stays_when = move |test: Value| Some((test, structure.only_exit(test)? == structure.region(test).terminator));
+    let stays_when =
+        move |test: Construct| Some((test, structure.only_exit(test)? == structure.region(test).terminator));
     let selections = structure.children(structure.region(construct)).filter(move |&at| view.body[at].op == Op::If);
     let tests = selections.filter_map(stays_when);
     tests.take(most_tests).filter_map(move |(test, stays)| {
@@ -60,7 +65,7 @@ const RELAXED_LIMIT: u64 = i16::MAX as u64;
 /// The loop goes on while `tested op limit`.
 struct Test {
     next: Value,
-    test: Value,
+    test: Construct,
     op: Op,
     tested: Value,
     limit: Value,

@@ -19,7 +19,7 @@ pub mod summary;
 
 pub use planish_ir::exits::{at_exit, has_rigid_results};
 use planish_ir::opcodes::is_chain;
-use planish_ir::{Code, Op, Structure, Value, ValueMap, Values};
+use planish_ir::{Code, Construct, Op, Structure, Value, ValueMap, Values};
 
 /// How many operands name each value of a body.
 pub fn use_counts(body: &Code) -> Vec<u32> {
@@ -31,10 +31,12 @@ pub fn use_counts(body: &Code) -> Vec<u32> {
 }
 
 /// The loops that are inside no other, in order.
-pub fn outermost_loops(body: &Code, structure: &Structure) -> Vec<Value> {
-    let mut loops: Vec<Value> = Vec::new();
+pub fn outermost_loops(body: &Code, structure: &Structure) -> Vec<Construct> {
+    let mut loops: Vec<Construct> = Vec::new();
     for construct in structure.in_order().filter(|&construct| body[construct].op == Op::Loop) {
-        loops.extend(loops.last().is_none_or(|&last| structure.end(last) < construct).then_some(construct));
+        if loops.last().is_none_or(|&last| structure.end(last) < construct) {
+            loops.push(construct);
+        }
     }
     loops
 }

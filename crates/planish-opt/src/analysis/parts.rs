@@ -1,6 +1,6 @@
 //! Which values are parts of a composite that was loaded from memory, whatever layout they have been given since.
 
-use planish_ir::{Globals, Hazards, Op, Shape, Type, Value, ValueMap, View};
+use planish_ir::{Globals, Op, Shape, Type, Value, ValueMap, View};
 use smallvec::SmallVec;
 
 /// A part that is nested deeper is not followed.
@@ -19,11 +19,6 @@ pub struct Parts {
     parts: Vec<(Value, Part)>,
 }
 
-/// Whether an access does nothing but read or write, so that it may be split, repeated or removed.
-pub fn is_plain_access(view: View, at: Value) -> bool {
-    (Hazards::TRAPS | Hazards::CONVERGENT).contains(view.effects(at).hazards)
-}
-
 /// Whether two composite types are of one kind and have equally many members.
 pub fn are_alike(globals: &Globals, a: Type, b: Type) -> bool {
     let kind = |ty: Type| std::mem::discriminant(&globals.shape(ty));
@@ -38,7 +33,7 @@ impl Parts {
         let body = view.body;
         let is_source = |at: Value| {
             let has_type = || view.globals.pointee(view.ty(body.values(at)[0])).is_some();
-            is_wanted(view.shape(at)) && has_type() && is_plain_access(view, at)
+            is_wanted(view.shape(at)) && has_type() && view.is_plain_access(at)
         };
         let first = body.find_all(Op::Load).find(|&at| is_source(at))?;
         let mut found = Parts { positions: ValueMap::new(body, u32::MAX), parts: Vec::new() };

@@ -1,6 +1,6 @@
 //! About how many scalars are alive at once within each loop.
 
-use planish_ir::{Globals, Op, Structure, Type, Value, ValueMap, View};
+use planish_ir::{Construct, Globals, Op, Structure, Type, Value, ValueMap, View};
 use rustc_hash::FxHashMap;
 
 /// What a call is taken to need. Drivers inline it, and it was too large for us to.
@@ -19,23 +19,25 @@ fn of_type(globals: &Globals, ty: Type) -> u32 {
 
 /// The peak for each loop. A value counts from its definition to its last use, or to the end of the
 /// outermost loop that uses it but does not define it.
-pub fn of_loops(view: View, structure: &Structure) -> FxHashMap<Value, u32> {
+pub fn of_loops(view: View, structure: &Structure) -> FxHashMap<Construct, u32> {
     let body = view.body;
-    let mut last_uses = ValueMap::new(body, Value::local(0));
-    let mut open: Vec<Value> = Vec::new();
+    let mut last_uses = ValueMap::new(body, body.start());
+    let mut open: Vec<Construct> = Vec::new();
     for (at, inst) in body.entries() {
         last_uses[at] = at;
         match *open {
             [] => body.visit_padded(inst, |operand| last_uses[operand] = at),
             _ => body.visit_padded(inst, |operand| {
-                let outermost = open.get(open.partition_point(|&construct| construct < operand));
+                let outermost = open.get(open.partition_point(|&construct| operand > construct));
                 last_uses[operand] =
                     last_uses[operand].max(outermost.map_or(at, |&construct| structure.end(construct)));
             }),
         }
         match inst.op {
-            Op::Loop => open.push(at),
-            Op::End => drop(open.pop_if(|construct| structure.end(*construct) == at)),
+            Op::Loop => open.push(structure.construct(at)),
+            Op::End => {
+                open.pop_if(|construct| structure.end(*construct) == at);
+            }
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 //! Which `Private` variables a function may treat as its own.
 
 use planish_ir::opcodes::is_chain;
-use planish_ir::{Code, Function, Globals, Module, Op, Value};
+use planish_ir::{Code, FunctionId, Functions, Globals, Module, Op, Value};
 use planish_spec::{Decoration, StorageClass};
 use rustc_hash::FxHashSet;
 
@@ -16,19 +16,21 @@ pub fn is_private(globals: &Globals, value: Value) -> bool {
 /// The private variables that an entry point's body uses and nothing that it calls does. An entry
 /// point runs once, so these live exactly as long as its own variables. Any other function must leave
 /// their values for its next call.
-pub fn owned(globals: &Globals, functions: &[Function], body: &Code) -> Vec<Value> {
+pub fn owned(globals: &Globals, functions: &Functions, body: &Code) -> Vec<Value> {
     let (mut seen, mut foreign) = (FxHashSet::default(), FxHashSet::default());
     let mut owned = Vec::new();
     let mut pending = vec![body];
     while let Some(code) = pending.pop() {
         for &operand in code.insts().iter().flat_map(|inst| code.values_of(inst)).filter(|operand| !operand.is_local())
         {
-            if let Some(callee) = globals.function_index(operand) {
+            if let Some(callee) = globals.as_function(operand) {
                 if !functions[callee].is_defined() {
                     // It may call back into any function that we export.
                     return Vec::new();
                 }
-                pending.extend(seen.insert(operand).then_some(&functions[callee].body));
+                if seen.insert(operand) {
+                    pending.push(&functions[callee].body);
+                }
             } else if is_private(globals, operand) && !std::ptr::eq(code, body) {
                 foreign.insert(operand);
             } else if is_private(globals, operand) && seen.insert(operand) {
@@ -42,7 +44,7 @@ pub fn owned(globals: &Globals, functions: &[Function], body: &Code) -> Vec<Valu
 }
 
 /// The private variables that these functions do nothing with but store to.
-pub fn never_read(module: &Module, functions: &[usize]) -> FxHashSet<Value> {
+pub fn never_read(module: &Module, functions: &[FunctionId]) -> FxHashSet<Value> {
     let globals = &module.globals;
     let mut unread: FxHashSet<Value> = globals.iter().filter(|&global| is_private(globals, global)).collect();
     for &index in functions {

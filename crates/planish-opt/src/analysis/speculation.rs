@@ -27,7 +27,7 @@ impl<'a> Speculation<'a> {
     fn is_bound(&self, view: View, buffer: Value) -> bool {
         let find = || {
             let certain =
-                self.structure.level(view.body, Value::local(0)).take_while(|&at| self.effect_map.completes(at));
+                self.structure.level(view.body, view.body.start()).take_while(|&at| self.effect_map.completes(at));
             let loads = certain.filter(|&at| view.body[at].op == Op::Load);
             loads.map(|load| view.place(view.values(load)[0]).root).filter(|root| !root.is_local()).collect()
         };

@@ -1,15 +1,14 @@
 //! What a call to a function does, from its body and the summaries of its callees.
 
 use planish_ir::opcodes::is_chain;
-use planish_ir::{Code, Effects, Hazards, Inst, Memory, Op, ParamUse, Role, Structure, Summary, Value, View};
+use planish_ir::{Code, Hazards, Inst, Memory, Op, ParamUse, Role, Summary, Value, View};
 use planish_spec::StorageClass;
 
 use super::effect_map::EffectMap;
 
-pub fn summarise(view: View, structure: &Structure, effect_map: &EffectMap) -> Summary {
+pub fn summarise(view: View, effect_map: &EffectMap) -> Summary {
     let body = view.body;
-    let level = structure.level(body, Value::local(0)).chain([body.end().previous()]);
-    let mut effects = level.fold(Effects::NONE, |effects, at| effects | effect_map.effects(at));
+    let mut effects = effect_map.of_body();
     let params = param_uses(view);
 
     // Its own variables are no business of the caller's: only those behind its parameters are.
@@ -49,8 +48,8 @@ fn param_uses(view: View) -> Vec<ParamUse> {
 #[inline]
 pub fn access(view: View, user: Value, position: usize) -> ParamUse {
     match (view.op(user), position) {
-        (Op::Load, 0) | (Op::CopyMemory, 1) if is_plain_access(view, user) => ParamUse::READ,
-        (Op::Store | Op::CopyMemory, 0) if is_plain_access(view, user) => ParamUse::WRITTEN,
+        (Op::Load, 0) | (Op::CopyMemory, 1) if is_unordered(view, user) => ParamUse::READ,
+        (Op::Store | Op::CopyMemory, 0) if is_unordered(view, user) => ParamUse::WRITTEN,
         (Op::FunctionCall, 1..) => {
             view.globals.summary(view.values(user)[0]).map_or(ParamUse::all(), |summary| summary.params[position - 1])
         }
@@ -58,8 +57,9 @@ pub fn access(view: View, user: Value, position: usize) -> ParamUse {
     }
 }
 
+/// The first test is a quick one that nearly all accesses pass.
 #[inline]
-fn is_plain_access(view: View, at: Value) -> bool {
+fn is_unordered(view: View, at: Value) -> bool {
     (view.body.literals(at).is_empty() && !view.globals.features.has_volatile && view.op(at) != Op::CopyMemory)
         || !view.effects(at).hazards.contains(Hazards::ORDERED)
 }

@@ -3,7 +3,7 @@
 //! It is the pass `inline` without its budgets. As in `spirv-opt`, calls stay if the callee is marked
 //! `DontInline`, is recursive or has no body. The cost is linear in the output, whose size is worked out first.
 
-use planish_ir::{Function, Module, Value};
+use planish_ir::{Function, Module, PerFunction, Value};
 use planish_spec::{FunctionControl, StorageClass};
 
 use super::ChangeError;
@@ -30,11 +30,14 @@ pub fn where_resources_are_passed(module: &mut Module) -> Result<(), ChangeError
 }
 
 fn inline(module: &mut Module, is_wanted: impl Fn(&Module, &Function) -> bool) -> Result<(), ChangeError> {
-    let wanted: Vec<bool> = module.functions.iter().map(|function| is_wanted(module, function)).collect();
-    if !wanted.contains(&true) {
+    let mut wanted = PerFunction::new();
+    for (id, function) in &module.functions {
+        wanted[id] = is_wanted(module, function);
+    }
+    if !wanted.values().any(|&is_wanted| is_wanted) {
         return Ok(());
     }
-    for function in &mut module.functions {
+    for function in module.functions.values_mut() {
         if returns_through_variable(&module.globals, function) {
             merge_in(&mut module.globals, function)?;
         }

@@ -9,7 +9,9 @@
 //! compares values that all have 16 bits by now. Memory, parameters and results keep their types. A value is
 //! converted at most once, where it is defined, so the cost is linear.
 
-use planish_ir::{Class, Code, Decorations, Editor, Globals, Inst, Marks, Module, Notes, Op, Role, Shape, Structure};
+use planish_ir::{
+    Class, Code, Decorations, Editor, FunctionId, Globals, Inst, Marks, Module, Notes, Op, Role, Shape, Structure,
+};
 use planish_ir::{Type, Value, Values, View};
 use planish_spec::{Capability, Decoration};
 use rustc_hash::FxHashMap;
@@ -17,8 +19,8 @@ use rustc_hash::FxHashMap;
 use crate::analysis::calls::CallGraph;
 
 pub fn run(module: &mut Module) {
-    let plan = |index: usize| Some((index, narrowed(module.view(index)))).filter(|(_, plan)| plan.contains(&true));
-    let plans: Vec<(usize, Vec<bool>)> = CallGraph::of(module).order.into_iter().filter_map(plan).collect();
+    let plan = |index: FunctionId| Some((index, narrowed(module.view(index)))).filter(|(_, plan)| plan.contains(&true));
+    let plans: Vec<(FunctionId, Vec<bool>)> = CallGraph::of(module).order.into_iter().filter_map(plan).collect();
     if !plans.is_empty() && !module.has_capability(Capability::Float16) {
         module.directives.push(Inst::untyped(Op::Capability), &[], &[Capability::Float16]);
         module.refresh();
@@ -77,9 +79,9 @@ fn has_half_form(op: Op) -> bool {
 
 fn convert(globals: &mut Globals, body: &mut Code, narrowed: &[bool]) {
     let structure = Structure::of(body);
-    let mut places = vec![Value::NONE; body.len() + 1];
-    for at in body.iter().rev() {
-        places[at.index()] = if body.role(at) == Role::Param { places[at.next().index()] } else { at };
+    let mut places: Vec<Value> = body.iter().collect();
+    for at in body.iter().rev().filter(|&at| body.role(at) == Role::Param) {
+        places[at.index()] = places[at.next().index()];
     }
     let mut converter = Converter { globals, editor: Editor::new(body), places, converted: FxHashMap::default() };
     for at in converter.editor.iter().filter(|at| narrowed[at.index()]) {
@@ -182,7 +184,7 @@ fn remove_decorations(module: &mut Module) {
         let set = without(&mut globals.notes, set);
         globals.set_decorations(global, set);
     }
-    for body in module.functions.iter_mut().map(|function| &mut function.body) {
+    for body in module.functions.values_mut().map(|function| &mut function.body) {
         for at in body.iter() {
             body[at].decorations = without(&mut globals.notes, body[at].decorations);
         }

@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ChangeError;
 use super::descriptor_paths::{MAX_LEVELS, Replacement, refusal, replace};
-use crate::passes::promote_handles;
+use crate::pipeline::handles;
 
 /// An entry point can list no more variables than an instruction has words.
 const MAX_LISTED: usize = 65_535;
@@ -34,7 +34,7 @@ pub fn run(module: &mut Module) -> Result<(), ChangeError> {
         return Ok(());
     }
     // The `-O` of spirv-opt inlines and unrolls more than ours, and users rely on it to make indices constant.
-    promote_handles::resolve_all(module).map_err(ChangeError)?;
+    handles::resolve_all(module).map_err(ChangeError)?;
     split(module, &roots)
 }
 

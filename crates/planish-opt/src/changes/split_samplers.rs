@@ -39,7 +39,7 @@ pub fn run(module: &mut Module) -> Result<(), ChangeError> {
             splitter.split_variable(globals, global)?;
         }
     }
-    for function in &mut module.functions {
+    for function in module.functions.values_mut() {
         splitter.parameters = function.params().len();
         let mut editor = Editor::new(&mut function.body);
         for at in editor.iter() {
@@ -54,7 +54,7 @@ pub fn run(module: &mut Module) -> Result<(), ChangeError> {
     });
     splitter.variables.keys().for_each(|&variable| module.globals.retire(variable));
     // They name parameters by their positions.
-    module.functions.iter().for_each(|function| module.globals.set_summary(function.id, None));
+    module.functions.values().for_each(|function| module.globals.set_summary(function.id, None));
     module.refresh();
     Ok(())
 }

@@ -8,7 +8,9 @@
 //! The IR has no continue constructs, and the writer may put any part of a loop's tail in one. So this takes
 //! every function that can be called from within a loop. The cost is linear.
 
-use planish_ir::{Builder, Editor, Function, Inst, Module, Op, Shape, Structure, Value, Values};
+use planish_ir::{
+    Builder, Editor, Function, FunctionId, Inst, Module, Op, PerFunction, Shape, Structure, Value, Values,
+};
 use planish_spec::FunctionControl;
 
 use crate::analysis::calls::CallGraph;
@@ -19,7 +21,7 @@ pub fn run(module: &mut Module) {
     for op in [Op::Kill, Op::TerminateInvocation] {
         // A function that does nothing else is a wrapper already.
         let has_it = |function: &Function| function.body.len() > 1 && function.body.contains_op(op);
-        let holders: Vec<usize> =
+        let holders: Vec<FunctionId> =
             called_in_loops.iter().copied().filter(|&index| has_it(&module.functions[index])).collect();
         if !holders.is_empty() {
             let wrapper = add_wrapper(module, op);
@@ -28,7 +30,7 @@ pub fn run(module: &mut Module) {
     }
 }
 
-fn called_in_loops(module: &Module) -> Vec<usize> {
+fn called_in_loops(module: &Module) -> Vec<FunctionId> {
     let calls = CallGraph::of(module);
     let mut pending = Vec::new();
     for &index in &calls.order {
@@ -36,10 +38,10 @@ fn called_in_loops(module: &Module) -> Vec<usize> {
         let structure = Structure::of(body);
         for construct in outermost_loops(body, &structure) {
             let calls = structure.region(construct).contents().filter(|&at| body[at].op == Op::FunctionCall);
-            pending.extend(calls.filter_map(|call| module.globals.function_index(body.values(call)[0])));
+            pending.extend(calls.filter_map(|call| module.globals.as_function(body.values(call)[0])));
         }
     }
-    let (mut seen, mut found) = (vec![false; module.functions.len()], Vec::new());
+    let (mut seen, mut found) = (PerFunction::new(), Vec::new());
     while let Some(index) = pending.pop() {
         if !std::mem::replace(&mut seen[index], true) {
             found.push(index);
@@ -58,7 +60,7 @@ fn add_wrapper(module: &mut Module, op: Op) -> Value {
     id
 }
 
-fn call_wrapper(module: &mut Module, index: usize, op: Op, wrapper: Value) {
+fn call_wrapper(module: &mut Module, index: FunctionId, op: Op, wrapper: Value) {
     let (globals, function) = (&mut module.globals, &mut module.functions[index]);
     let ty = globals[function.id].ty;
     // A continue construct may not hold `Unreachable` either.

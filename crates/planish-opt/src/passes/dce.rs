@@ -9,7 +9,7 @@
 //! parameters, constructs with no effect, calls with no effect, and stores to the function's own
 //! variables that no load can see. A loop goes only if it provably ends. The cost is linear.
 
-use planish_ir::{Code, Globals, Inst, Module, Op, Role, Structure, Value};
+use planish_ir::{Code, FunctionId, Globals, Inst, Module, Op, Role, Structure, Value};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::calls::CallGraph;
@@ -23,9 +23,9 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
 }
 
 /// Also removes, from every function, the stores to private variables that no function reads.
-pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<usize> {
+pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<FunctionId> {
     let unread = privates::never_read(module, &calls.order);
-    let changes = |&index: &usize| {
+    let changes = |&index: &FunctionId| {
         module.functions[index].is_defined()
             && Context::lend(module, calls, goal, index, |cx, body| {
                 let mut privates = cx.owned_privates(body);
@@ -53,7 +53,7 @@ fn remove_dead(cx: &mut Context, body: &mut Code, analyses: &Analyses, privates:
 
 /// Removes what is dead, and the `idle` inserts, which are in order.
 pub fn sweep(globals: &mut Globals, body: &mut Code, structure: &Structure, demand: &Demand, idle: &[Value]) -> bool {
-    let parameters = Value::local(body.function_params().len());
+    let parameters = body.after_function_params();
     // Dividers, `End`s and jumps go only with their construct.
     let mut gone = body.select(|at, inst| {
         let is_dependent = matches!(Role::of(inst.op), Role::Divider | Role::End | Role::Jump);
@@ -67,7 +67,7 @@ pub fn sweep(globals: &mut Globals, body: &mut Code, structure: &Structure, dema
         substitutes.insert(insert, substitutes.get(&whole).copied().unwrap_or(whole));
         gone.insert(insert);
     }
-    let (mut kept, mut from, mut trimmed) = (Vec::with_capacity(gone.len()), Value::local(0), Value::NONE);
+    let (mut kept, mut from, mut trimmed) = (Vec::with_capacity(gone.len()), body.start(), None);
     for at in gone {
         if at < from.max(parameters) {
             continue;
@@ -78,12 +78,12 @@ pub fn sweep(globals: &mut Globals, body: &mut Code, structure: &Structure, dema
         from = structure.after(body, at);
         if body[at].op == Op::Param
             && let Some((marker, _)) = structure.param_position(at)
-            && std::mem::replace(&mut trimmed, marker) != marker
+            && trimmed.replace(marker) != Some(marker)
         {
             drop_dead_arguments(body, structure, demand, marker);
         }
     }
-    let changed = from != Value::local(0);
+    let changed = from != body.start();
     if changed {
         let substitute =
             |gone: Value, inst: &Inst| substitutes.get(&gone).copied().unwrap_or_else(|| globals.undef(inst.ty));
@@ -95,8 +95,7 @@ pub fn sweep(globals: &mut Globals, body: &mut Code, structure: &Structure, dema
 /// Takes the values for the dead `Param`s after `marker` from all that pass them.
 fn drop_dead_arguments(body: &mut Code, structure: &Structure, demand: &Demand, marker: Value) {
     for (edge, first) in structure.edges(body, marker) {
-        let is_kept =
-            |position: usize| position < first || demand.is_live(Value::local(marker.index() + 1 + position - first));
+        let is_kept = |position: usize| position < first || demand.is_live(marker.param(position - first));
         body.retain_values(edge, is_kept);
     }
 }

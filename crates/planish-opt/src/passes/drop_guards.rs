@@ -30,7 +30,10 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
         let (range, layout) = counters.range(tested)?;
         Some((test, Range::compare(op, range, Range::exactly(layout.number(view, limit)?), layout.width)?))
     };
-    let tests = first.until(structure.end(last)).filter(|&at| body[at].op == Op::All || is_int_comparison(body[at].op));
+    let tests = first
+        .opener()
+        .until(structure.end(last))
+        .filter(|&at| body[at].op == Op::All || is_int_comparison(body[at].op));
     let answers: Vec<(Value, bool)> = tests.filter_map(answer).collect();
     let mut editor = Editor::new(body);
     for (test, holds) in answers {
@@ -62,6 +65,8 @@ fn has_other_exit(view: View, structure: &Structure, value: Value) -> bool {
         (Op::IAdd | Op::ISub, &[from, _]) => from,
         _ => value,
     };
-    let marker = (view.op(param) == Op::Param).then(|| structure.param_position(param)).flatten();
-    marker.is_some_and(|(marker, _)| view.op(marker) == Op::Loop && structure.exits(marker).nth(1).is_some())
+    let marker = if view.op(param) == Op::Param { structure.param_position(param) } else { None };
+    marker.is_some_and(|(marker, _)| {
+        view.op(marker) == Op::Loop && structure.exits(structure.construct(marker)).nth(1).is_some()
+    })
 }

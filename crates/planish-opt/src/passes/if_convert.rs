@@ -11,7 +11,7 @@
 //! run. The cost is linear.
 
 use planish_ir::opcodes::cost;
-use planish_ir::{Code, Editor, Globals, Op, Region, Role, Shape, Structure, Value, Values, View};
+use planish_ir::{Code, Construct, Editor, Globals, Op, Region, Role, Shape, Structure, Value, Values, View};
 use planish_spec::SelectionControl;
 
 use crate::analysis::at_exit;
@@ -65,7 +65,7 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
 }
 
 impl Converter<'_> {
-    fn convert(&mut self, construct: Value) {
+    fn convert(&mut self, construct: Construct) {
         let arms = self.structure.arms(construct);
         let Some(first) = self.speculate(arms[0]) else { return };
         let Some(second) = self.speculate(arms[1]) else { return };
@@ -95,7 +95,7 @@ impl Converter<'_> {
         None
     }
 
-    fn select(&mut self, construct: Value) {
+    fn select(&mut self, construct: Construct) {
         let (globals, editor, end) = (&mut *self.globals, &mut self.editor, self.structure.end(construct));
         if !editor.params(end).all(|result| globals.is_selectable(globals.scalar_type(editor[result].ty))) {
             return;
@@ -115,12 +115,13 @@ impl Converter<'_> {
         self.remove_markers(construct);
     }
 
-    /// Folds `outer`'s condition into that of `inner`, which is the last thing in its arm number `side`.
-    fn join(&mut self, outer: Value, side: usize, inner: Value) {
+    /// Folds `outer`'s condition into that of the `If` at `opener`, which is the last thing in its arm number `side`.
+    fn join(&mut self, outer: Construct, side: usize, opener: Value) {
         let (structure, editor) = (self.structure, &self.editor);
-        if editor[inner].op != Op::If || editor.literals(inner)[0] & SelectionControl::DontFlatten != 0 {
+        if editor[opener].op != Op::If || editor.literals(opener)[0] & SelectionControl::DontFlatten != 0 {
             return;
         }
+        let inner = structure.construct(opener);
         let (taken, skipped, end) =
             (structure.arms(outer)[side], structure.arms(outer)[1 - side], structure.end(inner));
         let is_bare = |arm: &Region| editor.next(arm.marker) == arm.terminator;
@@ -143,7 +144,7 @@ impl Converter<'_> {
         let skip = self.globals.bool_constant(idle == 0);
         let (a, b) = if side == 0 { (second, skip) } else { (skip, second) };
         let both = self.editor.before(inner).at(origin).select(self.globals, first, a, b);
-        self.editor.set_operand(inner, 0, both);
+        self.editor.set_operand(opener, 0, both);
         for (result, &value) in self.editor.params(structure.end(outer)).zip(&passed[1..]) {
             self.editor.replace(result, value);
         }
@@ -151,7 +152,7 @@ impl Converter<'_> {
     }
 
     /// Leaves the code of both arms, one after the other.
-    fn remove_markers(&mut self, construct: Value) {
+    fn remove_markers(&mut self, construct: Construct) {
         let ([then, otherwise], is_described) = (self.structure.arms(construct), !self.editor.debug_records.is_empty());
         // What an arm assigned is true no earlier than the join, which says so itself.
         for arm in [then, otherwise].into_iter().filter(|_| is_described) {

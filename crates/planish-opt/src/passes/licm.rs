@@ -14,9 +14,8 @@
 use std::cell::{LazyCell, OnceCell};
 
 use planish_ir::opcodes::cost;
-use planish_ir::{Code, Editor, Effects, Hazards, Op, Role, Structure, Value, ValueMap, Values, View};
+use planish_ir::{Code, Construct, Editor, Op, Role, Structure, Value, ValueMap, Values, View};
 
-use crate::analysis::alias::may_alias;
 use crate::analysis::effect_map::EffectMap;
 use crate::analysis::pressure::{self, scalars};
 use crate::analysis::speculation::Speculation;
@@ -34,12 +33,12 @@ const MAX_STORES: usize = 16;
 const MAX_SEARCHED: usize = 2048;
 
 struct Open {
-    construct: Value,
+    construct: Construct,
     /// What stands at the top level of the loop before this position runs whenever the loop does.
     certain_until: Value,
     /// How many it needs, once an instruction has left it.
     registers: Option<u32>,
-    /// The pointers that it stores through, unless it writes in some other way too. Found on demand.
+    /// Its plain stores, unless it writes in some other way too. Found on demand.
     stores: OnceCell<Option<Values>>,
 }
 
@@ -57,17 +56,14 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
     let (uses, pressures) = (OnceCell::new(), OnceCell::new());
     let mut loops: Vec<Open> = Vec::new();
     let mut editor = Editor::new(body);
-    for at in outermost.into_iter().flat_map(|construct| construct.until(structure.end(construct).next())) {
+    for at in outermost.into_iter().flat_map(|construct| structure.extent(construct)) {
         let (view, effects) = (View::new(cx.globals, &editor), effect_map.effects(at));
-        match view.body[at].op {
-            Op::Loop => loops.push(Open {
-                construct: at,
-                certain_until: certain_until(view, structure, effect_map, at),
-                registers: None,
-                stores: Default::default(),
-            }),
-            Op::End => drop(loops.pop_if(|open| structure.end(open.construct) == at)),
-            _ => {}
+        if view.body[at].op == Op::Loop {
+            let construct = structure.construct(at);
+            let certain_until = certain_until(view, structure, effect_map, construct);
+            loops.push(Open { construct, certain_until, registers: None, stores: OnceCell::new() });
+        } else if view.body[at].op == Op::End {
+            loops.pop_if(|open| structure.end(open.construct) == at);
         }
         let mut level = loops.len();
         let locals = || view.body.values(at).iter().filter(|operand| operand.is_local());
@@ -86,9 +82,7 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
                 let is_top_level = structure.parent(position) == Some(open.construct);
                 let is_certain = is_top_level && position < open.certain_until;
                 let is_wise = is_top_level || cost(view.op(at)) <= MAX_SPECULATED_COST;
-                if !(is_certain || (can_speculate && is_wise))
-                    || open.may_change(view, structure, effect_map, at, effects)
-                {
+                if !(is_certain || (can_speculate && is_wise)) || !open.may_pass(view, structure, effect_map, at) {
                     break;
                 }
                 let pressures = pressures.get_or_init(|| pressure::of_loops(view, structure));
@@ -97,7 +91,7 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
                 if after > REGISTERS.max(before) {
                     break;
                 }
-                (open.registers, position, level) = (Some(after), open.construct, level - 1);
+                (open.registers, position, level) = (Some(after), open.construct.opener(), level - 1);
             }
             if position != at {
                 editor.move_run(at, at, position);
@@ -108,43 +102,37 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
     editor.finish()
 }
 
-fn certain_until(view: View, structure: &Structure, effect_map: &EffectMap, construct: Value) -> Value {
+fn certain_until(view: View, structure: &Structure, effect_map: &EffectMap, construct: Construct) -> Value {
     let counted =
         effect_map.counted(structure.end(construct)).filter(|counted| counted.trips.is_some_and(|trips| trips > 0));
     let passes = |at: Value| {
-        counted.is_some_and(|counted| counted.test == at) && structure.conditional_exit(view.body, at).is_some()
+        counted.is_some_and(|counted| at == counted.test) && structure.conditional_exit(view.body, at).is_some()
     };
-    let first_stop = structure.level(view.body, construct.next()).find(|&at| !effect_map.completes(at) && !passes(at));
+    let first_stop =
+        structure.level(view.body, construct.opener().next()).find(|&at| !effect_map.completes(at) && !passes(at));
     first_stop.map_or(structure.end(construct), Value::next)
 }
 
 impl Open {
-    /// Whether the loop may write what `at` reads.
-    fn may_change(
-        &self,
-        view: View,
-        structure: &Structure,
-        effect_map: &EffectMap,
-        at: Value,
-        effects: Effects,
-    ) -> bool {
-        if !effect_map.effects(self.construct).writes.intersects(effects.reads) {
-            return false;
-        }
-        let stores = self.stores.get_or_init(|| {
-            let contents =
-                Some(structure.region(self.construct).contents()).filter(|contents| contents.len() <= MAX_SEARCHED)?;
-            let writers = contents
-                .filter(|&inner| view.body.role(inner) == Role::Plain && !effect_map.effects(inner).writes.is_empty());
-            let pointer = |writer: Value| {
-                (view.op(writer) == Op::Store && effect_map.effects(writer).hazards == Hazards::TRAPS)
-                    .then(|| view.values(writer)[0])
-            };
-            writers.map(pointer).collect::<Option<Values>>().filter(|stores| stores.len() <= MAX_STORES)
-        });
-        view.op(at) != Op::Load
-            || stores
+    /// Whether `at` may be reordered with all that the loop does.
+    fn may_pass(&self, view: View, structure: &Structure, effect_map: &EffectMap, at: Value) -> bool {
+        let may_reorder = |other: Value| effect_map.may_reorder(view, at, other);
+        let find_stores = || {
+            let contents = structure.region(self.construct).contents();
+            if contents.len() > MAX_SEARCHED {
+                return None;
+            }
+            let writes =
+                |&inner: &Value| view.body.role(inner) == Role::Plain && !effect_map.effects(inner).writes.is_empty();
+            let writers: Values = contents.filter(writes).collect();
+            let are_plain = writers.iter().all(|&writer| effect_map.plain_pointer(view, writer).is_some());
+            if are_plain && writers.len() <= MAX_STORES { Some(writers) } else { None }
+        };
+        may_reorder(self.construct.opener())
+            || self
+                .stores
+                .get_or_init(find_stores)
                 .as_ref()
-                .is_none_or(|stores| stores.iter().any(|&store| may_alias(view, store, view.values(at)[0])))
+                .is_some_and(|stores| stores.iter().copied().all(may_reorder))
     }
 }

@@ -17,7 +17,6 @@
 use planish_ir::{Code, Editor, Effects, Globals, Key, Marks, Memory, Op, Role, Structure, Value, View};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::alias::may_alias;
 use crate::analysis::effect_map::EffectMap;
 use crate::context::{Analyses, Context};
 
@@ -39,6 +38,7 @@ struct Forwarder<'a> {
     globals: &'a Globals,
     editor: Editor<'a>,
     structure: &'a Structure,
+    effect_map: &'a EffectMap,
     writes: Vec<Write>,
     state: State,
     /// The state in which each open construct began.
@@ -53,7 +53,7 @@ struct Forwarder<'a> {
 
 pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
     let effect_map = analyses.effect_map(cx.view(body));
-    let whole = effect_map.effects(Value::NONE);
+    let whole = effect_map.of_body();
     if !whole.reads_writable() && whole.writes.is_empty() {
         return false;
     }
@@ -61,26 +61,28 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
         let effects = effect_map.effects(at);
         Role::is_marker(inst.op) | effects.reads_writable() | !effects.is_removable()
     });
+    let start = body.start();
     let mut writes = Vec::with_capacity(relevant.len() + 1);
     writes.push(Write { store: None, previous: 0 });
     let mut forwarder = Forwarder {
         globals: cx.globals,
         editor: Editor::new(body),
         structure: &analyses.structure,
+        effect_map,
         writes,
         state: State::default(),
         entries: Vec::with_capacity(analyses.structure.depth),
         loads: FxHashMap::default(),
         calls: FxHashMap::default(),
-        observed: [Value::local(0); CLASSES],
+        observed: [start; CLASSES],
     };
-    let mut refreshed = Value::local(0);
+    let mut refreshed = start;
     for at in relevant {
         if forwarder.editor.has_edits() {
             refreshed.until(at.next()).for_each(|passed| forwarder.editor.refresh(passed));
         }
         refreshed = at.next();
-        forwarder.visit(at, effect_map);
+        forwarder.visit(at);
     }
     forwarder.editor.finish()
 }
@@ -104,7 +106,8 @@ impl Forwarder<'_> {
     }
 
     #[inline]
-    fn visit(&mut self, at: Value, effect_map: &EffectMap) {
+    fn visit(&mut self, at: Value) {
+        let effect_map = self.effect_map;
         let (op, effects) = (self.editor[at].op, effect_map.effects(at));
         match Role::of(op) {
             Role::Opener => {
@@ -130,7 +133,7 @@ impl Forwarder<'_> {
     }
 
     fn access(&mut self, at: Value, effects: Effects) {
-        let is_plain = effects.hazards == planish_ir::Hazards::TRAPS;
+        let is_plain = self.effect_map.plain_pointer(self.view(), at).is_some();
         let class = classes(effects.reads | effects.writes).next().filter(|_| is_plain);
         let earlier = match (self.editor[at].op, class) {
             (Op::Store, Some(class)) => return self.store(at, class),
@@ -174,19 +177,24 @@ impl Forwarder<'_> {
         let mut seen = self.state[class];
         for (write, store) in self.chain(class) {
             seen = write;
-            match store.map(|store| view.values(store)) {
-                Some(&[target, stored, ..]) if target == pointer && can_forward(view, stored, at) => {
-                    return Some(stored);
-                }
-                Some(&[target, ..]) if !may_alias(view, target, pointer) => {}
-                _ => break,
+            let Some(store) = store else { break };
+            let (target, stored) = (view.values(store)[0], view.values(store)[1]);
+            if target == pointer && can_forward(view, stored, at) {
+                return Some(stored);
+            }
+            if !self.effect_map.may_reorder(view, store, at) {
+                break;
             }
         }
         let earlier = self.loads.get(&(pointer, seen)).copied();
         let is_usable = |&earlier: &Value| {
             self.structure.is_visible(earlier, at) && Key::of(view.body, at).matches(view.body, earlier)
         };
-        earlier.filter(is_usable).or_else(|| self.loads.insert((pointer, seen), at).and(None))
+        let earlier = earlier.filter(is_usable);
+        if earlier.is_none() {
+            self.loads.insert((pointer, seen), at);
+        }
+        earlier
     }
 
     fn store(&mut self, at: Value, class: usize) {
@@ -206,6 +214,6 @@ impl Forwarder<'_> {
         let earlier = self.editor.resolve(earlier);
         let is_same = classes(effects.reads).all(|class| state[class] == self.state[class])
             && Key::of(&self.editor, at).matches(&self.editor, earlier);
-        (is_same && self.structure.is_visible(earlier, at)).then_some(earlier)
+        if is_same && self.structure.is_visible(earlier, at) { Some(earlier) } else { None }
     }
 }

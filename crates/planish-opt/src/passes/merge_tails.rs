@@ -10,7 +10,7 @@
 //! grow. The cost is linear.
 
 use planish_ir::opcodes::{commutes, is_componentwise};
-use planish_ir::{Code, Editor, Globals, Hazards, Marks, Op, Region, Value, View};
+use planish_ir::{Code, Editor, Globals, Marks, Op, Region, Value, View};
 
 use crate::analysis::use_counts;
 use crate::context::{Analyses, Context};
@@ -66,8 +66,7 @@ impl Merger<'_> {
     fn sink_store(&mut self, arms: [Region; 2], end: Value) -> bool {
         let pair = arms.map(|arm| self.editor.previous(arm.terminator));
         let is_plain_store = |at: Value| {
-            self.editor[at].op == Op::Store
-                && View::new(self.globals, &self.editor).effects(at).hazards == Hazards::TRAPS
+            self.editor[at].op == Op::Store && View::new(self.globals, &self.editor).effects(at).is_movable_access()
         };
         pair.into_iter().all(is_plain_store) && self.sink(pair, arms, end)
     }

@@ -20,86 +20,125 @@ pub mod promote_handles;
 mod share;
 pub mod simplify;
 mod split_loads;
-mod unroll;
-mod unroll_hinted;
+pub mod unroll;
+pub mod unroll_hinted;
 
-use planish_ir::{Code, Module};
+use planish_ir::{Code, FunctionId, Module};
 
 use crate::analysis::calls::CallGraph;
 use crate::context::{Analyses, Context, Goal};
 
-/// Works on one function, and returns whether it changed it.
-type Local = fn(&mut Context, &mut Code, &Analyses) -> bool;
-/// Works across functions, and returns those that it changed.
-type Global = fn(&mut Module, &CallGraph, Goal) -> Vec<usize>;
+/// Returns whether it changed the function.
+type FunctionPass = fn(&mut Context, &mut Code, &Analyses) -> bool;
+/// Returns the functions that it changed.
+type ModulePass = fn(&mut Module, &CallGraph, Goal) -> Vec<FunctionId>;
 
 #[derive(Debug)]
 pub struct Pass {
     pub name: &'static str,
     pub about: &'static str,
-    /// Its own bit, in a set of passes.
-    pub(crate) bit: u32,
-    pub(crate) local: Option<Local>,
+    /// Its position in [`PASSES`].
+    index: u32,
+    pub(crate) on_function: Option<FunctionPass>,
     /// A pass that has both forms does more in this one.
-    pub(crate) global: Option<Global>,
+    pub(crate) on_module: Option<ModulePass>,
+    pub(crate) allows_rigid_results: bool,
 }
 
 impl Pass {
     pub fn named(name: &str) -> Option<&'static Pass> {
         PASSES.iter().copied().find(|pass| pass.name == name)
     }
+
+    const fn on_function(self, run: FunctionPass) -> Pass {
+        Pass { on_function: Some(run), ..self }
+    }
+
+    const fn on_module(self, run: ModulePass) -> Pass {
+        Pass { on_module: Some(run), ..self }
+    }
+
+    /// Lets it run on a function that [has rigid results](planish_ir::exits::has_rigid_results). It must give no
+    /// construct another exit.
+    const fn even_if_rigid(self) -> Pass {
+        Pass { allows_rigid_results: true, ..self }
+    }
+}
+
+impl PartialEq for Pass {
+    fn eq(&self, other: &Pass) -> bool {
+        self.index == other.index
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct PassSet(u64);
+
+impl PassSet {
+    pub fn of(passes: &[&Pass]) -> PassSet {
+        PassSet(passes.iter().fold(0, |bits, pass| bits | 1 << pass.index))
+    }
+
+    pub fn extend(&mut self, passes: &[&Pass]) {
+        self.0 |= PassSet::of(passes).0;
+    }
+
+    pub fn contains(self, pass: &Pass) -> bool {
+        self.0 >> pass.index & 1 != 0
+    }
 }
 
 macro_rules! passes {
-    ($($constant:ident $name:literal $about:literal: $local:expr, $global:expr;)*) => {
+    ($($constant:ident $name:literal $about:literal $(.$property:ident($($argument:expr)?))*;)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Position { $($constant),* }
         $(pub(crate) static $constant: Pass = Pass {
-            name: $name, about: $about, bit: 1 << Position::$constant as u32, local: $local, global: $global
-        };)*
+            name: $name, about: $about, index: Position::$constant as u32,
+            on_function: None, on_module: None, allows_rigid_results: false,
+        }$(.$property($($argument)?))*;)*
         pub static PASSES: &[&Pass] = &[$(&$constant),*];
     };
 }
 
 passes! {
-    INLINE "inline" "Replace calls with the body of the callee":
-        Some(inline::run), None;
-    PROMOTE "promote" "Split variables into their members, and turn those into SSA values":
-        Some(promote::run), None;
-    PROMOTE_HANDLES "promote-handles" "Take images, samplers and buffers out of variables and structs":
-        None, Some(promote_handles::run);
-    SIMPLIFY "simplify" "Fold constants, apply algebraic rules, number values and prune branches":
-        Some(simplify::run), None;
-    MEMORY "memory" "Forward stores to loads, and remove repeated loads and overwritten stores":
-        Some(memory::run), None;
-    DCE "dce" "Remove code that no effect depends on":
-        Some(dce::run), Some(dce::run_on_module);
-    DEAD_INSERTS "dead-inserts" "Remove the parts of composites that nothing reads":
-        Some(dead_inserts::run), Some(dead_inserts::run_on_module);
-    NEST_EXITS "nest-exits" "Turn early exits into if and else":
-        Some(nest_exits::run), None;
-    IF_CONVERT "if-convert" "Turn small branches into selects":
-        Some(if_convert::run), None;
-    FUSE_SELECTIONS "fuse-selections" "Merge a selection into the construct that decides it":
-        Some(fuse_selections::run), None;
-    SHARE "share" "Compute once what several branches compute":
-        Some(share::run), None;
-    MERGE_TAILS "merge-tails" "Move what both arms of an if end with below it":
-        Some(merge_tails::run), None;
-    DROP_GUARDS "drop-guards" "Remove the tests of loop counters that cannot expire":
-        Some(drop_guards::run), None;
-    UNROLL "unroll" "Unroll loops with a small, constant trip count":
-        Some(unroll::run), None;
-    UNROLL_HINTED "unroll-hinted" "Unroll the loops that are marked Unroll and have a constant trip count":
-        Some(unroll_hinted::run), None;
-    LICM "licm" "Hoist invariant code out of loops":
-        Some(licm::run), None;
-    FORWARD_COPIES "forward-copies" "Read memory itself, and not a variable that is a copy of it":
-        Some(forward_copies::run), None;
-    NARROW_LOADS "narrow-loads" "Load only the parts of a struct or an array that are used":
-        Some(narrow_loads::run), None;
-    SPLIT_LOADS "split-loads" "Load member by member the aggregates that other tools cannot read whole":
-        None, Some(split_loads::run);
-    INFER_EFFECTS "infer-effects" "Summarise functions, and trim their parameters and results":
-        None, Some(infer_effects::run);
+    INLINE "inline" "Replace calls with the body of the callee"
+        .on_function(inline::run).even_if_rigid();
+    PROMOTE "promote" "Split variables into their members, and turn those into SSA values"
+        .on_function(promote::run).even_if_rigid();
+    PROMOTE_HANDLES "promote-handles" "Take images, samplers and buffers out of variables and structs"
+        .even_if_rigid();
+    SIMPLIFY "simplify" "Fold constants, apply algebraic rules, number values and prune branches"
+        .on_function(simplify::run).even_if_rigid();
+    MEMORY "memory" "Forward stores to loads, and remove repeated loads and overwritten stores"
+        .on_function(memory::run).even_if_rigid();
+    DCE "dce" "Remove code that no effect depends on"
+        .on_function(dce::run).on_module(dce::run_on_module).even_if_rigid();
+    DEAD_INSERTS "dead-inserts" "Remove the parts of composites that nothing reads"
+        .on_function(dead_inserts::run).on_module(dead_inserts::run_on_module).even_if_rigid();
+    NEST_EXITS "nest-exits" "Turn early exits into if and else"
+        .on_function(nest_exits::run);
+    IF_CONVERT "if-convert" "Turn small branches into selects"
+        .on_function(if_convert::run).even_if_rigid();
+    FUSE_SELECTIONS "fuse-selections" "Merge a selection into the construct that decides it"
+        .on_function(fuse_selections::run);
+    SHARE "share" "Compute once what several branches compute"
+        .on_function(share::run).even_if_rigid();
+    MERGE_TAILS "merge-tails" "Move what both arms of an if end with below it"
+        .on_function(merge_tails::run).even_if_rigid();
+    DROP_GUARDS "drop-guards" "Remove the tests of loop counters that cannot expire"
+        .on_function(drop_guards::run).even_if_rigid();
+    UNROLL "unroll" "Unroll loops with a small, constant trip count"
+        .on_function(unroll::run);
+    UNROLL_HINTED "unroll-hinted" "Unroll the loops that are marked Unroll and have a constant trip count"
+        .on_function(unroll_hinted::run);
+    LICM "licm" "Hoist invariant code out of loops"
+        .on_function(licm::run).even_if_rigid();
+    FORWARD_COPIES "forward-copies" "Read memory itself, and not a variable that is a copy of it"
+        .on_function(forward_copies::run).even_if_rigid();
+    NARROW_LOADS "narrow-loads" "Load only the parts of a struct or an array that are used"
+        .on_function(narrow_loads::run).even_if_rigid();
+    SPLIT_LOADS "split-loads" "Load member by member the aggregates that other tools cannot read whole"
+        .on_module(split_loads::run);
+    INFER_EFFECTS "infer-effects" "Summarise functions, and trim their parameters and results"
+        .on_module(infer_effects::run);
 }

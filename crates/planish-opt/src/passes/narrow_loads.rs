@@ -33,25 +33,25 @@ pub fn run(cx: &mut Context, body: &mut Code, _: &Analyses) -> bool {
         parts.iter().filter(|&(value, _)| is_needed[value]).map(|(at, part)| (part, at)).collect();
     needs.sort_by(|(a, _), (b, _)| (a.load, &a.path).cmp(&(b.load, &b.path)));
     let mut is_replaced = ValueMap::new(body, false);
-    let mut narrower = Narrower { globals: cx.globals, editor: Editor::new(body), load: Value::NONE };
+    let mut editor = Editor::new(body);
     for needs in needs.chunk_by(|(a, _), (b, _)| a.load == b.load) {
-        narrower.load = needs[0].0.load;
-        is_replaced[narrower.load] = narrower.narrow(needs).is_some();
+        let load = needs[0].0.load;
+        is_replaced[load] = Narrower { globals: cx.globals, editor: &mut editor, load }.narrow(needs).is_some();
     }
     for (value, _) in parts.iter().filter(|&(value, part)| is_replaced[part.load] && !is_needed[value]) {
-        narrower.editor.remove(value);
+        editor.remove(value);
     }
-    narrower.editor.finish()
+    editor.finish()
 }
 
-struct Narrower<'a> {
+struct Narrower<'a, 'b> {
     globals: &'a mut Globals,
-    editor: Editor<'a>,
+    editor: &'a mut Editor<'b>,
     /// The load that is being replaced.
     load: Value,
 }
 
-impl Narrower<'_> {
+impl Narrower<'_, '_> {
     /// `needs` are in the order of their paths.
     fn narrow(&mut self, needs: &[Need]) -> Option<()> {
         let whole = self.editor[self.load].ty;
@@ -62,7 +62,7 @@ impl Narrower<'_> {
         let leaves = |path: &Path| self.globals.part_type(whole, path).map_or(0, |ty| self.globals.leaves(ty));
         let used = groups.iter().fold(0, |sum: u32, (path, _)| sum.saturating_add(leaves(path)));
         let class =
-            self.globals.storage_class(View::new(self.globals, &self.editor).ty(self.editor.values(self.load)[0]));
+            self.globals.storage_class(View::new(self.globals, self.editor).ty(self.editor.values(self.load)[0]));
         // Other languages have no such type for a block, and types of their own for built-ins.
         let is_interface =
             self.globals.is_block(whole) || matches!(class, Some(StorageClass::Input | StorageClass::Output));
@@ -100,7 +100,7 @@ impl Narrower<'_> {
         // Only a value that is this very part has its precision.
         let is_same = self.globals.part_type(self.editor[self.load].ty, path) == Some(like.ty);
         let like = if is_same { like } else { Inst::untyped(Op::Nop).at(self.globals.notes.location_of(like.origin)) };
-        partial_load::insert(self.globals, &mut self.editor, self.load, self.load, &indices, like)
+        partial_load::insert(self.globals, self.editor, self.load, self.load, &indices, like)
     }
 
     /// Replaces `value` with a part of `loaded`.

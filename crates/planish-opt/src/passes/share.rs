@@ -10,7 +10,7 @@
 //! it may be speculated. What depends on the active invocations never moves. The cost is linear.
 
 use planish_ir::opcodes::cost;
-use planish_ir::{Code, Editor, InstTable, Op, Role, Structure, Type, Value, View};
+use planish_ir::{Code, Construct, Editor, InstTable, Op, Role, Structure, Type, Value, View};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::effect_map::EffectMap;
@@ -65,12 +65,12 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
         let (first, home, effects) = (*entry, homes[entry.index()], effect_map.effects(at));
         let is_visible = structure.is_visible(home, at);
         let closed = || structure.ancestors(home).find(|&construct| structure.is_visible(construct, at));
-        let mut in_both_arms = |construct: Value| {
+        let mut in_both_arms = |construct: Construct| {
             editor[construct].op == Op::If
                 && [home, at].iter().all(|&one| structure.parent(one) == Some(construct))
                 && [home, at].iter().all(|&one| reaches.is_certain(&editor, one, effects.reads_writable()))
         };
-        let can_speculate = |construct: Value| {
+        let can_speculate = |construct: Construct| {
             let is_worth_it =
                 cx.goal == Goal::Size || (cost(editor[at].op) <= 1 && at.index() - construct.index() <= MAX_DISTANCE);
             is_worth_it && !effects.reads_writable() && speculation.allows(View::new(cx.globals, &editor), at, effects)
@@ -81,7 +81,7 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
             && let Some(construct) = closed().filter(|&construct| can_speculate(construct) || in_both_arms(construct))
         {
             editor.move_run(first, first, construct);
-            homes[first.index()] = construct;
+            homes[first.index()] = construct.opener();
             editor.replace(at, first);
         } else {
             *entry = at;

@@ -14,13 +14,13 @@
 //! The new loads stand where the old one did. It runs last, since `forward-copies` traces a copy only to one load.
 //! The cost is linear.
 
-use planish_ir::{Code, Editor, Globals, Inst, Memory, Module, Op, Shape, Type, Value, Values, View};
+use planish_ir::{Code, Editor, FunctionId, Globals, Inst, Memory, Module, Op, Shape, Type, Value, Values, View};
 use planish_spec::{Decoration, StorageClass};
 use rustc_hash::FxHashMap;
 
 use super::partial_load;
 use crate::analysis::calls::CallGraph;
-use crate::analysis::parts::{Path, are_alike, is_plain_access};
+use crate::analysis::parts::{Path, are_alike};
 use crate::context::Goal;
 
 /// The most scalars in a small aggregate.
@@ -38,7 +38,7 @@ struct Uses {
     is_stored_to_block: bool,
 }
 
-pub fn run(module: &mut Module, calls: &CallGraph, _: Goal) -> Vec<usize> {
+pub fn run(module: &mut Module, calls: &CallGraph, _: Goal) -> Vec<FunctionId> {
     let Module { globals, functions, .. } = module;
     calls.order.iter().copied().filter(|&index| split_in(globals, &mut functions[index].body)).collect()
 }
@@ -49,7 +49,7 @@ fn split_in(globals: &mut Globals, body: &mut Code) -> bool {
         globals.is_aggregate(view.ty(load))
             && globals.is_first_class(view.ty(load))
             && !Memory::LOCAL.contains(view.place(view.values(load)[0]).memory)
-            && is_plain_access(view, load)
+            && view.is_plain_access(load)
     };
     let loads: Vec<Value> = body.find_all(Op::Load).filter(is_candidate).collect();
     if loads.is_empty() {
@@ -57,11 +57,11 @@ fn split_in(globals: &mut Globals, body: &mut Code) -> bool {
     }
     let mut chosen: Vec<(Value, Uses)> = loads.iter().copied().zip(uses_of(view, &loads)).collect();
     chosen.retain(|(load, uses)| is_wanted(view, *load, uses));
-    let mut splitter = Splitter { globals, editor: Editor::new(body), load: Value::NONE, parts: FxHashMap::default() };
+    let mut editor = Editor::new(body);
     for (load, uses) in chosen {
-        splitter.split(load, &uses);
+        Splitter { globals, editor: &mut editor, load, parts: FxHashMap::default() }.split(&uses);
     }
-    splitter.editor.finish()
+    editor.finish()
 }
 
 fn uses_of(view: View, loads: &[Value]) -> Vec<Uses> {
@@ -102,18 +102,17 @@ fn is_small(globals: &Globals, ty: Type) -> bool {
     globals.leaves(ty) <= MAX_LEAVES && globals.member_count(ty).is_some_and(|count| (1..=MAX_LEAVES).contains(&count))
 }
 
-struct Splitter<'a> {
+struct Splitter<'a, 'b> {
     globals: &'a mut Globals,
-    editor: Editor<'a>,
+    editor: &'a mut Editor<'b>,
     /// The load that is being replaced, and each part of it that has been made, by its path and type.
     load: Value,
     parts: FxHashMap<(Path, Type), Value>,
 }
 
-impl Splitter<'_> {
-    fn split(&mut self, load: Value, uses: &Uses) -> Option<()> {
-        self.load = load;
-        self.parts.clear();
+impl Splitter<'_, '_> {
+    fn split(&mut self, uses: &Uses) -> Option<()> {
+        let load = self.load;
         for &conversion in &uses.conversions {
             let built = self.part(&Path::new(), self.editor[conversion].ty)?;
             self.editor.replace(conversion, built);
@@ -148,7 +147,7 @@ impl Splitter<'_> {
         } else if own == wanted {
             let indices: Values = path.iter().map(|&index| self.globals.index_constant(index)).collect();
             let like = Inst::untyped(Op::Nop).at(origin);
-            partial_load::insert(self.globals, &mut self.editor, self.load, self.load, &indices, like)?
+            partial_load::insert(self.globals, self.editor, self.load, self.load, &indices, like)?
         } else {
             let loaded = self.part(path, own)?;
             self.editor.before(self.load).at(origin).compute(Op::CopyLogical, wanted, &[loaded], &[])

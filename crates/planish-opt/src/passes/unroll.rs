@@ -10,12 +10,13 @@
 //! a bounded factor.
 
 use planish_ir::opcodes::is_chain;
-use planish_ir::{Code, Editor, Memory, Op, Remap, Role, Structure, Value, View};
+use planish_ir::{Code, Construct, Editor, Memory, Op, Remap, Role, Structure, Value, View};
 use planish_spec::LoopControl;
 use smallvec::SmallVec;
 
 use crate::analysis::induction::Counted;
-use crate::analysis::{has_rigid_results, weight};
+use crate::analysis::weight;
+
 use crate::context::{Analyses, Context, Goal};
 
 /// By how many instructions `-O` lets a loop grow.
@@ -35,22 +36,22 @@ pub fn unroll_chosen(
     cx: &mut Context,
     body: &mut Code,
     analyses: &Analyses,
-    mut choose: impl FnMut(View, &Structure, Value, &Counted) -> bool,
+    mut choose: impl FnMut(View, &Structure, Construct, &Counted) -> bool,
 ) -> bool {
     let (view, structure) = (cx.view(body), &analyses.structure);
-    let mut chosen: Vec<(Value, Counted)> = Vec::new();
+    let mut chosen: Vec<(Construct, Counted)> = Vec::new();
     // Inner loops end first. An outer one waits until they have been simplified.
     for construct in structure.inside_out() {
         if body[construct].op == Op::Loop && chosen.last().is_none_or(|&(inner, _)| inner < construct) {
             let counted = analyses.effect_map(view).counted(structure.end(construct));
-            chosen.extend(
-                counted
-                    .filter(|counted| choose(view, structure, construct, counted))
-                    .map(|counted| (construct, counted)),
-            );
+            if let Some(counted) = counted
+                && choose(view, structure, construct, &counted)
+            {
+                chosen.push((construct, counted));
+            }
         }
     }
-    if chosen.is_empty() || has_rigid_results(view) {
+    if chosen.is_empty() {
         return false;
     }
     let source = body.clone();
@@ -61,7 +62,7 @@ pub fn unroll_chosen(
     editor.finish()
 }
 
-fn is_worth_it(view: View, structure: &Structure, goal: Goal, construct: Value, counted: &Counted) -> bool {
+fn is_worth_it(view: View, structure: &Structure, goal: Goal, construct: Construct, counted: &Counted) -> bool {
     let (region, control) = (structure.region(construct), view.literals(construct)[0]);
     let Some(trips) = counted.trips.filter(|&trips| trips.saturating_mul(region.contents().len() as u64) <= MAX_COPIED)
     else {
@@ -75,7 +76,7 @@ fn is_worth_it(view: View, structure: &Structure, goal: Goal, construct: Value, 
     };
     let folds = folding(view, structure, construct);
     let (mut rolled, mut unrolled) = (weight(Op::Loop) + 2, 0);
-    let test = counted.test..=structure.end(counted.test);
+    let test = counted.test.opener()..=structure.end(counted.test);
     for at in region.contents() {
         // A conditional exit is written as two instructions.
         let is_bare =
@@ -90,7 +91,7 @@ fn is_worth_it(view: View, structure: &Structure, goal: Goal, construct: Value, 
 }
 
 /// For each instruction of a loop, whether it disappears once the trip is known.
-fn folding(view: View, structure: &Structure, construct: Value) -> Vec<bool> {
+fn folding(view: View, structure: &Structure, construct: Construct) -> Vec<bool> {
     let (body, region) = (view.body, structure.region(construct));
     let mut folds = vec![false; region.contents().len() + 1];
     let slot = |value: Value| value.index() - construct.index();
@@ -124,10 +125,11 @@ fn folding(view: View, structure: &Structure, construct: Value) -> Vec<bool> {
     folds
 }
 
-fn unroll(editor: &mut Editor, source: &Code, structure: &Structure, construct: Value, counted: Counted) {
+fn unroll(editor: &mut Editor, source: &Code, structure: &Structure, construct: Construct, counted: Counted) {
     let (next, end) = (structure.region(construct).terminator, structure.end(construct));
     let first = source.skip_params(construct);
-    let mut map = Remap::for_duplicate(source, construct.next()..end);
+    let opener = construct.opener();
+    let mut map = Remap::for_duplicate(source, opener.next()..end);
     let mut b = editor.before(end);
     map.bind(source.params(construct), source.values(construct));
     for _ in 0..counted.trips.unwrap_or(0) {
@@ -138,7 +140,7 @@ fn unroll(editor: &mut Editor, source: &Code, structure: &Structure, construct: 
     // The last test always fails.
     b.clone_region(source, first..structure.after(source, counted.test), &mut map);
     b.mark(Op::Unreachable);
-    editor.forget_debug_records(construct.next());
-    editor.remove_run(construct.next(), next);
-    editor.rewrite(construct, Op::Block, &[], &[]);
+    editor.forget_debug_records(opener.next());
+    editor.remove_run(opener.next(), next);
+    editor.rewrite(opener, Op::Block, &[], &[]);
 }

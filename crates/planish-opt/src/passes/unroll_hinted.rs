@@ -4,44 +4,30 @@
 //! Loop (i = 0) Unroll { If i >= 21 { Exit loop }  A(i); Next (i + 1) }       A(0); A(1); .. A(20)
 //! ```
 //!
-//! The trip count must be a constant, at least once the loops round it have been unrolled, so each level of a nest is
-//! simplified before the next is judged. A loop that stays keeps its hint for the driver. The cost is linear in the
-//! output, whose growth is limited for the whole module.
+//! The trip count must be a constant, at least once the loops round it have been unrolled, so each run takes one level
+//! of a nest, and the schedule simplifies between runs. A loop that stays keeps its hint for the driver. The cost is linear
+//! in the output, whose growth is limited for the whole module.
 
 use planish_ir::{Code, Op, Role, Value};
 use planish_spec::LoopControl;
 
-use super::{simplify, unroll};
+use super::unroll;
 use crate::context::{Analyses, Context};
 
 pub const MAX_TRIPS: u64 = 1024;
 /// How large a loop may become if it has an early exit or holds a loop that stays. Its copies cannot be merged or
 /// scheduled together, so they gain little.
 const MAX_IRREGULAR: usize = 1024;
-const MAX_LEVELS: usize = 16;
-
-pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
-    if !unroll_level(cx, body, analyses) {
-        return false;
-    }
-    for level in 1..=MAX_LEVELS {
-        simplify::run(cx, body, &Analyses::of(body));
-        if level == MAX_LEVELS || !unroll_level(cx, body, &Analyses::of(body)) {
-            break;
-        }
-    }
-    true
-}
 
 pub fn is_hinted(control: u32) -> bool {
     control & (LoopControl::Unroll | LoopControl::DontUnroll) == LoopControl::Unroll
 }
 
-fn unroll_level(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
+pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
     let calls = cx.calls;
     unroll::unroll_chosen(cx, body, analyses, |view, structure, construct, counted| {
         let Some(trips) = counted.trips.filter(|&trips| trips <= MAX_TRIPS) else { return false };
-        let code = construct.next().until(structure.end(construct));
+        let code = construct.opener().next().until(structure.end(construct));
         let size = code.len() * trips as usize;
         let leaves = |&at: &Value| {
             view.body.exit_target(at).is_some_and(|target| target <= construct) || view.body.role(at) == Role::Leave

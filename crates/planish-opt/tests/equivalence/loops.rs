@@ -2,7 +2,7 @@
 //! ranges of their counters, and whether they end.
 
 use fastrand::Rng;
-use planish_ir::Op;
+use planish_ir::{FunctionId, Op};
 
 use crate::{COMPARISONS, check, constant, edges, function, only, optimized, pick};
 
@@ -45,7 +45,7 @@ fn check_loop(code: &str, passes: &[&str], inputs: &[[u64; 1]]) -> bool {
     check(&function(8, &["%x"], "u32", &format!("{code}\nReturnValue %result")), &config, inputs);
     let unused = function(8, &["%x"], "u32", &format!("{code}\nReturnValue 0u32"));
     // A loop that stays has only lost its sum.
-    let is_removed = !optimized(&unused, &config).functions[0].body.contains_op(Op::Loop);
+    let is_removed = !optimized(&unused, &config).functions[FunctionId::FIRST].body.contains_op(Op::Loop);
     is_removed && check(&unused, &config, inputs)
 }
 

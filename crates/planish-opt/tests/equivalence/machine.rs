@@ -1,7 +1,7 @@
 //! Evaluates the IR for one invocation: integers and booleans, composites of them, and memory that
 //! holds one value at each address.
 
-use planish_ir::{Module, Op, Role, Shape, Structure, Type, Value, View};
+use planish_ir::{FunctionId, Module, Op, PrimaryMap, Role, Shape, Structure, Type, Value, View};
 use planish_spec::StorageClass;
 use planish_spec::arith::{self, Number, Scalar};
 
@@ -28,7 +28,7 @@ enum Stop {
 
 pub struct Machine<'a> {
     module: &'a Module,
-    structures: Vec<Structure>,
+    structures: PrimaryMap<FunctionId, Structure>,
     /// The workgroup array, then the one private variable, then the variables of functions.
     memory: Vec<Datum>,
     composites: Vec<Vec<Datum>>,
@@ -36,7 +36,7 @@ pub struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     pub fn new(module: &'a Module) -> Machine<'a> {
-        let structures = module.functions.iter().map(|function| Structure::of(&function.body)).collect();
+        let structures = module.functions.values().map(|function| Structure::of(&function.body)).collect();
         Machine { module, structures, memory: Vec::new(), composites: Vec::new() }
     }
 
@@ -55,7 +55,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn call(&mut self, function: usize, arguments: &[Datum]) -> Result<Option<Datum>, Stop> {
+    fn call(&mut self, function: FunctionId, arguments: &[Datum]) -> Result<Option<Datum>, Stop> {
         let view = self.module.view(function);
         let body = view.body;
         let mut locals = vec![None; body.len()];
@@ -77,7 +77,11 @@ impl<'a> Machine<'a> {
                     trips[at.index()] = 0;
                     (at, &operands[..])
                 }
-                Op::If => (structure.arms(at)[usize::from(operands[0].ok_or(Stop::Undefined)? == 0)].marker, &[][..]),
+                Op::If => (
+                    structure.arms(structure.construct(at))[usize::from(operands[0].ok_or(Stop::Undefined)? == 0)]
+                        .marker,
+                    &[][..],
+                ),
                 Op::Switch => {
                     at = case_for(view, structure, at, operands[0].ok_or(Stop::Undefined)?);
                     continue;
@@ -141,7 +145,7 @@ impl<'a> Machine<'a> {
             (Op::Load, &[pointer]) => self.memory[address(pointer)?],
             (Op::Store, &[pointer, stored]) => std::mem::replace(&mut self.memory[address(pointer)?], stored),
             (Op::FunctionCall, _) => {
-                let callee = view.globals.function_index(values[0]).expect("it calls a function");
+                let callee = view.globals.as_function(values[0]).expect("it calls a function");
                 self.call(callee, &operands[1..])?.flatten()
             }
             (Op::CompositeExtract, &[whole]) => literals.iter().fold(whole, |whole, &index| self.member(whole, index)),
@@ -174,7 +178,7 @@ impl<'a> Machine<'a> {
 
 fn case_for(view: View, structure: &Structure, switch: Value, selector: u64) -> Value {
     let ty = view.ty(view.values(switch)[0]);
-    let mut cases = structure.regions(switch).map(|case| case.marker);
+    let mut cases = structure.regions(structure.construct(switch)).map(|case| case.marker);
     let listed = cases.clone().find(|&case| view.case_values(case, ty).any(|value| value == selector));
     listed.or_else(|| cases.find(|&case| view.literals(case)[0] != 0)).expect("there is a default")
 }

@@ -77,7 +77,7 @@ fn differs(a: &Module, b: &Module) -> bool {
         let (a, b) = (&a.body, &b.body);
         a.len() == b.len() && a.iter().all(|at| planish_ir::Key::of(a, at).matches(b, at))
     };
-    !a.functions.iter().zip(&b.functions).all(same_code)
+    !a.functions.values().zip(b.functions.values()).all(same_code)
 }
 
 /// Panics unless `after` does what `before` does, on each input for which that is defined.

@@ -4,7 +4,7 @@
 //! construct, and branches to it become exits: a header's own construct for its merge block, and a
 //! `Block` for a continue target, a case that is fallen into, or a join that no header declares.
 
-use planish_ir::{Code, Op, Shape, Value, Values};
+use planish_ir::{Code, Construct, Op, Shape, Value, Values};
 use planish_spec::SelectionControl;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -43,7 +43,7 @@ pub fn read(mut reader: Reader, function: &FunctionOutline, graph: &Graph) -> Re
 enum State {
     Waiting,
     /// A branch to the block is this jump to this construct.
-    Target(Op, Value),
+    Target(Op, Construct),
     Placed,
 }
 
@@ -58,7 +58,7 @@ enum Task {
     Else,
     Case {
         header: BlockId,
-        switch: Value,
+        switch: Construct,
         target: BlockId,
         literals: Literals,
     },
@@ -68,7 +68,7 @@ enum Task {
     },
     /// Ends the `Block` round a case, and falls into the next.
     CloseCase {
-        switch: Value,
+        switch: Construct,
         next: BlockId,
     },
     /// Nothing branches back to this header any more.
@@ -187,7 +187,7 @@ impl<'w> Layout<'_, 'w> {
                     self.tasks.push(branch(if leaving == then { otherwise } else { then }));
                 } else {
                     let construct = self.open(Op::If, &[condition], control, merge);
-                    self.reader.check(&raw, construct)?;
+                    self.reader.check(&raw, construct.opener())?;
                     self.tasks.extend([branch(otherwise), Task::Else, branch(then)]);
                 }
             }
@@ -211,7 +211,7 @@ impl<'w> Layout<'_, 'w> {
         leaving: BlockId,
     ) -> Result<()> {
         let construct = self.reader.out.if_(condition);
-        self.reader.check(raw, construct)?;
+        self.reader.check(raw, construct.opener())?;
         if arms[0] != leaving {
             self.reader.out.else_();
         }
@@ -259,7 +259,7 @@ impl<'w> Layout<'_, 'w> {
         }
 
         let switch = self.open(Op::Switch, &[selector], control, merge);
-        self.reader.check(raw, switch)?;
+        self.reader.check(raw, switch.opener())?;
         for &position in order.iter().rev() {
             let (target, literals) = (cases[position].0, std::mem::take(&mut cases[position].1));
             self.tasks.push(Task::Case { header, switch, target, literals });
@@ -267,7 +267,7 @@ impl<'w> Layout<'_, 'w> {
         Ok(())
     }
 
-    fn case(&mut self, header: BlockId, switch: Value, target: BlockId, literals: &[u32]) -> Result<()> {
+    fn case(&mut self, header: BlockId, switch: Construct, target: BlockId, literals: &[u32]) -> Result<()> {
         if self.states[target] != State::Waiting {
             self.reader.out.case(&[], literals);
             return self.branch(header, target);
@@ -294,7 +294,7 @@ impl<'w> Layout<'_, 'w> {
     }
 
     /// Opens a construct, whose exits lead to `then` unless that is never reached or is spoken for.
-    fn open(&mut self, op: Op, values: &[Value], literals: &[u32], then: Option<BlockId>) -> Value {
+    fn open(&mut self, op: Op, values: &[Value], literals: &[u32], then: Option<BlockId>) -> Construct {
         let construct = self.reader.out.open(op, values, literals);
         let then = then.filter(|&block| self.can_follow(block));
         if let Some(block) = then {
@@ -367,7 +367,7 @@ impl<'w> Layout<'_, 'w> {
                 return Err(phi.error(format_args!("id {id} is not a value")));
             }
             if self.reader.view().ty(value) != self.reader.decoder.result_type(&phi)?
-                || self.reader.globals.function_index(value).is_some()
+                || self.reader.globals.as_function(value).is_some()
             {
                 return Err(phi.error(format_args!("id {id} has another type")));
             }

@@ -1,20 +1,21 @@
 //! Reads everything outside function bodies.
 
-use planish_ir::{Code, Function, Globals, Inst, Module, Note, Notes, Op, Source, Type, Value};
+use planish_ir::{Code, Function, Functions, Globals, Inst, Module, Note, Notes, Op, Source, Type, Value};
 use planish_spec::Capability;
 use planish_spec::binary::Version;
 
 use super::decode::Decoder;
+use super::instruction::Signatures;
 use super::scan::Outline;
 use super::{Result, malformed, types, unsupported};
 use crate::section::Section;
 
 /// Returns a module whose functions have no bodies yet, and the type of each function.
-pub fn read(decoder: &mut Decoder, outline: &Outline) -> Result<(Module, Vec<Type>)> {
+pub fn read(decoder: &mut Decoder, outline: &Outline) -> Result<(Module, Signatures)> {
     let (mut directives, mut notes) = (Code::with_capacity(32), Notes::default());
     let mut code = Code::with_capacity(outline.declarations.len() + 32);
-    let mut functions = Vec::with_capacity(outline.functions.len());
-    let mut signatures = Vec::with_capacity(outline.functions.len());
+    let mut functions = Functions::with_capacity(outline.functions.len());
+    let mut signatures = Signatures::with_capacity(outline.functions.len());
     let mut offsets = Vec::with_capacity(outline.declarations.len());
     let mut line = Note::NONE;
     for &offset in &outline.declarations {
@@ -57,7 +58,7 @@ pub fn read(decoder: &mut Decoder, outline: &Outline) -> Result<(Module, Vec<Typ
         planish_ir::check_global(&globals, global).map_err(|cause| decoder.raw(offset).error(cause))?;
     }
     types::check(&globals).map_err(|(global, cause)| unsupported(offsets[global.index()], cause))?;
-    for (function, (signature, outline)) in functions.iter().zip(signatures.iter().zip(&outline.functions)) {
+    for (function, (signature, outline)) in functions.values().zip(signatures.values().zip(&outline.functions)) {
         let returned = globals.values(signature.0).first().filter(|_| globals[signature.0].op == Op::TypeFunction);
         if returned != Some(&globals[function.id].ty.0) {
             return Err(decoder.raw(outline.offset).error("its function type does not match its result type"));
@@ -71,7 +72,7 @@ pub fn read(decoder: &mut Decoder, outline: &Outline) -> Result<(Module, Vec<Typ
 /// These also catch a file that was cut between two instructions.
 fn check_header(module: &Module) -> std::result::Result<(), &'static str> {
     let directives = &module.directives;
-    let needs_none = |at| {
+    let needs_none = |at: Value| {
         directives[at].op == Op::Capability
             && matches!(directives.literals(at), [Capability::Linkage | Capability::GraphARM])
     };

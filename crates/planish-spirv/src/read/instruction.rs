@@ -1,12 +1,15 @@
 //! Reads the instructions within a function's blocks, and the debug information between them.
 
 use planish_ir::{
-    Builder, Class, DebugRecord, Globals, Inst, Marks, Note, Op, Origin, Shape, Source, Subject, Type, Value, Values,
-    View,
+    Builder, Class, DebugRecord, FunctionId, Globals, Inst, Marks, Note, Op, Origin, PrimaryMap, Shape, Source,
+    Subject, Type, Value, Values, View,
 };
 
 use super::Result;
 use super::decode::{Decoder, Raw};
+
+/// The type of each function.
+pub type Signatures = PrimaryMap<FunctionId, Type>;
 
 pub struct Reader<'a, 'w> {
     pub decoder: &'a mut Decoder<'w>,
@@ -14,7 +17,7 @@ pub struct Reader<'a, 'w> {
     pub out: Builder,
     /// A value of the wrong type is cast, and not an error.
     pub makes_casts: bool,
-    signatures: &'a [Type],
+    signatures: &'a Signatures,
     function: Value,
     /// The line and scope in force. `out.origin` follows it, unless `moved`.
     source: Source,
@@ -25,7 +28,7 @@ impl<'a, 'w> Reader<'a, 'w> {
     pub fn new(
         decoder: &'a mut Decoder<'w>,
         globals: &'a mut Globals,
-        signatures: &'a [Type],
+        signatures: &'a Signatures,
         function: Value,
         size: usize,
     ) -> Self {
@@ -201,7 +204,7 @@ impl<'a, 'w> Reader<'a, 'w> {
 
     /// The types of a function's parameters.
     pub fn parameter_types(&self, function: Value) -> Option<&[Value]> {
-        Some(&self.globals.values(self.signatures[self.globals.function_index(function)?].0)[1..])
+        Some(&self.globals.values(self.signatures[self.globals.as_function(function)?].0)[1..])
     }
 
     /// Whether `function` is a function with parameters of these types.

@@ -61,7 +61,7 @@ fn read_module(words: &[u32], makes_casts: bool) -> Result<Module> {
     let mut decoder = decode::Decoder::new(words, ids);
     let (mut module, signatures) = declarations::read(&mut decoder, &outline)?;
     let mut graph = graph::Graph::default();
-    for (index, function) in outline.functions.iter().enumerate() {
+    for (index, function) in module.functions.keys().zip(&outline.functions) {
         decoder.ids.enter_function();
         graph.study(&mut decoder, &outline.blocks[function.blocks.clone()])?;
         let id = module.functions[index].id;

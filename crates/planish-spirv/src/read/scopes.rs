@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use planish_ir::{Code, Editor, Globals, Op, Shape, Structure, Value, ValueMap, Values, View};
+use planish_ir::{Code, Construct, Editor, Globals, Op, Shape, Structure, Value, ValueMap, Values, View};
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
 
@@ -36,7 +36,7 @@ fn wrap_selections(body: &mut Code, structure: &Structure) -> bool {
         b.mark(Op::Unreachable);
         b.close();
         for exit in structure.exits(construct) {
-            editor.set_operand(exit, 0, block);
+            editor.retarget(exit, block);
         }
     }
     editor.finish()
@@ -59,16 +59,16 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offs
     let mut growth = Growth::of(body.len());
     let mut uses = VecDeque::new();
     // Where each value that has been passed goes out of scope, for a quick test of each user.
-    let mut scope_ends = ValueMap::new(body, Value::local(0));
-    scope_ends[Value::NONE] = Value::NONE;
+    let mut scope_ends = ValueMap::new(body, body.start());
+    *scope_ends.spare_mut() = body.end();
     for (user, inst) in body.entries() {
         let mut is_suspect = inst.op == Op::Case;
         body.visit_padded(inst, |operand| is_suspect |= scope_ends[operand] <= user);
-        scope_ends[user] = structure.region_of(user).map_or(Value::NONE, |region| region.terminator.next());
+        scope_ends[user] = structure.region_of(user).map_or(body.end(), |region| region.terminator.next());
         if !is_suspect {
             continue;
         }
-        let position = if body[user].op == Op::Case { structure.construct(user) } else { user };
+        let position = structure.use_position(body, user);
         for (operand, &value) in body.values(user).iter().enumerate() {
             if !structure.is_visible(value, position) || !value.precedes(position) {
                 uses.push_back(Use { user, operand: Some(operand), value, position });
@@ -80,11 +80,11 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offs
     }
 
     let mut editor = Editor::new(body);
-    let mut exported: FxHashMap<(Value, Value), Value> = FxHashMap::default();
+    let mut exported: FxHashMap<(Construct, Value), Value> = FxHashMap::default();
     // What each new result or copy stands for.
     let mut originals: FxHashMap<Value, Value> = FxHashMap::default();
     // The last result of each construct that has gained one, and the arguments that each exit gains.
-    let mut last_results: FxHashMap<Value, Value> = FxHashMap::default();
+    let mut last_results: FxHashMap<Construct, Value> = FxHashMap::default();
     let mut gained: FxHashMap<Value, Values> = FxHashMap::default();
     // First in, first out: each exit gains its arguments in the order in which the results were added.
     while let Some(Use { user, operand, value, position }) = uses.pop_front() {

@@ -16,7 +16,7 @@ pub fn escaping(view: View, structure: &Structure) -> Vec<Value> {
         return found;
     }
     for jump in body.select(|_, inst| Role::of(inst.op) == Role::Jump) {
-        let target = body.values(jump)[0];
+        let target = body.target(jump);
         for &argument in body.arguments(jump) {
             if argument > target && is_construction(view, argument) {
                 let has_phi = body[target].op == Op::If && structure.only_exit(target).is_none();

@@ -8,7 +8,7 @@
 //! A function that has those gets whichever valid form needs no flag.
 
 use planish_ir::exits::{Budget, has_rigid_results, leave_with_flag, nest_blocks};
-use planish_ir::{Code, Editor, Globals, Op, Structure, Type, Value, Values, View};
+use planish_ir::{Code, Construct, Editor, Globals, Op, Structure, Type, Value, Values, View};
 
 use super::WriteError;
 use super::loops::continue_block;
@@ -47,16 +47,16 @@ pub fn shape(globals: &mut Globals, body: &mut Code) -> Result<(Structure, bool)
 }
 
 /// The blocks whose exits are written as `continue`, in order.
-fn continue_blocks(view: View, structure: &Structure, is_rigid: bool) -> Vec<Value> {
+fn continue_blocks(view: View, structure: &Structure, is_rigid: bool) -> Vec<Construct> {
     let loops = structure.in_order().filter(|&construct| view.op(construct) == Op::Loop);
-    let mut blocks: Vec<Value> = loops.filter_map(|at| continue_block(view, structure, at, is_rigid)).collect();
+    let mut blocks: Vec<Construct> = loops.filter_map(|at| continue_block(view, structure, at, is_rigid)).collect();
     blocks.sort_unstable();
     blocks
 }
 
 /// Ends with a `break` each case whose code ends as unreachable, which naga takes to fall through.
 fn close_cases(globals: &mut Globals, body: &mut Code, structure: &Structure) -> bool {
-    let switches: Vec<Value> = structure.in_order().filter(|&construct| body[construct].op == Op::Switch).collect();
+    let switches: Vec<Construct> = structure.in_order().filter(|&construct| body[construct].op == Op::Switch).collect();
     let mut editor = Editor::new(body);
     for switch in switches {
         for case in structure.regions(switch) {
@@ -99,7 +99,7 @@ fn repeat_never(globals: &mut Globals, body: &mut Code, structure: &Structure) -
 }
 
 struct Frame {
-    construct: Value,
+    construct: Construct,
     is_switch: bool,
     /// The innermost loop and the innermost switch, this one included, as positions on the stack.
     in_loop: Option<usize>,
@@ -120,14 +120,15 @@ fn shorten_exits(
     let Growth(mut room) = Growth::of(body.len());
     let mut editor = Editor::new(body);
     let mut stack: Vec<Frame> = Vec::with_capacity(structure.depth);
-    let mut at = Value::local(0);
-    while at != Value::NONE {
+    let mut next = Some(editor.start());
+    while let Some(at) = next {
         match editor[at].op {
             op @ (Op::Block | Op::Switch | Op::Loop) => {
                 let (outer, here) = (stack.last(), Some(stack.len()));
-                let is_switch = op != Op::Loop && continues.binary_search(&at).is_err();
+                let construct = structure.construct(at);
+                let is_switch = op != Op::Loop && continues.binary_search(&construct).is_err();
                 stack.push(Frame {
-                    construct: at,
+                    construct,
                     is_switch,
                     in_loop: if op == Op::Loop { here } else { outer.and_then(|outer| outer.in_loop) },
                     in_switch: if is_switch { here } else { outer.and_then(|outer| outer.in_switch) },
@@ -139,20 +140,13 @@ fn shorten_exits(
                 if let Some(frame) = stack.pop_if(|frame| structure.end(frame.construct) == at)
                     && !frame.passing.is_empty()
                 {
-                    leave_with_flag(
-                        globals,
-                        &mut editor,
-                        [frame.construct, at],
-                        &frame.exits,
-                        &frame.passing,
-                        &mut room,
-                    )
-                    .ok_or(WriteError::TooManyExits)?;
+                    leave_with_flag(globals, &mut editor, frame.construct, at, &frame.exits, &frame.passing, &mut room)
+                        .ok_or(WriteError::TooManyExits)?;
                 }
             }
             Op::Exit => {
                 // An `If` is not on the stack: its exits are always legal.
-                if let Ok(target) = stack.binary_search_by_key(&editor.values(at)[0], |frame| frame.construct) {
+                if let Ok(target) = stack.binary_search_by_key(&editor.target(at), |frame| frame.construct) {
                     // SPIR-V lets a case leave the loop round its switch, but no source language does.
                     let is_break = editor[stack[target].construct].op == Op::Loop && !is_rigid;
                     let innermost = &stack[stack.len() - 1];
@@ -166,7 +160,7 @@ fn shorten_exits(
             }
             _ => {}
         }
-        at = editor.next(at);
+        next = editor.next(at).some();
     }
     Ok(editor.finish())
 }

@@ -1,14 +1,14 @@
 //! Chooses what goes in a loop's continue construct: its step, and no more. SPIRV-Cross writes that construct as the
 //! last clause of a `for`, where a statement or a struct does not compile.
 
-use planish_ir::{Memory, Op, Role, Shape, Structure, Value, View};
+use planish_ir::{Construct, Memory, Op, Role, Shape, Structure, Value, View};
 
 /// A front end takes a few instructions for each counter, which it loads and stores.
 const MAX_STEP: usize = 16;
 
 /// The `Block` of this loop whose exits can be written as `continue`. What follows it is then the continue
 /// construct, which only a last conditional exit from the loop may leave. If `takes_any`, it may be more than a step.
-pub fn continue_block(view: View, structure: &Structure, construct: Value, takes_any: bool) -> Option<Value> {
+pub fn continue_block(view: View, structure: &Structure, construct: Construct, takes_any: bool) -> Option<Construct> {
     let (body, region) = (view.body, structure.region(construct));
     let block = structure.children(region).filter(|&at| body[at].op == Op::Block).last()?;
     let (tail, next) = (structure.after(body, block), region.terminator);
@@ -25,7 +25,7 @@ pub fn continue_block(view: View, structure: &Structure, construct: Value, takes
     } else {
         code.len() <= MAX_STEP && code.all(|at| is_expression(view, at))
     };
-    (body[next].op == Op::Next && fits).then_some(block)
+    if body[next].op == Op::Next && fits { Some(block) } else { None }
 }
 
 /// Whether an instruction is one that a front end writes for `i += n` or `i < n`.
@@ -40,7 +40,7 @@ fn is_expression(view: View, at: Value) -> bool {
 
 /// Where the continue construct starts in a loop that has no `continue`: at the counters' steps that end it, if any.
 /// A body that is only a few expressions after the loop's test is all step, and needs no block of its own.
-pub fn first_step(view: View, structure: &Structure, construct: Value) -> Value {
+pub fn first_step(view: View, structure: &Structure, construct: Construct) -> Value {
     let (body, next) = (view.body, structure.region(construct).terminator);
     let first = body.skip_params(construct);
     let last_test = structure.children(structure.region(construct)).last();

@@ -59,7 +59,7 @@ pub fn write(module: Module, options: WriteOptions) -> Result<Vec<u32>, WriteErr
     }
     while let Some(global) = emitter.next_unvisited() {
         emitter.use_operands(global);
-        if let Some(index) = emitter.globals.function_index(global) {
+        if let Some(index) = emitter.globals.as_function(global) {
             static_rules::hide_violations(&mut emitter.globals, &mut functions[index].body, mesh);
             function::write(&mut emitter, &mut functions[index])?;
         }

@@ -223,7 +223,7 @@ impl<'a> BodyParser<'_, 'a> {
     fn selector_type(&self, switch: Value) -> Option<NumberType> {
         let (globals, selector) = (&self.parser.globals, self.body.values(switch)[0]);
         let ty = if selector.is_local() { &self.body } else { globals }.insts().get(selector.index())?.ty.0;
-        NumberType::declared_by(globals.insts().get(ty.index())?.op, globals.literals(ty))
+        NumberType::declared_by(globals.insts().get(ty.index())?.op, globals.literals(ty.position()))
     }
 
     fn enter(&mut self, open: Open<'a>, params: Vec<Binding<'a>>) -> Result<()> {

@@ -129,8 +129,12 @@ impl<'a> Parser<'a> {
         for (function, summary) in self.summaries {
             globals.set_summary(function, Some(summary));
         }
-        let module =
-            Module { generator: self.generator, directives: self.directives, globals, functions: self.functions };
+        let module = Module {
+            generator: self.generator,
+            directives: self.directives,
+            globals,
+            functions: self.functions.into(),
+        };
         verify(&module).map_err(|error| {
             let offset = self.offsets.get(&error.site).copied().unwrap_or(0);
             error_at(self.text, offset, format_args!("{}: {}", error.op, error.cause))

@@ -2,7 +2,7 @@
 
 use super::names::GlobalNames;
 use super::{Printer, body};
-use crate::Module;
+use crate::{FunctionId, Module};
 
 /// Prints a function in time that follows its own size, and calls each global the same throughout.
 /// Between its calls the module may gain globals, but those that it has must not change.
@@ -27,12 +27,12 @@ impl LastingPrinter {
         &self.added
     }
 
-    pub fn function_name(&self, module: &Module, index: usize) -> &str {
+    pub fn function_name(&self, module: &Module, index: FunctionId) -> &str {
         self.names.get(module.functions[index].id)
     }
 
     /// It leaves out the summary, which is worked out between passes and is no change of theirs.
-    pub fn function(&mut self, module: &Module, index: usize) -> String {
+    pub fn function(&mut self, module: &Module, index: FunctionId) -> String {
         let first_new = self.names.declared.len();
         self.names.add_new(&module.globals);
         let printer = self.printer(module);

@@ -10,7 +10,7 @@ use planish_spec::binary::string_bytes;
 
 use super::scalars::NumberType;
 use super::{note_signature, stem};
-use crate::{Code, Effects, Function, Globals, Inst, Module, Note, Op, Summary, Type, Value};
+use crate::{Code, Effects, Function, FunctionId, Globals, Inst, Module, Note, Op, Summary, Type, Value};
 pub use lasting::LastingPrinter;
 use names::{GlobalNames, notes_of};
 
@@ -19,12 +19,12 @@ use names::{GlobalNames, notes_of};
 pub fn print(module: &Module) -> String {
     let printer = Printer { globals: &module.globals, names: &GlobalNames::new(module) };
     let mut sections = printer.preamble(module);
-    sections.extend(module.functions.iter().map(|function| printer.function(function)));
+    sections.extend(module.functions.values().map(|function| printer.function(function)));
     sections.join("\n")
 }
 
-/// The function with this index, as [`print()`] shows it. It takes time in proportion to the whole module.
-pub fn print_function(module: &Module, index: usize) -> String {
+/// One function, as [`print()`] shows it. It takes time in proportion to the whole module.
+pub fn print_function(module: &Module, index: FunctionId) -> String {
     Printer { globals: &module.globals, names: &GlobalNames::new(module) }.function(&module.functions[index])
 }
 

@@ -80,7 +80,7 @@ impl GlobalNames {
                 names.refer_by_value(globals, at);
             }
         }
-        for function in &module.functions {
+        for function in module.functions.values() {
             let identifier = names.namer.identifier(&globals.notes, &globals[function.id]);
             names.spellings[function.id.index()] = format!("@{identifier}");
         }
@@ -208,7 +208,7 @@ fn printed_globals(module: &Module) -> Vec<bool> {
             .extend(code.values(at).iter().chain(from_notes).chain([&code[at].ty.0]).filter(|value| !value.is_local()));
     };
     let mut pending: Vec<Value> = globals.iter().filter(|&at| !is_plain(globals, at)).collect();
-    for code in module.functions.iter().map(|function| &function.body).chain([&module.directives]) {
+    for code in module.functions.values().map(|function| &function.body).chain([&module.directives]) {
         code.iter().for_each(|at| push_references(code, at, &mut pending));
         for record in &code.debug_records {
             let (Subject::Value(subject) | Subject::Lost(Type(subject))) = record.subject;
@@ -219,7 +219,7 @@ fn printed_globals(module: &Module) -> Vec<bool> {
     let mut printed = vec![false; globals.len()];
     while let Some(at) = pending.pop() {
         if printed.get_mut(at.index()).is_some_and(|seen| !std::mem::replace(seen, true)) {
-            push_references(globals.code(), at, &mut pending);
+            push_references(globals.code(), at.position(), &mut pending);
         }
     }
     printed

@@ -1,7 +1,7 @@
 //! Overrides, global variables and entry points.
 
 use naga::{AddressSpace, Expression, Handle, MemoryDecorations, ShaderStage, Span, StorageAccess, TypeInner};
-use planish_ir::{Globals, Op, Shape, Type, Value};
+use planish_ir::{FunctionId, Globals, Op, Shape, Type, Value};
 use planish_spec::binary::decode_string;
 use planish_spec::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,7 +17,7 @@ use crate::overrides::literal;
 use crate::spirv_names::case_name;
 
 impl Context<'_> {
-    pub fn declare_spirv(&mut self, functions: &[usize], preserve_bindings: bool) -> Result<()> {
+    pub fn declare_spirv(&mut self, functions: &[FunctionId], preserve_bindings: bool) -> Result<()> {
         let (globals, directives) = (&self.ir.globals, &self.ir.directives);
         if self.ir.entry_points().next().is_none() {
             return Err(lacks("a library of SPIR-V functions"));
@@ -179,7 +179,8 @@ impl Context<'_> {
             task_payload: None,
             incoming_ray_payload: None,
         };
-        let function = self.ir.globals.function_index(values[0]).unwrap_or_default();
+        let function =
+            self.ir.globals.as_function(values[0]).ok_or_else(|| lacks("an entry point that is not a function"))?;
         Ok(Entry { function, shell, resources: Vec::new(), interface: values[1..].to_vec() })
     }
 

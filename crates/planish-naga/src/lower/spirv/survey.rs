@@ -1,6 +1,6 @@
 //! What the code does with each global variable, which naga's types must say and SPIR-V's need not.
 
-use planish_ir::{Class, Module, Op, Shape, Type, Value, View};
+use planish_ir::{Class, FunctionId, Module, Op, Shape, Type, Value, View};
 use planish_spec::{Decoration, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,9 +28,9 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of(ir: &Module, functions: &[usize]) -> Survey {
+    pub fn of(ir: &Module, functions: &[FunctionId]) -> Survey {
         let (mut survey, globals) = (Survey::default(), &ir.globals);
-        let entries: FxHashSet<usize> = ir.entry_points().collect();
+        let entries: FxHashSet<FunctionId> = ir.entry_points().collect();
         for &index in functions {
             let view = ir.view(index);
             for at in view.body.iter() {

@@ -5,22 +5,20 @@
 //! another type and marks it with a `CopyLogical` of the pointer. No pass is sound on such a cast.
 
 use planish_ir::opcodes::is_chain;
-use planish_ir::{Code, Editor, Globals, Inst, Module, Op, Value, View};
+use planish_ir::{Code, Editor, Globals, Inst, Module, Op, PerFunction, Value, View};
 use planish_spec::StorageClass;
 
 use crate::analysis::calls::CallGraph;
 use crate::changes::ChangeError;
 use crate::passes::convert::Converter;
 use crate::passes::inline::{MAX_INSTRUCTIONS, inline_fully};
-use crate::passes::promote_handles::{Rules, with_free_handles};
+use crate::passes::promote_handles::{Rules, set_free_handles};
 
 /// How many members may be converted to another layout.
 const MAX_MEMBERS: usize = 1 << 20;
 
 pub fn remove_pointer_casts(module: &mut Module) -> Result<(), ChangeError> {
-    if !(0..module.functions.len())
-        .map(|index| module.view(index))
-        .any(|view| view.body.iter().any(|at| is_cast(view, at)))
+    if !module.functions.keys().map(|index| module.view(index)).any(|view| view.body.iter().any(|at| is_cast(view, at)))
     {
         return Ok(());
     }
@@ -56,7 +54,7 @@ fn is_cast(view: View, at: Value) -> bool {
 /// Inlines each function that is passed an irregular argument, and those that it passes a parameter on to.
 fn inline_calls_that_pass(module: &mut Module, is_irregular: impl Fn(View, Value) -> bool) -> Result<(), ChangeError> {
     let calls = CallGraph::of(module);
-    let mut wanted = vec![false; module.functions.len()];
+    let mut wanted = PerFunction::new();
     for &index in calls.order.iter().rev() {
         let view = module.view(index);
         for call in view.body.iter().filter(|&at| view.op(at) == Op::FunctionCall) {
@@ -66,14 +64,16 @@ fn inline_calls_that_pass(module: &mut Module, is_irregular: impl Fn(View, Value
                     && view.op(view.place(argument).root) == Op::Param
             };
             if view.values(call)[1..].iter().any(|&argument| is_irregular(view, argument) || is_passed_on(argument))
-                && let Some(callee) = view.globals.function_index(view.values(call)[0])
+                && let Some(callee) = view.globals.as_function(view.values(call)[0])
             {
                 wanted[callee] = true;
             }
         }
     }
-    with_free_handles(module, |module| inline_fully(module, &calls, &wanted, MAX_INSTRUCTIONS))
-        .map_err(|excess| ChangeError(excess.to_string()))
+    set_free_handles(module, true);
+    let inlined = inline_fully(module, &calls, &wanted, MAX_INSTRUCTIONS);
+    set_free_handles(module, false);
+    inlined.map_err(|excess| ChangeError(excess.to_string()))
 }
 
 /// Drops the casts, and makes the pointers and accesses after them follow their operands' types.

@@ -11,7 +11,7 @@ pub fn merge(body: &mut Code) {
     let bounds: Vec<Value> = body.iter().filter(is_bound).collect();
     let (Some(&first), Some(&last)) = (bounds.first(), bounds.last()) else { return };
     let structure = Structure::of(body);
-    let outermost = |at: Value| structure.ancestors(at).last().unwrap_or(at);
+    let outermost = |at: Value| structure.ancestors(at).last().map_or(at, Value::from);
     let after = structure.after(body, outermost(last));
     let returns: Vec<Value> = body.iter().filter(|&at| at < after && body[at].op == Op::Return).collect();
     let first = outermost(returns.first().map_or(first, |&early| early.min(first)));

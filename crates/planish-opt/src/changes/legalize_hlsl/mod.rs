@@ -17,22 +17,22 @@ mod nested_arrays;
 use planish_ir::{Module, Op};
 
 use super::ChangeError;
-use crate::passes::promote_handles;
+use crate::pipeline::handles;
 
 /// Removes what the reader made of types that do not match. This must be the first thing done to such a module.
 pub fn remove_casts(module: &mut Module) -> Result<(), ChangeError> {
     arguments::remove_pointer_casts(module)?;
-    if module.functions.iter().any(|function| function.body.contains_op(Op::Cast)) {
-        promote_handles::resolve_all(module).map_err(ChangeError)?;
+    if module.functions.values().any(|function| function.body.contains_op(Op::Cast)) {
+        handles::resolve_all(module).map_err(ChangeError)?;
     }
     Ok(())
 }
 
 pub fn run(module: &mut Module) -> Result<(), ChangeError> {
     arguments::inline_irregular_calls(module)?;
-    promote_handles::resolve_all(module).map_err(ChangeError)?;
+    handles::resolve_all(module).map_err(ChangeError)?;
     nested_arrays::flatten(module)?;
-    for index in module.entry_points().collect::<Vec<usize>>() {
+    for index in module.entry_points().collect::<Vec<_>>() {
         interlocks::merge(&mut module.functions[index].body);
     }
     Ok(())

@@ -2,29 +2,30 @@
 //!
 //! An `If` that is decided leaves no trace. A `Switch` becomes a `Block`, since its exits may be nested.
 
-use planish_ir::{Code, DebugRecord, Inst, Marks, Op, Region, Role, Shape, Structure, Subject, Type, Value, View};
+use planish_ir::{Code, Construct, Importer, Inst, Marks, Op, Region, Remap, Role, Shape, Structure, Value, View};
 
-use super::copier::Copier;
-use super::{Mode, SpecError, fold};
+use super::constants::SpecError;
+use super::fold;
+use super::globals::{Mode, Specializer};
 
 type Result<T> = std::result::Result<T, SpecError>;
 
 struct Walk<'a, 'c> {
-    copier: &'a mut Copier<'c>,
+    importer: &'a mut Importer<'c, Specializer<'c>>,
     old: &'a Code,
     structure: &'a Structure,
     new: Code,
-    /// The new value of each old one. For an `If` that is decided, it stays `NONE`. So it does for an `End`,
+    /// The new value of each old one. An `If` that is decided has none. Nor has an `End`,
     /// until an exit to that is copied.
-    map: Vec<Value>,
+    map: Remap,
     operands: Vec<Value>,
 }
 
-pub fn copy(copier: &mut Copier, old: &Code, structure: &Structure) -> Result<Code> {
+pub fn copy<'c>(importer: &mut Importer<'c, Specializer<'c>>, old: &Code, structure: &Structure) -> Result<Code> {
     // Room for all of it would cost in proportion to the code that does not survive.
     let new = Code::with_capacity(old.len().min(1024));
-    let mut walk = Walk { copier, old, structure, new, map: vec![Value::NONE; old.len()], operands: Vec::new() };
-    let mut at = Value::local(0);
+    let mut walk = Walk { importer, old, structure, new, map: Remap::of(old), operands: Vec::new() };
+    let mut at = old.start();
     while at != old.end() {
         at = walk.visit(at)?;
     }
@@ -37,34 +38,27 @@ impl Walk<'_, '_> {
     fn visit(&mut self, at: Value) -> Result<Value> {
         let (old, op) = (self.old, self.old[at].op);
         for &record in old.debug_records_before(at) {
-            self.describe(record)?;
+            let record = self.importer.debug_record(record.mapped(old, |value| self.map.find(value)))?;
+            self.new.describe(record.subject, record.about, record.scope);
         }
-        match Role::of(op) {
-            Role::Plain => self.map[at.index()] = self.plain(at)?,
-            Role::Jump if op != Op::Next && self.is_decided(old.values(at)[0]) => return self.decided_jump(at),
+        let new = match Role::of(op) {
+            Role::Plain => self.plain(at)?,
+            Role::Jump if op != Op::Next && self.is_decided(old.target(at)) => return self.decided_jump(at),
             Role::Jump | Role::Leave => return self.terminate(at),
-            Role::End if self.map[at.index()] == Value::NONE => return self.end_without_exits(at),
-            _ if matches!(op, Op::If | Op::Switch) => return self.selection(at),
-            _ => self.map[at.index()] = self.append(at)?,
-        }
-        Ok(at.next())
-    }
-
-    fn describe(&mut self, record: DebugRecord) -> Result<()> {
-        let subject = match record.subject {
-            Subject::Value(old) if old.is_local() && self.map[old.index()] == Value::NONE => {
-                Subject::Lost(Type(self.value(self.old[old].ty.0)?))
-            }
-            Subject::Value(old) => Subject::Value(self.value(old)?),
-            Subject::Lost(ty) => Subject::Lost(Type(self.value(ty.0)?)),
+            Role::End if self.map.find(at).is_none() => return self.end_without_exits(at),
+            _ if matches!(op, Op::If | Op::Switch) => match self.known(old.values(at)[0])? {
+                Some(bits) => return self.decided_selection(self.structure.construct(at), bits),
+                None => self.append(at)?,
+            },
+            _ => self.append(at)?,
         };
-        self.new.describe(subject, self.copier.note(record.about)?, self.copier.note(record.scope)?);
-        Ok(())
+        self.map.set(at, new);
+        Ok(at.next())
     }
 
     #[inline]
     fn value(&mut self, old: Value) -> Result<Value> {
-        if old.is_local() { Ok(self.map[old.index()]) } else { self.copier.global(old) }
+        if old.is_local() { Ok(self.map.get(old)) } else { self.importer.global(old) }
     }
 
     /// Fills `operands`, and returns the instruction as the new module has it.
@@ -75,7 +69,7 @@ impl Walk<'_, '_> {
             let operand = self.value(operand)?;
             self.operands.push(operand);
         }
-        self.copier.inst(self.old[at])
+        self.importer.inst(self.old[at])
     }
 
     fn append(&mut self, at: Value) -> Result<Value> {
@@ -86,9 +80,9 @@ impl Walk<'_, '_> {
     #[inline]
     fn plain(&mut self, at: Value) -> Result<Value> {
         let (inst, literals) = (self.translate(at)?, self.old.literals(at));
-        let globals = &mut self.copier.new;
+        let globals = &mut *self.importer.new;
         // Some front ends test a specialisation constant with ordinary instructions.
-        if self.copier.mode == Mode::Specialize
+        if self.importer.hooks.mode == Mode::Specialize
             && !self.operands.iter().any(|operand| operand.is_local())
             && !globals.notes.marks(inst.decorations).contains(Marks::NON_UNIFORM)
             && let Some(constant) = fold::arithmetic(globals, inst, &self.operands, literals)
@@ -105,7 +99,7 @@ impl Walk<'_, '_> {
     /// A literal index may now be past the end of its array. That is undefined if it runs, which a test
     /// that is not yet decided may prevent, but it cannot be written.
     fn fit_to_lengths(&mut self, at: Value) -> Result<Value> {
-        let (globals, inst) = (&mut self.copier.new, self.new[at]);
+        let (globals, inst) = (&mut *self.importer.new, self.new[at]);
         let view = View::new(globals, &self.new);
         let whole = if inst.op == Op::CompositeExtract { view.ty(self.operands[0]) } else { inst.ty };
         let mut ty = Some(whole);
@@ -133,43 +127,40 @@ impl Walk<'_, '_> {
     /// The bits of a condition or selector, if they are known. Most flags are never copied.
     #[inline]
     fn known(&mut self, old: Value) -> Result<Option<u64>> {
-        if self.copier.mode != Mode::Specialize {
+        if self.importer.hooks.mode != Mode::Specialize {
             return Ok(None);
         }
-        if let Some(bits) = self.copier.given.get(old).filter(|_| !old.is_local()) {
+        if let Some(bits) = self.importer.hooks.given.get(old).filter(|_| !old.is_local()) {
             return Ok(Some(bits));
         }
         let new = self.value(old)?;
-        Ok(self.copier.new.as_bits(new))
+        Ok(self.importer.new.as_bits(new))
     }
 
     #[inline]
-    fn selection(&mut self, construct: Value) -> Result<Value> {
+    fn decided_selection(&mut self, construct: Construct, bits: u64) -> Result<Value> {
         let (old, selector) = (self.old, self.old.values(construct)[0]);
-        let Some(bits) = self.known(selector)? else {
-            self.map[construct.index()] = self.append(construct)?;
-            return Ok(construct.next());
-        };
+
         if old[construct].op == Op::If {
             return Ok(self.structure.arms(construct)[usize::from(bits == 0)].marker.next());
         }
-        let view = View::new(self.copier.old, old);
+        let view = View::new(self.importer.old, old);
         let mut cases = self.structure.regions(construct);
         let matches = |case: &Region| view.case_values(case.marker, view.ty(selector)).any(|value| value == bits);
         let taken = cases.clone().find(matches).or_else(|| cases.find(|case| old.literals(case.marker)[0] != 0));
         let case = taken.ok_or_else(|| SpecError::Invalid("a switch has no default".into()))?.marker;
-        self.map[construct.index()] = self.new.push(Inst::untyped(Op::Block), &[], &[]);
+        self.map.set(construct.opener(), self.new.push(Inst::untyped(Op::Block), &[], &[]));
         self.bind(case, old.values(case))
     }
 
     #[inline]
-    fn is_decided(&self, construct: Value) -> bool {
-        self.map[construct.index()].some().is_none_or(|new| self.new[new].op != self.old[construct].op)
+    fn is_decided(&self, construct: Construct) -> bool {
+        self.map.find(construct.opener()).is_none_or(|new| self.new[new].op != self.old[construct].op)
     }
 
     #[inline]
     fn decided_jump(&mut self, jump: Value) -> Result<Value> {
-        let (construct, arguments) = (self.old.values(jump)[0], self.old.arguments(jump));
+        let (construct, arguments) = (self.old.target(jump), self.old.arguments(jump));
         match (self.old[construct].op, self.old[jump].op) {
             (Op::If, _) => self.bind(self.structure.end(construct), arguments),
             (_, Op::Fallthrough) => self.bind(jump.next(), arguments),
@@ -182,7 +173,8 @@ impl Walk<'_, '_> {
     fn bind(&mut self, marker: Value, arguments: &[Value]) -> Result<Value> {
         let mut param = marker.next();
         for &argument in arguments {
-            self.map[param.index()] = self.value(argument)?;
+            let argument = self.value(argument)?;
+            self.map.set(param, argument);
             param = param.next();
         }
         Ok(param)
@@ -191,7 +183,7 @@ impl Walk<'_, '_> {
     fn terminate(&mut self, terminator: Value) -> Result<Value> {
         let new = self.append(terminator)?;
         if let Some(construct) = self.old.exit_target(terminator) {
-            self.map[self.structure.end(construct).index()] = new;
+            self.map.set(self.structure.end(construct), new);
         }
         Ok(self.skip_rest(terminator))
     }
@@ -205,13 +197,14 @@ impl Walk<'_, '_> {
     /// Steps over the rest of the region that holds `at`, and of each that a decided `If` has joined to it.
     fn skip_rest(&self, mut at: Value) -> Value {
         while let Some(region) = self.structure.region_of(at) {
-            at = self.structure.construct(region.marker);
-            if !self.is_decided(at) {
+            let construct = self.structure.construct(region.marker);
+            if !self.is_decided(construct) {
                 return region.terminator.next();
             }
-            if self.old[at].op == Op::Switch {
-                return self.structure.end(at);
+            if self.old[construct].op == Op::Switch {
+                return self.structure.end(construct);
             }
+            at = construct.opener();
         }
         self.old.end()
     }

@@ -176,7 +176,7 @@ pub struct SpecConstants {
 }
 
 /// The bits that have been given to each constant, by its index among the globals.
-pub(super) struct Given(Vec<Option<u64>>);
+pub struct Given(Vec<Option<u64>>);
 
 impl Given {
     #[inline]

@@ -7,7 +7,7 @@
 //! ```
 //!
 //! The result is a new module, copied from the old one on demand: `body` walks the code that the values
-//! leave reachable, `copier` copies each global that it meets, and `fold` computes those that have
+//! leave reachable, `globals` says what stands for each global that it meets, and `fold` computes those that have
 //! become constant. This is what a driver does with the same values when it makes a pipeline.
 //!
 //! The old module is only read, so threads can share it. Given its [`Plan`], the cost is linear in what
@@ -15,12 +15,16 @@
 
 mod body;
 mod constants;
-mod copier;
+
 mod fold;
+mod globals;
 mod spec;
 mod workgroup;
 
-use planish_ir::{Class, Code, Function, Globals, Module, Op, Shape, Structure, Type, Value};
+use planish_ir::{
+    Class, Code, Function, FunctionId, Functions, Globals, Importer, Module, Op, PrimaryMap, Shape, Structure, Type,
+    Value,
+};
 use planish_spec::Decoration;
 
 pub use constants::{SpecConstant, SpecConstants, SpecError, SpecType};
@@ -29,7 +33,7 @@ pub use spec::{Spec, SpecKey, SpecSyntaxError, SpecValue};
 use super::ChangeError;
 use crate::analysis::built_ins::is_workgroup_size;
 use constants::Given;
-use copier::Copier;
+use globals::{Mode, Specializer};
 
 /// Fixes the named constants, folds what depends on them and drops the branches that they rule out.
 /// The others stay specialisable.
@@ -71,14 +75,6 @@ impl From<SpecError> for ChangeError {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Mode {
-    Specialize,
-    SetDefaults,
-    Freeze,
-    Fold,
-}
-
 /// What all the variants of one module have in common.
 pub struct Plan {
     constants: SpecConstants,
@@ -86,20 +82,20 @@ pub struct Plan {
     roots: Vec<Value>,
     /// The root that is the built-in `WorkgroupSize`.
     built_in_size: Option<Value>,
-    structures: Vec<Structure>,
+    structures: PrimaryMap<FunctionId, Structure>,
 }
 
 impl Plan {
     pub fn of(module: &Module) -> Plan {
         let globals = &module.globals;
         // A data graph's operands must all be declared before it opens.
-        let has_graphs = globals.code().contains_op(Op::GraphARM);
+        let has_graphs = globals.contains_op(Op::GraphARM);
         let roots: Vec<Value> = globals.iter().filter(|&global| has_graphs || is_root(globals, global)).collect();
         Plan {
             constants: SpecConstants::of(module),
             built_in_size: roots.iter().copied().find(|&root| is_workgroup_size(globals, root)),
             roots,
-            structures: module.functions.iter().map(|function| Structure::of(&function.body)).collect(),
+            structures: module.functions.values().map(|function| Structure::of(&function.body)).collect(),
         }
     }
 
@@ -114,24 +110,25 @@ impl Plan {
     }
 
     fn copy(&self, old: &Module, given: &Given, mode: Mode, keep_unused: bool) -> Result<Module, SpecError> {
-        let mut copier = Copier::new(&old.globals, given, mode);
+        let (mut globals, mut functions) = (Globals::empty(old.globals.features), Functions::new());
+        let mut importer = Importer::new(&old.globals, &mut globals, functions.next_key(), Specializer { given, mode });
         let open = self.constants.globals().filter(|&global| mode != Mode::Specialize || given.get(global).is_none());
-        for global in keep_unused.then_some(open).into_iter().flatten().chain(self.roots.iter().copied()) {
-            copier.global(global)?;
+        for global in open.filter(|_| keep_unused).chain(self.roots.iter().copied()) {
+            importer.global(global)?;
         }
         let mut directives = Code::with_capacity(old.directives.len());
         for at in old.directives.iter() {
-            let values = copier.globals_of(old.directives.values(at))?;
+            let values = importer.globals_of(old.directives.values(at))?;
             directives.push(old.directives[at], &values, old.directives.literals(at));
         }
-        let mut functions = Vec::new();
-        while let Some((index, id)) = copier.next_function()? {
+
+        while let Some((index, id)) = importer.next_function()? {
             let Function { id: _, control, body } = &old.functions[index];
-            let body = body::copy(&mut copier, body, &self.structures[index])?;
+            let body = body::copy(&mut importer, body, &self.structures[index])?;
             functions.push(Function { id, control: *control, body });
         }
-        let built_in_size = self.built_in_size.map(|size| copier.global(size)).transpose()?;
-        let mut module = Module { generator: old.generator, directives, globals: copier.new, functions };
+        let built_in_size = self.built_in_size.map(|size| importer.global(size)).transpose()?;
+        let mut module = Module { generator: old.generator, directives, globals, functions };
         module.refresh();
         if mode == Mode::Specialize {
             workgroup::settle(&mut module, built_in_size)?;

@@ -15,7 +15,7 @@
 
 mod narrow;
 
-use planish_ir::{Code, Module, Op, Value, View};
+use planish_ir::{Code, FunctionId, Module, Op, PerFunction, Value, View};
 
 use super::dce::sweep;
 use crate::analysis::calls::CallGraph;
@@ -28,17 +28,17 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
 }
 
 /// Goes from callers to callees, so that each computes only the parts of its result that are used.
-pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<usize> {
-    let mut returned: Vec<Option<Vec<u64>>> = vec![None; module.functions.len()];
+pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<FunctionId> {
+    let mut returned: PerFunction<Option<Vec<u64>>> = PerFunction::new();
     // In a cycle of calls, not every caller comes before its callee.
-    if !calls.nodes.iter().any(|node| node.recursive) {
+    if !calls.nodes.values().any(|node| node.recursive) {
         returning_composites(module, calls).for_each(|index| returned[index] = Some(Vec::new()));
     }
-    let changes = |&index: &usize| {
+    let changes = |&index: &FunctionId| {
         let own = returned[index].take();
         let note_calls = |view: View, demand: &Demand| {
             for call in view.body.find_all(Op::FunctionCall) {
-                let callee = view.globals.function_index(view.values(call)[0]);
+                let callee = view.globals.as_function(view.values(call)[0]);
                 if let Some(leaves) = callee.and_then(|callee| returned[callee].as_mut()) {
                     leaves.resize(leaves.len().max(demand.leaves(call).len()), 0);
                     leaves.iter_mut().zip(demand.leaves(call)).for_each(|(all, wanted)| *all |= wanted);
@@ -54,7 +54,7 @@ pub fn run_on_module(module: &mut Module, calls: &CallGraph, goal: Goal) -> Vec<
 }
 
 /// The functions for which the pass can do more across the module than on each alone.
-pub fn returning_composites(module: &Module, calls: &CallGraph) -> impl Iterator<Item = usize> {
+pub fn returning_composites(module: &Module, calls: &CallGraph) -> impl Iterator<Item = FunctionId> {
     calls.internal().filter(|&index| tracked(&module.globals, module.globals[module.functions[index].id].ty) > 1)
 }
 
@@ -94,7 +94,7 @@ fn forget_spoilt(body: &mut Code, demand: &Demand, idle: &[Value]) {
     if debug_records.is_empty() {
         return;
     }
-    let (mut is_spoilt, parameters) = (vec![false; body.len()], Value::local(body.function_params().len()));
+    let (mut is_spoilt, parameters) = (vec![false; body.len()], body.after_function_params());
     for at in body.iter() {
         let has_spoilt_operand =
             || body.values(at).iter().any(|operand| operand.is_local() && is_spoilt[operand.index()]);

@@ -41,7 +41,7 @@ struct Narrower<'a> {
 pub fn narrow(globals: &mut Globals, body: &mut Code, structure: &Structure, demand: &Demand) -> bool {
     let view = View::new(globals, body);
     let is_crowded = |marker: Value| {
-        let last = Value::local(marker.index() + MAX_PARAMS);
+        let last = marker.param(MAX_PARAMS - 1);
         last < body.end()
             && body[last].op == Op::Param
             && structure.param_position(last).is_some_and(|(own, _)| own == marker)
@@ -98,11 +98,11 @@ fn count_users(body: &Code, demand: &Demand) -> Vec<Users> {
 impl Narrower<'_> {
     /// How many instructions taking `members` from `source` adds, less those that it makes dead.
     /// Whatever comes from `itself` is free.
-    fn cost_of_taking(&self, source: Value, members: &[u32], itself: Value) -> i32 {
+    fn cost_of_taking(&self, source: Value, members: &[u32], itself: Option<Value>) -> i32 {
         let (mut missing, mut source) = (Members::from_slice(members), self.editor.resolve(source));
         let (mut saved, mut dies) = (0, true);
         for _ in 0..MAX_STEPS {
-            if missing.is_empty() || !source.is_local() || source == itself {
+            if missing.is_empty() || !source.is_local() || Some(source) == itself {
                 return -saved;
             }
             dies &= self
@@ -112,7 +112,7 @@ impl Narrower<'_> {
             let (values, count) = (self.editor.values(source), self.globals.member_count(self.editor[source].ty));
             // Arithmetic on the value itself is narrowed next, and saves the construct that stands for it.
             let is_free = |&operand: &Value| {
-                operand == itself || !operand.is_local() || self.globals.leaves(self.editor[operand].ty) == 1
+                Some(operand) == itself || !operand.is_local() || self.globals.leaves(self.editor[operand].ty) == 1
             };
             let narrows = missing.len() == 1 && dies && values.iter().all(is_free);
             match (self.editor[source].op, self.editor.literals(source)) {
@@ -141,7 +141,7 @@ impl Narrower<'_> {
             self.structure.edges(&self.editor, marker).map(|(edge, first)| (edge, first + index)).collect();
         let edges: SmallVec<[(Value, Value); 2]> =
             positions.iter().map(|&(edge, position)| (edge, self.editor.values(edge)[position])).collect();
-        let taking: i32 = edges.iter().map(|&(_, argument)| self.cost_of_taking(argument, members, param)).sum();
+        let taking: i32 = edges.iter().map(|&(_, argument)| self.cost_of_taking(argument, members, Some(param))).sum();
         // With one edge there is no phi, before or after.
         let phis = if edges.len() > 1 { members.len() as i32 - 1 } else { 0 };
         let total = taking + phis + self.cost_of_using(param);
@@ -157,9 +157,7 @@ impl Narrower<'_> {
         let mut parts = Values::new();
         for &member in members {
             for &(edge, argument) in &edges {
-                // A case's values are taken before its switch.
-                let before = if self.editor[edge].op == Op::Case { self.structure.construct(edge) } else { edge };
-                let part = self.extract(before, argument, member);
+                let part = self.extract(self.structure.use_position(&self.editor, edge), argument, member);
                 self.editor.append_values(edge, &[part]);
             }
             let inst = self.editor[param].with_type(self.member_type(self.editor[param].ty, member));
@@ -175,7 +173,7 @@ impl Narrower<'_> {
             operands.iter().map(|&operand| matches!(view.shape(operand), Shape::Vector { .. })).collect();
         let vectors =
             || operands.iter().zip(&is_vector).filter(|&(_, &is_vector)| is_vector).map(|(&operand, _)| operand);
-        let taking: i32 = vectors().map(|operand| self.cost_of_taking(operand, &[lane], Value::NONE)).sum();
+        let taking: i32 = vectors().map(|operand| self.cost_of_taking(operand, &[lane], None)).sum();
         if taking + self.cost_of_using(at) > 0
             || !vectors().all(|operand| self.globals.is_first_class(view.ty(operand)))
         {

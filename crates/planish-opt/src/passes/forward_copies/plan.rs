@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::alias::{are_other_buffers, may_alias};
 use crate::analysis::effect_map::EffectMap;
 use crate::analysis::indices_of;
-use crate::analysis::parts::{Part, Parts, Path, are_alike, is_plain_access};
+use crate::analysis::parts::{Part, Parts, Path, are_alike};
 use crate::analysis::summary::trace_pointers;
 use crate::context::{Analyses, Context};
 use crate::passes::partial_load::source_of;
@@ -91,8 +91,8 @@ fn filled_and_then_read(view: View, structure: &Structure, privates: &[Value], l
     trace_pointers(view.body, privates, locals, |index, user, position| {
         let variable = &mut variables[index];
         match (view.op(user), position) {
-            (Op::Load, 0) if is_plain_access(view, user) => variable.loads.push(user),
-            (Op::Store | Op::CopyMemory, 0) if is_plain_access(view, user) => variable.stores.push(user),
+            (Op::Load, 0) if view.is_plain_access(user) => variable.loads.push(user),
+            (Op::Store | Op::CopyMemory, 0) if view.is_plain_access(user) => variable.stores.push(user),
             _ => variable.escapes = true,
         }
     });
@@ -196,7 +196,7 @@ impl Planner<'_> {
         };
         // A load in a loop comes after all the rest of that loop, on the second trip.
         let last = copy.loads[copy.loads.len() - 1];
-        let entered = structure.ancestors(last).take_while(|&construct| construct > copy.read);
+        let entered = structure.ancestors(last).take_while(|&construct| copy.read < construct);
         let end =
             entered.filter(|&construct| view.op(construct) == Op::Loop).last().map_or(last, |at| structure.end(at));
         let writers = self.writers.entry(memory).or_insert_with(|| {
@@ -206,7 +206,7 @@ impl Planner<'_> {
         });
         let between = &writers[writers.partition_point(|&at| at <= copy.read)..writers.partition_point(|&at| at < end)];
         let is_elsewhere = |&writer: &Value| match view.op(writer) {
-            Op::Store if !is_plain_access(view, writer) => false,
+            Op::Store if !view.is_plain_access(writer) => false,
             // `may_alias` takes read-only memory to be apart from all other.
             Op::Store if own != memory => are_other_buffers(view, view.values(writer)[0], source),
             Op::Store => !may_alias(view, view.values(writer)[0], source),
@@ -221,7 +221,7 @@ fn spares_buffers(view: View, at: Value) -> bool {
     match view.op(at) {
         Op::ImageWrite => {
             let dimension = view.globals.literals(view.ty(view.values(at)[0]).0).first();
-            is_plain_access(view, at) && dimension.is_some_and(|&dimension| dimension != Dim::Buffer)
+            view.is_plain_access(at) && dimension.is_some_and(|&dimension| dimension != Dim::Buffer)
         }
         Op::SetMeshOutputsEXT | Op::EmitVertex | Op::EndPrimitive | Op::EmitStreamVertex | Op::EndStreamPrimitive => {
             true

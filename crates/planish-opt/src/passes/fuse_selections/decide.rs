@@ -1,7 +1,7 @@
 //! Which arm of a selection is taken after each exit of the construct before it.
 
 use planish_ir::opcodes::{is_int_comparison, negated};
-use planish_ir::{Marks, Op, Region, Structure, Value, View};
+use planish_ir::{Construct, Marks, Op, Region, Structure, Value, View};
 use planish_spec::arith::int_binary;
 
 use crate::analysis::at_exit;
@@ -14,9 +14,9 @@ const MAX_PAIRS: usize = 4096;
 pub struct Decider<'a> {
     pub view: View<'a>,
     pub structure: &'a Structure,
-    pub first: Value,
+    pub first: Construct,
     pub results: &'a [Value],
-    pub second: Value,
+    pub second: Construct,
 }
 
 impl Decider<'_> {
@@ -25,7 +25,7 @@ impl Decider<'_> {
         if view.op(self.second) == Op::If {
             return Some(self.structure.arms(self.second)[usize::from(self.evaluate(selector, exit, MAX_DEPTH)? == 0)]);
         }
-        let size = |switch: Value| {
+        let size = |switch: Construct| {
             self.structure.regions(switch).take(MAX_PAIRS).map(|case| view.literals(case.marker).len()).sum::<usize>()
         };
         if size(self.second) * self.structure.exits(self.first).take(MAX_PAIRS).count() > MAX_PAIRS {
@@ -43,12 +43,12 @@ impl Decider<'_> {
         }
     }
 
-    fn values_of(&self, switch: Value, case: Region) -> impl Iterator<Item = u64> {
+    fn values_of(&self, switch: Construct, case: Region) -> impl Iterator<Item = u64> {
         self.view.case_values(case.marker, self.view.ty(self.view.values(switch)[0]))
     }
 
     /// The case that a value selects. `None` stands for a value that the switch does not list.
-    fn case_for(&self, switch: Value, bits: Option<u64>) -> Option<Region> {
+    fn case_for(&self, switch: Construct, bits: Option<u64>) -> Option<Region> {
         let mut cases = self.structure.regions(switch);
         let listed = cases.clone().find(|&case| self.values_of(switch, case).any(|value| Some(value) == bits));
         listed.or_else(|| cases.find(|case| self.view.literals(case.marker)[0] != 0))
@@ -61,7 +61,7 @@ impl Decider<'_> {
             return None;
         }
         let all_values =
-            |switch: Value| self.structure.regions(switch).flat_map(move |case| self.values_of(switch, case));
+            |switch: Construct| self.structure.regions(switch).flat_map(move |case| self.values_of(switch, case));
         let candidates = all_values(self.first).chain(all_values(self.second)).map(Some).chain([None]);
         let mut cases = candidates
             .filter(|&bits| self.case_for(self.first, bits) == Some(own))

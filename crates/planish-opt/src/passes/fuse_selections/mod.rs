@@ -21,12 +21,12 @@
 mod decide;
 
 use planish_ir::{
-    Code, Editor, Effects, Hazards, Memory, Op, Region, Role, Structure, Substitution, Value, Values, View,
+    Code, Construct, Editor, Effects, Hazards, Memory, Op, Region, Role, Structure, Substitution, Value, Values, View,
 };
 use smallvec::SmallVec;
 
 use crate::analysis::effect_map::EffectMap;
-use crate::analysis::has_rigid_results;
+
 use crate::context::{Analyses, Context};
 use decide::Decider;
 
@@ -41,7 +41,7 @@ const MAX_DEPTH: usize = 256;
 
 /// The construct that others are merged into.
 struct First {
-    construct: Value,
+    construct: Construct,
     results: Values,
     exits: SmallVec<[Exit; 4]>,
     effects: Effects,
@@ -59,7 +59,7 @@ struct Exit {
 }
 
 struct Plan {
-    second: Value,
+    second: Construct,
     /// What moves above the first construct, and what joins its `dependants`.
     hoisted: Values,
     dependants: Values,
@@ -77,15 +77,15 @@ struct Fuser<'a> {
 }
 
 pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
-    if analyses.structure.depth == 0 || analyses.structure.depth > MAX_DEPTH || has_rigid_results(cx.view(body)) {
+    if analyses.structure.depth == 0 || analyses.structure.depth > MAX_DEPTH {
         return false;
     }
     let effect_map = analyses.effect_map(cx.view(body));
     let mut fuser = Fuser { cx, structure: &analyses.structure, effect_map, editor: Editor::new(body) };
-    let mut resume = Value::local(0);
+    let mut resume = fuser.editor.start();
     for construct in analyses.structure.in_order() {
         // What has been fused is not looked into: the analyses no longer describe it.
-        if construct >= resume {
+        if resume <= construct {
             resume = fuser.fuse_from(construct).unwrap_or(resume);
         }
     }
@@ -98,7 +98,7 @@ impl Fuser<'_> {
     }
 
     /// Merges as many selections as it can into `construct`. Returns what follows the last, if any.
-    fn fuse_from(&mut self, construct: Value) -> Option<Value> {
+    fn fuse_from(&mut self, construct: Construct) -> Option<Value> {
         let structure = self.structure;
         let mut second = self.next_selection(structure.after(&self.editor, construct))?;
         let results: Values = self.editor.params(structure.end(construct)).collect();
@@ -117,13 +117,16 @@ impl Fuser<'_> {
         fused
     }
 
-    fn next_selection(&self, from: Value) -> Option<Value> {
-        let construct =
-            self.structure.next_marker(from).filter(|marker| marker.index() - from.index() < MAX_BETWEEN)?;
-        matches!(self.editor[construct].op, Op::If | Op::Switch).then_some(construct)
+    fn next_selection(&self, from: Value) -> Option<Construct> {
+        let marker = self.structure.next_marker(from).filter(|marker| marker.index() - from.index() < MAX_BETWEEN)?;
+        if matches!(self.editor[marker].op, Op::If | Op::Switch) {
+            Some(self.structure.construct(marker))
+        } else {
+            None
+        }
     }
 
-    fn describe(&self, construct: Value, results: Values) -> First {
+    fn describe(&self, construct: Construct, results: Values) -> First {
         let (structure, effects) = (self.structure, self.effect_map.effects(construct));
         let describe_exit = |exit: Value| {
             let mut around = structure.ancestors(exit).take_while(|&inner| inner >= construct);
@@ -143,7 +146,7 @@ impl Fuser<'_> {
         }
     }
 
-    fn plan(&self, first: &First, from: Value, second: Value) -> Option<Plan> {
+    fn plan(&self, first: &First, from: Value, second: Construct) -> Option<Plan> {
         let (view, structure, end) = (self.view(), self.structure, self.structure.end(second));
         let decider = Decider { view, structure, first: first.construct, results: &first.results, second };
         let arms: SmallVec<[Option<Region>; 4]> = first.exits.iter().map(|exit| decider.arm_after(exit.at)).collect();
@@ -185,46 +188,48 @@ impl Fuser<'_> {
         }
         let mut plan =
             Plan { second, hoisted: Values::new(), dependants: first.dependants.clone(), repeats: false, arms };
-        from.until(second).try_for_each(|between| self.place(first, &mut plan, between))?;
+        if !from.until(second.opener()).all(|between| self.place(first, &mut plan, between)) {
+            return None;
+        }
         let needs_dependant = |at: Value| view.values(at).iter().any(|operand| plan.dependants.contains(operand));
-        let moved = if is_whole { second } else { second.next() }.until(end);
+        let moved = second.opener().until(end).skip(usize::from(!is_whole));
         plan.repeats = !plan.dependants.is_empty() && moved.into_iter().any(needs_dependant);
-        (plan.dependants.len() <= if plan.repeats { MAX_REPEATED } else { MAX_BETWEEN }).then_some(plan)
+        let limit = if plan.repeats { MAX_REPEATED } else { MAX_BETWEEN };
+        if plan.dependants.len() <= limit { Some(plan) } else { None }
     }
 
     /// In a loop, an arm runs once for each trip on which some invocation leaves, and an exit from it to
     /// anything further out would need a flag again.
-    fn suits_loop(&self, second: Value, arm: Region) -> bool {
+    fn suits_loop(&self, second: Construct, arm: Region) -> bool {
         arm.contents().len() <= MAX_INTO_LOOP
             && arm.contents().all(|at| self.editor.role(at) == Role::Plain)
             && self.editor.exit_target(arm.terminator).is_none_or(|target| target == second)
     }
 
-    fn effects_of(&self, second: Value, arm: Option<Region>) -> Effects {
+    fn effects_of(&self, second: Construct, arm: Option<Region>) -> Effects {
         arm.map_or(self.effect_map.effects(second), |arm| {
             self.effect_map.region_effects(self.view(), self.structure, arm)
         })
     }
 
-    /// Finds a place, above or below both, for an instruction that stands between the two constructs.
-    fn place(&self, first: &First, plan: &mut Plan, at: Value) -> Option<()> {
+    /// Finds a place, above or below both, for an instruction that stands between the two constructs, if it can.
+    fn place(&self, first: &First, plan: &mut Plan, at: Value) -> bool {
         let effects = self.effect_map.effects(at);
         let depends = |operand: &Value| first.results.contains(operand) || plan.dependants.contains(operand);
         if self.editor.values(at).iter().any(depends) {
             plan.dependants.push(at);
-            (effects.is_movable() && effects.reads.is_empty()).then_some(())
+            effects.is_movable() && effects.reads.is_empty()
         } else {
             plan.hoisted.push(at);
             let can_rise = effects.is_speculatable() || (effects.is_movable() && first.completes);
-            ((can_rise && !effects.reads.intersects(first.effects.writes)) || self.editor[at].op == Op::Variable)
-                .then_some(())
+            (can_rise && !effects.conflicts_with(first.effects)) || self.editor[at].op == Op::Variable
         }
     }
 
     fn apply(&mut self, first: &mut First, plan: &Plan) {
         let (structure, second, end) = (self.structure, plan.second, self.structure.end(plan.second));
         plan.hoisted.iter().for_each(|&at| self.editor.move_run(at, at, first.construct));
-        self.editor.pass_debug_records(second, self.editor.after_params(end));
+        self.editor.pass_debug_records(second.opener(), self.editor.after_params(end));
         let new_results: Values = self.editor.params(end).collect();
         let following = self.editor.after_params(structure.end(first.construct));
         // The second's results keep their names, as results of the first.
@@ -244,7 +249,7 @@ impl Fuser<'_> {
             first.exits[index].others |= if is_if { all_moved[1 - index] } else { self.effect_map.effects(second) };
         }
         if !plan.arms.contains(&None) {
-            self.editor.remove_run(second, end);
+            self.editor.remove_run(second.opener(), end);
         }
 
         first.exits.retain(|exit| self.editor.exit_target(exit.at) == Some(first.construct));
@@ -272,7 +277,7 @@ impl Fuser<'_> {
         }
     }
 
-    fn move_arm(&mut self, known: &Substitution, exit: Value, second: Value, arm: Region) {
+    fn move_arm(&mut self, known: &Substitution, exit: Value, second: Construct, arm: Region) {
         self.move_code(known, exit, arm.marker.next(), arm.terminator);
         self.editor.copy_debug_records(arm.terminator, exit);
         let operands = known.all(self.editor.values(arm.terminator));
@@ -283,8 +288,8 @@ impl Fuser<'_> {
         }
     }
 
-    fn move_whole(&mut self, known: &Substitution, exit: Value, second: Value, results: &[Value]) {
-        self.move_code(known, exit, second, self.structure.end(second).next());
+    fn move_whole(&mut self, known: &Substitution, exit: Value, second: Construct, results: &[Value]) {
+        self.move_code(known, exit, second.opener(), self.structure.end(second).next());
         let inner: Values = results.iter().map(|&result| self.editor.insert_copy(exit, result, &[])).collect();
         self.editor.append_values(exit, &inner);
     }

@@ -18,14 +18,14 @@
 mod plan;
 mod rewrite;
 
-use planish_ir::{Function, Globals, Module};
+use planish_ir::{Function, FunctionId, Globals, Module};
 use planish_spec::FunctionControl;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::summary::summarise;
 use crate::context::{Analyses, Goal};
 
-pub fn run(module: &mut Module, calls: &CallGraph, _: Goal) -> Vec<usize> {
+pub fn run(module: &mut Module, calls: &CallGraph, _: Goal) -> Vec<FunctionId> {
     summarise_missing(module, calls);
     let changed = rewrite::apply(module, calls, &plan::plan(module, calls));
     changed.iter().for_each(|&index| module.globals.set_summary(module.functions[index].id, None));
@@ -52,11 +52,11 @@ pub fn summarise_missing(module: &mut Module, calls: &CallGraph) {
 }
 
 /// Gives a function its summary, from the analyses of its body if the caller has them.
-pub fn summarise_one(module: &mut Module, calls: &CallGraph, index: usize, analyses: Option<Analyses>) {
+pub fn summarise_one(module: &mut Module, calls: &CallGraph, index: FunctionId, analyses: Option<Analyses>) {
     let function = &module.functions[index];
     if function.is_defined() && !calls.nodes[index].recursive {
         let (view, analyses) = (module.view(index), analyses.unwrap_or_else(|| Analyses::of(&function.body)));
-        let summary = summarise(view, &analyses.structure, analyses.effect_map(view));
+        let summary = summarise(view, analyses.effect_map(view));
         module.globals.set_summary(function.id, Some(summary));
     }
 }

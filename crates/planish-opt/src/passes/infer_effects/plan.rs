@@ -1,6 +1,6 @@
 //! Decides what becomes of each function's parameters and result.
 
-use planish_ir::{Globals, Marks, Module, Op, ParamUse, Shape, Type, Value, Values, View};
+use planish_ir::{Globals, Marks, Module, Op, ParamUse, PerFunction, Shape, Type, Value, Values, View};
 use planish_spec::StorageClass;
 
 use crate::analysis::calls::CallGraph;
@@ -22,6 +22,7 @@ pub enum Fate {
     },
 }
 
+#[derive(Clone)]
 pub struct Signature {
     pub params: Vec<Fate>,
     pub keeps_result: bool,
@@ -39,8 +40,8 @@ impl Signature {
 /// What all the calls to one function have in common.
 #[derive(Clone, Default)]
 struct Calls {
-    /// For each parameter, the one global that is passed, or `NONE`.
-    arguments: Option<Values>,
+    /// For each parameter, the global that every call passes, if there is one.
+    arguments: Option<Vec<Option<Value>>>,
     result_is_used: bool,
     may_overlap: bool,
     /// Which of its own parameters the function uses.
@@ -48,18 +49,18 @@ struct Calls {
 }
 
 /// The new signature of each function that is to have one.
-pub fn plan(module: &Module, graph: &CallGraph) -> Vec<Option<Signature>> {
-    let mut calls = vec![Calls::default(); module.functions.len()];
+pub fn plan(module: &Module, graph: &CallGraph) -> PerFunction<Option<Signature>> {
+    let mut calls = PerFunction::<Calls>::new();
     for &index in &graph.order {
         let (view, uses) = (module.view(index), use_counts(&module.functions[index].body));
         calls[index].uses = view.body.function_params().map(|param| uses[param.index()] > 0).collect();
         for call in view.body.find_all(Op::FunctionCall) {
-            if let Some(callee) = view.globals.function_index(view.values(call)[0]) {
+            if let Some(callee) = view.globals.as_function(view.values(call)[0]) {
                 calls[callee].add(view, &view.values(call)[1..], uses[call.index()] > 0);
             }
         }
     }
-    let mut signatures: Vec<Option<Signature>> = module.functions.iter().map(|_| None).collect();
+    let mut signatures = PerFunction::new();
     for index in graph.internal() {
         signatures[index] = signature(module.view(index), module.functions[index].id, &calls[index]);
     }
@@ -68,15 +69,14 @@ pub fn plan(module: &Module, graph: &CallGraph) -> Vec<Option<Signature>> {
 
 impl Calls {
     fn add(&mut self, view: View, arguments: &[Value], result_is_used: bool) {
-        let common = self.arguments.get_or_insert_with(|| Values::from_slice(arguments));
+        let common = self.arguments.get_or_insert_with(|| arguments.iter().copied().map(Some).collect());
         for (common, &argument) in common.iter_mut().zip(arguments) {
-            if argument.is_local() || (*common != argument && !view.globals.is_undef(argument)) {
-                *common = if !argument.is_local() && common.some().is_some_and(|common| view.globals.is_undef(common)) {
-                    argument
-                } else {
-                    Value::NONE
-                };
-            }
+            *common = match *common {
+                _ if argument.is_local() => None,
+                Some(known) if known == argument || view.globals.is_undef(argument) => Some(known),
+                Some(known) if view.globals.is_undef(known) => Some(argument),
+                _ => None,
+            };
         }
         self.result_is_used |= result_is_used;
         let is_local =
@@ -103,7 +103,7 @@ fn signature(view: View, function: Value, calls: &Calls) -> Option<Signature> {
         let written = uses.contains(ParamUse::WRITTEN);
         let is_local = globals.storage_class(view.ty(param)) == Some(StorageClass::Function);
         let copied = globals.pointee(view.ty(param)).filter(|&ty| is_local && is_plain(ty) && suits_value(globals, ty));
-        match (arguments[param.index()].some(), copied) {
+        match (arguments[param.index()], copied) {
             _ if !calls.uses[param.index()] => Fate::Unused,
             _ if view.marks(param).intersects(Marks::VOLATILE | Marks::NON_UNIFORM) => Fate::Kept,
             (Some(global), _) => Fate::Constant(global),
@@ -114,8 +114,8 @@ fn signature(view: View, function: Value, calls: &Calls) -> Option<Signature> {
         }
     };
     let params: Vec<Fate> = view.body.function_params().zip(&summary.params).map(fate).collect();
-    (params.iter().any(|&fate| fate != Fate::Kept) || !(keeps_result || is_void))
-        .then_some(Signature { params, keeps_result })
+    let is_same = params.iter().all(|&fate| fate == Fate::Kept) && (keeps_result || is_void);
+    if is_same { None } else { Some(Signature { params, keeps_result }) }
 }
 
 /// Whether a type is small, and one that every language passes and returns by value. SPIRV-Cross gets the layout of a

@@ -1,13 +1,13 @@
 //! Gives functions their new signatures, and changes the calls to match.
 
-use planish_ir::{Editor, Function, Globals, Inst, Module, Op, Type, Value, Values};
+use planish_ir::{Editor, FunctionId, Functions, Globals, Inst, Module, Op, PerFunction, Type, Value, Values};
 use planish_spec::StorageClass;
 
 use super::plan::{Fate, Signature};
 use crate::analysis::calls::CallGraph;
 
 /// Returns the functions that changed.
-pub fn apply(module: &mut Module, calls: &CallGraph, signatures: &[Option<Signature>]) -> Vec<usize> {
+pub fn apply(module: &mut Module, calls: &CallGraph, signatures: &PerFunction<Option<Signature>>) -> Vec<FunctionId> {
     let Module { globals, functions, .. } = module;
     let mut changed = Vec::new();
     // Callees come first, so a call finds its function's new type.
@@ -18,7 +18,7 @@ pub fn apply(module: &mut Module, calls: &CallGraph, signatures: &[Option<Signat
             change_function(globals, &mut editor, id, signature);
         }
         for call in call_sites {
-            let callee = globals.function_index(editor.values(call)[0]);
+            let callee = globals.as_function(editor.values(call)[0]);
             if let Some(signature) = callee.and_then(|callee| signatures[callee].as_ref()) {
                 change_call(globals, &mut editor, call, signature);
             }
@@ -34,17 +34,17 @@ pub fn apply(module: &mut Module, calls: &CallGraph, signatures: &[Option<Signat
 }
 
 /// A function that nothing reaches would still make its calls in the old way.
-fn empty_unreached(functions: &mut [Function], calls: &CallGraph) {
-    let mut is_reached = vec![false; functions.len()];
+fn empty_unreached(functions: &mut Functions, calls: &CallGraph) {
+    let mut is_reached = PerFunction::<bool>::new();
     calls.order.iter().for_each(|&index| is_reached[index] = true);
-    for (function, _) in functions.iter_mut().zip(is_reached).filter(|(f, is_reached)| !is_reached && f.is_defined()) {
+    for (_, function) in functions.iter_mut().filter(|(id, function)| !is_reached[*id] && function.is_defined()) {
         function.body.truncate(function.body.after_function_params());
         function.body.push(Inst::untyped(Op::Unreachable), &[], &[]);
     }
 }
 
 fn change_function(globals: &mut Globals, editor: &mut Editor, id: Value, signature: &Signature) {
-    let (original, start) = (editor.iter(), Value::local(signature.params.len()));
+    let (original, start) = (editor.iter(), editor.after_function_params());
     let mut copies = Vec::new();
     for (param, &fate) in editor.function_params().zip(&signature.params) {
         match fate {

@@ -1,6 +1,6 @@
 //! Inlining that must happen, whatever it costs.
 
-use planish_ir::{Function, Marks, Module, Op, Role, View};
+use planish_ir::{Function, FunctionId, Marks, Module, Op, PerFunction, Role, View};
 use planish_spec::StorageClass;
 
 use crate::analysis::calls::{CallGraph, returns_can_be_exits, returns_early};
@@ -30,9 +30,14 @@ struct Extent {
 
 /// Inlines every call to a wanted function, unless the module would then have more than `limit` instructions.
 /// Only functions that stay are rewritten, so the cost is linear in the output.
-pub fn inline_fully(module: &mut Module, calls: &CallGraph, wanted: &[bool], limit: usize) -> Result<(), Excess> {
-    let mut chosen = vec![false; wanted.len()];
-    let mut extents = vec![Extent::default(); wanted.len()];
+pub fn inline_fully(
+    module: &mut Module,
+    calls: &CallGraph,
+    wanted: &PerFunction<bool>,
+    limit: usize,
+) -> Result<(), Excess> {
+    let mut chosen = PerFunction::<bool>::new();
+    let mut extents = PerFunction::<Extent>::new();
     for &index in &calls.order {
         let view = module.view(index);
         extents[index] = measure(view, |callee| chosen[callee].then_some(extents[callee]));
@@ -55,13 +60,13 @@ pub fn inline_fully(module: &mut Module, calls: &CallGraph, wanted: &[bool], lim
     Ok(())
 }
 
-fn measure(view: View, inlined: impl Fn(usize) -> Option<Extent>) -> Extent {
+fn measure(view: View, inlined: impl Fn(FunctionId) -> Option<Extent>) -> Extent {
     let (mut extent, mut depth) = (Extent { size: view.body.len(), depth: 0 }, 0);
     for at in view.body.iter() {
         depth = depth + usize::from(view.body.role(at) == Role::Opener) - usize::from(view.op(at) == Op::End);
         extent.depth = extent.depth.max(depth);
         if view.op(at) == Op::FunctionCall
-            && let Some(callee) = view.globals.function_index(view.values(at)[0]).and_then(&inlined)
+            && let Some(callee) = view.globals.as_function(view.values(at)[0]).and_then(&inlined)
         {
             extent =
                 Extent { size: extent.size.saturating_add(callee.size), depth: extent.depth.max(depth + callee.depth) };

@@ -16,7 +16,9 @@
 mod fully;
 mod scopes;
 
-use planish_ir::{Builder, Code, Decorations, Inst, Marks, Op, Origin, Remap, Role, Shape, Value};
+use planish_ir::{
+    Builder, Code, Construct, Decorations, FunctionId, Inst, Marks, Op, Origin, Remap, Role, Shape, Value,
+};
 use planish_spec::FunctionControl;
 
 use crate::analysis::calls::{MAX_DEPTH, can_inline, returns_early};
@@ -39,7 +41,7 @@ struct Frame<'a> {
     at: Value,
     map: Remap,
     /// What its returns leave, if it is a callee that needs a block.
-    block: Option<Value>,
+    block: Option<Construct>,
     /// What it returns, if it needs no block.
     result: Option<Value>,
 }
@@ -51,9 +53,9 @@ pub fn run(cx: &mut Context, body: &mut Code, _: &Analyses) -> bool {
 }
 
 /// Inlines the calls that `is_chosen` picks, given the callee's index and the nesting of the call.
-fn expand(cx: &mut Context, body: &mut Code, is_chosen: impl Fn(&Context, usize, usize) -> bool) -> bool {
+fn expand(cx: &mut Context, body: &mut Code, is_chosen: impl Fn(&Context, FunctionId, usize) -> bool) -> bool {
     let callee = |code: &Code, call: Value, depth: usize| {
-        let index = cx.globals.function_index(code.values(call)[0])?;
+        let index = cx.globals.as_function(code.values(call)[0])?;
         is_chosen(cx, index, depth).then_some(&cx.functions[index].body)
     };
     if !body.find_all(Op::FunctionCall).any(|at| callee(body, at, 0).is_some()) {
@@ -130,7 +132,7 @@ fn keep_non_uniform(cx: &Context, out: &mut Code, replaced: Inst, value: Value) 
 }
 
 /// Whether a function stands between a copy of a buffer's contents and its uses, and there is room to inline it.
-fn hides_copy(cx: &Context, index: usize) -> bool {
+fn hides_copy(cx: &Context, index: FunctionId) -> bool {
     let (function, node) = (&cx.functions[index], &cx.calls.nodes[index]);
     let cost = if cx.goal == Goal::Size { 4 } else { 1 };
     // The room goes first, since it also pays for the walk of the body.
@@ -141,7 +143,7 @@ fn hides_copy(cx: &Context, index: usize) -> bool {
         && can_inline(cx.view(&function.body), function)
 }
 
-fn is_worth_copying(cx: &Context, index: usize) -> bool {
+fn is_worth_copying(cx: &Context, index: FunctionId) -> bool {
     let (function, node) = (&cx.functions[index], &cx.calls.nodes[index]);
     let allowed = match cx.goal {
         Goal::Size => 0,

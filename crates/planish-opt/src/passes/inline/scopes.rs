@@ -36,7 +36,9 @@ pub fn mark_inlined(globals: &mut Globals, out: &mut Code, boundaries: &[Boundar
                 let outer = || Some(Site::new(sites.last()?.as_ref()?.inlined_at));
                 sites.push(declare_call(globals, call).map(Site::new).or_else(outer));
             }
-            None => drop(sites.pop()),
+            None => {
+                sites.pop();
+            }
         }
         let Some(Some(site)) = sites.last_mut() else { continue };
         let mut last = (Origin::NONE, Origin::NONE);

@@ -1,6 +1,6 @@
 //! Turns the `DebugDeclare` of a variable that is split into a `DebugValue` at each store and join.
 
-use planish_ir::{DebugRecord, Inst, Note, Op, Subject, Value, Values};
+use planish_ir::{Construct, DebugRecord, Inst, Note, Op, Subject, Value, Values};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -55,7 +55,10 @@ impl Rewriter<'_> {
                 // What nothing reads any more is not kept up to date.
                 self.name(variable.root, Name { declare: about, scope }, variable.live_until >= before);
             }
-            Some(table) => self.out.body.describe(Subject::Value(self.current[table.root]), about, scope),
+            Some(table) => {
+                let variable = self.held(table.root);
+                self.out.body.describe(Subject::Value(variable), about, scope)
+            }
             None => {
                 let subject = record.mapped(self.body, |old| self.map.find(old)).subject;
                 self.out.body.describe(subject, about, scope);
@@ -102,7 +105,7 @@ impl Rewriter<'_> {
         for leaf in self.slots.leaves(root) {
             self.names.slots += 1;
             let is_memory = self.slots.nodes[leaf].kind == Kind::Memory;
-            if let Some(value) = self.current[leaf].some().filter(|_| is_memory || is_current) {
+            if let Some(value) = self.current[leaf].expand().filter(|_| is_memory || is_current) {
                 self.add(name, is_memory, leaf, &[], Subject::Value(value));
             }
         }
@@ -125,7 +128,7 @@ impl Rewriter<'_> {
     #[inline]
     pub(super) fn describe_store(&mut self, node: NodeId, path: &[u32], value: Value) {
         let Some(unread) = &mut self.unread else { return };
-        unread.set(node, self.current[node]);
+        unread.set(node, self.current[node].expand());
         let scope = self.globals.notes.source(self.out.origin).scope;
         self.end_names(node, scope);
         self.describe(node, path, Subject::Value(value), scope);
@@ -133,7 +136,7 @@ impl Rewriter<'_> {
 
     /// Notes what the instruction that was just added would pass to `marker` for the slots that it leaves out.
     #[inline]
-    pub(super) fn describe_edge(&mut self, construct: Value, marker: Value) {
+    pub(super) fn describe_edge(&mut self, construct: Construct, marker: Value) {
         let Some(unread) = &mut self.unread else { return };
         for &slot in self.joins.changed(construct).iter().filter(|&&slot| !self.slots.is_read_after(slot, marker)) {
             unread.add_edge(marker, slot, self.out.body.end().previous());
@@ -142,13 +145,13 @@ impl Rewriter<'_> {
 
     /// Says what the registers that a construct changes hold after `marker`.
     #[inline]
-    pub(super) fn describe_join(&mut self, construct: Value, marker: Value) {
+    pub(super) fn describe_join(&mut self, construct: Construct, marker: Value) {
         for &slot in self.joins.changed(construct) {
             let (first, is_read) = (self.out.body.debug_records.len(), self.slots.is_read_after(slot, marker));
             let Some(unread) = &mut self.unread else { return };
-            if is_read {
-                unread.set(slot, self.current[slot]);
-                self.describe(slot, &[], Subject::Value(self.current[slot]), Note::NONE);
+            if let Some(param) = self.current[slot].expand().filter(|_| is_read) {
+                unread.set(slot, Some(param));
+                self.describe(slot, &[], Subject::Value(param), Note::NONE);
             } else {
                 let names = self.names.of.get(&self.slots.nodes[slot].variable).map_or(0, SmallVec::len);
                 unread.join(marker, slot, self.map.get(marker), first..first + names);

@@ -18,7 +18,8 @@ mod slots;
 mod unread;
 
 use planish_ir::{
-    Builder, Code, Decorations, Globals, Inst, Marks, Op, Remap, Role, Structure, Type, Value, Values, View,
+    Builder, Code, Construct, Decorations, Globals, Inst, Marks, Op, PackedOption, Remap, Role, Structure, Type, Value,
+    Values, View,
 };
 use planish_spec::StorageClass;
 use rustc_hash::FxHashMap;
@@ -40,9 +41,9 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
         joins: &joins,
         out: Builder::with_capacity(body.len() + body.len() / 8),
         map: Remap::of(body),
-        current: vec![Value::NONE; slots.nodes.len()],
+        current: vec![None.into(); slots.nodes.len()],
         saved: Vec::new(),
-        open: Vec::with_capacity(analyses.structure.depth),
+
         names: describe::Names::default(),
         unread: (!body.debug_records.is_empty()).then(|| Unread::new(slots.nodes.len())),
     };
@@ -62,11 +63,11 @@ struct Rewriter<'a> {
     joins: &'a Joins,
     out: Builder,
     map: Remap,
-    /// The value of each register, or `NONE` while it is undefined. For a node in memory, its variable.
-    current: Vec<Value>,
+    /// The value of each register, unless it is undefined. For a node in memory, its variable.
+    current: Vec<PackedOption<Value>>,
     /// For each open construct, the values that its slots had on entry.
-    saved: Vec<Value>,
-    open: Vec<Value>,
+    saved: Vec<PackedOption<Value>>,
+
     names: describe::Names,
     /// `None` if there is no debugger to tell.
     unread: Option<Unread>,
@@ -107,12 +108,12 @@ impl Rewriter<'_> {
         let mut tables: FxHashMap<(Value, Decorations), Value> = FxHashMap::default();
         for variable in &self.slots.variables {
             if let Some(contents) = variable.table {
-                self.current[variable.root] =
-                    *tables.entry((contents, self.body[variable.value].decorations)).or_insert_with(|| {
-                        let table = self.memory_for(variable.root);
-                        self.out.store(table, contents);
-                        table
-                    });
+                let table = *tables.entry((contents, self.body[variable.value].decorations)).or_insert_with(|| {
+                    let table = self.memory_for(variable.root);
+                    self.out.store(table, contents);
+                    table
+                });
+                self.current[variable.root] = table.into();
             } else if variable.is_split && !variable.value.is_local() {
                 self.declare(variable.root);
                 if let Some(&initialiser) = self.globals.values(variable.value).first() {
@@ -124,8 +125,8 @@ impl Rewriter<'_> {
 
     fn declare(&mut self, root: NodeId) {
         for leaf in self.slots.leaves(root) {
-            self.current[leaf] =
-                if self.slots.nodes[leaf].kind == Kind::Memory { self.memory_for(leaf) } else { Value::NONE };
+            let is_memory = self.slots.nodes[leaf].kind == Kind::Memory;
+            self.current[leaf] = is_memory.then(|| self.memory_for(leaf)).into();
         }
     }
 
@@ -214,12 +215,13 @@ impl Rewriter<'_> {
         } else {
             let whole = self.read(node);
             let path = self.constant_path(&rest);
-            self.current[node] = match &path {
+            let inserted = match &path {
                 Some(path) => self.out.compute(Op::CompositeInsert, ty, &[value, whole], path),
                 None => self.out.compute(Op::VectorInsertDynamic, ty, &[whole, value, self.map.get(rest[0])], &[]),
             };
+            self.current[node] = inserted.into();
             // The part often outlives the insert.
-            let (path, known) = path.map_or((Default::default(), self.current[node]), |path| (path, value));
+            let (path, known) = path.map_or((Default::default(), inserted), |path| (path, value));
             self.describe_store(node, &path, known);
         }
     }
@@ -229,21 +231,29 @@ impl Rewriter<'_> {
     }
 
     fn address(&mut self, node: NodeId, indices: &[Value], pointee: Type) -> Value {
+        let variable = self.held(node);
         if indices.is_empty() {
-            return self.current[node];
+            return variable;
         }
-        let operands: Values =
-            [self.current[node]].into_iter().chain(indices.iter().map(|&index| self.map.get(index))).collect();
+        let operands: Values = [variable].into_iter().chain(indices.iter().map(|&index| self.map.get(index))).collect();
         let ty = self.globals.pointer_type(StorageClass::Function, pointee);
         self.out.compute(Op::AccessChain, ty, &operands, &[])
+    }
+
+    /// The value of a register, or the variable of a node in memory.
+    fn held(&mut self, node: NodeId) -> Value {
+        self.current[node].expand().unwrap_or_else(|| self.globals.undef(self.slots.nodes[node].ty))
     }
 
     /// The whole of a node. It recurses no deeper than variables are split.
     fn read(&mut self, node: NodeId) -> Value {
         let ty = self.slots.nodes[node].ty;
         match self.slots.nodes[node].kind {
-            Kind::Register => self.current[node].some().unwrap_or_else(|| self.globals.undef(ty)),
-            Kind::Memory => self.out.compute(Op::Load, ty, &[self.current[node]], &[]),
+            Kind::Register => self.held(node),
+            Kind::Memory => {
+                let variable = self.held(node);
+                self.out.compute(Op::Load, ty, &[variable], &[])
+            }
             Kind::Split => {
                 let members: Values = self.slots.children(node).map(|child| self.read(child)).collect();
                 self.out.construct(ty, &members)
@@ -254,11 +264,12 @@ impl Rewriter<'_> {
     fn write(&mut self, node: NodeId, value: Value) {
         match self.slots.nodes[node].kind {
             Kind::Register => {
-                self.current[node] = value;
+                self.current[node] = value.into();
                 self.describe_store(node, &[], value);
             }
             Kind::Memory => {
-                self.out.store(self.current[node], value);
+                let variable = self.held(node);
+                self.out.store(variable, value);
             }
             Kind::Split => {
                 for (child, index) in self.slots.children(node).zip(0..) {
@@ -270,7 +281,7 @@ impl Rewriter<'_> {
     }
 
     /// Copies `at`, and adds to its operands the slots that the `Param`s after `marker` will have.
-    fn copy_with_slots(&mut self, at: Value, construct: Value, marker: Value) {
+    fn copy_with_slots(&mut self, at: Value, construct: Construct, marker: Value) {
         let mut values = self.map.all(self.body.values(at));
         for slot in self.joins.carried(self.slots, construct, marker) {
             values.push(self.read(slot));
@@ -281,18 +292,16 @@ impl Rewriter<'_> {
 
     fn jump(&mut self, at: Value) {
         if let Some((marker, _)) = self.structure.destination(self.body, at) {
-            self.copy_with_slots(at, self.body.values(at)[0], marker);
+            self.copy_with_slots(at, self.body.target(at), marker);
         }
     }
 
     fn marker(&mut self, at: Value) {
-        let (body, op) = (self.body, self.body[at].op);
-        if body.role(at) == Role::Opener {
-            self.open.push(at);
-            self.saved.extend(self.joins.changed(at).iter().map(|&slot| self.current[slot]));
-        }
-        let construct = self.open[self.open.len() - 1];
+        let (body, op, construct) = (self.body, self.body[at].op, self.structure.construct(at));
         let changed = self.joins.changed(construct);
+        if body.role(at) == Role::Opener {
+            self.saved.extend(changed.iter().map(|&slot| self.current[slot]));
+        }
         let entry = self.saved.len() - changed.len();
         for (&slot, &value) in changed.iter().zip(&self.saved[entry..]) {
             self.current[slot] = value;
@@ -313,13 +322,12 @@ impl Rewriter<'_> {
         if merges || op == Op::End {
             for slot in self.joins.carried(self.slots, construct, at) {
                 let param = self.stand_in(slot, Op::Param, self.slots.nodes[slot].ty);
-                self.current[slot] = self.out.body.push(param, &[], &[]);
+                self.current[slot] = self.out.body.push(param, &[], &[]).into();
             }
             self.describe_join(construct, at);
         }
         if op == Op::End {
             self.saved.truncate(entry);
-            self.open.pop();
         }
     }
 }

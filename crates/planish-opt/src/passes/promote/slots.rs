@@ -124,9 +124,10 @@ impl Slots {
         {
             (node, taken) = (self.nodes[node].children.start + index as usize, taken + 1);
         }
-        match taken == path.len() {
-            true => path.clear(),
-            false => drop(path.drain(..taken)),
+        if taken == path.len() {
+            path.clear();
+        } else {
+            path.drain(..taken);
         }
         (node, path)
     }
@@ -174,7 +175,7 @@ impl Slots {
     fn add_variable(&mut self, view: View, value: Value) {
         let ty = view.globals.pointee(view.ty(value)).unwrap_or(Type::NONE);
         let escapes = !view.globals.is_first_class(ty) || view.marks(value).contains(Marks::VOLATILE);
-        let live_from = if value.is_local() { value } else { Value::local(0) };
+        let live_from = if value.is_local() { value } else { view.body.start() };
         let (root, variable) = (self.nodes.len(), self.variables.len());
         self.nodes.push(Node { ty, kind: Kind::Register, variable, parent: None, children: 0..0 });
         self.variables.push(Variable {
@@ -210,7 +211,9 @@ impl Slots {
         self.variables[index].is_split = !self.leaves(root).iter().any(stays_whole);
         for access in &accesses {
             let Some((node, _)) = self.locate(view.globals, view.body, access.pointer) else { break };
-            self.writes.extend(access.writes.then_some((access.at, node)));
+            if access.writes {
+                self.writes.push((access.at, node));
+            }
             if self.nodes[node].kind == Kind::Split {
                 // Reading or writing it whole takes an instruction for each leaf.
                 budget = budget.saturating_sub(self.leaves(node).len());
@@ -280,7 +283,7 @@ impl Variable {
             self.live_from = first.at;
         }
         if let Some(last_read) = accesses.iter().rfind(|access| !access.writes) {
-            let within = structure.ancestors(last_read.at).take_while(|&construct| construct >= self.live_from);
+            let within = structure.ancestors(last_read.at).take_while(|&construct| self.live_from <= construct);
             let outermost_loop = within.filter(|&construct| body[construct].op == Op::Loop).last();
             self.live_until = outermost_loop.map_or(last_read.at, |construct| structure.end(construct));
         }

@@ -25,7 +25,8 @@ enum Held {
 
 /// All of its positions are in the new body.
 struct Phi {
-    marker: Value,
+    /// `None` until the walk reaches it.
+    marker: Option<Value>,
     edges: SmallVec<[(Value, Held); 2]>,
     debug_records: Range<usize>,
 }
@@ -44,8 +45,8 @@ impl Unread {
         Unread { held: vec![Held::Nothing; slots], saved: Vec::new(), phis: Vec::new(), index: FxHashMap::default() }
     }
 
-    pub fn set(&mut self, slot: NodeId, value: Value) {
-        self.held[slot] = Held::Value(value);
+    pub fn set(&mut self, slot: NodeId, value: Option<Value>) {
+        self.held[slot] = value.map_or(Held::Nothing, Held::Value);
     }
 
     /// Passes a marker of a construct that changes these slots.
@@ -62,7 +63,7 @@ impl Unread {
 
     fn phi(&mut self, old_marker: Value, slot: NodeId) -> usize {
         *self.index.entry((old_marker, slot)).or_insert_with(|| {
-            self.phis.push(Phi { marker: Value::NONE, edges: SmallVec::new(), debug_records: 0..0 });
+            self.phis.push(Phi { marker: None, edges: SmallVec::new(), debug_records: 0..0 });
             self.phis.len() - 1
         })
     }
@@ -75,7 +76,7 @@ impl Unread {
     /// From here on the slot holds its phi, of which these debug records speak.
     pub fn join(&mut self, old_marker: Value, slot: NodeId, marker: Value, debug_records: Range<usize>) {
         let phi = self.phi(old_marker, slot);
-        (self.phis[phi].marker, self.phis[phi].debug_records) = (marker, debug_records);
+        (self.phis[phi].marker, self.phis[phi].debug_records) = (Some(marker), debug_records);
         self.held[slot] = Held::Phi(phi);
     }
 
@@ -83,7 +84,8 @@ impl Unread {
         for (index, phi) in self.phis.iter().enumerate().filter(|(_, phi)| !phi.debug_records.is_empty()) {
             let first =
                 phi.edges.first().and_then(|&(_, held)| if let Held::Value(value) = held { Some(value) } else { None });
-            let params = phi.marker.next().until(body.end()).take_while(|&at| body.role(at) == Role::Param);
+            let Some(marker) = phi.marker else { continue };
+            let params = marker.next().until(body.end()).take_while(|&at| body.role(at) == Role::Param);
             let mut candidates = first.into_iter().chain(params).take(MAX_CANDIDATES);
             if let Some(value) = candidates.find(|&value| self.is_same(globals, body, index, value)) {
                 body.debug_records[phi.debug_records.clone()]
@@ -109,12 +111,15 @@ impl Unread {
             if edges > MAX_EDGES || phi.edges.is_empty() {
                 return false;
             }
-            let is_param = value.is_local()
-                && value > phi.marker
-                && phi.marker.next().until(value.next()).rev().all(|at| body.role(at) == Role::Param);
+            let is_its_param = |&marker: &Value| {
+                value.is_local()
+                    && value > marker
+                    && marker.next().until(value.next()).rev().all(|at| body.role(at) == Role::Param)
+            };
+            let position = phi.marker.filter(is_its_param).map(|marker| value.index() - marker.index() - 1);
             for &(edge, held) in &phi.edges {
                 let arguments = if body.role(edge) == Role::Jump { body.arguments(edge) } else { body.values(edge) };
-                let pair = (held, if is_param { arguments[value.index() - phi.marker.index() - 1] } else { value });
+                let pair = (held, position.map_or(value, |position| arguments[position]));
                 if !pairs.contains(&pair) {
                     pairs.push(pair);
                 }

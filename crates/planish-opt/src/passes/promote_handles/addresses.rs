@@ -14,7 +14,7 @@ pub fn needs_address(op: Op) -> bool {
 }
 
 /// Makes such instructions load the copy, so that its variable can be promoted.
-pub fn take_by_value(globals: &Globals, body: &mut Code) {
+pub fn take_by_value(globals: &Globals, body: &mut Code) -> bool {
     let mut editor = Editor::new(body);
     for at in editor.iter() {
         let Some(&pointer) = editor.values(at).first().filter(|_| needs_address(editor[at].op)) else { continue };
@@ -24,7 +24,7 @@ pub fn take_by_value(globals: &Globals, body: &mut Code) {
             editor.set_operand(at, 0, copy);
         }
     }
-    editor.finish();
+    editor.finish()
 }
 
 /// Gives such instructions the address that their value came from. Returns whether there were any.

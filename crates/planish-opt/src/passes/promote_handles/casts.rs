@@ -8,7 +8,7 @@ use planish_ir::{Class, Code, Editor, Globals, Inst, Op, Type, Value, View};
 
 use crate::passes::convert::Converter;
 
-pub fn convert_layouts(globals: &Globals, body: &mut Code, room: &mut usize) {
+pub fn convert_layouts(globals: &Globals, body: &mut Code, room: &mut usize) -> bool {
     let casts: Vec<Value> = body.find_all(Op::Cast).collect();
     let mut editor = Editor::new(body);
     for cast in casts {
@@ -17,7 +17,7 @@ pub fn convert_layouts(globals: &Globals, body: &mut Code, room: &mut usize) {
             editor.replace(cast, converted);
         }
     }
-    editor.finish();
+    editor.finish()
 }
 
 /// Lets each user of a cast take its source instead, if it can. Returns whether there was any.

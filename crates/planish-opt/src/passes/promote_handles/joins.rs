@@ -150,7 +150,7 @@ fn rewrite(
     let (params, following): (Values, Value) = (editor.params(marker).collect(), editor.after_params(marker));
 
     for (edge, first) in structure.edges(editor, marker).collect::<Vec<_>>() {
-        let before = if editor[edge].op == Op::Case { structure.construct(edge) } else { edge };
+        let before = structure.use_position(editor, edge);
         let old = Values::from_slice(editor.values(edge));
         let mut values = Values::from_slice(&old[..first]);
         for (&param, &argument) in params.iter().zip(&old[first..]) {

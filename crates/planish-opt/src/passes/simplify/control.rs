@@ -6,7 +6,7 @@
 //! - a `Loop` that never repeats is a `Block`;
 //! - code that nothing reaches is dropped, and so are parameters and results that say nothing new.
 
-use planish_ir::{Code, Inst, Op, Region, Remap, Role, Shape, Structure, Value, Values, View};
+use planish_ir::{Code, Construct, Inst, Op, Region, Remap, Role, Shape, Structure, Value, Values, View};
 use smallvec::SmallVec;
 
 use super::emitter::Emitter;
@@ -19,7 +19,7 @@ pub struct Walk<'a> {
     emitter: Emitter<'a>,
     old: &'a Code,
     structure: &'a Structure,
-    /// The new value of each old one. For a construct, its position in `frames`.
+    /// The new value of each old one.
     map: Remap,
     frames: Vec<Frame>,
     operands: Vec<Value>,
@@ -34,18 +34,18 @@ pub struct Outcome {
 }
 
 struct Frame {
-    construct: Value,
+    construct: Construct,
     /// The new construct. Without one, the code goes straight into the enclosing region.
     opener: Option<Value>,
     /// The old instruction before which a `Block` is to be opened for it.
-    opens_at: Option<Value>,
+    opens_at: Option<Construct>,
     exits: Values,
     /// The regions that are still to be walked, last first.
     regions: SmallVec<[Region; 4]>,
     /// The arm of an `If` that goes after it.
     staying: Option<Region>,
     /// An `If`'s condition or a `Switch`'s selector, and whether the former was negated.
-    selector: Value,
+    selector: Option<Value>,
     is_negated: bool,
     /// What was known outside it.
     facts: Mark,
@@ -70,7 +70,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn run(mut self) -> Outcome {
-        let mut step = Some(Value::local(0));
+        let mut step = Some(self.old.start());
         loop {
             step = match step {
                 Some(at) => self.walk_from(at),
@@ -151,20 +151,20 @@ impl<'a> Walk<'a> {
                 Some(at.next())
             }
             _ => {
-                self.open_delayed_block(at);
+                let construct = self.structure.construct(at);
+                self.open_delayed_block(construct);
                 match old[at].op {
-                    Op::If => self.open_if(at),
-                    Op::Switch => self.open_switch(at),
-                    Op::Loop => self.open_loop(at),
-                    _ => self.open_as_block(at, self.structure.region(at), &[]),
+                    Op::If => self.open_if(construct),
+                    Op::Switch => self.open_switch(construct),
+                    Op::Loop => self.open_loop(construct),
+                    _ => self.open_as_block(construct, self.structure.region(at), &[]),
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn push_frame(&mut self, construct: Value, opener: Option<Value>) -> &mut Frame {
-        self.map.set(construct, Value::local(self.frames.len()));
+    fn push_frame(&mut self, construct: Construct, opener: Option<Value>) -> &mut Frame {
         self.frames.push(Frame {
             construct,
             opener,
@@ -172,7 +172,7 @@ impl<'a> Walk<'a> {
             exits: Values::new(),
             regions: SmallVec::new(),
             staying: None,
-            selector: Value::NONE,
+            selector: None,
             is_negated: false,
             facts: self.emitter.facts.mark(),
             kept: SmallVec::new(),
@@ -186,13 +186,13 @@ impl<'a> Walk<'a> {
     }
 
     /// Runs one region of a construct unconditionally.
-    fn open_as_block(&mut self, construct: Value, region: Region, arguments: &[Value]) -> Step {
+    fn open_as_block(&mut self, construct: Construct, region: Region, arguments: &[Value]) -> Step {
         self.emitter.changed |= self.old[construct].op != Op::Block;
         self.push_frame(construct, None);
         self.enter_as_block(construct, region, arguments)
     }
 
-    fn enter_as_block(&mut self, construct: Value, region: Region, arguments: &[Value]) -> Step {
+    fn enter_as_block(&mut self, construct: Construct, region: Region, arguments: &[Value]) -> Step {
         self.map.bind(self.old.params(region.marker), arguments);
         let first = self.old.skip_params(region.marker);
         let exit = match self.old[construct].op {
@@ -204,11 +204,11 @@ impl<'a> Walk<'a> {
             exit.and_then(|exit| self.structure.ancestors(exit).take_while(|&inner| inner != construct).last());
         let frame = self.top();
         frame.opens_at = holder.filter(|_| frame.opener.is_none());
-        self.emitter.changed |= holder != Some(first);
+        self.emitter.changed |= holder.is_none_or(|holder| first != holder);
         Some(first)
     }
 
-    fn open_delayed_block(&mut self, at: Value) {
+    fn open_delayed_block(&mut self, at: Construct) {
         if self.frames.last().is_some_and(|frame| frame.opens_at == Some(at)) {
             let (opener, facts) = (self.append(Inst::untyped(Op::Block), &[], &[]), self.emitter.facts.mark());
             let frame = self.top();
@@ -217,7 +217,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn open_if(&mut self, construct: Value) -> Step {
+    fn open_if(&mut self, construct: Construct) -> Step {
         let old = self.old;
         let mut arms = self.structure.arms(construct);
         // The negation is looked for in the old body: in the new, it may have become a second comparison.
@@ -238,7 +238,7 @@ impl<'a> Walk<'a> {
         let staying =
             self.structure.only_exit(construct).and_then(|exit| arms.into_iter().find(|arm| arm.terminator == exit));
         let frame = self.push_frame(construct, Some(opener));
-        (frame.selector, frame.is_negated, frame.staying) = (condition, is_negated, staying);
+        (frame.selector, frame.is_negated, frame.staying) = (Some(condition), is_negated, staying);
         frame.regions.push(arms[1]);
         self.enter_arm(arms[0])
     }
@@ -256,11 +256,12 @@ impl<'a> Walk<'a> {
 
     fn assume_arm(&mut self, arm: Region) {
         let frame = self.top();
-        let (condition, holds) = (frame.selector, (arm.marker == frame.construct) != frame.is_negated);
+        let Some(condition) = frame.selector else { return };
+        let holds = (arm.marker == frame.construct) != frame.is_negated;
         self.emitter.facts.assume(View::new(self.emitter.globals, &self.emitter.out), condition, holds);
     }
 
-    fn open_switch(&mut self, construct: Value) -> Step {
+    fn open_switch(&mut self, construct: Construct) -> Step {
         let (old, structure) = (self.old, self.structure);
         let selector = self.map.get(old.values(construct)[0]);
         let (range, ty) = (self.emitter.range(selector), self.emitter.ty(selector));
@@ -278,7 +279,9 @@ impl<'a> Walk<'a> {
         for case in structure.regions(construct) {
             let is_kept = falls || is_default(&case) || (matches(&case) && !is_idle(&case));
             falls = is_kept && old[case.terminator].op == Op::Fallthrough;
-            cases.extend(is_kept.then_some(case));
+            if is_kept {
+                cases.push(case);
+            }
         }
         let taken = match range.constant() {
             Some(_) => Some(cases.iter().copied().find(matches).unwrap_or(default)),
@@ -291,12 +294,12 @@ impl<'a> Walk<'a> {
         cases.reverse();
         let first = cases.pop()?;
         let frame = self.push_frame(construct, Some(opener));
-        (frame.selector, frame.regions) = (selector, cases);
+        (frame.selector, frame.regions) = (Some(selector), cases);
         self.enter_case(first)
     }
 
     fn enter_case(&mut self, case: Region) -> Step {
-        let (old, selector) = (self.old, self.top().selector);
+        let (old, selector) = (self.old, self.top().selector?);
         let (initial, literals) = (self.map.all(old.values(case.marker)), old.literals(case.marker));
         let is_fallen_into = self.emitter.out[self.emitter.out.end().previous()].op == Op::Fallthrough;
         self.append(old[case.marker], if is_fallen_into { &initial } else { &[] }, literals);
@@ -313,7 +316,7 @@ impl<'a> Walk<'a> {
         Some(old.skip_params(case.marker))
     }
 
-    fn open_loop(&mut self, construct: Value) -> Step {
+    fn open_loop(&mut self, construct: Construct) -> Step {
         let (old, region) = (self.old, self.structure.region(construct));
         let initial = self.map.all(old.values(construct));
         if old[region.terminator].op != Op::Next {
@@ -326,7 +329,7 @@ impl<'a> Walk<'a> {
         self.emitter.open_region();
         for (param, &fate) in old.params(construct).zip(&fates) {
             let range = counted.filter(|counted| counted.counter == param).map(|counted| counted.range);
-            self.settle_param(construct, param, fate, range);
+            self.settle_param(construct.opener(), param, fate, range);
         }
         self.push_frame(construct, Some(opener)).kept = kept;
         Some(old.skip_params(construct))
@@ -337,16 +340,16 @@ impl<'a> Walk<'a> {
         match fate {
             Fate::Kept => self.append_param(param, range),
             Fate::Is(value) => self.map.set(param, value),
-            Fate::Twin(index) => self.map.set(param, self.map.get(Value::local(marker.index() + 1 + index))),
+            Fate::Twin(index) => self.map.set(param, self.map.get(marker.param(index))),
         }
     }
 
     fn jump(&mut self, at: Value) -> Step {
         let (old, inst) = (self.old, &self.old[at]);
-        let (construct, arguments) = (old.values_of(inst)[0], &old.values_of(inst)[1..]);
-        let position = self.map.get(construct).index();
+        let (construct, arguments) = (old.target(at), old.arguments(at));
+        let position = self.frames.partition_point(|frame| frame.construct < construct);
         let frame = &self.frames[position];
-        if inst.op == Op::Fallthrough && frame.selector == Value::NONE {
+        if inst.op == Op::Fallthrough && frame.selector.is_none() {
             return self.enter_as_block(construct, self.structure.region(at.next()), &self.map.all(arguments));
         }
         let Some(opener) = frame.opener else {
@@ -415,7 +418,7 @@ impl<'a> Walk<'a> {
             return None;
         }
         let (old, end, exits) = (self.old, self.structure.end(construct), &exits[..]);
-        let decorations = |index: usize| old[Value::local(end.index() + 1 + index)].decorations;
+        let decorations = |index: usize| old[end.param(index)].decorations;
         let mut dropped: SmallVec<[usize; 8]> = SmallVec::new();
         for (index, result) in old.params(end).enumerate() {
             let emitter = &self.emitter;

@@ -1,6 +1,6 @@
 //! Finds the parameters of loops, and the results of constructs, that are just some other value.
 
-use planish_ir::{Code, Globals, Value};
+use planish_ir::{Code, Construct, Globals, Value};
 
 /// How many earlier parameters or results one is compared with.
 const MAX_COMPARED: usize = 16;
@@ -15,8 +15,8 @@ pub enum Fate {
 }
 
 /// The fate of each parameter of a loop of the old body, given its initial values in the new one.
-pub fn of_loop(globals: &Globals, old: &Code, construct: Value, next: Value, initial: &[Value]) -> Vec<Fate> {
-    let param = |index: usize| Value::local(construct.index() + 1 + index);
+pub fn of_loop(globals: &Globals, old: &Code, construct: Construct, next: Value, initial: &[Value]) -> Vec<Fate> {
+    let param = |index: usize| construct.opener().param(index);
     let (first, following) = (old.values(construct), old.arguments(next));
     // Two parameters that start equal stay equal if each takes the same step from itself.
     let steps_alike = |a: usize, b: usize| {
@@ -63,7 +63,7 @@ pub fn of_loop(globals: &Globals, old: &Code, construct: Value, next: Value, ini
 pub fn of_result(
     globals: &Globals,
     new: &Code,
-    construct: Value,
+    opener: Value,
     exits: &[Value],
     index: usize,
     is_alike: impl Fn(usize) -> bool,
@@ -71,7 +71,7 @@ pub fn of_result(
     let column = |index: usize| exits.iter().map(move |&exit| new.arguments(exit)[index]);
     let mut defined = column(index).filter(|&argument| !globals.is_undef(argument));
     let first = defined.next().unwrap_or(new.arguments(exits[0])[index]);
-    if first.precedes(construct) && defined.all(|argument| argument == first) {
+    if first.precedes(opener) && defined.all(|argument| argument == first) {
         return Fate::Is(first);
     }
     let leading = new.arguments(exits[0]);

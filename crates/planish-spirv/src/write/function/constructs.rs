@@ -5,7 +5,7 @@
 //! - a loop's header holds its first code and its first test, but its continue target and its merge block are its own;
 //! - a result that is the same on every path has no phi.
 
-use planish_ir::{Op, Region, Role, Source, Value, View};
+use planish_ir::{Construct, Op, Region, Role, Source, Value, View};
 use smallvec::SmallVec;
 
 use super::Writer;
@@ -39,7 +39,7 @@ pub enum Start {
 type Edge = (Id, Value);
 
 pub struct Frame {
-    construct: Value,
+    construct: Construct,
     merge: Id,
     edges: SmallVec<[Edge; 2]>,
     /// The block that opened it, or a loop's header.
@@ -50,14 +50,14 @@ pub struct Frame {
 
 #[derive(Clone, Copy)]
 struct Looping {
-    continue_block: Option<Value>,
+    continue_block: Option<Construct>,
     /// Where the header's phis start, and where its `OpLoopMerge` names the continue target.
     phis: usize,
     continue_operand: usize,
     /// Known from the start if there is a `continue_block`, and otherwise at the back edge.
     continue_target: Option<Id>,
     /// The `step` of the loop round this one.
-    outer_step: Value,
+    outer_step: Option<Value>,
 }
 
 /// The words of a phi with two edges.
@@ -67,11 +67,11 @@ impl Writer<'_> {
     /// Writes the marker or terminator `at`, and returns the next instruction to write.
     pub(super) fn control(&mut self, at: Value) -> Value {
         match self.body[at].op {
-            Op::If => return self.open_if(at),
+            Op::If => return self.open_if(self.structure.construct(at)),
             Op::Else | Op::Case => return self.enter_region(self.structure.region(at)),
-            Op::Switch => self.open_switch(at),
-            Op::Block => self.open_block(at),
-            Op::Loop => self.open_loop(at),
+            Op::Switch => self.open_switch(self.structure.construct(at)),
+            Op::Block => self.open_block(self.structure.construct(at)),
+            Op::Loop => self.open_loop(self.structure.construct(at)),
             Op::End => self.close(at),
             op if Role::of(op) == Role::Jump => {
                 self.locate(self.body[at].origin);
@@ -98,7 +98,7 @@ impl Writer<'_> {
         self.emitter.words.section(self.section)
     }
 
-    fn push_frame(&mut self, construct: Value, merge: Id) {
+    fn push_frame(&mut self, construct: Construct, merge: Id) {
         self.ids[construct.index()] = self.frames.len() as Id;
         self.frames.push(Frame {
             construct,
@@ -111,7 +111,7 @@ impl Writer<'_> {
     }
 
     /// Opens a selection, up to the branch that ends its header.
-    fn open_selection(&mut self, construct: Value, control: u32) {
+    fn open_selection(&mut self, construct: Construct, control: u32) {
         self.leave_header();
         self.locate(self.body[construct].origin);
         let merge = self.emitter.fresh();
@@ -119,7 +119,7 @@ impl Writer<'_> {
         self.push_frame(construct, merge);
     }
 
-    fn open_if(&mut self, construct: Value) -> Value {
+    fn open_if(&mut self, construct: Construct) -> Value {
         let body = self.body;
         let condition = self.id(body.values(construct)[0]);
         // naga takes a case that has a conditional branch with no merge to fall through.
@@ -139,10 +139,10 @@ impl Writer<'_> {
             return arms[1].marker;
         }
         self.start_block(labels[0], Start::Other);
-        construct.next()
+        construct.opener().next()
     }
 
-    fn conditional_exit(&mut self, construct: Value, condition: Id, exit: Value, when: bool) -> Value {
+    fn conditional_exit(&mut self, construct: Construct, condition: Id, exit: Value, when: bool) -> Value {
         let (body, end) = (self.body, self.structure.end(construct));
         let stays = self.structure.arms(construct)[usize::from(when)].terminator;
         for (result, &argument) in body.params(end).zip(body.arguments(stays)) {
@@ -151,7 +151,7 @@ impl Writer<'_> {
         let following = body.skip_params(end);
         let jumps_on = match body[following].op {
             Op::Exit => body.exit_target(following) != body.exit_target(exit),
-            op => op == Op::Next && following != self.step,
+            op => op == Op::Next && Some(following) != self.step,
         };
         self.locate(body[construct].origin);
         self.end_header();
@@ -166,7 +166,7 @@ impl Writer<'_> {
         following
     }
 
-    fn open_switch(&mut self, construct: Value) {
+    fn open_switch(&mut self, construct: Construct) {
         let (body, structure) = (self.body, self.structure);
         self.open_selection(construct, body.literals(construct)[0]);
         let selector = body.values(construct)[0];
@@ -209,7 +209,7 @@ impl Writer<'_> {
         region.marker.next()
     }
 
-    fn open_block(&mut self, construct: Value) {
+    fn open_block(&mut self, construct: Construct) {
         let looping = self
             .frames
             .last()
@@ -225,7 +225,7 @@ impl Writer<'_> {
         self.start_block(operands[1], Start::Other);
     }
 
-    fn open_loop(&mut self, construct: Value) {
+    fn open_loop(&mut self, construct: Construct) {
         let body = self.body;
         let entry = self.split_block();
         self.block.start = Start::Header;
@@ -237,7 +237,7 @@ impl Writer<'_> {
         let view = View::new(&self.emitter.globals, body);
         let continue_block = continue_block(view, self.structure, construct, self.is_rigid);
         let has_step = continue_block.is_none() && body[self.structure.end(construct).previous()].op == Op::Next;
-        let step = if has_step { first_step(view, self.structure, construct) } else { Value::NONE };
+        let step = has_step.then(|| first_step(view, self.structure, construct));
         let outer_step = std::mem::replace(&mut self.step, step);
         let (merge, continue_target) = (self.emitter.fresh(), continue_block.map(|_| self.emitter.fresh()));
         self.push_frame(construct, merge);

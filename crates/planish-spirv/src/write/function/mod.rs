@@ -5,7 +5,7 @@ mod constructs;
 mod debug;
 mod signs;
 
-use planish_ir::{Code, Function, Op, Role, Source, Structure, Value, ValueMap, Values, View};
+use planish_ir::{Code, Function, Op, PackedOption, Role, Source, Structure, Value, ValueMap, Values, View};
 use rustc_hash::FxHashMap;
 
 use super::emitter::{Emitter, Id, Ids};
@@ -29,7 +29,7 @@ pub fn write(emitter: &mut Emitter, function: &mut Function) -> Result<(), Write
         ids: vec![0; body.len()],
         frames: Vec::with_capacity(structure.depth),
         block: Block::default(),
-        step: Value::NONE,
+        step: None,
         source: Source::default(),
         waiting: debug::Waiting::default(),
         remade: FxHashMap::default(),
@@ -53,7 +53,7 @@ struct Writer<'a> {
     frames: Vec<Frame>,
     block: Block,
     /// Where the continue construct of the innermost loop starts, unless a `Block` ends there.
-    step: Value,
+    step: Option<Value>,
     /// The line and scope in force.
     source: Source,
     waiting: debug::Waiting,
@@ -96,14 +96,14 @@ impl Writer<'_> {
         if variables.is_empty() {
             return variables;
         }
-        let mut first_uses = ValueMap::new(body, Value::NONE);
+        let mut first_uses = ValueMap::new(body, PackedOption::default());
         for (user, inst) in body.entries().rev() {
-            body.visit_padded(inst, |operand| first_uses[operand] = user);
+            body.visit_padded(inst, |operand| first_uses[operand] = user.into());
         }
         let mut initialised = Vec::new();
         for variable in variables {
             let store = first_uses[variable]
-                .some()
+                .expand()
                 .filter(|&user| body[user].op == Op::Store && body.literals(user).is_empty());
             let is_constant = |&store: &Value| self.emitter.globals.is_constant(body.values(store)[1]);
             let store = store.filter(is_constant).filter(|&store| self.structure.parent(store).is_none());
@@ -117,10 +117,10 @@ impl Writer<'_> {
 
     fn code(&mut self, initialised: &[Value]) {
         let body = self.body;
-        let mut at = Value::local(0);
+        let mut at = body.start();
         while at != body.end() {
             let inst = &body[at];
-            if at == self.step {
+            if Some(at) == self.step {
                 self.start_step();
             }
             self.describe(at);

@@ -1,24 +1,97 @@
-//! Copies globals and notes into a new module as they are asked for, each after what it is made of.
+//! Copies from one module into another. Globals and notes are copied as they are asked for, each after its parts.
 
-use planish_ir::{Decorations, Globals, Inst, Note, Op, Origin, Shape, Source, Type, Value, Values, check_global};
 use planish_spec::Decoration;
-use planish_spec::arith::sign_extend;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::constants::Given;
-use super::{Mode, SpecError, fold};
+use crate::{
+    Code, DebugRecord, Decorations, Function, FunctionId, Globals, Inst, Module, Note, Op, Origin, Shape, Source,
+    Subject, Type, Value, Values,
+};
 
-type Result<T> = std::result::Result<T, SpecError>;
+/// Lets the user of an [`Importer`] put something else in the place of a global.
+pub trait ImportHooks {
+    type Error;
+
+    /// What is to stand for the global `at` of `old`. `inst` and `values` are it in the terms of `new`, with
+    /// [`Value::NONE`] for a forward reference.
+    fn substitute(&self, old: &Globals, new: &mut Globals, at: Value, inst: Inst, values: &[Value]) -> Substitute;
+
+    /// Says what is wrong with the global that now stands for `at`, if anything.
+    fn check(&self, old: &Globals, new: &Globals, at: Value, copy: Value) -> Result<(), &'static str>;
+
+    fn error(&self, old: &Globals, at: Value, cause: &str) -> Self::Error;
+}
+
+pub enum Substitute {
+    /// A plain copy.
+    Copy,
+    /// This global, which gets none of the old one's notes.
+    Existing(Value),
+    /// A new global with these operands, and the old one's notes.
+    Declared(Inst, Values, SmallVec<[u32; 2]>),
+}
+
+/// Why [`Module::import`] failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ImportError(pub String);
+
+struct Verbatim;
+
+impl ImportHooks for Verbatim {
+    type Error = ImportError;
+
+    fn substitute(&self, _: &Globals, _: &mut Globals, _: Value, _: Inst, _: &[Value]) -> Substitute {
+        Substitute::Copy
+    }
+
+    fn check(&self, _: &Globals, _: &Globals, _: Value, _: Value) -> Result<(), &'static str> {
+        Ok(())
+    }
+
+    fn error(&self, old: &Globals, at: Value, cause: &str) -> ImportError {
+        ImportError(format!("an Op{} cannot be imported: {cause}", old[at].op))
+    }
+}
+
+impl Module {
+    /// Adds a function of `source`, with all that it uses and the capabilities and extensions of its module. Equal
+    /// types and constants are shared. Structs and variables are new, and no entry point lists those yet.
+    ///
+    /// After an error, this module must not be used.
+    pub fn import(&mut self, source: &Module, function: FunctionId) -> Result<FunctionId, ImportError> {
+        let version = source.globals.features.version;
+        if version > self.globals.features.version {
+            return Err(ImportError(format!("the function is from a newer version of SPIR-V, {version}")));
+        }
+        let imported = self.functions.next_key();
+        let mut importer = Importer::new(&source.globals, &mut self.globals, imported, Verbatim);
+        importer.global(source.functions[function].id)?;
+        while let Some((old, id)) = importer.next_function()? {
+            let Function { id: _, control, body } = &source.functions[old];
+            self.functions.push(Function { id, control: *control, body: importer.body(body)? });
+        }
+        for (at, inst) in source.directives.entries() {
+            let (own, literals) = (&mut self.directives, source.directives.literals(at));
+            if matches!(inst.op, Op::Capability | Op::Extension)
+                && !own.find_all(inst.op).any(|at| own.literals(at) == literals)
+            {
+                own.push(*inst, &[], literals);
+            }
+        }
+        self.refresh();
+        Ok(imported)
+    }
+}
 
 /// In the map, a global that waits for what it is made of.
 const WAITING: Value = Value::local(0);
 
-pub struct Copier<'a> {
+pub struct Importer<'a, H> {
     pub old: &'a Globals,
-    pub new: Globals,
-    pub given: &'a Given,
-    pub mode: Mode,
+    pub new: &'a mut Globals,
+    pub hooks: H,
     /// The new global for each old one.
     map: Vec<Value>,
     /// Old globals, and whether what they are made of has been copied.
@@ -26,21 +99,23 @@ pub struct Copier<'a> {
     /// Old and new globals whose notes and forward references are still to be copied. Those can lead
     /// back to the global, so they come afterwards.
     unfinished: Vec<(Value, Value)>,
-    /// The old index and the new global of each function, and how many have been handed out.
-    functions: Vec<(usize, Value)>,
+    /// The old id and the new global of each function, and how many have been handed out.
+    functions: Vec<(FunctionId, Value)>,
     functions_done: usize,
+    first_function: FunctionId,
     notes: FxHashMap<Note, Note>,
     sets: FxHashMap<Decorations, Decorations>,
     origins: FxHashMap<Origin, Origin>,
 }
 
-impl<'a> Copier<'a> {
-    pub fn new(old: &'a Globals, given: &'a Given, mode: Mode) -> Copier<'a> {
-        Copier {
+impl<'a, H: ImportHooks> Importer<'a, H> {
+    /// The functions that it meets are numbered from `first_function` on.
+    pub fn new(old: &'a Globals, new: &'a mut Globals, first_function: FunctionId, hooks: H) -> Importer<'a, H> {
+        Importer {
             old,
-            new: Globals::empty(old.features),
-            given,
-            mode,
+            new,
+            hooks,
+            first_function,
             map: vec![Value::NONE; old.len()],
             stack: Vec::new(),
             unfinished: Vec::new(),
@@ -53,17 +128,17 @@ impl<'a> Copier<'a> {
     }
 
     #[inline]
-    pub fn global(&mut self, old: Value) -> Result<Value> {
+    pub fn global(&mut self, old: Value) -> Result<Value, H::Error> {
         self.map[old.index()].some().map_or_else(|| self.copy_with_parts(old), Ok)
     }
 
-    pub fn globals_of(&mut self, old: &[Value]) -> Result<Values> {
+    pub fn globals_of(&mut self, old: &[Value]) -> Result<Values, H::Error> {
         old.iter().map(|&global| self.global(global)).collect()
     }
 
     /// A local instruction with its type and notes.
     #[inline]
-    pub fn inst(&mut self, mut inst: Inst) -> Result<Inst> {
+    pub fn inst(&mut self, mut inst: Inst) -> Result<Inst, H::Error> {
         if inst.ty != Type::NONE {
             inst.ty = Type(self.global(inst.ty.0)?);
         }
@@ -76,9 +151,34 @@ impl<'a> Copier<'a> {
         Ok(inst)
     }
 
-    /// The old index and the new global of a function whose body is still to be copied. Once there is
+    /// A debug record whose subject, if local, is in the new body already.
+    pub fn debug_record(&mut self, record: DebugRecord) -> Result<DebugRecord, H::Error> {
+        let subject = match record.subject {
+            Subject::Value(global) if !global.is_local() => Subject::Value(self.global(global)?),
+            Subject::Lost(ty) => Subject::Lost(Type(self.global(ty.0)?)),
+            local => local,
+        };
+        Ok(DebugRecord { subject, about: self.note(record.about)?, scope: self.note(record.scope)?, ..record })
+    }
+
+    /// A whole body, whose locals keep their numbers.
+    pub fn body(&mut self, old: &Code) -> Result<Code, H::Error> {
+        let mut new = old.clone();
+        for at in old.iter() {
+            for operand in new.values_mut(at).iter_mut().filter(|operand| !operand.is_local()) {
+                *operand = self.global(*operand)?;
+            }
+            new[at] = self.inst(new[at])?;
+        }
+        for record in &mut new.debug_records {
+            *record = self.debug_record(*record)?;
+        }
+        Ok(new)
+    }
+
+    /// The old id and the new global of a function whose body is still to be copied. Once there is
     /// none, the globals are complete.
-    pub fn next_function(&mut self) -> Result<Option<(usize, Value)>> {
+    pub fn next_function(&mut self) -> Result<Option<(FunctionId, Value)>, H::Error> {
         while let Some((old, new)) = self.unfinished.pop() {
             self.finish(old, new)?;
         }
@@ -86,9 +186,9 @@ impl<'a> Copier<'a> {
         Ok(self.functions.get(self.functions_done - 1).copied())
     }
 
-    fn copy_with_parts(&mut self, wanted: Value) -> Result<Value> {
+    fn copy_with_parts(&mut self, wanted: Value) -> Result<Value, H::Error> {
         let (old, inst) = (self.old, self.old[wanted]);
-        // Nearly all that code asks for is a bare number.
+        // Nearly all that code asks for is a bare number, which the hooks are not shown.
         if (inst.op, inst.decorations, inst.origin) == (Op::Constant, Decorations::NONE, Origin::NONE)
             && let Some(ty) = self.map[inst.ty.0.index()].some()
         {
@@ -114,62 +214,30 @@ impl<'a> Copier<'a> {
     }
 
     /// Copies one global, whose parts have been copied. A forward reference is `NONE` until `finish`.
-    fn copy(&mut self, at: Value) -> Result<Value> {
+    fn copy(&mut self, at: Value) -> Result<Value, H::Error> {
         let old = self.old;
         let inst = Inst::new(old[at].op, old[at].ty.0.some().map_or(Type::NONE, |ty| Type(self.map[ty.index()])));
         let part = |&part: &Value| if part < at { self.map[part.index()] } else { Value::NONE };
         let values: Values = old.values(at).iter().map(part).collect();
         if inst.ty.0 == WAITING || values.contains(&WAITING) {
-            return Err(invalid(old, at, "it depends on itself"));
+            return Err(self.hooks.error(old, at, "it depends on itself"));
         }
-        let folds = matches!(self.mode, Mode::Specialize | Mode::Fold);
-        let new = match inst.op {
-            Op::Function => {
-                let new = self.declare(at, inst, &[], &[self.functions.len() as u32]);
-                self.functions.extend(old.function_index(at).map(|index| (index, new)));
-                new
-            }
-            Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant => self.scalar(at, inst),
-            Op::SpecConstantOp | Op::SpecConstantComposite | Op::SpecConstantCompositeReplicateEXT
-                if folds && !values.contains(&Value::NONE) =>
-            {
-                match fold::global(&mut self.new, inst, &values, old.literals(at)) {
-                    Some(folded) => self.stand_in(at, folded),
-                    None => self.declare(at, inst, &values, old.literals(at)),
+        let new = match self.hooks.substitute(old, self.new, at, inst, &values) {
+            Substitute::Existing(global) => global,
+            Substitute::Declared(inst, values, literals) => self.declare(at, inst, &values, &literals),
+            Substitute::Copy => match old.as_function(at) {
+                Some(function) => {
+                    let new =
+                        self.declare(at, inst, &[], &[self.first_function.as_u32() + self.functions.len() as u32]);
+                    self.functions.push((function, new));
+                    new
                 }
-            }
-            _ if self.is_shared(at, &values) => self.share(at, inst, &values),
-            _ => self.declare(at, inst, &values, old.literals(at)),
+                None if self.is_shared(at, &values) => self.share(at, inst, &values),
+                None => self.declare(at, inst, &values, old.literals(at)),
+            },
         };
-        self.check(at, new).map_err(|cause| invalid(old, at, cause))?;
+        self.hooks.check(old, self.new, at, new).map_err(|cause| self.hooks.error(old, at, cause))?;
         Ok(new)
-    }
-
-    fn scalar(&mut self, at: Value, inst: Inst) -> Value {
-        let fixed = match (self.given.get(at), inst.op) {
-            (Some(bits), _) => self.new.constant(inst.ty, bits),
-            _ if self.mode != Mode::Freeze => return self.declare(at, inst, &[], self.old.literals(at)),
-            (_, Op::SpecConstant) => self.new.intern(inst.with_op(Op::Constant), &[], self.old.literals(at)),
-            (_, op) => self.new.constant(inst.ty, (op == Op::SpecConstantTrue).into()),
-        };
-        let op = match self.new[fixed].op {
-            _ if self.mode != Mode::SetDefaults => return self.stand_in(at, fixed),
-            Op::ConstantTrue => Op::SpecConstantTrue,
-            Op::ConstantFalse => Op::SpecConstantFalse,
-            _ => Op::SpecConstant,
-        };
-        let literals: SmallVec<[u32; 2]> = self.new.literals(fixed).into();
-        self.declare(at, inst.with_op(op), &[], &literals)
-    }
-
-    /// `value` in place of the global `at`. A built-in stays a global of its own, for its decoration.
-    fn stand_in(&mut self, at: Value, value: Value) -> Value {
-        if self.old.decoration(at, Decoration::BuiltIn).is_none() {
-            return value;
-        }
-        let (inst, values) = (self.new[value], Values::from_slice(self.new.values(value)));
-        let literals = self.new.literals(value).to_vec();
-        self.declare(at, Inst::new(inst.op, inst.ty), &values, &literals)
     }
 
     /// Whether a global is known by its contents. Two cooperative matrix types whose sizes have become
@@ -203,37 +271,14 @@ impl<'a> Copier<'a> {
         new
     }
 
-    /// What can go wrong when the length of an array becomes known.
-    fn check(&self, at: Value, new: Value) -> std::result::Result<(), &'static str> {
-        let globals = &self.new;
-        match (self.old[at].op, globals.values(new)) {
-            (Op::TypeArray, &[_, len]) if len != Value::NONE => {
-                match (globals.as_int(len), globals.shape(globals[len].ty)) {
-                    (Some(0), _) => Err("its length is zero"),
-                    (Some(bits), Shape::Int { width, signed: true }) if sign_extend(bits, width.into()) < 0 => {
-                        Err("its length is negative")
-                    }
-                    _ => Ok(()),
-                }
-            }
-            (Op::ConstantComposite | Op::SpecConstantComposite, values)
-                if matches!(globals.shape(globals[new].ty), Shape::Array { .. })
-                    && !globals.has_pointer(globals[new].ty)
-                    && !values.contains(&Value::NONE) =>
-            {
-                check_global(globals, new)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn finish(&mut self, at: Value, new: Value) -> Result<()> {
+    fn finish(&mut self, at: Value, new: Value) -> Result<(), H::Error> {
         let old = self.old;
         for (position, &part) in old.values(at).iter().enumerate().filter(|&(_, &part)| part >= at) {
             let part = self.global(part)?;
             self.new.set_operand(new, position, part);
         }
         let mut decorations = self.decorations(old[at].decorations)?;
+        // A specialisation constant may have become an ordinary one.
         if self.new.is_constant(new) {
             decorations =
                 self.new.notes.filtered(decorations, |_, literals| !matches!(literals, [Decoration::SpecId, _]));
@@ -244,13 +289,13 @@ impl<'a> Copier<'a> {
         Ok(())
     }
 
-    fn decorations(&mut self, set: Decorations) -> Result<Decorations> {
+    fn decorations(&mut self, set: Decorations) -> Result<Decorations, H::Error> {
         if let Some(&known) = self.sets.get(&set) {
             return Ok(known);
         }
         let notes = &self.old.notes;
         let operands = notes.members(set).map(|note| self.globals_of(notes.get(note).1));
-        let operands: SmallVec<[Values; 4]> = operands.collect::<Result<_>>()?;
+        let operands: SmallVec<[Values; 4]> = operands.collect::<Result<_, _>>()?;
         let new = self.new.notes.decorations(|new| {
             for ((op, _, literals), values) in notes.members(set).map(|note| notes.get(note)).zip(&operands) {
                 new.add(op, values, literals);
@@ -260,7 +305,7 @@ impl<'a> Copier<'a> {
         Ok(new)
     }
 
-    fn origin(&mut self, origin: Origin) -> Result<Origin> {
+    fn origin(&mut self, origin: Origin) -> Result<Origin, H::Error> {
         if let Some(&known) = self.origins.get(&origin) {
             return Ok(known);
         }
@@ -277,7 +322,7 @@ impl<'a> Copier<'a> {
         Ok(new)
     }
 
-    pub fn note(&mut self, note: Note) -> Result<Note> {
+    fn note(&mut self, note: Note) -> Result<Note, H::Error> {
         if note == Note::NONE {
             return Ok(note);
         }
@@ -290,21 +335,4 @@ impl<'a> Copier<'a> {
         self.notes.insert(note, new);
         Ok(new)
     }
-}
-
-/// Names the global at fault, and the specialisation constants that it is made from.
-#[cold]
-fn invalid(old: &Globals, at: Value, cause: &str) -> SpecError {
-    let (mut seen, mut stack, mut ids) = (vec![false; old.len()], vec![at], Vec::new());
-    while let Some(global) = stack.pop() {
-        if !std::mem::replace(&mut seen[global.index()], true) {
-            ids.extend(old.decoration(global, Decoration::SpecId).into_iter().flatten());
-            stack.extend(old.values(global).iter().copied().chain(old[global].ty.0.some()));
-        }
-    }
-    ids.sort_unstable();
-    ids.dedup();
-    let ids: Vec<String> = ids.iter().map(|id: &u32| id.to_string()).collect();
-    let source = if ids.is_empty() { String::new() } else { format!(" (it depends on id {})", ids.join(", ")) };
-    SpecError::Invalid(format!("an Op{} is not valid: {cause}{source}", old[at].op))
 }
