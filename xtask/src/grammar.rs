@@ -113,7 +113,9 @@ fn enablers(grammars: &[Json], enums: &[&Json]) -> Result<String> {
         }
         for name in list(&json["extensions"]).iter().map(Json::to_string) {
             let position = names.iter().position(|known| *known == name).unwrap_or(names.len());
-            names.extend((position == names.len()).then_some(name));
+            if position == names.len() {
+                names.push(name);
+            }
             extensions.push(format!("({feature}, {position})"));
         }
     }

@@ -10,7 +10,7 @@ use planish::verify::{Outcome, Settings, verify};
 use planish_spec::Op;
 use planish_testkit::spans;
 
-/// The share of faults that must be reported. Some of the rest change nothing, and none is left out for that.
+/// The share of faults that must be reported. Some faults change no result, and those count as not reported.
 const TARGET_PERCENT: usize = 90;
 
 #[derive(clap::Args)]

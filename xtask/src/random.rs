@@ -14,7 +14,7 @@ const LOOSE_HANDLES_EVERY: u64 = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The seeds, from A up to but without B.
+    /// The seeds, from A up to but not including B.
     #[arg(long, value_name = "A..B", value_parser = parse_range)]
     seeds: Range<u64>,
     /// Compare the interpreter with lavapipe on one seed in this many, or on none if it is 0.

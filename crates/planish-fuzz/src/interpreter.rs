@@ -31,9 +31,9 @@ pub fn interpreter(bytes: &[u8]) {
 
 fn resources(interface: &Interface, rng: &mut Rng) -> Resources {
     // Small numbers make indices that are in bounds.
-    let most = if rng.bool() { 3 } else { u32::MAX };
+    let max = if rng.bool() { 3 } else { u32::MAX };
     let mut data = Rng::with_seed(rng.u64(..));
-    let mut bytes = |count: usize| (0..count / 4).flat_map(|_| data.u32(..=most).to_le_bytes()).collect::<Vec<u8>>();
+    let mut bytes = |count: usize| (0..count / 4).flat_map(|_| data.u32(..=max).to_le_bytes()).collect::<Vec<u8>>();
     let mut resources = Resources::default();
     resources.push_constants = bytes(128);
     for descriptor in &interface.descriptors {

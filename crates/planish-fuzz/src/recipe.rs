@@ -16,13 +16,14 @@ pub fn follow(words: &[u32], seed: u32) {
     (options.preserve_spec_constants, options.strip_debug) = (rng.bool(), rng.u8(..4) == 0);
     options.steps = (0..rng.u8(1..5)).filter_map(|_| step(&specs, rng)).collect();
     match rng.u8(..6) {
-        0 => drop(Prepared::new(words).and_then(|prepared| prepared.specialize(&specs))),
-        1 => {
-            options.specs = specs;
-            drop(optimize(words, &options));
+        0 => {
+            let _ = Prepared::new(words).and_then(|prepared| prepared.specialize(&specs));
+            return;
         }
-        _ => drop(optimize(words, &options)),
+        1 => options.specs = specs,
+        _ => {}
     }
+    let _ = optimize(words, &options);
 }
 
 fn step(specs: &[Spec], rng: &mut Rng) -> Option<Step> {

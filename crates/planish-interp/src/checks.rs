@@ -48,7 +48,8 @@ pub struct Report {
     pub work: u64,
     /// What each load read the first time that it ran. A search for inputs starts from these.
     pub reads: Vec<Read>,
-    /// For each scalar operation, whether it gave anything but zero. One that never does hides faults round it.
+    /// For each scalar operation, whether it gave anything but zero. An operation that always gives zero can hide a
+    /// fault in its operands.
     pub nonzero: Vec<bool>,
     /// The operands of each comparison the first time that it ran, and a switch's selector with each case.
     pub comparisons: Vec<[Number; 2]>,

@@ -21,7 +21,7 @@ pub const UNDEFINED: Row = 0;
 pub mod address {
     const OFFSET_BITS: u32 = 40;
     /// Set by an index that is out of bounds, which is no fault until the pointer is used.
-    pub const STRAY: u64 = 1 << 63;
+    pub const OUT_OF_BOUNDS: u64 = 1 << 63;
     /// No index may move a pointer further than this, so none reaches another region.
     pub const REACH: u64 = 1 << (OFFSET_BITS - 4);
 
@@ -57,7 +57,7 @@ pub struct Part {
 
 /// How far a device's result may be from the interpreter's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Slack {
+pub struct Tolerance {
     /// In units of the last place.
     pub error: u16,
     /// Whether it may disregard NaNs and the sign of zero.
@@ -80,7 +80,7 @@ pub enum Instruction {
         op: Op,
         to: Term,
         operands: Box<[Term]>,
-        slack: Slack,
+        tolerance: Tolerance,
     },
     Select {
         to: Row,
@@ -88,7 +88,7 @@ pub enum Instruction {
         yes: Row,
         no: Row,
     },
-    /// `base + index * stride`, which is stray unless the signed index is at least 0 and below `length`.
+    /// `base + index * stride`, which is out of bounds unless the signed index is at least 0 and below `length`.
     Index {
         to: Row,
         base: Row,
@@ -235,7 +235,7 @@ pub enum Exit {
 #[derive(Clone, Debug, Default)]
 pub struct Edge {
     pub target: usize,
-    /// To and from. They go to rows that only the target's phis read, so all change at once.
+    /// Pairs of destination and source. They go to rows that only the target's phis read, so all change at once.
     pub copies: Vec<(Row, Row)>,
 }
 
@@ -244,8 +244,8 @@ pub struct Code {
     pub instructions: Vec<Instruction>,
     /// For each instruction.
     pub origins: Vec<Origin>,
-    /// Each function's are in structured order: a construct's blocks come before its continue target,
-    /// and that before its merge. To run the earliest block that lanes wait at is to reconverge maximally.
+    /// Each function's are in structured order: a construct's blocks come before its continue target, and that before
+    /// its merge. So always running the earliest block at which lanes wait gives maximal reconvergence.
     pub blocks: Vec<Block>,
     /// For each block.
     pub spans: Vec<BlockSpan>,

@@ -188,7 +188,9 @@ impl Types {
         *visits -= 1;
         let mut push = |ty: Scalar, signed: bool, pointee: Option<TypeId>| {
             let field = Field { offset, ty, signed, pointee };
-            fields.extend((offset.saturating_add(field.size() as u64) <= end).then_some(field));
+            if offset.saturating_add(field.size() as u64) <= end {
+                fields.push(field);
+            }
         };
         match self[ty].shape {
             Shape::Void => {}

@@ -28,7 +28,7 @@ const HINTS: &[u32] = &[
     D::Alignment, D::GLSLShared, D::GLSLPacked, D::UserSemantic, D::UserTypeGOOGLE, D::CounterBuffer,
 ];
 
-/// What the entry points can reach must have nothing else.
+/// Refuses any other decoration or memory operand in the code that the entry points can reach.
 pub fn check(ir: &Module, functions: &[FunctionId]) -> Result<()> {
     let globals = &ir.globals;
     let mut pending: Vec<Value> = Vec::new();

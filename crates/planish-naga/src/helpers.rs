@@ -1,4 +1,4 @@
-//! Whether anything can tell that an invocation goes on as a helper after `discard`, as WGSL has it.
+//! In WGSL, an invocation goes on as a helper after `discard`. This finds whether the shader can observe that.
 
 use naga::{Function, Module, Statement};
 

@@ -181,7 +181,9 @@ pub fn each_statement_mut(block: &mut Block, mut visit: impl FnMut(&mut Statemen
 pub fn tree(arena: &Arena<Expression>, root: Expr) -> Vec<Expr> {
     let (mut pending, mut found) = (std::collections::BTreeSet::from([root]), Vec::new());
     while let Some(latest) = pending.pop_last() {
-        of_expression(&arena[latest], |&operand| _ = pending.insert(operand));
+        of_expression(&arena[latest], |&operand| {
+            pending.insert(operand);
+        });
         found.push(latest);
     }
     found.reverse();
@@ -236,7 +238,7 @@ pub fn prepend_functions(module: &mut naga::Module, first: Vec<naga::Function>) 
     handles
 }
 
-/// Gives each call the callee that `choose` makes of its own, in the order of [`each_statement`].
+/// Replaces the callee of each call by what `choose` gives for it, in the order of [`each_statement`].
 pub fn redirect_calls(
     function: &mut naga::Function,
     mut choose: impl FnMut(Handle<naga::Function>) -> Handle<naga::Function>,

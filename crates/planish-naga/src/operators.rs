@@ -138,7 +138,7 @@ const MATH: &[(Op, M, Takes)] = &[
     (Op::UnpackHalf2x16, M::Unpack2x16float, Kind(Uint)),
 ];
 
-/// Opcodes that leave more undefined than the function does, so that it can stand for them, but not they for it.
+/// Opcodes that are defined on fewer arguments than the function. Each may be lowered to it, but not imported from it.
 const LOOSER_MATH: &[(Op, M, Takes)] = &[
     (Op::UClamp, M::Clamp, Kind(Uint)),
     (Op::SClamp, M::Clamp, Kind(Sint)),
@@ -177,6 +177,13 @@ pub fn math_function(op: Op) -> Option<(M, Takes)> {
 
 /// The comparison of integers that is true where this one is false.
 pub fn opposite(operator: B) -> Option<B> {
-    const PAIRS: [(B, B); 3] = [(B::Equal, B::NotEqual), (B::Less, B::GreaterEqual), (B::Greater, B::LessEqual)];
-    PAIRS.iter().find_map(|&(a, b)| (operator == a).then_some(b).or((operator == b).then_some(a)))
+    Some(match operator {
+        B::Equal => B::NotEqual,
+        B::NotEqual => B::Equal,
+        B::Less => B::GreaterEqual,
+        B::GreaterEqual => B::Less,
+        B::Greater => B::LessEqual,
+        B::LessEqual => B::Greater,
+        _ => return None,
+    })
 }

@@ -89,7 +89,8 @@ impl Source {
 
     /// For a language with no overrides, each that is used must have a default.
     pub fn check_defaults(&self) -> Result<()> {
-        self.used_part().map(drop)
+        self.used_part()?;
+        Ok(())
     }
 
     /// The module with only what its entry points use.

@@ -12,7 +12,11 @@ use crate::operands::{self, Expr};
 pub fn spec_ids(module: &Module) -> Vec<u32> {
     let taken: FxHashSet<u32> = module.overrides.iter().filter_map(|(_, it)| it.id).map(u32::from).collect();
     let mut free = (0..).filter(|id| !taken.contains(id));
-    let id = |it: &Override| it.id.map(u32::from).or_else(|| is_named(it).then(|| free.next()).flatten());
+    let id = |it: &Override| match it.id {
+        Some(id) => Some(u32::from(id)),
+        None if is_named(it) => free.next(),
+        None => None,
+    };
     module.overrides.iter().map(|(_, it)| it).map(id).map(|id| id.unwrap_or(u32::MAX)).collect()
 }
 

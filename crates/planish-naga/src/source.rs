@@ -24,7 +24,8 @@ pub struct Directives {
     pub requires: BTreeSet<String>,
     /// The promise in `@builtin(frag_depth, less)`, by the name of the struct or function that makes it.
     pub depth_modes: BTreeMap<String, String>,
-    /// No author has chosen between browsers and wgpu, so subgroups are enabled and wgpu's extensions are reported.
+    /// SPIR-V does not show whether it is for browsers or for wgpu, so subgroups are enabled and wgpu's extensions are
+    /// reported.
     pub is_from_spirv: bool,
 }
 

@@ -1,8 +1,8 @@
 //! WGSL's uniformity analysis, which browsers enforce and naga does not.
 //!
-//! It follows the specification's. Each value and each point of control flow is a node, with an edge to
-//! what it depends on. A demand is unmet if its node can reach the one that stands for all that may differ
-//! between invocations. Pointer arguments are treated more coarsely than there, on the safe side.
+//! It follows the specification's. Each value and each point of control flow is a node, with an edge to what it depends
+//! on. A demand is unmet if its node can reach `VARYING`, which stands for all that may differ between invocations.
+//! Pointer arguments are treated more coarsely than there, on the safe side.
 
 use naga::{
     AddressSpace, Binding, Block, BuiltIn, Expression, Function, ImageClass, Module, SampleLevel, Statement,
@@ -92,7 +92,7 @@ struct Graph<'a> {
     module: &'a Module,
     summaries: &'a [Summary],
     function: &'a Function,
-    /// Each node's first edge, and each edge's target and the node's next edge.
+    /// Adjacency lists: each node's first edge, and for each edge its target and the next edge from the same node.
     first_edge: Vec<u32>,
     edges: Vec<(Node, u32)>,
     values: Vec<Node>,
@@ -327,7 +327,7 @@ impl Graph<'_> {
         is_switch: bool,
         state: &mut State,
     ) -> Behaviours {
-        let outer = is_switch.then(|| self.jumps[0].take());
+        let outer = if is_switch { Some(self.jumps[0].take()) } else { None };
         let (mut behaviours, mut merged, mut after) = (Behaviours::empty(), None, control);
         for arm in arms {
             let mut inner = State { control, variables: state.variables.clone() };

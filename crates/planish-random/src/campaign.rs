@@ -55,7 +55,8 @@ impl Campaign {
         Some(Finding { seed, case, subject, failure })
     }
 
-    /// The same for a program that keeps its buffers in variables, and for what must take them out.
+    /// The same for a program that keeps its buffers in variables, and for the passes and pipelines that must remove
+    /// those variables.
     pub fn check_legalization(&mut self, seed: u64) -> Option<Finding> {
         let case = Case::generate(seed, Features::all());
         self.counts.with_loose_handles += 1;
@@ -89,12 +90,15 @@ impl Campaign {
     }
 
     /// Gives `false` if lavapipe differs from the interpreter, but agrees once spirv-opt has reshaped the program.
-    /// Its own two answers then differ, so the fault is its own.
+    /// Lavapipe then disagrees with itself, so it is at fault.
     fn try_lavapipe(&mut self, case: &Case) -> Result<bool, Failure> {
         let expected = Trial::new(case)?.expected;
         let mut compare = |words: &[u32]| case.run_on(&mut self.device, words)?.must_equal(&expected);
         let Err(failure) = FailureKind::DifferentResult.unless(|| compare(&case.words)) else { return Ok(true) };
-        spirv_opt(&case.words, &["-O"]).and_then(|reshaped| compare(&reshaped)).map(|()| false).or(Err(failure))
+        match spirv_opt(&case.words, &["-O"]).and_then(|reshaped| compare(&reshaped)) {
+            Ok(()) => Ok(false),
+            Err(_) => Err(failure),
+        }
     }
 
     fn retry(&mut self, case: &Case, subject: &Subject) -> Option<Failure> {
@@ -114,7 +118,7 @@ impl Campaign {
         Finding { seed, case, subject, failure }
     }
 
-    /// What is at fault: the passes without any one of which the failure goes.
+    /// The passes at fault: skipping any one of them removes the failure.
     pub fn blame(&mut self, finding: &Finding) -> String {
         match (&finding.subject, finding.failure.kind) {
             (_, FailureKind::BadProgram) => "the generator or the interpreter".into(),

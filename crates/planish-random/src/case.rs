@@ -111,15 +111,16 @@ impl Case {
         shrink(self.script.clone(), |script| {
             let case = Case::of(self.seed, self.features, Choices::following(script));
             let case = case.with_subgroup_size(self.inputs.subgroup_size);
-            (case.size() < best.size() && still_fails(&case)).then(|| {
-                best = case;
-                best.script.clone()
-            })
+            if case.size() >= best.size() || !still_fails(&case) {
+                return None;
+            }
+            best = case;
+            Some(best.script.clone())
         });
         best
     }
 
-    /// An order in which no case has an endless chain of smaller ones.
+    /// A well-founded order, so that shrinking ends.
     fn size(&self) -> (usize, usize, &Script) {
         (self.words.len(), self.script.len(), &self.script)
     }

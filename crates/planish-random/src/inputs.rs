@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use planish_testkit::{BINDINGS, PUSH_CONSTANT_WORDS};
 
-use crate::generate::{BUFFER_WORDS, LARGEST_COUNT, SHORTEST_TUNABLE, TUNABLE_DEFAULTS};
+use crate::generate::{BUFFER_WORDS, MAX_SPEC_COUNT, MIN_SPEC_LENGTH, SPEC_DEFAULTS};
 
 pub type Buffers = [[u32; BUFFER_WORDS]; BINDINGS];
 
@@ -21,10 +21,10 @@ impl Inputs {
     pub fn random(seed: u64, invocations: u32) -> Inputs {
         let rng = &mut Rng::with_seed(!seed);
         let choices: [fn(&mut Rng) -> u32; 4] =
-            [|rng| rng.u32(..=LARGEST_COUNT), word, |rng| rng.u32(..2), |rng| SHORTEST_TUNABLE + rng.u32(..4)];
+            [|rng| rng.u32(..=MAX_SPEC_COUNT), word, |rng| rng.u32(..2), |rng| MIN_SPEC_LENGTH + rng.u32(..4)];
         let constants = std::array::from_fn(|id| {
             let mut values = std::iter::repeat_with(|| choices[id](rng));
-            values.find(|&value| value != TUNABLE_DEFAULTS[id]).expect("it does not end")
+            values.find(|&value| value != SPEC_DEFAULTS[id]).expect("it does not end")
         });
         let subgroup_size = 4 << rng.u32(..3);
         let dispatch = |_| (std::array::from_fn(|_| words(rng)), words(rng));

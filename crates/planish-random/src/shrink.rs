@@ -7,7 +7,7 @@ use crate::choices::{Choice, Script, end_of_span};
 pub fn shrink(mut script: Script, mut attempt: impl FnMut(Script) -> Option<Script>) {
     let mut improved = true;
     while std::mem::take(&mut improved) {
-        // Spans go first, because they take most with them.
+        // Spans are tried first, because deleting one removes the most.
         for edits in [without_span, with_smaller_number] {
             let mut at = 0;
             while at < script.len() {

@@ -20,9 +20,9 @@ pub struct Info {
 /// no others, and can be split or joined without a [walk](crate::operands::walk).
 #[derive(Clone, Copy, Debug)]
 pub struct Form {
-    most_ids: u16,
-    least_words: u16,
-    most_words: u16,
+    max_ids: u16,
+    min_words: u16,
+    max_words: u16,
 }
 
 impl Form {
@@ -35,7 +35,7 @@ impl Form {
         while let [Operand::One(Kind::Integer), rest @ ..] = operands {
             (words, operands) = (words + 1, rest);
         }
-        let (most_ids, least_words, most_words) = match operands {
+        let (max_ids, min_words, max_words) = match operands {
             [Operand::Many(Kind::Id)] if ids == words => (u16::MAX, words, u16::MAX),
             [Operand::Many(Kind::Integer)] => (ids, words, u16::MAX),
             [Operand::One(Kind::Number)] => (ids, words + 1, u16::MAX),
@@ -43,14 +43,14 @@ impl Form {
             // No length is between these.
             _ => (ids, u16::MAX, 0),
         };
-        Form { most_ids, least_words, most_words }
+        Form { max_ids, min_words, max_words }
     }
 
     /// How many of this many operand words are ids, unless that takes a walk to tell.
     #[inline]
     pub fn ids_among(self, words: usize) -> Option<usize> {
-        (usize::from(self.least_words) <= words && words <= usize::from(self.most_words))
-            .then_some(words.min(self.most_ids.into()))
+        (usize::from(self.min_words) <= words && words <= usize::from(self.max_words))
+            .then_some(words.min(self.max_ids.into()))
     }
 }
 

@@ -37,7 +37,9 @@ fn walk_list(signature: &[Operand], visitor: &mut impl Visitor) -> Result<(), Mi
     for &operand in signature {
         match operand {
             Operand::One(Kind::Id) => visitor.id().ok_or(Mismatch::Missing)?,
-            Operand::One(Kind::Integer) => drop(visitor.literal(Kind::Integer).ok_or(Mismatch::Missing)?),
+            Operand::One(Kind::Integer) => {
+                visitor.literal(Kind::Integer).ok_or(Mismatch::Missing)?;
+            }
             Operand::One(kind) => walk_one(kind, visitor)?,
             Operand::Optional(kind) if is_present(kind, visitor) => walk_one(kind, visitor)?,
             Operand::Optional(_) => {}
@@ -65,7 +67,9 @@ fn walk_one(kind: Kind, visitor: &mut impl Visitor) -> Result<(), Mismatch> {
     let mut literal = || visitor.literal(kind).ok_or(Mismatch::Missing);
     match kind {
         Kind::Id => visitor.id().ok_or(Mismatch::Missing)?,
-        Kind::Integer => drop(literal()?),
+        Kind::Integer => {
+            literal()?;
+        }
         Kind::Text => while !has_zero_byte(literal()?) {},
         Kind::Number => {
             literal()?;
@@ -96,7 +100,7 @@ fn walk_enum(enumeration: &Enumeration, word: u32, visitor: &mut impl Visitor) -
     let mut walk_case = |value: u32| match enumeration.case(value) {
         Some(Case { parameters: [], .. }) => Ok(()),
         Some(case) => walk_list(case.parameters, visitor),
-        // These only name something, so a new one changes how nothing else is read.
+        // These only name something, so an unknown value does not change how the other operands are read.
         None if matches!(enumeration.name, "Capability" | "SourceLanguage") => Ok(()),
         None => Err(Mismatch::Unknown { kind: enumeration.name, value }),
     };

@@ -110,7 +110,7 @@ impl Input {
                     continue;
                 }
                 let is_pointer = cell.pointee.is_some() || (takes_addresses && cell.ty == Scalar::Int(64));
-                let target = is_pointer.then(|| layout.targets.iter().find(|&&(ty, _)| ty == cell.pointee)).flatten();
+                let target = if is_pointer { layout.targets.iter().find(|&&(ty, _)| ty == cell.pointee) } else { None };
                 let bits = target.map_or_else(|| style.draw(rng, cell.ty), |(_, handle)| handle.address());
                 buffer.set(cell.offset as usize, cell.size(), Some(bits));
             }
@@ -125,7 +125,7 @@ impl Input {
 
     /// Makes one change, guided by what the shader read and compared when it ran with this input.
     pub fn mutate(&mut self, rng: &mut Rng, layout: &Layout, trace: &Report) {
-        // What all invocations read alike steers all of them.
+        // A value that all invocations read steers all of them.
         let is_choosy = rng.u32(..3) != 0 && trace.reads.iter().any(|read| read.is_uniform);
         let reads: Vec<&Read> = trace.reads.iter().filter(|read| read.is_uniform || !is_choosy).collect();
         match rng.u32(..13) {
@@ -138,7 +138,9 @@ impl Input {
             }
             _ => {
                 (self.port_seed, self.port_style) = (rng.u64(..), Style::choose(rng, false, false));
-                rng.choice(&layout.areas).into_iter().for_each(|area| self.refill(rng, layout, area));
+                if let Some(area) = rng.choice(&layout.areas) {
+                    self.refill(rng, layout, area);
+                }
             }
         }
     }

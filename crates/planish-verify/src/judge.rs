@@ -1,7 +1,7 @@
 //! Compares what two modules did with one input.
 //!
-//! The second must give whatever the first defines. Where it does not, the first is run again with
-//! other roundings and another order of atomic operations, and only what stays put counts against it.
+//! The second must give whatever the first defines. Where it does not, the first is run again with other roundings and
+//! another order of atomic operations, and only the values that stay the same count against the second.
 
 use planish_interp::{FaultKind, Number, Program, Report};
 use planish_spec::arith::decode_float;
@@ -11,7 +11,7 @@ use crate::layout::Layout;
 use crate::observe::{Observed, Site};
 
 const VARIATIONS: u64 = 16;
-/// How much further a float may be from the first module's than any variation took it.
+/// A float may differ from the first module's by this many times the most that any variation did.
 const MARGIN: f64 = 4.0;
 
 pub enum Judgement {
@@ -21,7 +21,7 @@ pub enum Judgement {
     Differ(String),
     /// They differ, but this input does not fix what the first module does.
     Doubt(String),
-    /// The first module cannot be run so.
+    /// The first module cannot be run on this input.
     Skip(String),
 }
 
@@ -132,9 +132,9 @@ fn compare(was: &Observed<'_>, is: &Observed<'_>, vary: impl Fn(u64) -> Option<R
     if worst.is_unstable { Judgement::Doubt(text) } else { Judgement::Differ(text) }
 }
 
-/// Whether the interpreter may have taken a value of the first run for defined although it hung on something open,
-/// so that a legal rewrite can leave it undefined. A wider rule, such as any fault in either run, would also excuse
-/// a lost barrier.
+/// Whether the interpreter may have taken a value of the first run for defined although it depended on undefined
+/// behaviour, so that a legal rewrite can leave it undefined. A wider rule, such as any fault in either run, would also
+/// excuse a lost barrier.
 fn is_defined_by_luck(first: &Run, second: &Run, is_any_zero: bool) -> bool {
     // `x - x / y * y` comes out defined where `y` is 0, and the remainder that it stands for does not. Racing writes
     // of one value are harmless, but stop being so if they are zeros and one changes its sign.

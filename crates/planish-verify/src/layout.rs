@@ -118,7 +118,7 @@ impl Layout {
         }
         let binding: Binding = views[0].binding;
         handles.iter().cycle().take(count).for_each(|&handle| self.resources.bind(binding, handle));
-        // Neighbours differ, so that to use the wrong one shows.
+        // Neighbours differ, so that using the wrong one shows.
         for turn in (index..).take(count) {
             let wrap = [Wrap::Repeat, Wrap::Mirror, Wrap::Clamp][turn % 3];
             self.resources.bind_sampler(binding, Sampler { is_linear: turn % 4 != 3, wrap });
@@ -138,7 +138,7 @@ impl Layout {
                 .filter_map(|view| if let DescriptorKind::Buffer(ty) = view.kind { Some((view, ty)) } else { None })
         };
         let size = self.reserve(typed().map(|(_, ty)| room_for(types, ty)).max().unwrap_or(0))?;
-        // Any bits make a fair integer but not a fair float, so the view with most floats decides.
+        // Any bits make a plausible integer but not a plausible float, so the view with most floats decides.
         let float_bytes =
             |fields: &[Field]| fields.iter().filter(|field| field.ty.is_float()).map(Field::size).sum::<usize>();
         let best = typed()

@@ -30,7 +30,12 @@ impl Seen {
     /// Whether any of these is new.
     fn add(&mut self, ran: &[bool]) -> bool {
         self.0.resize(ran.len().max(self.0.len()), false);
-        self.0.iter_mut().zip(ran).fold(false, |is_new, (seen, &ran)| is_new | (ran && !std::mem::replace(seen, true)))
+        let mut is_new = false;
+        for (seen, &ran) in self.0.iter_mut().zip(ran) {
+            is_new |= ran && !*seen;
+            *seen |= ran;
+        }
+        is_new
     }
 }
 
@@ -45,7 +50,8 @@ struct Search<'a> {
     parents: Vec<(Input, Report)>,
     /// Those that only gave a new value. They are many, and would crowd the others out.
     variants: Vec<(Input, Report)>,
-    /// The edges of the first module that any run took, one that had a defined effect, and one with no fault too.
+    /// The edges of the first module that were taken: by any run, by a run with a defined effect, and by such a run
+    /// with no fault.
     edges: [Seen; 3],
     /// The operations of the first module that gave something besides zero, in a run that had a defined effect.
     /// They go by their number, which some constants change.
@@ -54,7 +60,7 @@ struct Search<'a> {
     agreed: [Seen; 2],
     /// Differences that prove nothing, with the blocks of the first module that ran.
     doubts: Vec<(String, Vec<bool>)>,
-    /// Why the first input that could not be run could not.
+    /// The first reason that an input could not be run.
     failure: Option<String>,
     has_effect: bool,
     has_clean_run: bool,
@@ -157,7 +163,7 @@ impl Search<'_> {
     fn next_input(&mut self, trial: u64, setup: &Setup, layout: &Layout) -> Input {
         let rng = &mut self.rng;
         let pool = if !self.variants.is_empty() && rng.u32(..5) < 2 { &self.variants } else { &self.parents };
-        // Later ones have come further.
+        // Favour later inputs, which have reached more code.
         let parent = (!pool.is_empty()).then(|| &pool[rng.usize(..pool.len()).max(rng.usize(..pool.len()))]);
         let mut input = match parent {
             Some((parent, trace)) if trial >= 16 && rng.u32(..5) != 0 => {

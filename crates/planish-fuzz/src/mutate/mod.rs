@@ -8,22 +8,22 @@ mod text;
 
 use fastrand::Rng;
 
-pub fn mutate_spirv(buffer: &mut [u8], size: usize, most: usize, seed: u32) -> Option<usize> {
-    in_place(buffer, size, most, seed, spirv::mutate)
+pub fn mutate_spirv(buffer: &mut [u8], size: usize, max_size: usize, seed: u32) -> Option<usize> {
+    in_place(buffer, size, max_size, seed, spirv::mutate)
 }
 
-pub fn mutate_text(buffer: &mut [u8], size: usize, most: usize, seed: u32) -> Option<usize> {
-    in_place(buffer, size, most, seed, text::mutate)
+pub fn mutate_text(buffer: &mut [u8], size: usize, max_size: usize, seed: u32) -> Option<usize> {
+    in_place(buffer, size, max_size, seed, text::mutate)
 }
 
 type Mutation = fn(&[u8], &mut Rng) -> Option<Vec<u8>>;
 
-fn in_place(buffer: &mut [u8], size: usize, most: usize, seed: u32, mutate: Mutation) -> Option<usize> {
+fn in_place(buffer: &mut [u8], size: usize, max_size: usize, seed: u32, mutate: Mutation) -> Option<usize> {
     let mut rng = Rng::with_seed(seed.into());
     if rng.u8(..8) == 0 {
         return None;
     }
-    let mutant = mutate(&buffer[..size], &mut rng).filter(|mutant| mutant.len() <= most)?;
+    let mutant = mutate(&buffer[..size], &mut rng).filter(|mutant| mutant.len() <= max_size)?;
     buffer[..mutant.len()].copy_from_slice(&mutant);
     Some(mutant.len())
 }

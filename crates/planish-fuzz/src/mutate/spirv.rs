@@ -54,7 +54,9 @@ pub fn mutate(bytes: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
         1..6 => rearrange(&mut code, rng),
         6..10 => code[at].op = another_opcode(code[at].op, rng)?,
         10..13 => code.insert(at, invent(&code, at, rng)?),
-        13 => drop(code[at].operands.pop()),
+        13 => {
+            code[at].operands.pop();
+        }
         14..20 => {
             let (word, operands) = (any_word(&code, at, rng), &mut code[at].operands);
             let index = rng.usize(..=operands.len());

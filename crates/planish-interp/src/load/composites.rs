@@ -28,7 +28,8 @@ impl Loader<'_> {
                 self.terms(inst, 0)?.iter().copied().cycle().take(count).collect()
             }
             Op::CompositeExtract => {
-                // Counting the whole of a large array for each extraction would refuse fair programs.
+                // Charging for the whole of a large array at each extraction would put ordinary programs over the
+                // limit.
                 let id = inst.word(0)?;
                 let whole = self.values.get(&id).cloned().map_or_else(|| self.value(id), Ok)?;
                 whole.terms[self.span(&whole, inst.rest(1))?].to_vec()

@@ -48,11 +48,10 @@ impl Loader<'_> {
 
     /// What an instruction declares, if that is a constant which the application can set.
     pub(super) fn spec_constant(&self, inst: &Inst<'_>) -> Result<Option<SpecConstant>> {
-        let is_settable = matches!(inst.op, Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant);
-        let Some(id) = is_settable.then(|| self.module.decoration((inst.id, None), Decoration::SpecId)).flatten()
-        else {
+        if !matches!(inst.op, Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant) {
             return Ok(None);
-        };
+        }
+        let Some(id) = self.module.decoration((inst.id, None), Decoration::SpecId) else { return Ok(None) };
         let Shape::Scalar { ty, signed } = self.types[self.ty(inst.ty)?].shape else {
             return malformed("it is not a scalar");
         };

@@ -115,7 +115,7 @@ impl Loader<'_> {
         Ok(members)
     }
 
-    /// If this is a descriptor or arrays of them: a copy in which each is a region from the last, and how many there are.
+    /// For a descriptor or arrays of them: a copy of the type whose descriptors are one region apart, and their number.
     pub(super) fn lay_out_descriptors(&mut self, ty: TypeId) -> Option<(TypeId, u64)> {
         let is_block = |id: u32| {
             [Decoration::Block, Decoration::BufferBlock].iter().any(|&kind| self.module.has((id, None), kind))

@@ -4,7 +4,7 @@ use planish_spec::Op;
 use planish_spec::arith::{Number, Scalar, encode_float, mask};
 use rustc_hash::FxHashMap;
 
-use crate::code::{Code, Instruction, Origin, Row, Slack, Term, UNDEFINED};
+use crate::code::{Code, Instruction, Origin, Row, Term, Tolerance, UNDEFINED};
 use crate::run::evaluate;
 
 pub const U32: Scalar = Scalar::Int(32);
@@ -14,7 +14,7 @@ pub struct Emitter {
     pub code: Code,
     /// These two apply to whatever is emitted next.
     pub origin: Origin,
-    pub slack: Slack,
+    pub tolerance: Tolerance,
     /// Whether to compute at once, as for a specialisation constant. In a function only addresses are
     /// folded, so that its arithmetic meets the same checks whether or not the operands are constant.
     pub folds: bool,
@@ -27,7 +27,7 @@ impl Emitter {
         Emitter {
             code: Code { rows: UNDEFINED + 1, ..Code::default() },
             origin: Origin { op: Op::Nop, offset: 0, file: 0, line: 0 },
-            slack: Slack::default(),
+            tolerance: Tolerance::default(),
             folds: true,
             rows_by_bits: FxHashMap::default(),
             bits_by_row: FxHashMap::default(),
@@ -94,8 +94,8 @@ impl Emitter {
             let bits = numbers.and_then(|numbers| evaluate(op, ty, &numbers));
             return bits.map_or(Term { row: UNDEFINED, ty }, |bits| self.constant(ty, bits));
         }
-        let slack = if ty.is_float() && rounds(op, ty, operands) { self.slack } else { Slack::default() };
-        self.result(ty, |row| Instruction::Scalar { op, to: Term { row, ty }, operands: operands.into(), slack })
+        let tolerance = if ty.is_float() && rounds(op, ty, operands) { self.tolerance } else { Tolerance::default() };
+        self.result(ty, |row| Instruction::Scalar { op, to: Term { row, ty }, operands: operands.into(), tolerance })
     }
 
     pub fn unary(&mut self, op: Op, x: Term) -> Term {

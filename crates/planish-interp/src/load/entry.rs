@@ -35,7 +35,9 @@ fn outline(words: &[u32]) -> Result<Outline> {
     for inst in &module.globals {
         match inst.op {
             // One that fails is an error for the entry points that use it.
-            Op::TypeBool | Op::TypeInt | Op::TypeFloat => drop(loader.declare_type(inst)),
+            Op::TypeBool | Op::TypeInt | Op::TypeFloat => {
+                let _ = loader.declare_type(inst);
+            }
             _ => constants.extend(loader.spec_constant(inst).ok().flatten()),
         }
     }

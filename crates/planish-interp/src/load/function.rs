@@ -187,9 +187,13 @@ impl<'a> Loader<'a> {
                 let (arrivals, terms) = (self.fresh(ty)?, self.fresh(ty)?);
                 self.emit.copy(&terms, &arrivals);
                 body.phis.push((*inst, label, arrivals));
-                return self.define(inst, terms).map(|()| None);
+                self.define(inst, terms)?;
+                return Ok(None);
             }
-            _ => return self.instruction(inst).map(|()| None),
+            _ => {
+                self.instruction(inst)?;
+                return Ok(None);
+            }
         };
         let edges = &mut self.emit.code.edges;
         let mut edge = |to: u32| {

@@ -159,7 +159,7 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// What is left of a component once an image of this format has held it.
+    /// A component, rounded and clamped as an image of this format would store it.
     fn quantise(&mut self, term: Term, format: &Format, index: usize) -> Term {
         let (emit, width) = (&mut self.emit, if format.width == 10 && index == 3 { 2 } else { format.width });
         let term = if term.ty.is_float() { emit.compute(Op::FConvert, F32, &[term]) } else { Term { ty: U32, ..term } };

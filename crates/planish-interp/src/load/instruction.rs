@@ -5,7 +5,7 @@ use planish_spec::{Decoration, Op};
 
 use super::module::PRINTF;
 use super::{Inst, Loader, Result};
-use crate::code::{Instruction, Slack};
+use crate::code::{Instruction, Tolerance};
 use crate::error::{malformed, unsupported};
 
 /// The units in the last place of a 32-bit float that `RelaxedPrecision` may lose.
@@ -34,7 +34,7 @@ fn reads_image(op: Op) -> bool {
 
 impl Loader<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst<'_>) -> Result<()> {
-        self.emit.slack = self.slack(inst)?;
+        self.emit.tolerance = self.tolerance(inst)?;
         let terms = match inst.op {
             Op::Nop | Op::SelectionMerge | Op::LoopMerge | Op::AssumeTrueKHR => return Ok(()),
             // Fragments here never overlap.
@@ -90,10 +90,10 @@ impl Loader<'_> {
         self.define(inst, terms)
     }
 
-    fn slack(&self, inst: &Inst<'_>) -> Result<Slack> {
+    fn tolerance(&self, inst: &Inst<'_>) -> Result<Tolerance> {
         let Some(ty) = self.type_ids.get(&inst.ty).and_then(|&ty| self.component(ty).ok()).filter(|ty| ty.is_float())
         else {
-            return Ok(Slack::default());
+            return Ok(Tolerance::default());
         };
         let decoration = |decoration| self.module.decoration((inst.id, None), decoration);
         if decoration(Decoration::FPRoundingMode).is_some_and(|mode| mode != 0) {
@@ -105,7 +105,7 @@ impl Loader<'_> {
             _ if is_precise && planish_spec::arith::is_correctly_rounded(inst.op) => 0,
             _ => 2,
         };
-        Ok(Slack { error, is_finite_math: !self.preserved_widths.contains(&ty.width()) })
+        Ok(Tolerance { error, is_finite_math: !self.preserved_widths.contains(&ty.width()) })
     }
 
     fn print(&mut self, inst: &Inst<'_>) -> Result<()> {

@@ -35,12 +35,12 @@ impl Loader<'_> {
                 &Shape::Array { element, length, stride, .. } => {
                     let stride = if is_private(class) { self.types[element].scalars } else { stride };
                     let is_of_descriptors = stride >= address::of_region(1);
-                    let most = if is_of_descriptors {
+                    let max_length = if is_of_descriptors {
                         Descriptor::MAX_RUNTIME_COUNT.into()
                     } else {
                         address::REACH / stride.max(1)
                     };
-                    let length = length.map_or(most, u64::from);
+                    let length = length.map_or(max_length, u64::from);
                     match known {
                         Some(index) if index < length => offset = offset.wrapping_add(index.wrapping_mul(stride)),
                         _ => {

@@ -107,12 +107,24 @@ impl<'a> Module<'a> {
         match inst.op {
             Op::EntryPoint => self.entry_points.push(inst),
             Op::ExecutionMode | Op::ExecutionModeId => self.modes.push(inst),
-            Op::ExtInstImport => drop(self.imports.insert(inst.id, decode_string(inst.operands))),
-            Op::String => drop(self.strings.insert(inst.id, inst.operands)),
-            Op::DebugSource => drop(self.sources.insert(inst.id, inst.word(0)?)),
-            Op::Name => drop(self.names.insert((inst.word(0)?, None), inst.rest(1))),
-            Op::MemberName => drop(self.names.insert((inst.word(0)?, Some(inst.word(1)?)), inst.rest(2))),
-            Op::Decorate => drop(self.decorations.insert(((inst.word(0)?, None), inst.word(1)?), inst.rest(2))),
+            Op::ExtInstImport => {
+                self.imports.insert(inst.id, decode_string(inst.operands));
+            }
+            Op::String => {
+                self.strings.insert(inst.id, inst.operands);
+            }
+            Op::DebugSource => {
+                self.sources.insert(inst.id, inst.word(0)?);
+            }
+            Op::Name => {
+                self.names.insert((inst.word(0)?, None), inst.rest(1));
+            }
+            Op::MemberName => {
+                self.names.insert((inst.word(0)?, Some(inst.word(1)?)), inst.rest(2));
+            }
+            Op::Decorate => {
+                self.decorations.insert(((inst.word(0)?, None), inst.word(1)?), inst.rest(2));
+            }
             Op::MemberDecorate => {
                 self.decorations.insert(((inst.word(0)?, Some(inst.word(1)?)), inst.word(2)?), inst.rest(3));
             }
@@ -122,7 +134,9 @@ impl<'a> Module<'a> {
                 }
             }
             Op::FunctionEnd => match function.first() {
-                Some(first) => drop(self.functions.insert(first.id, std::mem::take(function))),
+                Some(first) => {
+                    self.functions.insert(first.id, std::mem::take(function));
+                }
                 None => return malformed("no function is open"),
             },
             op if op == Op::Function || !function.is_empty() => function.push(inst),

@@ -116,7 +116,7 @@ impl Loader<'_> {
     }
 
     fn workgroup_variable(&mut self, inst: &Inst<'_>, ty: TypeId) -> Result<u64> {
-        // Blocks all overlay each other, and an entry point that has any has nothing else.
+        // Workgroup blocks all overlay each other, and an entry point that has one has no other workgroup variables.
         let is_block =
             matches!(self.types[ty].shape, Shape::Struct { id, .. } if self.module.has((id, None), Decoration::Block));
         let start = if is_block { 0 } else { self.needs.workgroup_bytes as u64 };
@@ -126,7 +126,9 @@ impl Loader<'_> {
         }
         self.needs.workgroup_bytes = self.needs.workgroup_bytes.max(end as usize);
         // The only initialiser that Vulkan allows is null.
-        self.needs.zeroed.extend((inst.operands.len() > 1).then_some(start as usize..end as usize));
+        if inst.operands.len() > 1 {
+            self.needs.zeroed.push(start as usize..end as usize);
+        }
         Ok(address::of_region(address::WORKGROUP) + start)
     }
 

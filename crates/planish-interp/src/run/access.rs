@@ -40,7 +40,9 @@ impl Machine<'_> {
     #[cold]
     pub(super) fn miss(&mut self, pointer: u64, lane: usize, writes: bool) -> Result {
         let kind = self.memory.failure(pointer);
-        if kind == FaultKind::Usage || (writes && address::split(pointer & !address::STRAY).0 == address::WORKGROUP) {
+        if kind == FaultKind::Usage
+            || (writes && address::split(pointer & !address::OUT_OF_BOUNDS).0 == address::WORKGROUP)
+        {
             return Err(self.fault(kind, lane, self.memory.explain_failure(pointer)));
         }
         self.complain(kind, lane, |machine| machine.memory.explain_failure(pointer))
@@ -59,7 +61,10 @@ impl Machine<'_> {
         let pointer = pointer.wrapping_add(offset);
         match self.memory.locate(pointer, size) {
             Some(area) => Ok(Some((area, pointer))),
-            None => self.miss(pointer, lane, writes).map(|()| None),
+            None => {
+                self.miss(pointer, lane, writes)?;
+                Ok(None)
+            }
         }
     }
 
@@ -69,13 +74,14 @@ impl Machine<'_> {
         (address::split(varying).0 == 0 && self.are_defined([pointer])).then_some(varying)
     }
 
-    /// The area that has a part for every lane. Mostly one does, and then no lane needs checks of its own.
+    /// The one area that holds every lane's access, if there is one. There usually is, and then no lane needs checks of
+    /// its own.
     fn common_area(&self, pointer: Row, spread: Option<u64>, part: &Part) -> Option<usize> {
         let up_to = |last: u64| {
             let end = last.checked_add(part.offset).filter(|&end| address::split(end).0 == address::split(last).0)?;
             self.memory.locate(end, size_of_scalar(part.term.ty))
         };
-        // The union of the pointers is a bound that costs nothing more.
+        // The bitwise OR of the pointers is an upper bound on each, and is already at hand.
         let union = self.rows.bits(pointer)[self.active.list[0]].get() | spread?;
         up_to(union).or_else(|| up_to(self.rows.fold(pointer, &self.active, 0, u64::max)))
     }
@@ -248,9 +254,11 @@ impl Machine<'_> {
     /// The area and the offset of a pointer that stands for a whole buffer or image.
     pub(super) fn whole(&mut self, pointer: Row, lane: usize) -> Result<Option<(usize, usize)>> {
         let Some(pointer) = self.pointer(pointer, lane, false)? else { return Ok(None) };
-        self.memory
-            .area(pointer)
-            .map_or_else(|| self.miss(pointer, lane, false).map(|()| None), |place| Ok(Some(place)))
+        let place = self.memory.area(pointer);
+        if place.is_none() {
+            self.miss(pointer, lane, false)?;
+        }
+        Ok(place)
     }
 
     /// The first row of `count` that a pointer into an invocation's own variables leads to.
@@ -263,7 +271,10 @@ impl Machine<'_> {
                 Ok(Some(first as Row))
             }
             Some(_) if writes => Err(self.fault(FaultKind::OutOfBounds, lane, DETAIL.into())),
-            Some(_) => self.complain(FaultKind::OutOfBounds, lane, |_| DETAIL.into()).map(|()| None),
+            Some(_) => {
+                self.complain(FaultKind::OutOfBounds, lane, |_| DETAIL.into())?;
+                Ok(None)
+            }
             None => Ok(None),
         }
     }

@@ -9,7 +9,7 @@ use super::{Machine, Mask, Result};
 use crate::FaultKind;
 use crate::code::{Exit, Instruction, Term};
 
-/// To issue an instruction costs about as much as to run it for this many lanes.
+/// Issuing an instruction costs about as much as running it for this many lanes.
 const ISSUE_WORK: usize = 16;
 
 /// One call of a function.

@@ -22,7 +22,7 @@ impl Grid {
 
 /// What is the same for a lane in every batch.
 #[derive(Clone, Copy)]
-pub struct Seat {
+pub struct LanePosition {
     /// Its workgroup, counted from the first of the batch.
     pub group: u32,
     pub index: u32,
@@ -33,7 +33,7 @@ pub struct Seat {
 pub struct Batch {
     pub grid: Grid,
     pub subgroup_size: u32,
-    pub seats: Vec<Seat>,
+    pub positions: Vec<LanePosition>,
     pub first_group: u64,
     /// The id of each workgroup.
     ids: Vec<[u32; 3]>,
@@ -54,10 +54,10 @@ fn coordinates(index: u64, size: [u32; 3]) -> [u32; 3] {
 
 impl Batch {
     pub fn new(grid: Grid, groups: usize, subgroup_size: u32) -> Batch {
-        let seat = |group, index: u32| Seat { group, index, local: coordinates(index.into(), grid.size) };
-        let seats =
-            (0..groups as u32).flat_map(|group| (0..grid.group_lanes() as u32).map(move |index| seat(group, index)));
-        Batch { grid, subgroup_size, seats: seats.collect(), first_group: 0, ids: Vec::new() }
+        let position = |group, index: u32| LanePosition { group, index, local: coordinates(index.into(), grid.size) };
+        let positions = (0..groups as u32)
+            .flat_map(|group| (0..grid.group_lanes() as u32).map(move |index| position(group, index)));
+        Batch { grid, subgroup_size, positions: positions.collect(), first_group: 0, ids: Vec::new() }
     }
 
     pub fn start(&mut self, first_group: u64, groups: usize) {
@@ -77,43 +77,45 @@ impl Batch {
 
     /// The first lane of the aligned run of `size` invocations, within a workgroup, that has this one.
     pub fn cluster(&self, lane: usize, size: u32) -> usize {
-        lane - (self.seats[lane].index % size) as usize
+        lane - (self.positions[lane].index % size) as usize
     }
 
     pub fn describe(&self, lane: usize) -> String {
-        let Seat { group, local, .. } = self.seats[lane];
+        let LanePosition { group, local, .. } = self.positions[lane];
         format!("invocation {local:?} of workgroup {:?}", self.ids[group as usize])
     }
 
     /// Gives each lane's value of one element of a built-in to `put`.
     pub fn built_in(&self, built_in: u32, element: u32, put: impl Fn(usize, u32)) {
-        let (axis, size, seats) = (element as usize % 3, self.subgroup_size, &self.seats[..self.lanes()]);
-        let group = |seat: &Seat| self.ids[seat.group as usize][axis];
+        let (axis, size, positions) = (element as usize % 3, self.subgroup_size, &self.positions[..self.lanes()]);
+        let group = |position: &LanePosition| self.ids[position.group as usize][axis];
         // This word of the mask of the lanes below `count`.
         let below = |count: u32| mask(count.saturating_sub(element.saturating_mul(32)).min(32)) as u32;
         macro_rules! each {
             ($value:expr) => {
-                seats.iter().map($value).enumerate().for_each(|(lane, value)| put(lane, value))
+                positions.iter().map($value).enumerate().for_each(|(lane, value)| put(lane, value))
             };
         }
         match built_in {
             BuiltIn::GlobalInvocationId => {
-                each!(|seat| group(seat).wrapping_mul(self.grid.size[axis]).wrapping_add(seat.local[axis]))
+                each!(|position| group(position).wrapping_mul(self.grid.size[axis]).wrapping_add(position.local[axis]))
             }
-            BuiltIn::LocalInvocationId => each!(|seat| seat.local[axis]),
-            BuiltIn::LocalInvocationIndex => each!(|seat| seat.index),
+            BuiltIn::LocalInvocationId => each!(|position| position.local[axis]),
+            BuiltIn::LocalInvocationIndex => each!(|position| position.index),
             BuiltIn::WorkgroupId => each!(group),
             BuiltIn::NumWorkgroups => each!(|_| self.grid.groups[axis]),
             BuiltIn::WorkgroupSize => each!(|_| self.grid.size[axis]),
             BuiltIn::SubgroupSize => each!(|_| size),
             BuiltIn::NumSubgroups => each!(|_| (self.grid.group_lanes() as u32).div_ceil(size)),
-            BuiltIn::SubgroupId => each!(|seat| seat.index / size),
-            BuiltIn::SubgroupLocalInvocationId => each!(|seat| seat.index % size),
-            BuiltIn::SubgroupEqMask => each!(|seat| below(seat.index % size + 1) ^ below(seat.index % size)),
-            BuiltIn::SubgroupGeMask => each!(|seat| below(size) ^ below(seat.index % size)),
-            BuiltIn::SubgroupGtMask => each!(|seat| below(size) ^ below(seat.index % size + 1)),
-            BuiltIn::SubgroupLeMask => each!(|seat| below(seat.index % size + 1)),
-            BuiltIn::SubgroupLtMask => each!(|seat| below(seat.index % size)),
+            BuiltIn::SubgroupId => each!(|position| position.index / size),
+            BuiltIn::SubgroupLocalInvocationId => each!(|position| position.index % size),
+            BuiltIn::SubgroupEqMask => {
+                each!(|position| below(position.index % size + 1) ^ below(position.index % size))
+            }
+            BuiltIn::SubgroupGeMask => each!(|position| below(size) ^ below(position.index % size)),
+            BuiltIn::SubgroupGtMask => each!(|position| below(size) ^ below(position.index % size + 1)),
+            BuiltIn::SubgroupLeMask => each!(|position| below(position.index % size + 1)),
+            BuiltIn::SubgroupLtMask => each!(|position| below(position.index % size)),
             _ => each!(|_| 0),
         }
     }

@@ -136,7 +136,7 @@ impl<'a> Memory<'a> {
 
     /// The variable that a pointer leads into, and which of its descriptors.
     fn descriptor(&self, pointer: u64) -> Option<(&'a Descriptor, usize)> {
-        let region = address::split(pointer & !address::STRAY).0;
+        let region = address::split(pointer & !address::OUT_OF_BOUNDS).0;
         self.program.interface.descriptors.iter().find_map(|descriptor| {
             let element = region.checked_sub(descriptor.region)? as usize;
             (element < descriptor.regions()).then_some((descriptor, element))
@@ -152,18 +152,18 @@ impl<'a> Memory<'a> {
 
     /// What a message calls the memory that a pointer is in.
     pub fn name(&self, pointer: u64) -> String {
-        match (address::split(pointer & !address::STRAY).0, self.descriptor(pointer)) {
+        match (address::split(pointer & !address::OUT_OF_BOUNDS).0, self.descriptor(pointer)) {
             (_, Some((descriptor, _))) => descriptor.to_string(),
             (address::PUSH_CONSTANTS, _) => "the push constants".into(),
             (address::WORKGROUP, _) => "workgroup memory".into(),
-            _ => format!("the memory at {:#x}", pointer & !address::STRAY),
+            _ => format!("the memory at {:#x}", pointer & !address::OUT_OF_BOUNDS),
         }
     }
 
     /// Why a pointer cannot be used: it is out of bounds, or its descriptor is not bound.
     pub fn failure(&self, pointer: u64) -> FaultKind {
         let is_unbound = |(descriptor, _): (&Descriptor, usize)| {
-            descriptor.count.is_some() && self.area(pointer & !address::STRAY).is_none()
+            descriptor.count.is_some() && self.area(pointer & !address::OUT_OF_BOUNDS).is_none()
         };
         if self.descriptor(pointer).is_some_and(is_unbound) { FaultKind::Usage } else { FaultKind::OutOfBounds }
     }
@@ -172,7 +172,7 @@ impl<'a> Memory<'a> {
         let name = self.name(pointer);
         match self.area(pointer) {
             _ if self.failure(pointer) == FaultKind::Usage => format!("nothing is bound to {name}"),
-            _ if pointer & address::STRAY != 0 => format!("an index into {name} is out of range"),
+            _ if pointer & address::OUT_OF_BOUNDS != 0 => format!("an index into {name} is out of range"),
             Some((area, offset)) => {
                 format!("byte {offset} of {name}, which has {} bytes", self.areas[area].buffer.bytes.len())
             }

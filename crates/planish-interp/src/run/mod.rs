@@ -55,9 +55,9 @@ fn run(
 ) -> std::result::Result<Report, Fault> {
     let (code, count) = (&program.code, grid.group_count());
     // Workgroups that meet through atomics may wait for earlier ones, which must then have finished.
-    let most = if program.needs.has_atomics { 1 } else { BATCH_LANES / grid.group_lanes() };
-    let most = most.min(MAX_REGISTERS / 16 / code.rows as usize / grid.group_lanes());
-    let groups = count.min(most as u64).max(1) as usize;
+    let max_groups = if program.needs.has_atomics { 1 } else { BATCH_LANES / grid.group_lanes() };
+    let max_groups = max_groups.min(MAX_REGISTERS / 16 / code.rows as usize / grid.group_lanes());
+    let groups = count.min(max_groups as u64).max(1) as usize;
     let lanes = groups * grid.group_lanes();
     if code.rows as usize > MAX_REGISTERS / lanes {
         return Err(Fault::usage(format!("a workgroup would hold more than {MAX_REGISTERS} scalars")));
@@ -138,7 +138,7 @@ impl Machine<'_> {
                 self.steps += range.len() as u64 / 16;
                 range.clone().for_each(|row| rows.mark(row, &self.active.mask, false));
             }
-            Instruction::Scalar { op, to, ref operands, slack } => {
+            Instruction::Scalar { op, to, ref operands, tolerance } => {
                 if let [x, y] = operands[..]
                     && to.ty == planish_spec::arith::Scalar::Bool
                     && x.ty != to.ty
@@ -149,7 +149,7 @@ impl Machine<'_> {
                         .comparisons
                         .extend(self.number(x, lane).zip(self.number(y, lane)).map(<[Number; 2]>::from));
                 }
-                self.scalar(op, to, operands, slack)?;
+                self.scalar(op, to, operands, tolerance)?;
                 if let Some(is_nonzero @ false) = self.report.nonzero.get_mut(index) {
                     *is_nonzero = rows.fold(to.row, &self.active, 0, |union, bits| union | bits) != 0;
                 }
@@ -215,10 +215,10 @@ impl Machine<'_> {
         let width = index.ty.width();
         let advance = |[base, index]: [u64; 2]| match sign_extend(index, width) as u64 {
             index if index < length => base.wrapping_add(index.wrapping_mul(stride)),
-            _ => base | address::STRAY,
+            _ => base | address::OUT_OF_BOUNDS,
         };
         if self.are_defined([base, index.row]) {
-            // Where no index is negative or too large, which their union shows at once, nothing need be tested.
+            // If the bitwise OR of the indices is in range, so is each, and no lane needs a test.
             match self.rows.fold(index.row, &self.active, 0, |union, index| union | index) {
                 union if union < length.min(1 << (width - 1).min(31)) && stride <= u32::MAX.into() => {
                     let step =

@@ -12,7 +12,8 @@ use crate::code::Fences;
 type Stamp = u64;
 const WHO: Stamp = u32::MAX as Stamp;
 const ATOMIC: Stamp = 1 << 32;
-/// There were others of its kind, which this does not follow, in its subgroup, its workgroup or beyond.
+/// Whether there were other accesses of this kind that are not ordered before it: in its subgroup, its workgroup or
+/// beyond.
 const SHARED: [Stamp; 3] = [1 << 33, 2 << 33, 3 << 33];
 /// For writes: all of them wrote the same value.
 const AGREED: Stamp = 1 << 35;
@@ -22,7 +23,8 @@ const LAST_TICK: u32 = (1 << (64 - CLOCK_SHIFT)) - 1;
 /// The last write and the last reads of a few bytes.
 pub type Cell = [Stamp; 2];
 
-/// For one kind of memory, the ticks before which a lane follows others in its subgroup, its workgroup and beyond.
+/// For one kind of memory, the ticks up to which others' accesses happen before a lane's: in its subgroup, its
+/// workgroup and beyond.
 type Horizon = [u32; 3];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,9 +61,9 @@ impl Order {
         if self.fenced != [0; 2] {
             self.horizons.fill(Default::default());
         }
-        for (name, seat) in self.names.iter_mut().zip(&batch.seats) {
-            *name =
-                (batch.first_group as u32).wrapping_add(seat.group).wrapping_mul(MAX_INVOCATIONS as u32) | seat.index;
+        for (name, position) in self.names.iter_mut().zip(&batch.positions) {
+            *name = (batch.first_group as u32).wrapping_add(position.group).wrapping_mul(MAX_INVOCATIONS as u32)
+                | position.index;
         }
     }
 
@@ -72,7 +74,7 @@ impl Order {
         (0..2).filter(|&kind| fences[kind]).for_each(|kind| self.fenced[kind] = tick);
     }
 
-    /// These lanes have met, so each now follows whatever any of them did.
+    /// These lanes have met at a barrier, so what any of them did happens before what each does next.
     pub fn meet(&mut self, lanes: &[usize], is_subgroup: bool) {
         for kind in 0..2 {
             let latest = |scope: usize| lanes.iter().map(|&lane| self.horizons[lane][kind][scope]).max().unwrap_or(0);
@@ -85,8 +87,8 @@ impl Order {
         self.horizons[lane] = self.fenced.map(|tick| [tick; 3]);
     }
 
-    /// How far the makers of an access are from a lane: 1 for its subgroup, 2 for its workgroup, 3 for
-    /// beyond; or 0 if the lane follows them.
+    /// How far the makers of an access are from a lane: 1 for its subgroup, 2 for its workgroup, 3 for beyond; or 0 if
+    /// the access happens before the lane's.
     #[inline(always)]
     fn distance(&self, stamp: Stamp, lane: usize, kind: usize) -> usize {
         let apart = (stamp & WHO) as u32 ^ self.names[lane];
@@ -100,7 +102,7 @@ impl Order {
         }
     }
 
-    /// A stamp for an access by a lane that also stands for earlier ones, if the lane does not follow them.
+    /// A stamp for a lane's access. It also stands for the earlier accesses that are not ordered before it.
     #[inline]
     fn joined(&self, stamp: Stamp, earlier: Stamp, lane: usize, kind: usize) -> Stamp {
         self.distance(earlier, lane, kind)

@@ -41,7 +41,7 @@ impl Machine<'_> {
                 let [x, y, z, layer, level] = position.map(|row| rows.get(row, lane).map(|bits| bits as u32));
                 let (base, position, layer, level) = (rows.get(image, lane)?, [x?, y?, z?], layer?, level?);
                 let offset = found.and_then(|(_, extent)| extent.offset(position, layer, level));
-                Some(offset.map_or(base | address::STRAY, |offset| base + offset))
+                Some(offset.map_or(base | address::OUT_OF_BOUNDS, |offset| base + offset))
             };
             rows.set(to, lane, pointer());
             Ok(())

@@ -1,11 +1,11 @@
-//! Scalar operations on rows. The arithmetic itself is that of `planish-spec`, which the folder shares.
+//! Scalar operations on rows. The arithmetic itself is that of `planish-spec`, which the constant folder shares.
 
 use planish_spec::Op;
 use planish_spec::arith::{self, Number, Scalar, decode_float, encode_float, int_binary, mask};
 
 use super::{Machine, Result};
 use crate::FaultKind;
-use crate::code::{Row, Slack, Term};
+use crate::code::{Row, Term, Tolerance};
 
 /// One scalar of a result, if it is defined. Instructions with two results give the second here, but
 /// `Frexp` and `Modf`, whose first is their float.
@@ -41,24 +41,24 @@ fn remainder_by_formula(op: Op, x: Number, y: Number) -> Option<u64> {
 }
 
 /// Another result that a device might give. It depends only on the value, so equal values stay equal.
-fn vary(bits: u64, width: u32, slack: Slack, variation: u64) -> u64 {
+fn vary(bits: u64, width: u32, tolerance: Tolerance, variation: u64) -> u64 {
     let value = decode_float(bits, width);
     let hash = (bits ^ variation.rotate_right(20) ^ variation << 5).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     let hash = (hash ^ hash >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32;
-    let disregards = slack.is_finite_math && variation % 2 == 1;
+    let disregards = tolerance.is_finite_math && variation % 2 == 1;
     if value.is_nan() {
         if disregards { 0 } else { bits }
     } else if value == 0.0 {
         bits ^ u64::from(disregards) << (width - 1)
     } else {
-        let error = u64::from(slack.error);
+        let error = u64::from(tolerance.error);
         let moved = bits.wrapping_add(hash % (2 * error + 1)).wrapping_sub(error) & mask(width);
         if value.is_finite() && decode_float(moved, width).is_finite() { moved } else { bits }
     }
 }
 
 impl Machine<'_> {
-    pub(super) fn scalar(&mut self, op: Op, to: Term, operands: &[Term], slack: Slack) -> Result {
+    pub(super) fn scalar(&mut self, op: Op, to: Term, operands: &[Term], tolerance: Tolerance) -> Result {
         let (rows, lanes) = (self.rows, &self.active.mask);
         let is_defined = self.are_defined(operands.iter().map(|term| term.row));
         let may_absorb = !is_defined
@@ -73,9 +73,10 @@ impl Machine<'_> {
                 Ok(())
             })?;
         }
-        if self.checks.variation != 0 && slack != Slack::default() {
-            self.rows
-                .map(to.row, [to.row], &self.active, |[bits]| vary(bits, to.ty.width(), slack, self.checks.variation));
+        if self.checks.variation != 0 && tolerance != Tolerance::default() {
+            self.rows.map(to.row, [to.row], &self.active, |[bits]| {
+                vary(bits, to.ty.width(), tolerance, self.checks.variation)
+            });
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ impl Machine<'_> {
             let index = self.rows.get(source, lane).filter(|&index| index < batch.subgroup_size.into())?;
             let other = batch.cluster(lane, batch.subgroup_size) + index as usize;
             // The last subgroup of a workgroup may be short.
-            let is_fellow = batch.seats.get(other)?.group == batch.seats[lane].group;
+            let is_fellow = batch.positions.get(other)?.group == batch.positions[lane].group;
             self.rows.get(from, other).filter(|_| is_fellow && self.active.mask.contains(other))
         });
     }
@@ -28,7 +28,7 @@ impl Machine<'_> {
             let mut sum = Some(identity);
             for &lane in lanes {
                 let (before, own) = (sum, self.rows.get(from, lane));
-                // To add to the identity would lose the sign of a zero.
+                // Adding to the identity would lose the sign of a zero.
                 sum = if lane == lanes[0] {
                     own
                 } else {
@@ -49,12 +49,13 @@ impl Machine<'_> {
         for lanes in self.active.list.chunk_by(|&a, &b| batch.cluster(a, size) == batch.cluster(b, size)) {
             self.memory.order.meet(lanes, is_subgroup);
             // A subgroup's barrier waits only for its active invocations.
-            short = short.or((!is_subgroup && lanes.len() < whole).then_some((lanes[0], lanes.len())));
+            if short.is_none() && !is_subgroup && lanes.len() < whole {
+                short = Some((lanes[0], lanes.len()));
+            }
         }
-        short.map_or(Ok(()), |(lane, count)| {
-            self.complain(FaultKind::DivergentBarrier, lane, |_| {
-                format!("only {count} of the workgroup's {whole} invocations come to it")
-            })
+        let Some((lane, count)) = short else { return Ok(()) };
+        self.complain(FaultKind::DivergentBarrier, lane, |_| {
+            format!("only {count} of the workgroup's {whole} invocations come to it")
         })
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tokens::{Function, Tokens};
 
-/// For all the copies of declarations, as a multiple of the number of tokens.
+/// The limit on the size of all copied declarations, as a multiple of the number of tokens.
 const MAX_GROWTH: usize = 64;
 
 fn is_unevaluable(function: &str) -> bool {
@@ -66,7 +66,7 @@ pub fn defer_unevaluable(tokens: &mut Tokens) {
     }
 }
 
-/// Those that call such a function, or mention the name of one that does.
+/// The declarations that call such a function, directly or through another declaration.
 fn deferred<'d, 'a>(tokens: &Tokens<'a>, constants: &'d [Declaration<'a>]) -> Vec<&'d Declaration<'a>> {
     // By the name that they mention, and whether they are global.
     let mut users = FxHashMap::<(&str, bool), Vec<usize>>::default();

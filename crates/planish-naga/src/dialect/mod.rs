@@ -1,12 +1,13 @@
 //! The WGSL that browsers take and naga does not, put in terms that naga has.
 //!
 //! Each step runs only if naga has objected, so ordinary source costs nothing more. `syntax`, `constants` and
-//! `tables` edit the text, keeping every line where it is. `mend` and `pointers` change the module before it is validated.
+//! `tables` edit the text, keeping every line where it is. `repair` and `pointers` change the module before it
+//! is validated.
 
 mod constants;
 mod directives;
-mod mend;
 mod pointers;
+mod repair;
 mod swizzles;
 mod syntax;
 mod tables;
@@ -73,19 +74,19 @@ impl File<'_> {
         if let Ok(info) = validate(&module) {
             return Ok(Read { module, info, directives });
         }
-        let complaint = match self.mended(&mut module, text) {
+        let complaint = match self.repaired(&mut module, text) {
             Ok(info) => return Ok(Read { module, info, directives }),
             Err(complaint) => complaint,
         };
         let text = edited(text, constants::hide_lets);
         let Ok(mut module) = self.parse(&text) else { return Err(complaint) };
-        let info = self.mended(&mut module, &text).map_err(|_| complaint)?;
+        let info = self.repaired(&mut module, &text).map_err(|_| complaint)?;
         Ok(Read { module, info, directives })
     }
 
-    fn mended(&self, module: &mut Module, text: &str) -> Result<ModuleInfo, String> {
-        mend::unreachable_returns(module);
-        mend::abstract_values(module);
+    fn repaired(&self, module: &mut Module, text: &str) -> Result<ModuleInfo, String> {
+        repair::unreachable_returns(module);
+        repair::abstract_values(module);
         pointers::specialise(module)?;
         validate(module).map_err(|error| error.emit_to_string_with_path(text, self.path))
     }

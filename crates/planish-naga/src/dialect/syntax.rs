@@ -7,7 +7,7 @@ pub fn respell(tokens: &mut Tokens) {
     for function in tokens.functions() {
         for at in function.parameters.end..function.close {
             if tokens.are(at, &["@", "diagnostic", "("]) {
-                // Whatever check the output fails is turned off for all of it.
+                // If the output fails a check, the printer turns that check off for the whole module.
                 tokens.remove(at..tokens.closer(at + 2) + 1);
             } else if tokens.rest(at).starts_with("--") && !matches!(tokens.get(at + 2), ";" | ")") {
                 // `a--b` subtracts a negation.

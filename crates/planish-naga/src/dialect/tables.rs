@@ -54,7 +54,7 @@ fn split_one(tokens: &mut Tokens, start: usize) -> Option<Table> {
     Some(Table { name: name.into(), parts })
 }
 
-/// Gives `None` if naga has not made of the parts what was expected.
+/// Gives `None` if naga's module does not have the parts in the expected form.
 pub fn join(module: &mut Module, tables: &[Table]) -> Option<()> {
     if tables.is_empty() {
         return Some(());

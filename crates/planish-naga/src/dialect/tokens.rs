@@ -79,7 +79,11 @@ impl<'a> Tokens<'a> {
         for (at, span) in spans.iter().enumerate() {
             match &text[span.clone()] {
                 "(" | "[" | "{" => open.push(at),
-                ")" | "]" | "}" => open.pop().into_iter().for_each(|opener| closers[opener] = at),
+                ")" | "]" | "}" => {
+                    if let Some(opener) = open.pop() {
+                        closers[opener] = at;
+                    }
+                }
                 _ => {}
             }
         }
@@ -175,7 +179,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// An edit within what another replaces is not made.
+    /// An edit is skipped if it lies within text that another edit replaces.
     pub fn edited(mut self) -> String {
         self.edits.sort_by_key(|(bytes, _)| (bytes.start, !bytes.is_empty()));
         let (mut out, mut done) = (String::with_capacity(self.text.len()), 0);

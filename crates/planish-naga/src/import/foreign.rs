@@ -66,7 +66,9 @@ impl Body<'_, '_> {
         templates.push(Template::Statement(statement.clone(), result.map(|it| self.function.expressions[it].clone())));
         let literals = [templates.len() as u32 - 1, effects.to_word(), Op::Nop.0.into()];
         let value = self.out.compute(Op::Foreign, ty, &operands, &literals);
-        result.into_iter().for_each(|result| self.define(result, value));
+        if let Some(result) = result {
+            self.define(result, value);
+        }
         Ok(())
     }
 

@@ -282,7 +282,11 @@ impl<'a> Importer<'a> {
     }
 
     pub fn decorations(&mut self, list: &[&[u32]]) -> Decorations {
-        self.globals.notes.decorations(|notes| list.iter().for_each(|words| _ = notes.add(Op::Decorate, &[], words)))
+        self.globals.notes.decorations(|notes| {
+            for words in list {
+                notes.add(Op::Decorate, &[], words);
+            }
+        })
     }
 
     pub fn origin(&mut self, name: Option<&str>) -> Origin {

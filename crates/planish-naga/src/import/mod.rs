@@ -73,8 +73,10 @@ impl Source {
         }
         let mut notes = Notes::default();
         if has_invariant_output(&self.module) {
-            // That some value has this decoration is enough to keep float arithmetic as it is.
-            notes.decorations(|notes| _ = notes.add(Op::Decorate, &[], &[Decoration::Invariant]));
+            // One such decoration anywhere in the module keeps float arithmetic as it is.
+            notes.decorations(|notes| {
+                notes.add(Op::Decorate, &[], &[Decoration::Invariant]);
+            });
         }
         let (globals, _) = Globals::new(Version::new(1, 5), &directives, Code::default(), notes);
         (directives, Importer::new(self, globals, names))
@@ -138,6 +140,9 @@ pub fn exotic_feature(module: &naga::Module) -> Option<&'static str> {
         _ => Some("ray tracing"),
     });
     let mut expressions = operands::functions(module).flat_map(|function| function.expressions.iter());
-    let loads_matrix = expressions.any(|(_, it)| matches!(it, Expression::CooperativeLoad { .. }));
-    of_types.or(of_stages).or(loads_matrix.then_some("cooperative matrices"))
+    let of_loads = expressions.find_map(|(_, expression)| match expression {
+        Expression::CooperativeLoad { .. } => Some("cooperative matrices"),
+        _ => None,
+    });
+    of_types.or(of_stages).or(of_loads)
 }

@@ -69,28 +69,28 @@ impl Layouts<'_> {
             return Err(format!("types nested over {MAX_DEPTH} deep"));
         }
         // A uniform buffer has rows of 16 bytes, except in MSL.
-        let least = if is_uniform && self.target != Target::Msl { Alignment::SIXTEEN } else { Alignment::ONE };
+        let min_alignment = if is_uniform && self.target != Target::Msl { Alignment::SIXTEEN } else { Alignment::ONE };
         let own = Layout { alignment: self.layouter[ty].alignment, size: self.layouter[ty].size };
         let layout = match self.module.types[ty].inner {
-            TypeInner::Matrix { rows, .. } if self.target == Target::Glsl && own.alignment < least => {
+            TypeInner::Matrix { rows, .. } if self.target == Target::Glsl && own.alignment < min_alignment => {
                 return Err(format!("a matrix of {} rows in a uniform buffer", rows as u8));
             }
             // naga splits only a matrix of two rows into its columns.
             TypeInner::Matrix { rows, .. }
-                if self.target == Target::Hlsl && own.alignment < least && rows != VectorSize::Bi =>
+                if self.target == Target::Hlsl && own.alignment < min_alignment && rows != VectorSize::Bi =>
             {
                 return Err(format!("a 16-bit matrix of {} rows in a constant buffer", rows as u8));
             }
             TypeInner::Array { base, stride, .. } => {
                 let element = self.implied(base, is_uniform, depth + 1)?;
-                let alignment = element.alignment.max(least);
+                let alignment = element.alignment.max(min_alignment);
                 if stride != alignment.round_up(element.size) {
                     return Err(format!("an array of {}-byte elements with a stride of {stride}", element.size));
                 }
                 Layout { alignment, ..own }
             }
             TypeInner::Struct { ref members, .. } => {
-                let (mut end, mut alignment) = (0, least);
+                let (mut end, mut alignment) = (0, min_alignment);
                 for member in members {
                     let layout = self.implied(member.ty, is_uniform, depth + 1)?;
                     let implied = match self.target {

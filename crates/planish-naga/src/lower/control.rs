@@ -25,9 +25,9 @@ pub struct Frame {
     outer: Block,
     /// The condition, or the selector.
     pub operand: Option<Expr>,
-    /// The variable that says that an exit is on its way here.
+    /// The flag that an exit sets when it must pass through inner constructs to reach this one.
     flag: Option<Expr>,
-    /// The frames that flagged exits go on to from this one's end.
+    /// The outer frames whose flags must be tested after this construct.
     passing: Vec<usize>,
     is_left: bool,
     innermost_loop: Option<Value>,
@@ -95,7 +95,7 @@ impl Lowering<'_, '_> {
         self.view.body.params(at).try_for_each(|param| self.snapshot(param))
     }
 
-    /// Stores a result before its construct, if an exit would otherwise do only that.
+    /// Stores a result before its construct, if that leaves one of the exits with nothing to do.
     fn prepare_results(&mut self, construct: Construct) -> Result<()> {
         let (view, end) = (self.view, self.structure.end(construct));
         if self.passes_results_on(construct) {
@@ -131,7 +131,8 @@ impl Lowering<'_, '_> {
     pub fn pass(&mut self, at: Value, marker: Value, first: usize) -> Result<()> {
         let mut moves: smallvec::SmallVec<[(Value, Value); 8]> =
             self.view.values(at)[first..].iter().copied().zip(self.view.body.params(marker)).collect();
-        // In the order of their computation, each is less likely to need what another has replaced.
+        // Stored in the order in which they were computed, they are less likely to need a variable that is already
+        // overwritten.
         moves.sort_unstable();
         for (argument, param) in moves {
             let class = self.variables.class(param);
@@ -147,14 +148,19 @@ impl Lowering<'_, '_> {
             frame.regions.push(std::mem::take(&mut self.block));
         }
         let reaches_end = self.view.body.exit_target(next_marker.previous()) == Some(frame.construct);
-        self.variables.rewind(frame.checkpoint, |class| frame.changed.extend(reaches_end.then_some(class)));
+        self.variables.rewind(frame.checkpoint, |class| {
+            if reaches_end {
+                frame.changed.push(class);
+            }
+        });
         frame.marker = next_marker;
     }
 
     fn divide(&mut self, at: Value) -> Result<()> {
         self.end_region(at);
         if let Some(ladder) = self.frames.len().checked_sub(1).filter(|&it| self.frames[it].form == Form::Ladder) {
-            // The case before may have fallen through. What is forgotten stays so for all the later cases.
+            // The case before may have fallen through. So forget what its variables held, for this case and all later
+            // ones.
             self.forget_changes(self.frames[ladder].first_in_case, at);
             let frame = &mut self.frames[ladder];
             (frame.checkpoint, frame.first_in_case) = (self.variables.checkpoint(), self.variables.changed.len());
@@ -170,7 +176,9 @@ impl Lowering<'_, '_> {
         let mut changed = self.variables.changed.split_off(first);
         changed.sort_unstable();
         changed.dedup();
-        changed.into_iter().for_each(|class| self.variables.set(class, Value::NONE, at));
+        for class in changed {
+            self.variables.set(class, Value::NONE, at);
+        }
     }
 
     fn close(&mut self, end: Value) -> Result<()> {
@@ -212,7 +220,9 @@ impl Lowering<'_, '_> {
         if self.view.op(construct) == Op::If {
             frame.changed.sort_unstable();
             frame.changed.dedup();
-            frame.changed.into_iter().for_each(|class| self.variables.set(class, Value::NONE, end));
+            for class in frame.changed {
+                self.variables.set(class, Value::NONE, end);
+            }
         } else {
             self.forget_changes(frame.first_change, end);
         }

@@ -1,8 +1,8 @@
 //! How each construct is left, in a language that has only `break` and `continue`.
 //!
-//! An exit needs no statement if control would get there anyway, by running off the ends of regions. A
-//! `Block` that has only such exits needs none either. Any other is the body of a loop, left by
-//! `continue`, or a `switch` with one case. (A `loop` would serve too, but wgpu would add a counter to it.)
+//! An exit needs no statement if control would get there anyway, by running off the ends of regions. A `Block` that has
+//! only such exits needs none either. Any other `Block` becomes either the body of a loop, left by `continue`, or a
+//! `switch` with one case. (A `loop` would serve too, but wgpu would add a counter to it.)
 
 use planish_ir::{Op, Role, Structure, Value, View};
 use rustc_hash::FxHashMap;
@@ -35,7 +35,7 @@ impl Exits {
             is_free: vec![false; body.len()],
             needs_uniformity: !demands.is_empty(),
         };
-        // For each open construct, the outermost one whose end is reached by running off its own.
+        // For each open construct, the outermost construct whose end control reaches by running off this one's end.
         let mut reaches: Vec<Reach> = Vec::new();
         for at in body.iter() {
             let reach = reaches.last().copied().unwrap_or(Reach::Function);

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::control::Frame;
 use super::exits::Exits;
-use super::runtime::Known;
+use super::runtime::Phase;
 use super::spirv::Outputs;
 use super::types::{Ty, too_deep};
 use super::variables::Variables;
@@ -29,7 +29,7 @@ pub struct Lowering<'a, 'm> {
     /// What is computed once, before the body.
     pub prologue: Block,
     /// When each of naga's expressions can be evaluated.
-    pub known: Vec<Known>,
+    pub phases: Vec<Phase>,
     pub typifier: naga::front::Typifier,
     /// The expression of each local value.
     pub locals: Vec<Option<Expr>>,
@@ -69,7 +69,7 @@ impl<'a, 'm> Lowering<'a, 'm> {
             id,
             block: Block::new(),
             prologue: Block::new(),
-            known: Vec::with_capacity(body.len()),
+            phases: Vec::with_capacity(body.len()),
             typifier: Default::default(),
             locals: vec![None; body.len()],
             globals: FxHashMap::default(),
@@ -116,13 +116,13 @@ impl<'a, 'm> Lowering<'a, 'm> {
 
     /// Adds an expression as it is.
     pub fn emit(&mut self, expression: Expression) -> Expr {
-        self.known.push(self.when_known(&expression));
+        self.phases.push(self.phase_of(&expression));
         operands::emit(&mut self.out.expressions, &mut self.block, expression)
     }
 
     /// Adds the expression that a statement defines.
     pub fn result(&mut self, expression: Expression) -> Expr {
-        self.known.push(Known::Running);
+        self.phases.push(Phase::Runtime);
         self.out.expressions.append(expression, Span::UNDEFINED)
     }
 

@@ -26,7 +26,7 @@ impl Lowering<'_, '_> {
             Op::Load if self.is_value(values[0]) => Some(self.value(values[0])?),
             Op::Load => Some(self.read(at, values[0])?),
             Op::Store => {
-                let value = (!self.is_zero(values[1])).then(|| self.value(values[1])).transpose()?;
+                let value = if self.is_zero(values[1]) { None } else { Some(self.value(values[1])?) };
                 self.write(values[0], value)?;
                 None
             }
@@ -91,7 +91,8 @@ impl Lowering<'_, '_> {
         let function = callee.handle;
         self.used.extend(&callee.variables);
         let arguments = values[1..].iter().map(|&argument| self.value(argument)).collect::<Result<_>>()?;
-        let result = (self.view.shape(at) != Shape::Void).then(|| self.result(Expression::CallResult(function)));
+        let result =
+            if self.view.shape(at) != Shape::Void { Some(self.result(Expression::CallResult(function))) } else { None };
         self.push(Statement::Call { function, arguments, result });
         Ok(result)
     }

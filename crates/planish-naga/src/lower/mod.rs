@@ -38,7 +38,7 @@ struct Context<'a> {
     layouter: naga::proc::Layouter,
     /// By the index of each function that has been lowered.
     callees: PrimaryMap<FunctionId, Option<Callee>>,
-    survey: spirv::Survey,
+    global_uses: spirv::GlobalUses,
     /// How deeply the conversions of types and constants are nested now.
     depth: usize,
 }
@@ -64,7 +64,7 @@ pub enum Names {
 pub struct LowerOptions {
     pub target: Target,
     pub names: Names,
-    /// Of SPIR-V, keep the resources that nothing uses.
+    /// For SPIR-V input, keep the resources that nothing uses.
     pub preserve_bindings: bool,
 }
 
@@ -85,7 +85,7 @@ pub fn lower(mut ir: Module, bridge: Option<Bridge>, options: LowerOptions) -> R
         names: options.names,
         layouter: Default::default(),
         callees: ir.functions.iter().map(|_| None).collect(),
-        survey: Default::default(),
+        global_uses: Default::default(),
         depth: 0,
     };
     if is_spirv {
@@ -153,10 +153,10 @@ impl Context<'_> {
     }
 
     fn local_name(&self, inst: &planish_ir::Inst) -> Option<String> {
-        self.has_names().then(|| self.name(inst))?
+        if self.has_names() { self.name(inst) } else { None }
     }
 
-    /// A function's code may now be anywhere, so what was allowed in one is allowed in all.
+    /// Inlining may have moved a function's code anywhere, so what was allowed in one function is allowed in all.
     fn spread_diagnostic_filters(&mut self) {
         let module = &mut self.bridge.module;
         for node in module.diagnostic_filters.take().into_inner() {

@@ -1,4 +1,4 @@
-//! Keeps WGSL from rejecting what the original left until it ran.
+//! Keeps WGSL from rejecting, at compile time, an expression that the original evaluated only at run time.
 //!
 //! WGSL evaluates an expression as soon as its operands allow, and then a division by zero, an overflow or
 //! an index out of range is an error, even in code that is never reached. Optimisation makes more operands
@@ -11,38 +11,37 @@ use super::function::Lowering;
 use crate::error::{Result, lacks};
 use crate::operands::{self, Expr};
 
-/// When an expression's value is known.
+/// When WGSL evaluates an expression: as the shader is created, as its pipeline is, or as it runs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Known {
-    Compiling,
-    /// It depends on overrides.
-    Linking,
-    Running,
+pub enum Phase {
+    Const,
+    Override,
+    Runtime,
 }
 
 type Lanes = SmallVec<[f64; 4]>;
 
 impl Lowering<'_, '_> {
-    pub fn when_known(&self, expression: &Expression) -> Known {
+    pub fn phase_of(&self, expression: &Expression) -> Phase {
         match expression {
-            Expression::Literal(_) | Expression::Constant(_) | Expression::ZeroValue(_) => Known::Compiling,
-            Expression::Override(_) => Known::Linking,
+            Expression::Literal(_) | Expression::Constant(_) | Expression::ZeroValue(_) => Phase::Const,
+            Expression::Override(_) => Phase::Override,
             _ => {
                 let mut latest = None;
-                operands::of_expression(expression, |operand| latest = latest.max(Some(self.known[operand.index()])));
-                latest.unwrap_or(Known::Running)
+                operands::of_expression(expression, |operand| latest = latest.max(Some(self.phases[operand.index()])));
+                latest.unwrap_or(Phase::Runtime)
             }
         }
     }
 
-    /// Adds an expression, with any operand that WGSL would object to read from a variable.
+    /// Adds an expression. If WGSL would evaluate it early and might fail, one operand is read from a variable.
     pub fn build(&mut self, mut expression: Expression) -> Result<Expr> {
-        let mut earliest = Known::Running;
-        operands::of_expression(&expression, |operand| earliest = earliest.min(self.known[operand.index()]));
-        if earliest != Known::Running && !self.is_global {
+        let mut earliest = Phase::Runtime;
+        operands::of_expression(&expression, |operand| earliest = earliest.min(self.phases[operand.index()]));
+        if earliest != Phase::Runtime && !self.is_global {
             let mut operands: SmallVec<[Expr; 4]> = SmallVec::new();
             operands::of_expression(&expression, |&operand| operands.push(operand));
-            if let Some(position) = self.objectionable(&expression, &operands)? {
+            if let Some(position) = self.operand_to_defer(&expression, &operands)? {
                 operands[position] = self.at_run_time(operands[position])?;
                 let mut replacements = operands.into_iter();
                 operands::of_expression_mut(&mut expression, |it| *it = replacements.next().unwrap_or(*it));
@@ -52,8 +51,8 @@ impl Lowering<'_, '_> {
     }
 
     /// The position of the operand that must not be known before the shader runs.
-    fn objectionable(&mut self, expression: &Expression, operands: &[Expr]) -> Result<Option<usize>> {
-        let early = |position: usize| self.known[operands[position].index()] != Known::Running;
+    fn operand_to_defer(&mut self, expression: &Expression, operands: &[Expr]) -> Result<Option<usize>> {
+        let early = |position: usize| self.phases[operands[position].index()] != Phase::Runtime;
         let are_early = [0, 1, 2, 3].map(|position| position < operands.len() && early(position));
         // Whether the operands at these positions may fail a test. An override may have any value.
         let may_fail = |it: &Self, [a, b]: [usize; 2], test: &dyn Fn(f64, f64) -> bool| {
@@ -68,9 +67,9 @@ impl Lowering<'_, '_> {
                     .then_some(1)
             }
             Expression::Binary { op: B::ShiftLeft | B::ShiftRight, left, .. } if are_early[1] => {
-                let least = if self.view.globals.features.int16 { 16 } else { 32 };
-                let is_short = !may_fail(self, [1, 1], &|it, _| it < least.into());
-                let width = if is_short { least } else { self.scalar_in(left)?.width * 8 };
+                let min_width = if self.view.globals.features.int16 { 16 } else { 32 };
+                let is_short = !may_fail(self, [1, 1], &|it, _| it < min_width.into());
+                let width = if is_short { min_width } else { self.scalar_in(left)?.width * 8 };
                 may_fail(self, [1, 1], &|it, _| it < width.into()).then_some(1)
             }
             Expression::Access { base, .. } if are_early[1] => {
@@ -86,9 +85,9 @@ impl Lowering<'_, '_> {
             Expression::Math { fun: M::Ldexp, .. } => may_fail(self, [1, 1], &|it, _| it <= 16.0).then_some(1),
             _ => None,
         };
-        let known = self.when_known(expression);
+        let phase = self.phase_of(expression);
         let may_overflow = match *expression {
-            _ if known != Known::Linking => false,
+            _ if phase != Phase::Override => false,
             Expression::Binary { op: B::Add | B::Subtract | B::Multiply, left, .. } => {
                 self.scalar_in(left)?.kind == ScalarKind::Float
             }
@@ -100,12 +99,15 @@ impl Lowering<'_, '_> {
             Expression::Bitcast { .. } => true,
             _ => false,
         };
-        let is_unfolded = match known {
-            Known::Compiling => !matches!(expression, Expression::Compose { .. } | Expression::Splat { .. }),
-            Known::Linking => may_overflow,
-            Known::Running => false,
+        let is_unfolded = match phase {
+            Phase::Const => !matches!(expression, Expression::Compose { .. } | Expression::Splat { .. }),
+            Phase::Override => may_overflow,
+            Phase::Runtime => false,
         };
-        Ok(checked.or(is_unfolded.then_some(operands.len().saturating_sub(1))))
+        if checked.is_none() && is_unfolded {
+            return Ok(Some(operands.len().saturating_sub(1)));
+        }
+        Ok(checked)
     }
 
     /// WGSL rejects a shuffle with a constant that no subgroup is wide enough for.
@@ -122,7 +124,7 @@ impl Lowering<'_, '_> {
 
     /// The same value, as one that WGSL does not know until the shader runs.
     pub fn at_run_time(&mut self, value: Expr) -> Result<Expr> {
-        if self.known[value.index()] == Known::Running {
+        if self.phases[value.index()] == Phase::Runtime {
             return Ok(value);
         }
         let ty = match self.resolve(value)? {

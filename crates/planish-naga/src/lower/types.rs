@@ -149,7 +149,7 @@ impl Context<'_> {
         }
         let mut inner = self.lay_out(members)?;
         // SPIR-V gives a struct no size, so it can fill the stride of an array of it.
-        if let (TypeInner::Struct { span, .. }, Some(&stride)) = (&mut inner, self.survey.strides.get(&ty)) {
+        if let (TypeInner::Struct { span, .. }, Some(&stride)) = (&mut inner, self.global_uses.strides.get(&ty)) {
             *span = stride.max(*span);
         }
         // With the name that naga gives a built-in result, it would be taken for one.

@@ -13,14 +13,15 @@ use super::function::Lowering;
 use crate::error::{Result, lacks};
 use crate::operands::Expr;
 
-/// The values that share a variable are named by one of them.
+/// A set of values that share a variable, represented by one of them.
 type Class = Value;
 
 #[derive(Clone, Copy)]
 struct Slot {
-    /// For a `Param` or an insertion, its class. For any other value, that of the first that it is passed to.
+    /// For a `Param` or an insertion, its class. For any other value, the class of the first `Param` or insertion that
+    /// it is passed to.
     class: Class,
-    /// Where that other value would be stored, at the latest.
+    /// For a value that is passed on, the latest position at which it would be stored.
     due: Value,
     /// For a class, its variable, what that holds, and where in the body it was stored.
     pointer: Option<Expr>,
@@ -35,7 +36,7 @@ pub struct Variables {
     users: Vec<Value>,
     /// The members of every class, in the order of class and then position.
     members: Vec<(Class, Value)>,
-    /// Each change of `holds` and `since` on the path to here, with what they were.
+    /// The undo log: the earlier `holds` and `since` for each change on the path to here.
     undo: Vec<(Class, Value, Value)>,
     /// Each change on any path so far.
     pub changed: Vec<Class>,
@@ -83,7 +84,10 @@ impl Variables {
             has: FxHashSet::default(),
         };
         // The `Param`s of a case are all stored before any is loaded, so they share with nothing.
-        let marker = |at: Value| Some((body[at].op == Op::Param).then(|| structure.param_position(at))??.0);
+        let marker = |at: Value| match body[at].op {
+            Op::Param => structure.param_position(at).map(|(marker, _)| marker),
+            _ => None,
+        };
         let can_share = |at: Value| is_insertion(body[at].op) || marker(at).is_some_and(|it| body[it].op != Op::Case);
         for at in body.iter().filter(|&at| body[at].op == Op::Param) {
             classes.markers[at.index()].extend(marker(at));
@@ -226,9 +230,12 @@ impl Lowering<'_, '_> {
         if self.view.globals.has_handle(self.view.ty(class)) {
             return Err(lacks("a pointer or a texture that is chosen at run time"));
         }
-        let mut candidates = self.variables.members(class, Value::local(0)).chain([named]).filter(|it| it.is_local());
-        let name = self.cx.has_names().then(|| candidates.find_map(|it| self.cx.name(&self.view.body[it]))).flatten();
-        drop(candidates);
+        let name = if self.cx.has_names() {
+            let candidates = self.variables.members(class, Value::local(0)).chain([named]);
+            candidates.filter(|it| it.is_local()).find_map(|it| self.cx.name(&self.view.body[it]))
+        } else {
+            None
+        };
         let ty = self.cx.ty(self.view.ty(class))?;
         let pointer = self.variable(name, ty);
         self.variables.slots[class.index()].pointer = Some(pointer);

@@ -71,7 +71,7 @@ struct Request {
 #[derive(Default)]
 pub struct Forms {
     known: FxHashMap<Request, Stored>,
-    /// The types that some buffer may have as they are.
+    /// The types that a buffer may use unchanged.
     unchanged: FxHashSet<Type>,
     depth: usize,
 }
@@ -91,7 +91,7 @@ fn round_up(size: u32, alignment: u32) -> u32 {
 }
 
 impl Rules {
-    fn least_alignment(self) -> u32 {
+    fn min_alignment(self) -> u32 {
         if self.has_rows { 16 } else { 1 }
     }
 }
@@ -177,7 +177,7 @@ impl Forms {
         {
             return Ok(as_struct(globals, rules, &element, count as u32, stride));
         }
-        let implied = |element: &Stored| round_up(element.size, element.alignment.max(rules.least_alignment()));
+        let implied = |element: &Stored| round_up(element.size, element.alignment.max(rules.min_alignment()));
         let is_longer = stride.is_some_and(|stride| stride > implied(&element));
         let is_wrapped =
             shape != Shape::Struct && (is_longer || (rules.is_tight && matches!(shape, Shape::Vector { .. })));
@@ -197,7 +197,7 @@ impl Forms {
             ty: request.ty,
             form: Form::Same.into(),
             size: span.saturating_mul(count),
-            alignment: element.alignment.max(rules.least_alignment()),
+            alignment: element.alignment.max(rules.min_alignment()),
             fits: element.fits && stride.is_none_or(|stride| stride == implied(&element)),
         };
         if is_wrapped || !element.is_same() || matches!(globals.shape(request.ty), Shape::Matrix { .. }) {
@@ -296,7 +296,7 @@ struct Struct {
 
 impl Struct {
     fn new(rules: Rules) -> Struct {
-        Struct { rules, members: Vec::new(), notes: Vec::new(), end: 0, alignment: rules.least_alignment(), fits: true }
+        Struct { rules, members: Vec::new(), notes: Vec::new(), end: 0, alignment: rules.min_alignment(), fits: true }
     }
 
     /// Gives the member's index and form.

@@ -53,7 +53,7 @@ pub fn run(module: &mut Module, functions: &[FunctionId], target: Target) -> Res
     }
     roots.keys().for_each(|&variable| globals.retire(variable));
 
-    // Any other type is now only that of values, whose layout does not matter.
+    // No buffer has any of the other types now, so their layout does not matter.
     for ty in declared.filter(|&ty| !forms.is_stored(Type(ty))) {
         if matches!(globals[ty].op, Op::TypeStruct | Op::TypeArray) {
             let decorations =

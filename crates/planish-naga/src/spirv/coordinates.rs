@@ -1,4 +1,4 @@
-//! Mends the clamp of a texel's unsigned coordinates, for which naga makes a vector of signed ones.
+//! Repairs the clamp of a texel's unsigned coordinates, for which naga makes a vector of signed ones.
 
 use planish_spec::Op;
 use planish_spirv::edit::binary::declarations;
@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::patch::Patch;
 
-pub fn mend(patch: &mut Patch) {
+pub fn repair(patch: &mut Patch) {
     // The component of each vector type, and the type and value of each constant.
     let (mut components, mut constants) = (FxHashMap::default(), FxHashMap::default());
     for inst in declarations(patch.words) {

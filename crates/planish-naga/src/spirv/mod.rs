@@ -3,7 +3,7 @@
 //! That writer has gaps. It takes no overrides, so `stand_ins` hides them from it and
 //! `specialisation` puts specialisation constants in their place. It leaves a shift by the whole width
 //! or more undefined, so `shifts` masks the amount, as WGSL says. It gives workgroup memory a layout,
-//! which `layouts` takes away, and it mistypes a constant, which `coordinates` mends. It ends an invocation at
+//! which `layouts` takes away, and it mistypes a constant, which `coordinates` repairs. It ends an invocation at
 //! `discard`, so where that can be seen, `demotion` keeps it running.
 
 mod coordinates;
@@ -37,7 +37,7 @@ impl Source {
             demotion::hide_discards(&mut source.module);
             source.info = validate(&source.module).map_err(|error| Error::Internal(with_causes(error.as_inner())))?;
         }
-        let hidden = (!self.module.overrides.is_empty()).then(|| stand_ins::hide_overrides(&source)).transpose()?;
+        let hidden = if self.module.overrides.is_empty() { None } else { Some(stand_ins::hide_overrides(&source)?) };
         let (module, info) = hidden.as_ref().map_or((&source.module, &source.info), |it| (&it.module, &it.info));
         let words = written(|| spv::write_vec(module, info, &options(checks), None))?;
         let mut patch = Patch::new(&words);
@@ -48,7 +48,7 @@ impl Source {
             demotion::demote(&mut patch);
         }
         shifts::mask(&mut patch);
-        coordinates::mend(&mut patch);
+        coordinates::repair(&mut patch);
         layouts::separate(&mut patch);
         Ok(patch.finish())
     }

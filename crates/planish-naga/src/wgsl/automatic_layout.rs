@@ -39,8 +39,8 @@ impl Printer<'_> {
     }
 }
 
-/// The text without what wgsl_reflect does not search, since hosts build their bind groups from what that finds:
-/// a selector, a `break if`, and an index into anything but a plain name.
+/// The parts of the text that wgsl_reflect searches for bindings, from which hosts build their bind groups. It skips a
+/// selector, a `break if`, and an index into anything but a plain name.
 fn as_reflected(body: &str) -> String {
     let mut seen = String::new();
     for line in body.lines().map(str::trim_start) {

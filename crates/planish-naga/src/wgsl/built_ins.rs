@@ -89,7 +89,11 @@ impl Printer<'_> {
             SampleLevel::Gradient { .. } => "Grad",
         });
         self.put("(");
-        gather.filter(|_| !is_depth).into_iter().for_each(|component| self.show(format_args!("{}, ", component as u8)));
+        if let Some(component) = gather
+            && !is_depth
+        {
+            self.show(format_args!("{}, ", component as u8));
+        }
         for (position, &operand) in operands[..operands.len() - usize::from(offset.is_some())].iter().enumerate() {
             self.put(if position > 0 { ", " } else { "" });
             self.expression(operand, Context::Free)?;
@@ -177,7 +181,9 @@ impl Printer<'_> {
         let &TypeInner::Matrix { columns, scalar, .. } = self.inner(matrix) else { return };
         let known = self.inverses.iter().find(|it| (it.0, it.1) == (scalar, columns as u8)).map(|it| it.2);
         let symbol = known.unwrap_or_else(|| self.symbols.add(Kind::Global, "inverse"));
-        self.inverses.extend(known.is_none().then_some((scalar, columns as u8, symbol)));
+        if known.is_none() {
+            self.inverses.push((scalar, columns as u8, symbol));
+        }
         self.out.push(symbol);
     }
 

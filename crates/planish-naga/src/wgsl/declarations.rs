@@ -92,7 +92,9 @@ impl<'a> Printer<'a> {
 
     fn override_declaration(&mut self, handle: Handle<Override>, declared: &Override) -> Result<()> {
         let Some(symbol) = self.overrides[handle.index()] else { return Ok(()) };
-        declared.id.into_iter().for_each(|id| self.show(format_args!("@id({id}) ")));
+        if let Some(id) = declared.id {
+            self.show(format_args!("@id({id}) "));
+        }
         self.show(format_args!("override {symbol}: "));
         self.ty(declared.ty)?;
         self.initialiser(declared.init)

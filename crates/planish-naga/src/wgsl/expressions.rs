@@ -9,7 +9,7 @@ use super::memory::CONTROL;
 use crate::error::{Result, lacks};
 use crate::operands::Expr;
 
-/// How tightly an expression holds together. WGSL has no order among the last two kinds.
+/// The precedence of an expression. WGSL has no order among the last two kinds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Postfix,
@@ -81,7 +81,7 @@ impl<'a> Printer<'a> {
             (B::Add, Some(Literal::U32(value @ 0xFFFF_0000..))) => Some(Literal::U32(value.wrapping_neg())),
             _ => None,
         };
-        // `&&` and `||` take no vectors, and may skip their second operand, which a derivative must not be.
+        // `&&` and `||` take no vectors. They may skip their second operand, so that must not hold a derivative.
         let converges =
             self.body.as_ref().is_some_and(|body| body.nesting.states[right.index()].reads.contains(&(CONTROL as u32)));
         let is_eager = converges || matches!(self.inner(left), TypeInner::Vector { .. });
@@ -117,7 +117,7 @@ impl<'a> Printer<'a> {
         self.parenthesised(self.level(at) > loosest, |it| it.expression(at, context))
     }
 
-    /// An expression that more of a list follows. `f(a < b, c > d)` would be read as a template.
+    /// An expression that is not the last of its list. `f(a < b, c > d)` would be read as a template.
     pub fn argument(&mut self, at: Expr, context: Context) -> Result<()> {
         let mut last = self.as_operation(at);
         if let Some(Operation { operator: B::LogicalAnd | B::LogicalOr, right, .. }) = last {
@@ -131,7 +131,10 @@ impl<'a> Printer<'a> {
         let mut arguments = arguments.into_iter().peekable();
         while let Some((argument, context)) = arguments.next() {
             match arguments.peek() {
-                Some(_) => self.argument(argument, context).map(|()| self.put(", "))?,
+                Some(_) => {
+                    self.argument(argument, context)?;
+                    self.put(", ");
+                }
                 None => self.expression(argument, context)?,
             }
         }

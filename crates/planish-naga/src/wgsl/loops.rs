@@ -57,7 +57,8 @@ impl<'a> Printer<'a> {
                 && self.body.as_ref().is_some_and(|it| it.scopes.ends_with(variable, statement))
         };
         let declares = stepped.is_some_and(|(variable, _)| is_own(variable));
-        let step = (stepped.is_some() && (declares || has_continuing)).then(|| self.take_line(last.start));
+        let step =
+            if stepped.is_some() && (declares || has_continuing) { Some(self.take_line(last.start)) } else { None };
         if step.is_some() && has_continuing {
             self.indent -= 1;
             self.out.truncate(body_end);

@@ -92,7 +92,9 @@ impl Memory<'_> {
         };
         if let Some((location, is_shared)) = location {
             visit(location);
-            is_shared.then(|| visit(FENCE));
+            if is_shared {
+                visit(FENCE);
+            }
         }
     }
 
@@ -101,7 +103,9 @@ impl Memory<'_> {
         let through = |pointer: Expr, visit: &mut dyn FnMut(Location)| {
             let Some((location, is_shared)) = self.location(pointer) else { return };
             visit(location);
-            (is_shared && location != STORAGE).then(|| visit(WORKGROUP));
+            if is_shared && location != STORAGE {
+                visit(WORKGROUP);
+            }
         };
         match *statement {
             Statement::Store { pointer, .. } if !self.inner(pointer).is_atomic_pointer(&self.module.types) => {

@@ -38,7 +38,7 @@ pub struct State {
 struct Walk<'a, 'm> {
     memory: Memory<'m>,
     nesting: Nesting<'a>,
-    most_size: u32,
+    max_size: u32,
     now: u32,
     loops: u32,
     written: Vec<u32>,
@@ -47,11 +47,11 @@ struct Walk<'a, 'm> {
 
 impl<'a> Nesting<'a> {
     pub fn of(memory: Memory, body: &'a Block, minify: bool) -> Nesting<'a> {
-        // Browsers limit the depth of an expression, and people its length.
-        let most_size = if minify { 60 } else { 16 };
+        // Browsers limit the depth of an expression, and a long one is hard to read.
+        let max_size = if minify { 60 } else { 16 };
         let nesting = Nesting { states: count_uses(memory, minify), deferred: FxHashMap::default() };
         let written = vec![0; memory.locations()];
-        let mut walk = Walk { memory, nesting, most_size, now: 0, loops: 0, written, undo: Vec::new() };
+        let mut walk = Walk { memory, nesting, max_size, now: 0, loops: 0, written, undo: Vec::new() };
         walk.block(body, false);
         walk.nesting
     }
@@ -153,7 +153,7 @@ impl<'a> Walk<'a, '_> {
         let state = &mut self.nesting.states[at.index()];
         self.memory.reads(at, |location| own.reads.push(location as u32));
         state.is_ordered = own.is_ordered;
-        state.is_let |= (state.count > 1 && !state.is_cheap) || own.size >= self.most_size;
+        state.is_let |= (state.count > 1 && !state.is_cheap) || own.size >= self.max_size;
         (state.time, state.loops, state.size, state.reads) = (self.now, self.loops, own.size + 1, own.reads);
     }
 
@@ -237,11 +237,15 @@ impl<'a> Walk<'a, '_> {
             }
             for (location, time) in self.undo.drain(checkpoint..).rev() {
                 self.written[location] = time;
-                changed.extend(resumes.then_some(location));
+                if resumes {
+                    changed.push(location);
+                }
             }
         }
         changed.sort_unstable();
         changed.dedup();
-        changed.into_iter().for_each(|location| self.write(location));
+        for location in changed {
+            self.write(location);
+        }
     }
 }

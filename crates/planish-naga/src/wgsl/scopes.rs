@@ -30,7 +30,7 @@ struct Walk<'a> {
     function: &'a Function,
     nesting: &'a Nesting<'a>,
     extents: Vec<Option<Extent<'a>>>,
-    /// The statements so far of all the open blocks, with their times, and where each block's start.
+    /// The statements so far of all the open blocks, with their times, and the index of each block's first.
     statements: Vec<(u32, &'a Statement)>,
     blocks: Vec<usize>,
     /// The outermost open loop, and the number of blocks round it.

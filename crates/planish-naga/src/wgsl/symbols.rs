@@ -185,9 +185,9 @@ impl<'a> Symbols<'a> {
             match event {
                 Event::Open(_) => scopes.push(visible.len()),
                 Event::Close => {
-                    visible
-                        .drain(scopes.pop().unwrap_or(0)..)
-                        .for_each(|symbol| _ = taken.remove(&*self.list[symbol].1));
+                    for symbol in visible.drain(scopes.pop().unwrap_or(0)..) {
+                        taken.remove(&*self.list[symbol].1);
+                    }
                     if scopes.is_empty() {
                         counters.clear();
                     }
@@ -230,7 +230,8 @@ impl<'a> Symbols<'a> {
             names[number].clone()
         };
         let mut aliases = String::new();
-        // The symbol that has each name, and the depth of its scope. Nothing is deep enough to hide a public one.
+        // The symbol that has each name, and the depth of its scope. A public name gets the greatest depth, so that
+        // nothing hides it.
         let mut owners: Vec<(usize, usize)> = Vec::new();
         for (number, symbol) in globals.into_iter().enumerate() {
             let spelling = std::mem::replace(&mut self.list[symbol].1, name(number).into());

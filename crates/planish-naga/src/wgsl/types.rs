@@ -125,11 +125,13 @@ impl<'a> Printer<'a> {
         let (mut taken, mut counters, mut short) = (FxHashSet::default(), FxHashMap::default(), short_names());
         let is_minified = self.style.minify && !self.is_predeclared(ty) && !(is_reflected && self.style.keep_names);
         for member in members {
-            let own = || {
+            let mut own = || {
                 unique(identifier(member.name.as_deref().unwrap_or("member")), &mut |_| false, &taken, &mut counters)
             };
-            let name = is_minified.then(|| short.next()).flatten().unwrap_or_else(own);
-            taken.extend((!is_minified).then(|| name.clone()));
+            let name = if is_minified { short.next().unwrap_or_else(own) } else { own() };
+            if !is_minified {
+                taken.insert(name.clone());
+            }
             let symbol = self.symbols.add(Kind::Member, name);
             if let (Some(owner), Some(name)) = (&public_owner, &member.name) {
                 self.public.add(&format!("{owner}.{name}"), symbol);
@@ -231,7 +233,9 @@ impl<'a> Printer<'a> {
                     self.extensions.insert("dual_source_blending");
                     self.show(format_args!("@blend_src({source}) "));
                 }
-                self.extensions.extend((interpolation == Some(Interpolation::PerVertex)).then_some("wgpu_per_vertex"));
+                if interpolation == Some(Interpolation::PerVertex) {
+                    self.extensions.insert("wgpu_per_vertex");
+                }
                 match (
                     interpolation.unwrap_or(Interpolation::Perspective),
                     sampling.filter(|&it| it != Sampling::Center),

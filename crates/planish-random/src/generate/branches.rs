@@ -48,7 +48,11 @@ impl Generator {
 
     pub fn if_then(&mut self, condition: Value, arm: impl FnOnce(&mut Generator)) {
         let mut arm = Some(arm);
-        self.if_else(condition, Arms::default(), |this, _| arm.take().into_iter().for_each(|arm| arm(this)));
+        self.if_else(condition, Arms::default(), |this, _| {
+            if let Some(arm) = arm.take() {
+                arm(this);
+            }
+        });
     }
 
     /// An expression that evaluates only one of two values.
@@ -72,7 +76,9 @@ impl Generator {
             false => self.condition(),
         };
         if self.chance(12) && !are_uniform {
-            self.if_then(condition, |this| _ = this.selection());
+            self.if_then(condition, |this| {
+                this.selection();
+            });
         } else {
             self.selection_on(condition, are_uniform);
         }
@@ -91,7 +97,11 @@ impl Generator {
                 this.block();
             }
             if shares_tail && this.is_live() {
-                this.common_code(&mut tail, |this| _ = this.destination(60).map(|place| this.assign(&place)));
+                this.common_code(&mut tail, |this| {
+                    if let Some(place) = this.destination(60) {
+                        this.assign(&place);
+                    }
+                });
             } else {
                 this.leave(20);
             }
@@ -215,7 +225,9 @@ impl Generator {
     /// `if (c) break;` and its kin, with or without a selection round the jump.
     pub fn conditional_exit(&mut self) -> Option<()> {
         let targets = self.exit_targets();
-        (!self.context.is_uniform && (self.context.exits.may_return || !targets.is_empty())).then_some(())?;
+        if self.context.is_uniform || (!self.context.exits.may_return && targets.is_empty()) {
+            return None;
+        }
         let condition = self.condition();
         let is_bare = self.chance(35) && self.has(Features::RARE_EXITS);
         match self.pick_recent(&targets).filter(|&target| is_bare || Some(target) == self.context.exits.sibling) {
@@ -278,7 +290,9 @@ impl Generator {
                 let labels: Vec<_> = (0..count).map(&mut take).collect();
                 let falls_through = this.chance(30) && this.has(Features::RARE_EXITS);
                 let target = if this.chance(7) && this.has(Features::RARE_EXITS) { merge } else { this.plan_block() };
-                cases.extend((count > 0).then_some(Case { target, labels, falls_through }));
+                if count > 0 {
+                    cases.push(Case { target, labels, falls_through });
+                }
             },
         );
         self.switch(selector, merge, &cases, Generator::block);

@@ -27,7 +27,7 @@ impl Generator {
     pub fn composite(&mut self, ty: Type, depth: u32) -> Value {
         let is_rare = self.has(Features::RARE_INSTRUCTIONS);
         // An array whose length is not known cannot be made from its members.
-        let is_sized = !matches!(ty, Type::Tunable(_));
+        let is_sized = !matches!(ty, Type::SpecArray(_));
         match self.weighted(&[22, 18, 10, 6, 22, 8, 5, 2, 7]) {
             1 if is_sized => self.construct(ty, |this, index| this.expression(ty.member(index), 0)),
             2 if is_sized => {

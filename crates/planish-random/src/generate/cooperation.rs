@@ -22,7 +22,9 @@ impl Generator {
 
     /// Each invocation writes its own element of the shared array, and after a barrier reads any.
     pub fn exchange(&mut self) -> Option<()> {
-        (self.context.is_uniform && !self.function.is_pure).then_some(())?;
+        if !self.context.is_uniform || self.function.is_pure {
+            return None;
+        }
         let phase = |tile| Context { tile, ..self.context.nested(false) };
         let (writing, reading) = (phase(Tile::UseOwnElement), phase(Tile::ReadAll));
         let (own, value) = (self.own_tile_element(), self.within(self.context.nested(false), |this| this.value(UINT)));
@@ -52,7 +54,9 @@ impl Generator {
 
     /// Changes a counter that all share, or else memory of this invocation's own, where the result is defined too.
     pub fn atomic(&mut self) -> Option<()> {
-        (self.has(Features::ATOMICS) && !self.function.is_pure).then_some(())?;
+        if !self.has(Features::ATOMICS) || self.function.is_pure {
+            return None;
+        }
         if !self.chance(65) {
             let index = self.below(COMMUTING.len() as u32);
             let counter = self.counters().member(Index::Constant(index));
@@ -98,7 +102,9 @@ impl Generator {
     }
 
     pub fn subgroup_operation(&mut self, ty: Type, depth: u32) -> Option<Value> {
-        (self.context.is_tangled && [UINT, INT, BOOL].contains(&ty)).then_some(())?;
+        if !self.context.is_tangled || ![UINT, INT, BOOL].contains(&ty) {
+            return None;
+        }
         let scope = self.subgroup_scope();
         let (capability, op, operands) = match (ty, self.below(4)) {
             (BOOL, 0) => (Capability::GroupNonUniform, Op::GroupNonUniformElect, vec![scope]),

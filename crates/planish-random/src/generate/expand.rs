@@ -109,7 +109,9 @@ impl Node {
                 Ok(number) => Node::Number(number),
                 Err(_) => {
                     let letter = token.chars().next()?;
-                    letters.extend((!letters.contains(&letter)).then_some(letter));
+                    if !letters.contains(&letter) {
+                        letters.push(letter);
+                    }
                     Node::Letter(letter)
                 }
             },

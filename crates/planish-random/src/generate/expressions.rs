@@ -3,7 +3,7 @@
 use planish_spec::Op;
 use planish_spec::arith::mask;
 
-use super::module::{Tunable, Value};
+use super::module::{SpecConstant, Value};
 use super::places::Index;
 use super::types::{BOOL, FLOAT, INT, Scalar, Type, UINT};
 use super::{Generator, templates};
@@ -108,14 +108,14 @@ impl Generator {
     }
 
     fn leaf(&mut self, ty: Type) -> Value {
-        let percent_tunable = if self.has(Features::SPEC_CONSTANTS) { 15 } else { 0 };
-        let found = match self.weighted(&[if ty == BOOL { 2 } else { 8 }, 74, 18, percent_tunable, 3]) {
+        let percent_spec = if self.has(Features::SPEC_CONSTANTS) { 15 } else { 0 };
+        let found = match self.weighted(&[if ty == BOOL { 2 } else { 8 }, 74, 18, percent_spec, 3]) {
             0 => Some(self.literal(ty)),
             1 => self.pick_name(|name| name.ty.contains(ty)).map(|name| {
                 let part = self.part_with_type(self.place_of(name), ty);
                 self.load(&part)
             }),
-            3 => self.tunable(ty),
+            3 => self.spec_constant(ty),
             4 if ty == UINT => Some(Value { id: self.invocation(), ty }),
             _ => None,
         };
@@ -157,15 +157,17 @@ impl Generator {
     }
 
     /// A specialisation constant, or an operation on one.
-    fn tunable(&mut self, ty: Type) -> Option<Value> {
-        self.has(Features::SPEC_CONSTANTS).then_some(())?;
+    fn spec_constant(&mut self, ty: Type) -> Option<Value> {
+        if !self.has(Features::SPEC_CONSTANTS) {
+            return None;
+        }
         let which = match ty.member(0) {
-            UINT => Tunable::Count,
-            INT => Tunable::Number,
-            BOOL => Tunable::Switch,
+            UINT => SpecConstant::Count,
+            INT => SpecConstant::Number,
+            BOOL => SpecConstant::Switch,
             _ => return None,
         };
-        let constant = self.module.tunable(which);
+        let constant = self.module.spec_constant(which);
         match ty {
             Type::Lanes(_, lanes @ 2..) => {
                 let mut members = vec![self.literal(constant.ty).id; lanes as usize];
@@ -191,7 +193,7 @@ impl Generator {
                 let bits = self.integer(scalar.width());
                 self.module.constant(ty, bits)
             }
-            _ if matches!(ty, Type::Tunable(_)) || !self.chance(75) => self.module.global(Op::ConstantNull, ty, &[]),
+            _ if matches!(ty, Type::SpecArray(_)) || !self.chance(75) => self.module.global(Op::ConstantNull, ty, &[]),
             _ => {
                 let members: Vec<u32> = (0..ty.count()).map(|index| self.literal(ty.member(index)).id).collect();
                 self.module.global(Op::ConstantComposite, ty, &members)

@@ -174,7 +174,7 @@ impl Generator {
         let (label, planned, edges) = (join.label, join.names, std::mem::take(&mut join.edges));
         self.start_block(label);
         let Some((_, first)) = edges.first() else { return false };
-        // What every edge has in scope dominates the block.
+        // A name that is in scope on every edge dominates the block.
         let is_common = |&(at, name): &(usize, &Name)| {
             edges.iter().all(|(_, names)| names.get(at).is_some_and(|other| other.key == name.key))
         };

@@ -171,7 +171,12 @@ impl Generator {
         let observed = if is_entry_point { 0 } else { self.function.names.len() };
         self.function.checksum = self.declare(zero, Access::Managed);
         let odds = if is_entry_point { [100, 40, 10] } else { [35, 10, 0] };
-        self.list(|_, count| odds.get(count as usize).copied().unwrap_or(0), |this| _ = this.declaration());
+        self.list(
+            |_, count| odds.get(count as usize).copied().unwrap_or(0),
+            |this| {
+                this.declaration();
+            },
+        );
         let declared = self.function.names.len();
         // The declarations are free, so that the smallest programs still have statements.
         self.budget += if is_entry_point { self.function.steps as i32 } else { 0 };
@@ -192,7 +197,7 @@ impl Generator {
     pub fn return_now(&mut self) {
         let zero = Home::Register(Some(self.module.uint(0)));
         let is_blank = self.function.names[self.function.checksum].home == zero;
-        let mut checksum = (!is_blank).then(|| self.get(self.function.checksum));
+        let mut checksum = if !is_blank { Some(self.get(self.function.checksum)) } else { None };
         let result = self.function.result.map(|ty| {
             let is_integer = ty.is_scalar() && ty.scalar().is_integer();
             if self.chance(25) && (is_integer || ty == BOOL) {

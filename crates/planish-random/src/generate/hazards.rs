@@ -12,7 +12,9 @@ impl Generator {
     /// A division or an indexed load that is defined only because of a test before it, which guards it with an
     /// `if` or by leaving. Its operands are often older than the enclosing loop.
     pub fn guarded_operation(&mut self) -> Option<()> {
-        (self.has(Features::RARE_INSTRUCTIONS) && !self.context.is_straight).then_some(())?;
+        if !self.has(Features::RARE_INSTRUCTIONS) || self.context.is_straight {
+            return None;
+        }
         let operands = [(); 2].map(|()| self.old_word());
         let array = self.pick_name(|name| name.ty.is_array() && name.ty.member(0).is_scalar() && name.is_in_memory());
         let array = match array.filter(|_| self.chance(70)) {
@@ -49,7 +51,9 @@ impl Generator {
     pub fn guarded_operation_in_a_loop(&mut self) -> Option<()> {
         let word = self.input(UINT);
         self.remember(word);
-        self.loop_around(|this| _ = this.guarded_operation())
+        self.loop_around(|this| {
+            this.guarded_operation();
+        })
     }
 
     /// A word that has been computed already, if there is one.
@@ -62,7 +66,13 @@ impl Generator {
 
     /// Between a flag's construct and its test, a load that depends on the flag. An arm overwrites what it read.
     pub fn load_before_test(&mut self, flag: Value) -> Option<()> {
-        let array = (!self.function.is_pure).then(|| self.writable_resource()).filter(|place| place.ty.is_array())?;
+        if self.function.is_pure {
+            return None;
+        }
+        let array = self.writable_resource();
+        if !array.ty.is_array() {
+            return None;
+        }
         let word = self.convert(flag, UINT);
         let index = self.with_constant(Op::BitwiseAnd, word, 1);
         let before = self.load(&array.clone().member(Index::Dynamic(index.id)));
@@ -77,7 +87,11 @@ impl Generator {
 
     /// Shows which invocations are active, by an operation whose operands alone would let it move.
     pub fn observe_active_invocations(&mut self) -> Option<()> {
-        let ballot = self.context.is_tangled.then(|| self.module.constant(BOOL, 1)).map(|vote| self.ballot(vote))?;
+        if !self.context.is_tangled {
+            return None;
+        }
+        let vote = self.module.constant(BOOL, 1);
+        let ballot = self.ballot(vote);
         self.observe(ballot);
         Some(())
     }

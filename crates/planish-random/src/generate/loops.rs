@@ -7,7 +7,7 @@ use planish_spec::{LoopControl, Op};
 
 use super::Generator;
 use super::flow::{Context, Exits, Target};
-use super::module::{Id, LARGEST_COUNT, Tunable, Value};
+use super::module::{Id, MAX_SPEC_COUNT, SpecConstant, Value};
 use super::names::{Access, Home};
 use super::types::{BOOL, Type, UINT};
 use crate::Features;
@@ -121,7 +121,9 @@ impl Generator {
     }
 
     fn write_loop(&mut self, is_short: bool, percent_fuel: u32, body: fn(&mut Generator)) -> Option<()> {
-        (self.context.repeats < MAX_REPEATS).then_some(())?;
+        if self.context.repeats >= MAX_REPEATS {
+            return None;
+        }
         let shape = match self.pick(&[Shape::InHeader, Shape::AfterHeader, Shape::InBody, Shape::AtEnd]) {
             Shape::AtEnd if self.chance(30) && self.has(Features::RARE_EXITS) => Shape::OneBlock,
             shape => shape,
@@ -143,7 +145,9 @@ impl Generator {
 
         // A variable that the loop leaves alone needs no phi.
         let frozen = self.pick_name(|name| name.access == Access::Free).filter(|_| self.chance(40));
-        frozen.into_iter().for_each(|name| self.function.names[name].access = Access::Constant);
+        if let Some(name) = frozen {
+            self.function.names[name].access = Access::Constant;
+        }
         let mut context = Context { fuel, ..self.context.nested(is_uniform) };
         context.repeats *= the_loop.count.trips;
         context.exits = Exits { may_return: context.exits.may_return, ..Exits::default() };
@@ -152,9 +156,15 @@ impl Generator {
         self.enter(the_loop.merge);
         if self.is_live() {
             self.function.names[counter].below = None;
-            frozen.into_iter().for_each(|name| self.function.names[name].access = Access::Free);
-            let observed = twin.map(|(name, _)| name).or(self.chance(20).then_some(counter));
-            observed.into_iter().for_each(|name| self.observe_name(name));
+            if let Some(name) = frozen {
+                self.function.names[name].access = Access::Free;
+            }
+            let observes_counter = self.chance(20);
+            match twin {
+                Some((name, _)) => self.observe_name(name),
+                None if observes_counter => self.observe_name(counter),
+                None => {}
+            }
         }
         Some(())
     }
@@ -186,7 +196,8 @@ impl Generator {
             return self.leave_unless(test, header, merge);
         }
 
-        let test = (shape == Shape::InHeader).then(|| self.within(straight, |this| this.loop_test(the_loop)));
+        let test =
+            if shape == Shape::InHeader { Some(self.within(straight, |this| this.loop_test(the_loop))) } else { None };
         let body = self.plan_block();
         self.instruction(Op::LoopMerge, &declaration);
         match test {
@@ -196,7 +207,9 @@ impl Generator {
         self.enter(body);
         self.context.exits.loop_merge = Some(merge);
         let mut fuel = self.context.fuel;
-        fuel.take_if(|_| self.chance(65)).into_iter().for_each(|fuel| self.burn_fuel(fuel, merge));
+        if let Some(fuel) = fuel.take_if(|_| self.chance(65)) {
+            self.burn_fuel(fuel, merge);
+        }
         if shape == Shape::InBody {
             // A `continue` here would skip the test.
             (the_loop.body)(self);
@@ -205,7 +218,9 @@ impl Generator {
             self.test_in_body(the_loop, shape == Shape::InBody);
         }
         if self.is_live() {
-            fuel.into_iter().for_each(|fuel| self.burn_fuel(fuel, merge));
+            if let Some(fuel) = fuel {
+                self.burn_fuel(fuel, merge);
+            }
             self.function.names[counter].below = the_loop.count.below;
             self.context.exits.loop_continue = Some(continuing);
             (the_loop.body)(self);
@@ -218,7 +233,8 @@ impl Generator {
         }
         self.within(closed, |this| this.statements(|_, _| 15));
         self.step(the_loop);
-        let test = (shape == Shape::AtEnd).then(|| self.within(closed, |this| this.loop_test(the_loop)));
+        let test =
+            if shape == Shape::AtEnd { Some(self.within(closed, |this| this.loop_test(the_loop))) } else { None };
         self.close_phis(&phis);
         match test {
             Some(test) => self.leave_unless(test, header, merge),
@@ -317,7 +333,7 @@ impl Generator {
         let is_signed = ty.scalar().is_signed() != (self.chance(20) && self.has(Features::MIXED_SIGNS));
         let kind = self.weighted(if is_short { &[45, 55] } else { &[19, 19, 30, 12, 7, 6, 7] });
         if kind <= 1 {
-            let unusual = (kind == 1).then(|| self.unusual_count(ty, is_signed, steps_first)).flatten();
+            let unusual = if kind == 1 { self.unusual_count(ty, is_signed, steps_first) } else { None };
             return unusual.unwrap_or_else(|| {
                 let trips = self.pick(&[2, 1, 2, 3, 4, 0]);
                 let [start, limit] = [0, trips].map(|bits| self.module.constant(ty, bits.into()));
@@ -325,25 +341,25 @@ impl Generator {
                 Count { start, step: (Op::IAdd, 1), relation, limit, trips: trips + 1, below }
             });
         }
-        let (small, most) = self.small_number(ty, is_uniform);
-        let (zero, trips) = (self.module.constant(ty, 0), most + 2);
+        let (small, max) = self.small_number(ty, is_uniform);
+        let (zero, trips) = (self.module.constant(ty, 0), max + 2);
         let relation = |symbol| Relation::new(symbol, is_signed);
         match kind {
             3 => {
                 let start = if steps_first { self.with_constant(Op::IAdd, small, 1) } else { small };
                 let (step, symbol) = (self.pick(&[(Op::ISub, 1), (Op::IAdd, u64::MAX)]), self.pick(&[">", "<>"]));
-                Count { start, step, relation: relation(symbol), limit: zero, trips, below: Some(most + 2) }
+                Count { start, step, relation: relation(symbol), limit: zero, trips, below: Some(max + 2) }
             }
             4 => {
                 let division = if ty.scalar().is_signed() { Op::SDiv } else { Op::UDiv };
                 let step = self.pick(&[(Op::ShiftRightLogical, 1), (Op::ShiftRightArithmetic, 1), (division, 2)]);
                 let relation = relation(self.pick(&["<>", ">"]));
-                Count { start: small, step, relation, limit: zero, trips: 4, below: Some(most + 1) }
+                Count { start: small, step, relation, limit: zero, trips: 4, below: Some(max + 1) }
             }
             6 => {
                 let step = self.pick(&[(Op::ShiftLeftLogical, 1), (Op::IMul, 2), (Op::IMul, 3)]);
                 let (start, relation) = (self.module.constant(ty, 1), relation(self.pick(&["<", "<="])));
-                Count { start, step, relation, limit: small, trips: 4, below: Some(most + 1) }
+                Count { start, step, relation, limit: small, trips: 4, below: Some(max + 1) }
             }
             5 if self.has(Features::WRAPPING_LOOPS) && !is_uniform => {
                 let start = self.expression(ty, 0);
@@ -353,7 +369,7 @@ impl Generator {
             }
             _ => {
                 let (step, symbol) = ((Op::IAdd, self.pick(&[1, 1, 1, 2, 3])), self.pick(&["<", "<", "<="]));
-                let below = Some(most + u32::from(symbol == "<="));
+                let below = Some(max + u32::from(symbol == "<="));
                 Count { start: zero, step, relation: relation(symbol), limit: small, trips, below }
             }
         }
@@ -362,12 +378,12 @@ impl Generator {
     /// A number that the optimiser cannot know, and the most that it can be.
     fn small_number(&mut self, ty: Type, is_uniform: bool) -> (Value, u32) {
         if self.chance(50) && self.has(Features::SPEC_CONSTANTS) {
-            let count = self.module.tunable(Tunable::Count);
-            return (self.convert(count, ty), LARGEST_COUNT);
+            let count = self.module.spec_constant(SpecConstant::Count);
+            return (self.convert(count, ty), MAX_SPEC_COUNT);
         }
         let word = if is_uniform { self.uniform_word() } else { self.expression(UINT, 0) };
-        let (value, most) = (self.convert(word, ty), self.pick(&[3, 3, 1, 7]));
-        (self.with_constant(Op::BitwiseAnd, value, most.into()), most)
+        let (value, max) = (self.convert(word, ty), self.pick(&[3, 3, 1, 7]));
+        (self.with_constant(Op::BitwiseAnd, value, max.into()), max)
     }
 
     /// Constants that may lie at the edges of their type, under any comparison, if trying them shows that they end.
@@ -384,7 +400,9 @@ impl Generator {
         let relation = Relation::new(self.pick(&symbols), is_signed);
         let last = (steps_first.into()..MAX_TRIPS).find(|&steps| !relation.holds(after(steps), limit, width))?;
         let is_tame = (0..=last).all(|steps| after(steps) < 64) && limit < 64;
-        (is_tame || self.has(Features::WRAPPING_LOOPS)).then_some(())?;
+        if !is_tame && !self.has(Features::WRAPPING_LOOPS) {
+            return None;
+        }
         let step = if self.chance(50) { (Op::ISub, -stride as u64) } else { (Op::IAdd, stride as u64) };
         let below = is_tame.then(|| (0..last.max(1)).map(after).max().unwrap_or(0) as u32 + 1);
         let [start, limit] = [start, limit].map(|bits| self.module.constant(ty, bits));

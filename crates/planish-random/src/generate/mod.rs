@@ -34,11 +34,11 @@ use self::flow::Context;
 use self::functions::{Callee, Function};
 use self::handles::PrivateHolders;
 use self::module::Module;
-pub use self::module::{LARGEST_COUNT, TUNABLE_DEFAULTS};
+pub use self::module::{MAX_SPEC_COUNT, SPEC_DEFAULTS};
 use self::names::Name;
 use self::resources::Resources;
 pub use self::resources::{BUFFER_WORDS, MAX_INVOCATIONS};
-pub use self::types::SHORTEST_TUNABLE;
+pub use self::types::MIN_SPEC_LENGTH;
 use self::types::{AGGREGATES, BOOL, INT, Scalar, Type, UINT};
 use crate::Features;
 use crate::choices::{Choices, Script};
@@ -195,7 +195,7 @@ impl Generator {
             1 => Type::Lanes(scalar, 2 + self.below(3)),
             2 => self.pick(AGGREGATES),
             3 => BOOL,
-            _ if self.has(Features::SPEC_CONSTANTS) => Type::Tunable(&UINT),
+            _ if self.has(Features::SPEC_CONSTANTS) => Type::SpecArray(&UINT),
             _ => INT,
         }
     }

@@ -17,17 +17,17 @@ pub struct Value {
 
 /// The specialisation constants, in the order of their ids.
 #[derive(Clone, Copy)]
-pub enum Tunable {
-    /// At most [`LARGEST_COUNT`].
+pub enum SpecConstant {
+    /// At most [`MAX_SPEC_COUNT`].
     Count,
     Number,
     Switch,
-    /// The length of a [`Type::Tunable`].
+    /// The length of a [`Type::SpecArray`].
     Length,
 }
 
-pub const LARGEST_COUNT: u32 = 5;
-pub const TUNABLE_DEFAULTS: [u32; 4] = [2, 1, 1, 3];
+pub const MAX_SPEC_COUNT: u32 = 5;
+pub const SPEC_DEFAULTS: [u32; 4] = [2, 1, 1, 3];
 
 pub fn append(words: &mut Vec<u32>, op: Op, parts: &[&[u32]]) {
     let length = 1 + parts.iter().map(|part| part.len()).sum::<usize>();
@@ -54,7 +54,7 @@ pub struct Module {
     /// The global variables, with their storage classes.
     variables: Vec<(Id, u32)>,
     types: Vec<(Type, Id)>,
-    tunables: [Option<Id>; 4],
+    spec_constants: [Option<Id>; 4],
     interned: FxHashMap<Vec<u32>, Id>,
 }
 
@@ -112,7 +112,9 @@ impl Module {
             Type::Array(element, length) | Type::Strided { element, length, .. } => {
                 (Op::TypeArray, vec![self.ty(*element), self.uint(length)])
             }
-            Type::Tunable(element) => (Op::TypeArray, vec![self.ty(*element), self.tunable(Tunable::Length).id]),
+            Type::SpecArray(element) => {
+                (Op::TypeArray, vec![self.ty(*element), self.spec_constant(SpecConstant::Length).id])
+            }
             Type::Struct(_) | Type::Record(_) | Type::Block(..) => {
                 (Op::TypeStruct, (0..ty.count()).map(|index| self.ty(ty.member(index))).collect())
             }
@@ -191,19 +193,19 @@ impl Module {
         self.constant(UINT, number.into()).id
     }
 
-    pub fn tunable(&mut self, which: Tunable) -> Value {
+    pub fn spec_constant(&mut self, which: SpecConstant) -> Value {
         let spec_id = which as usize;
         let ty = [UINT, INT, BOOL, UINT][spec_id];
-        let id = self.tunables[spec_id].unwrap_or_else(|| {
+        let id = self.spec_constants[spec_id].unwrap_or_else(|| {
             let type_id = Some(self.ty(ty));
             let id = match which {
-                Tunable::Switch => self.declare(Op::SpecConstantTrue, type_id, &[]),
-                _ => self.declare(Op::SpecConstant, type_id, &[TUNABLE_DEFAULTS[spec_id]]),
+                SpecConstant::Switch => self.declare(Op::SpecConstantTrue, type_id, &[]),
+                _ => self.declare(Op::SpecConstant, type_id, &[SPEC_DEFAULTS[spec_id]]),
             };
             self.decorate(id, &[Decoration::SpecId, spec_id as u32]);
             id
         });
-        self.tunables[spec_id] = Some(id);
+        self.spec_constants[spec_id] = Some(id);
         Value { id, ty }
     }
 

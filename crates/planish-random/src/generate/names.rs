@@ -16,7 +16,7 @@ pub struct Name {
     pub ty: Type,
     pub home: Home,
     pub access: Access,
-    /// It is an integer from zero up to, but without, this.
+    /// It is an integer that is at least zero and below this.
     pub below: Option<u32>,
 }
 

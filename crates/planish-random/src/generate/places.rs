@@ -3,7 +3,7 @@
 use planish_spec::{Op, StorageClass};
 
 use super::Generator;
-use super::module::{Id, Tunable, Value};
+use super::module::{Id, SpecConstant, Value};
 use super::names::{Access, Home, Origin, Pointer};
 use super::types::{INT, Type, UINT};
 use crate::Features;
@@ -13,7 +13,7 @@ pub struct Place {
     root: Root,
     /// Each index, after the type that it is an index of.
     path: Vec<(Type, Index)>,
-    /// So many indices must be in the access chain: what they pass over is not this invocation's to read.
+    /// How many indices must be in the access chain, because a wider load would read other invocations' memory.
     fixed: usize,
     pub ty: Type,
 }
@@ -115,8 +115,8 @@ impl Generator {
         self.span(|this| {
             let count = ty.count();
             let earlier = this.pick_name(|name| name.below.is_some_and(|below| below <= count));
-            if let (Type::Tunable(_), true) = (ty, this.chance(70)) {
-                let operands = [this.expression(UINT, 0).id, this.module.tunable(Tunable::Length).id];
+            if let (Type::SpecArray(_), true) = (ty, this.chance(70)) {
+                let operands = [this.expression(UINT, 0).id, this.module.spec_constant(SpecConstant::Length).id];
                 return this.compute(Op::UMod, UINT, &operands).id;
             }
             let name = earlier.filter(|_| this.chance(75)).unwrap_or_else(|| this.new_index(count));

@@ -77,7 +77,7 @@ impl Generator {
             (first.decoration, second.decoration, self.resources.overlaps) = (aliased, aliased, true);
             true
         } else if self.has(Features::ALIASING) {
-            // Neither decoration parts two variables on one binding.
+            // Two variables on one binding alias, whichever decoration they have.
             let other = self.pick(&[aliased, aliased, Some(Decoration::Restrict), Some(Decoration::NonWritable)]);
             (first.decoration, second.decoration, second.binding) = (aliased, other, 0);
             true

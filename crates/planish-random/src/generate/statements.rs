@@ -200,7 +200,9 @@ impl Generator {
 
     /// Copies part of one local variable to a new one, and back after a change.
     fn copy_memory(&mut self) -> Option<()> {
-        self.has(Features::RARE_INSTRUCTIONS).then_some(())?;
+        if !self.has(Features::RARE_INSTRUCTIONS) {
+            return None;
+        }
         let place = self.destination(0).filter(|place| place.class() == Some(StorageClass::Function))?;
         let (original, copy) = (self.address(&place), self.local_variable(place.ty, None));
         self.instruction(Op::CopyMemory, &[copy.id, original]);

@@ -18,8 +18,8 @@ pub enum Type {
     /// Two columns of [`VEC2`].
     Matrix,
     Array(&'static Type, u32),
-    /// An array whose length is a specialisation constant, of at least [`SHORTEST_TUNABLE`].
-    Tunable(&'static Type),
+    /// An array whose length is a specialisation constant, of at least [`MIN_SPEC_LENGTH`].
+    SpecArray(&'static Type),
     Struct(&'static [Type]),
     /// An array in a buffer. A length of zero means that it is known only at run time.
     Strided {
@@ -32,7 +32,7 @@ pub enum Type {
     Block(Fields, u32),
 }
 
-pub const SHORTEST_TUNABLE: u32 = 2;
+pub const MIN_SPEC_LENGTH: u32 = 2;
 
 pub const BOOL: Type = Type::Lanes(Scalar::Bool, 1);
 pub const UINT: Type = Type::Lanes(Scalar::Unsigned(32), 1);
@@ -108,7 +108,7 @@ impl Type {
     }
 
     pub fn is_array(self) -> bool {
-        matches!(self, Type::Array(..) | Type::Tunable(_) | Type::Strided { .. })
+        matches!(self, Type::Array(..) | Type::SpecArray(_) | Type::Strided { .. })
     }
 
     /// Whether only buffers have variables of this type.
@@ -122,7 +122,7 @@ impl Type {
             Type::Lanes(_, 1) => 0,
             Type::Lanes(_, count) | Type::Array(_, count) | Type::Strided { length: count, .. } => count,
             Type::Matrix => 2,
-            Type::Tunable(_) => SHORTEST_TUNABLE,
+            Type::SpecArray(_) => MIN_SPEC_LENGTH,
             Type::Struct(members) => members.len() as u32,
             Type::Record(fields) | Type::Block(fields, _) => fields.len() as u32,
         }
@@ -132,7 +132,7 @@ impl Type {
         match self {
             Type::Lanes(scalar, _) => Type::Lanes(scalar, 1),
             Type::Matrix => VEC2,
-            Type::Array(element, _) | Type::Tunable(element) | Type::Strided { element, .. } => *element,
+            Type::Array(element, _) | Type::SpecArray(element) | Type::Strided { element, .. } => *element,
             Type::Struct(members) => members[index as usize],
             Type::Record(fields) | Type::Block(fields, _) => fields[index as usize].0,
         }

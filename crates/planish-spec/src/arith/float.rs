@@ -137,7 +137,9 @@ fn ldexp(x: f64, exponent: i64, width: u32) -> Option<f64> {
         _ => 1024,
     };
     // Below this range a device may give zero, whatever `x` is.
-    (2 - largest..=largest).contains(&exponent).then_some(())?;
+    if !(2 - largest..=largest).contains(&exponent) {
+        return None;
+    }
     let value = libm::scalbn(x, exponent as i32);
     (x.is_infinite() || !decode_float(encode_float(value, width), width).is_infinite()).then_some(value)
 }

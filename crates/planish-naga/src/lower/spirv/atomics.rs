@@ -8,14 +8,14 @@ use naga::{
 use planish_ir::{Op, Shape, Type, Value};
 use planish_spec::MemorySemantics;
 
-use super::survey::path_of;
+use super::global_uses::path_of;
 use crate::error::{Result, lacks};
 use crate::lower::Context;
 use crate::lower::function::Lowering;
 use crate::lower::types::{Ty, scalar_of};
 use crate::operands::Expr;
 
-/// What remains of the paths to atomics, from some part of a variable.
+/// The paths to the atomics within one member, relative to that member.
 type Paths<'a> = Vec<&'a [u32]>;
 
 fn within<'a>(paths: &[&'a [u32]], member: u32) -> Paths<'a> {
@@ -45,13 +45,13 @@ impl Context<'_> {
 }
 
 impl Lowering<'_, '_> {
-    /// The paths from what a pointer points to, to the atomics there, if it is a composite.
+    /// If a pointer points to a composite, the paths from there to its atomics.
     fn atomics_behind(&self, pointer: Value) -> Vec<Vec<u32>> {
-        if self.cx.survey.atomics.is_empty() {
+        if self.cx.global_uses.atomics.is_empty() {
             return Vec::new();
         }
         let (root, prefix) = path_of(self.view, pointer);
-        let paths = self.cx.survey.atomics.get(&root).into_iter().flatten();
+        let paths = self.cx.global_uses.atomics.get(&root).into_iter().flatten();
         paths.filter_map(|path| path.strip_prefix(&prefix[..]).map(<[u32]>::to_vec)).collect()
     }
 
@@ -84,7 +84,7 @@ impl Lowering<'_, '_> {
         self.compose(ty, parts)
     }
 
-    /// With no value, it stores zero. An array whose length is an override has no zero but that of its elements.
+    /// With no value, it stores zero. An array whose length is an override must be zeroed element by element.
     pub fn write(&mut self, pointer: Value, value: Option<Expr>) -> Result<()> {
         let (paths, expression) = (self.atomics_behind(pointer), self.value(pointer)?);
         self.write_parts(expression, value, self.pointee(pointer), paths.iter().map(|path| &path[..]).collect())
@@ -153,7 +153,9 @@ impl Lowering<'_, '_> {
         let fun = match (op, rest, scalar.kind) {
             (Op::AtomicLoad, ..) => return Ok(Some(self.load(pointer))),
             (Op::AtomicStore, &[value], _) => {
-                return self.value(value).map(|value| self.store(pointer, value)).map(|()| None);
+                let value = self.value(value)?;
+                self.store(pointer, value);
+                return Ok(None);
             }
             (Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak, &[_, value, compare], _) => {
                 let (value, compare) = (self.value(value)?, self.value(compare)?);
@@ -172,7 +174,8 @@ impl Lowering<'_, '_> {
         let value = if let &[value] = rest { self.value(value)? } else { self.scalar(scalar, 1)? };
         let ty = self.cx.ty(ty)?;
         let is_wanted = self.variables.use_count(at) > 0 || op == Op::AtomicExchange;
-        let result = is_wanted.then(|| self.result(Expression::AtomicResult { ty, comparison: false }));
+        let result =
+            if is_wanted { Some(self.result(Expression::AtomicResult { ty, comparison: false })) } else { None };
         self.push(Statement::Atomic { pointer, fun, value, result });
         Ok(result)
     }

@@ -44,8 +44,10 @@ impl Lowering<'_, '_> {
             && view.globals.storage_class(view.ty(source)) == Some(StorageClass::Workgroup)
             && (!source.is_local()
                 || (view.op(source) == Op::AccessChain && !view.values(source).iter().any(|it| it.is_local())));
-        let previous =
-            is_uniform.then(|| self.block.iter().rposition(|it| !matches!(it, Statement::Emit(_)))).flatten();
+        if !is_uniform {
+            return Ok(None);
+        }
+        let previous = self.block.iter().rposition(|it| !matches!(it, Statement::Emit(_)));
         let is_plain = |at: &usize| matches!(self.block[*at], Statement::ControlBarrier(Barrier::WORK_GROUP));
         let Some(barrier) = previous.filter(is_plain) else { return Ok(None) };
         self.block.cull(barrier..=barrier);

@@ -6,7 +6,7 @@ use planish_spec::binary::decode_string;
 use planish_spec::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Survey;
+use super::GlobalUses;
 use crate::Target;
 use crate::bridge::{Entry, Meaning};
 use crate::error::{Result, lacks};
@@ -22,7 +22,7 @@ impl Context<'_> {
         if self.ir.entry_points().next().is_none() {
             return Err(lacks("a library of SPIR-V functions"));
         }
-        self.survey = Survey::of(self.ir, functions);
+        self.global_uses = GlobalUses::of(self.ir, functions);
         for at in directives.iter().filter(|&at| directives[at].op == Op::EntryPoint) {
             let entry = self.entry_point(at)?;
             self.bridge.entries.push(entry);
@@ -52,7 +52,9 @@ impl Context<'_> {
         for global in globals.iter().filter(|&global| globals[global].op == Op::Variable) {
             let is_kept = preserve_bindings && globals.decoration(global, Decoration::Binding).is_some();
             let is_stage_io = matches!(globals.literals(global), [StorageClass::Input | StorageClass::Output]);
-            if is_kept || (if is_stage_io { &self.survey.shared } else { &self.survey.used }).contains(&global) {
+            if is_kept
+                || (if is_stage_io { &self.global_uses.shared } else { &self.global_uses.used }).contains(&global)
+            {
                 self.declare_variable(global)?;
             }
         }
@@ -99,7 +101,7 @@ impl Context<'_> {
         // WebGPU gives a vertex shader no other kind.
         let has_vertex = self.bridge.entries.iter().any(|entry| entry.shell.stage == ShaderStage::Vertex);
         let is_read_only =
-            is_read_only || (self.target == Target::Wgsl && has_vertex && !self.survey.changed.contains(&global));
+            is_read_only || (self.target == Target::Wgsl && has_vertex && !self.global_uses.changed.contains(&global));
         let access = if is_read_only { StorageAccess::LOAD } else { StorageAccess::LOAD | StorageAccess::STORE };
         let space = match globals.literals(global)[0] {
             StorageClass::Private | StorageClass::Input | StorageClass::Output => AddressSpace::Private,
@@ -129,7 +131,7 @@ impl Context<'_> {
             }
             _ => self.ty(pointee)?,
         };
-        let paths = self.survey.atomics.get(&global).cloned().unwrap_or_default();
+        let paths = self.global_uses.atomics.get(&global).cloned().unwrap_or_default();
         let ty = self.with_atomics(plain, paths.iter().map(|path| &path[..]).collect())?;
         let number = |decoration| globals.decoration(global, decoration).and_then(|words| words.first().copied());
         let group = number(Decoration::DescriptorSet).unwrap_or(0);
@@ -148,7 +150,7 @@ impl Context<'_> {
     fn handle_type(&mut self, variable: Value, whole: Type, element: Type) -> Result<Ty> {
         let inner = match self.ir.globals[element.0].op {
             Op::TypeImage => self.image_type(element, Some(variable))?,
-            Op::TypeSampler => TypeInner::Sampler { comparison: self.survey.compared.contains(&variable) },
+            Op::TypeSampler => TypeInner::Sampler { comparison: self.global_uses.compared.contains(&variable) },
             _ => return self.ty(whole),
         };
         let base = self.insert_type(inner);
@@ -194,7 +196,7 @@ impl Context<'_> {
                 [ExecutionMode::LocalSize, x, y, z] => shell.workgroup_size = [x, y, z],
                 [ExecutionMode::LocalSizeId] => sizes = &directives.values(at)[1..],
                 [ExecutionMode::EarlyFragmentTests] => shell.early_depth_test = Some(naga::EarlyDepthTest::Force),
-                // These are so already, or are only hints.
+                // These modes are the default in the target, or are only hints.
                 [ExecutionMode::OriginUpperLeft | ExecutionMode::DepthReplacing..=ExecutionMode::DepthUnchanged] => {}
                 [mode, ..] => return Err(lacks(format!("the execution mode {}", case_name(Op::ExecutionMode, mode)))),
                 [] => {}
@@ -205,7 +207,7 @@ impl Context<'_> {
         }
         let sizes = workgroup_size.map_or(sizes, |size| globals.values(size));
         for (axis, &size) in sizes.iter().enumerate().take(3) {
-            let open = globals.as_int(size).is_none().then(|| self.global_expression(size)).transpose()?;
+            let open = if globals.as_int(size).is_none() { Some(self.global_expression(size)?) } else { None };
             let shell = &mut self.bridge.entries[index].shell;
             shell.workgroup_size[axis] = globals.as_int(size).unwrap_or(1) as u32;
             if open.is_some() {

@@ -8,7 +8,7 @@ use planish_ir::{Class, Op, Type, Value};
 use planish_spec::{Decoration, Dim, ImageOperands};
 use rustc_hash::FxHashSet;
 
-use super::survey::root_of;
+use super::global_uses::root_of;
 use crate::Target;
 use crate::error::{Result, lacks};
 use crate::lower::Context;
@@ -60,8 +60,8 @@ impl Context<'_> {
                 format: *format.ok_or_else(|| lacks("a storage image with no format, or with samples"))?,
                 access,
             }
-        } else if is_among(&self.survey.compared)
-            || (depth == 1 && self.target == Target::Wgsl && !is_among(&self.survey.coloured))
+        } else if is_among(&self.global_uses.compared)
+            || (depth == 1 && self.target == Target::Wgsl && !is_among(&self.global_uses.read_as_colour))
         {
             ImageClass::Depth { multi: multi != 0 }
         } else {
@@ -129,7 +129,8 @@ impl Lowering<'_, '_> {
             }
             (Op::ImageWrite, &[coordinate, texel, ref rest @ ..]) => {
                 Extras::of(self.view.literals(at), rest)?;
-                return self.write_texel(image, coordinate, texel).map(|()| None);
+                self.write_texel(image, coordinate, texel)?;
+                return Ok(None);
             }
             (_, [_, ..]) if Class::of(op) == Class::ImageSample => {
                 return self.sample(at, image).map(Some);
@@ -181,7 +182,11 @@ impl Lowering<'_, '_> {
         }
         let sample = extras.sample.map(|sample| self.index(sample)).transpose()?;
         let level = extras.level.map(|level| self.index(level)).transpose()?;
-        let level = image.class.is_mipmapped().then(|| level.unwrap_or_else(|| self.literal(Literal::I32(0))));
+        let level = if image.class.is_mipmapped() {
+            Some(level.unwrap_or_else(|| self.literal(Literal::I32(0))))
+        } else {
+            None
+        };
         let texel = self.emit(Expression::ImageLoad { image: image.handle, coordinate, array_index, sample, level });
         self.texel(texel, image.class.is_depth(), ty)
     }

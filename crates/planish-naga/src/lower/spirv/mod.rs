@@ -6,15 +6,15 @@ mod casts;
 mod collectives;
 mod declarations;
 mod expansions;
+mod global_uses;
 mod images;
 mod stages;
-mod survey;
 
 use naga::{Expression, Statement};
 use planish_ir::{Class, Op, Value};
 
+pub use global_uses::GlobalUses;
 pub use stages::Outputs;
-pub use survey::Survey;
 
 use super::function::Lowering;
 use crate::error::{Result, lacks};

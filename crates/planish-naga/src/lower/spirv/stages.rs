@@ -125,7 +125,7 @@ impl Lowering<'_, '_> {
             let ty = globals.pointee(globals[variable].ty).unwrap_or(Type::NONE);
             match globals.literals(variable)[0] {
                 StorageClass::Input
-                    if self.cx.survey.used.contains(&variable) || globals.forces_sample_shading(variable) =>
+                    if self.cx.global_uses.used.contains(&variable) || globals.forces_sample_shading(variable) =>
                 {
                     let leaves = self.leaves(variable, ty, stage == ShaderStage::Fragment)?;
                     let value = self.input(ty, &mut Vec::new(), &mut leaves.into_iter().peekable())?;
@@ -218,7 +218,7 @@ impl Lowering<'_, '_> {
     }
 
     fn output(&mut self, variable: Value, ty: Type, is_varying: bool, members: &mut Vec<StructMember>) -> Result<()> {
-        let pointer = if self.cx.survey.shared.contains(&variable) {
+        let pointer = if self.cx.global_uses.shared.contains(&variable) {
             self.value(variable)?
         } else {
             let (name, ty) = (self.cx.local_name(self.view.inst(variable)), self.cx.ty(ty)?);
@@ -232,17 +232,17 @@ impl Lowering<'_, '_> {
         self.globals.insert(variable, pointer);
         for leaf in self.leaves(variable, ty, is_varying)? {
             let parts = [(variable, None), (variable, leaf.path.first().copied())];
-            let is_given_one = parts.iter().any(|part| self.cx.survey.given_one.contains(part));
-            let is_written = parts.iter().any(|part| self.cx.survey.written.contains(part))
-                || (!is_given_one && !self.view.values(variable).is_empty());
+            let is_set_to_one = parts.iter().any(|part| self.cx.global_uses.set_to_one.contains(part));
+            let is_written = parts.iter().any(|part| self.cx.global_uses.written.contains(part))
+                || (!is_set_to_one && !self.view.values(variable).is_empty());
             let is_wanted = match leaf.binding {
                 // Points in these languages have a size of 1.
                 Binding::BuiltIn(N::PointSize) if matches!(self.cx.target, Target::Wgsl | Target::Hlsl) => is_written,
                 // glslang declares these whether or not they are used.
-                Binding::BuiltIn(N::PointSize | N::ClipDistances | N::CullDistance) => is_written || is_given_one,
-                // To return these is to replace what the rasteriser gave.
+                Binding::BuiltIn(N::PointSize | N::ClipDistances | N::CullDistance) => is_written || is_set_to_one,
+                // Returning one of these would replace the rasteriser's value.
                 Binding::BuiltIn(N::FragDepth | N::SampleMask) => {
-                    self.cx.survey.used.contains(&variable) || !self.view.values(variable).is_empty()
+                    self.cx.global_uses.used.contains(&variable) || !self.view.values(variable).is_empty()
                 }
                 _ => true,
             };

@@ -4,57 +4,57 @@ use planish_ir::{Class, FunctionId, Module, Op, Shape, Type, Value, View};
 use planish_spec::{Decoration, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The struct members that lead from a variable to a part of it. Arrays count for nothing.
+/// The struct members that lead from a variable to a part of it. Array indices are left out.
 pub type Path = Vec<u32>;
 
 #[derive(Default)]
-pub struct Survey {
+pub struct GlobalUses {
     pub used: FxHashSet<Value>,
     /// The variables that a function other than an entry point uses.
     pub shared: FxHashSet<Value>,
-    /// The buffers with which anything is done but to load from them.
+    /// The buffers that are used other than by a load.
     pub changed: FxHashSet<Value>,
     pub atomics: FxHashMap<Value, FxHashSet<Path>>,
     /// The images and samplers of depth comparisons.
     pub compared: FxHashSet<Value>,
     /// The images of which more than the first component is read.
-    pub coloured: FxHashSet<Value>,
-    /// The outputs that are given 1, each with its member if that is all.
-    pub given_one: FxHashSet<(Value, Option<u32>)>,
-    /// Likewise, those that are given anything else.
+    pub read_as_colour: FxHashSet<Value>,
+    /// The outputs that are set to 1, each with its member if only a member is set.
+    pub set_to_one: FxHashSet<(Value, Option<u32>)>,
+    /// Likewise, the outputs that are set to anything else.
     pub written: FxHashSet<(Value, Option<u32>)>,
     /// The stride of the arrays of each struct.
     pub strides: FxHashMap<Type, u32>,
 }
 
-impl Survey {
-    pub fn of(ir: &Module, functions: &[FunctionId]) -> Survey {
-        let (mut survey, globals) = (Survey::default(), &ir.globals);
+impl GlobalUses {
+    pub fn of(ir: &Module, functions: &[FunctionId]) -> GlobalUses {
+        let (mut uses, globals) = (GlobalUses::default(), &ir.globals);
         let entries: FxHashSet<FunctionId> = ir.entry_points().collect();
         for &index in functions {
             let view = ir.view(index);
             for at in view.body.iter() {
                 let variables = view.values(at).iter().filter(|it| !it.is_local() && globals[**it].op == Op::Variable);
-                survey.used.extend(variables.clone());
-                survey.shared.extend(variables.filter(|_| !entries.contains(&index)));
-                survey.instruction(view, at);
+                uses.used.extend(variables.clone());
+                uses.shared.extend(variables.filter(|_| !entries.contains(&index)));
+                uses.instruction(view, at);
             }
         }
         for array in globals.iter() {
             if let Shape::Array { element, .. } = globals.shape(Type(array))
                 && let Some(&[stride]) = globals.decoration(array, Decoration::ArrayStride)
             {
-                survey.strides.entry(element).and_modify(|least| *least = stride.min(*least)).or_insert(stride);
+                uses.strides.entry(element).and_modify(|min| *min = stride.min(*min)).or_insert(stride);
             }
         }
-        survey
+        uses
     }
 
     fn instruction(&mut self, view: View, at: Value) {
         let (op, values) = (view.op(at), view.values(at));
         if op != Op::CompositeExtract || view.literals(at) != [0] {
             let texels = values.iter().filter(|&&value| may_have_colours(view, value));
-            self.coloured.extend(texels.map(|&texel| root_of(view, view.values(texel)[0])));
+            self.read_as_colour.extend(texels.map(|&texel| root_of(view, view.values(texel)[0])));
         }
         if !matches!(op, Op::AccessChain | Op::InBoundsAccessChain | Op::Load | Op::ArrayLength) {
             for &value in values {
@@ -76,7 +76,7 @@ impl Survey {
                 values.iter().filter(|&&it| view.globals.storage_class(view.ty(it)) == Some(StorageClass::Output))
             {
                 let (root, path) = path_of(view, output);
-                let set = if stores_one { &mut self.given_one } else { &mut self.written };
+                let set = if stores_one { &mut self.set_to_one } else { &mut self.written };
                 set.insert((root, path.first().copied()));
             }
         }
@@ -115,7 +115,9 @@ pub fn path_of(view: View, mut pointer: Value) -> (Value, Path) {
     let (globals, mut path) = (view.globals, Path::new());
     let mut ty = globals.pointee(view.ty(pointer)).unwrap_or(Type::NONE);
     for index in indices.into_iter().rev().map(|index| globals.as_int(index).unwrap_or(0) as u32) {
-        path.extend((globals.shape(ty) == Shape::Struct).then_some(index));
+        if globals.shape(ty) == Shape::Struct {
+            path.push(index);
+        }
         ty = globals.member_type(ty, index).unwrap_or(Type::NONE);
     }
     (pointer, path)

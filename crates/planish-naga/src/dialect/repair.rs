@@ -1,4 +1,4 @@
-//! What naga's parser makes of valid source, and its validator then refuses.
+//! Repairs modules that naga's parser makes from valid source, and that its validator would refuse.
 
 use naga::{Arena, Block, Expression, Literal, Module, ScalarKind, Span, Statement, Type, TypeInner};
 
