@@ -1,0 +1,18 @@
+// The read may see the first store, so the second does not make that dead.
+passes: memory
+
+EntryPoint GLCompute @main "main"
+@Image = TypeImage f32 2D 0 0 0 2 R32f
+@image: ptr<UniformConstant, @Image> = Variable UniformConstant [DescriptorSet 0] [Binding 0]
+@Data = TypeStruct u32 [Block] [member 0 Offset 0]
+@data: ptr<StorageBuffer, @Data> = Variable StorageBuffer [DescriptorSet 0] [Binding 1]
+
+fn @main(%handle: @Image, %at: vec2<i32>) -> vec4<f32> {
+    %word: ptr<StorageBuffer, u32> = AccessChain @data 0u32
+    Store %word 1u32
+    %texel: vec4<f32> = ImageRead %handle %at
+    Store %word 2u32
+    ReturnValue %texel
+}
+---
+unchanged
