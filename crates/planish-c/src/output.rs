@@ -109,7 +109,7 @@ pub unsafe fn answer(output: *mut Output, work: impl FnOnce() -> Result<Success,
     if output.is_null() {
         return Status::InvalidArgument;
     }
-    // What the work shares with other calls, it only reads.
+    // Unwinding is safe, since the work only reads what it shares with other calls.
     let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         let advice = "check the module with spirv-val, and report this as a bug in Planish";

@@ -96,7 +96,7 @@ impl Languages {
 
     /// The name of an input's output, in a batch. A GLSL file keeps the extension that tells its stage.
     pub fn output_name(&self, input: &Path, name: PathBuf) -> PathBuf {
-        let emit = self.emit.or(self.minify.then_some(Emit::Wgsl));
+        let emit = if self.minify { self.emit.or(Some(Emit::Wgsl)) } else { self.emit };
         let is_staged = by_extension(input).is_some_and(|kind| !matches!(kind, SourceKind::Wgsl | SourceKind::Glsl));
         if is_staged && (emit.is_some() || holds_spirv(input) != Some(true)) {
             let mut name = name.into_os_string();

@@ -81,12 +81,12 @@ impl Bitset {
         &self.words
     }
 
-    /// Sets the bits at these indices. One that is out of range is passed over.
+    /// Sets the bits at these indices. One that is out of range is ignored.
     pub fn insert(&mut self, indices: impl Sequence<Item = u32>) -> Result<()> {
         self.update(indices, |words, index, bit| words.atomic_or(index, bit))
     }
 
-    /// Clears the bits at these indices. One that is out of range is passed over.
+    /// Clears the bits at these indices. One that is out of range is ignored.
     pub fn remove(&mut self, indices: impl Sequence<Item = u32>) -> Result<()> {
         self.update(indices, |words, index, bit| words.atomic_and(index, !bit))
     }

@@ -53,7 +53,7 @@ pub trait Histogram: Sequence {
 
 impl<S: Sequence> Histogram for S {}
 
-/// Where a workgroup counts. A number is that of the bins that there is room for.
+/// Where a workgroup counts. The number is how many bins there is room for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Counters {
     /// Each lane has its own in workgroup memory, and needs no atomics, which a CPU does one lane at a time.
@@ -66,18 +66,20 @@ enum Counters {
 
 impl Counters {
     fn new(tuning: &Tuning, tile: Tile, bins: u32) -> Counters {
-        // To clear and add up more counters than a tile has elements would cost more than it saves.
-        let most = (tuning.workgroup_bytes / 4).min(tile.len());
+        // Clearing and adding up more counters than a tile has elements would cost more than it saves.
+        let max_counters = (tuning.workgroup_bytes / 4).min(tile.len());
         match bins.checked_next_power_of_two() {
-            Some(room) if tuning.target == Target::Cpu && room <= most / tile.lanes => Counters::PerLane(room),
-            Some(room) if room <= most => Counters::PerGroup(room),
+            Some(room) if tuning.target == Target::Cpu && room <= max_counters / tile.lanes => Counters::PerLane(room),
+            Some(room) if room <= max_counters => Counters::PerGroup(room),
             _ => Counters::Global,
         }
     }
 }
 
 fn count<S: Sequence<Item = u32>>(input: S, bins: u32) -> Result<Buffer<u32>> {
-    let (device, reader, tuning) = (input.device(), input.reader(), Tuning::to_read(input)?);
+    let device = input.device();
+    let reader = input.reader();
+    let tuning = Tuning::to_read(input)?;
     input.length()?;
     let build = move |&(tile, counters): &(Tile, Counters)| {
         kernel("histogram", |input: Input<S>, counts: InOut<u32>| {
@@ -104,7 +106,8 @@ fn count<S: Sequence<Item = u32>>(input: S, bins: u32) -> Result<Buffer<u32>> {
             });
         })
     };
-    let (tile, mut counts) = (Tile { lanes: tuning.workgroup_size, items: tuning.items }, device.zeros(bins)?);
+    let tile = Tile { lanes: tuning.workgroup_size, items: tuning.items };
+    let mut counts = device.zeros(bins)?;
     device.cached((tile, Counters::new(&tuning, tile, bins)), build)?.run(device, (input.argument(), &mut counts))?;
     Ok(counts)
 }

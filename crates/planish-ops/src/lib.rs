@@ -40,6 +40,8 @@ mod scan;
 pub mod sequence;
 mod strips;
 mod summand;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod tuning;
 pub mod workgroup;

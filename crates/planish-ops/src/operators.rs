@@ -9,7 +9,7 @@ pub trait Operator<T: Data>: Copy + 'static {
     /// Whether the operands may be swapped. If not, elements are combined in their order, and a reduction is slower.
     const COMMUTES: bool = false;
 
-    /// What leaves any element as it is, on either side.
+    /// The element that leaves any other as it is, on either side.
     fn identity(self) -> Val<T>;
 
     fn combine(self, earlier: Val<T>, later: Val<T>) -> Val<T>;
@@ -40,9 +40,9 @@ operators! {
     Sum: Number, val(T::ZERO), |a, b| a + b;
     /// `*`. Integers wrap.
     Product: Number, val(T::ONE), |a, b| a * b;
-    /// The lesser. It passes over NaN, and its identity is the greatest integer, or infinity.
+    /// The lesser. It ignores NaN, and its identity is the greatest integer, or infinity.
     Min: Number, val(T::HIGHEST), |a, b| a.min(b);
-    /// The greater. It passes over NaN, and its identity is the least integer, or minus infinity.
+    /// The greater. It ignores NaN, and its identity is the least integer, or minus infinity.
     Max: Number, val(T::LOWEST), |a, b| a.max(b);
     /// `&`, of integers or of `bool`s.
     And: Bitwise, !Val::<T>::zeroed(), |a, b| a & b;

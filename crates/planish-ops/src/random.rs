@@ -44,7 +44,7 @@ impl Random {
         })
     }
 
-    /// Multiples of 2⁻²⁴ from 0 up to, but not with, 1. They are the same on every device.
+    /// Multiples of 2⁻²⁴ from 0 inclusive to 1 exclusive. They are the same on every device.
     pub fn uniform(self, device: &Device, len: u32) -> impl Sequence<Item = f32, Element = Val<f32>> {
         self.words(device, len).map(fraction)
     }
@@ -67,8 +67,8 @@ pub fn philox(counter: impl IntoVal<[u32; 4]>, key: impl IntoVal<[u32; 2]>) -> V
     let (mut words, mut key) = (val(counter).fields(), val(key).fields());
     for _ in 0..10 {
         let [a, b, c, d] = words;
-        let (high, low) =
-            ([a.mul_high(MULTIPLIERS[0]), c.mul_high(MULTIPLIERS[1])], [a * MULTIPLIERS[0], c * MULTIPLIERS[1]]);
+        let high = [a.mul_high(MULTIPLIERS[0]), c.mul_high(MULTIPLIERS[1])];
+        let low = [a * MULTIPLIERS[0], c * MULTIPLIERS[1]];
         words = [high[1] ^ b ^ key[0], low[1], high[0] ^ d ^ key[1], low[0]];
         key = [key[0] + KEY_STEPS[0], key[1] + KEY_STEPS[1]];
     }

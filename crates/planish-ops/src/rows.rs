@@ -24,14 +24,14 @@ impl Team {
     /// For a matrix that is stored row by row, and totals of the type `T`.
     pub fn along_rows<T: Data>(tuning: &Tuning, columns: u32) -> Team {
         /// A smaller workgroup would leave part of a GPU's subgroup idle.
-        const FEWEST_LANES: u32 = 32;
+        const MIN_LANES: u32 = 32;
         /// With fewer, a workgroup spends its time on adding up its lanes.
         const ITEMS: u32 = 16;
-        if tuning.target == Target::Cpu || columns < FEWEST_LANES {
+        if tuning.target == Target::Cpu || columns < MIN_LANES {
             return Team::solo(tuning);
         }
         let largest = Tile::for_folding::<T>(tuning);
-        Team(Tile { lanes: largest.lanes.min(1 << (columns / ITEMS).max(FEWEST_LANES).ilog2()), ..largest })
+        Team(Tile { lanes: largest.lanes.min(1 << (columns / ITEMS).max(MIN_LANES).ilog2()), ..largest })
     }
 
     /// Neighbouring invocations have neighbouring rows, which also suits a matrix that is stored column by column.
@@ -39,7 +39,7 @@ impl Team {
         Team(Tile { lanes: 1, items: tuning.items })
     }
 
-    /// An empty row has one.
+    /// The number of pieces in a row. An empty row has one.
     pub fn pieces(self, columns: u32) -> u32 {
         columns.div_ceil(self.0.len()).max(1)
     }

@@ -35,9 +35,13 @@ impl Strips {
         let walk_together = |strips: &[Val<u32>], width_here: Val<u32>| {
             let states: Vec<(Val<u32>, Var<T>)> = strips.iter().map(|&strip| (strip, var(start(strip)))).collect();
             for_(..width_here, |column: Val<u32>| {
-                states.iter().for_each(|&(strip, state)| state.set(step(state.get(), strip * width + column)));
+                for &(strip, state) in states.iter() {
+                    state.set(step(state.get(), strip * width + column));
+                }
             });
-            states.iter().for_each(|&(strip, state)| finish(strip, state.get()));
+            for &(strip, state) in states.iter() {
+                finish(strip, state.get());
+            }
         };
         let (per_group, count) = (lanes * depth, len.div_ceil(width));
         for_each_group(count.div_ceil(per_group), lanes, |group, lane| {

@@ -54,13 +54,13 @@ pub struct Span {
 impl Span {
     /// All of it, for an invocation that works alone.
     pub fn whole(self) -> Run {
-        Run { first: self.first, step: 1, len: self.len, most: self.tile.len() }
+        Run { first: self.first, step: 1, len: self.len, max_len: self.tile.len() }
     }
 
     /// This invocation's share, if each takes elements that are next to each other.
     pub fn blocked(self) -> Run {
         let (items, offset) = (self.tile.items, lane() * self.tile.items);
-        Run { first: self.first + offset, step: 1, len: self.len.saturating_sub(offset).min(items), most: items }
+        Run { first: self.first + offset, step: 1, len: self.len.saturating_sub(offset).min(items), max_len: items }
     }
 
     /// This invocation's share, in no order, if elements are dealt out in turn. A GPU then reads whole lines at once.
@@ -70,7 +70,7 @@ impl Span {
             first: self.first + lane(),
             step: lanes,
             len: self.len.saturating_sub(lane()).div_ceil(lanes),
-            most: items,
+            max_len: items,
         }
     }
 
@@ -87,13 +87,17 @@ pub struct Run {
     first: Val<u32>,
     step: u32,
     len: Val<u32>,
-    /// What `len` is, but in the last tile.
-    most: u32,
+    /// The value of `len` in every tile but the last.
+    max_len: u32,
 }
 
 impl Run {
     pub fn for_each(self, body: impl Fn(Val<u32>)) {
-        self.for_each_batch(|indices| indices.iter().copied().for_each(&body));
+        self.for_each_batch(|indices| {
+            for &index in indices {
+                body(index);
+            }
+        });
     }
 
     /// As [`for_each`](Run::for_each), but a whole batch is loaded before any of it is used, since a driver may not move
@@ -101,7 +105,9 @@ impl Run {
     pub fn for_each_loaded<T>(self, load: impl Fn(Val<u32>) -> T, body: impl Fn(Val<u32>, T)) {
         self.for_each_batch(|indices| {
             let loaded: Vec<T> = indices.iter().map(|&index| load(index)).collect();
-            indices.iter().zip(loaded).for_each(|(&index, value)| body(index, value));
+            for (&index, value) in indices.iter().zip(loaded) {
+                body(index, value);
+            }
         });
     }
 
@@ -110,14 +116,16 @@ impl Run {
         let total = var(op.identity());
         self.for_each_batch(|indices| {
             let batch = indices.iter().map(|&index| element(index)).reduce(|a, b| op.combine(a, b));
-            batch.into_iter().for_each(|batch| total.set(op.combine(total.get(), batch)));
+            if let Some(batch) = batch {
+                total.set(op.combine(total.get(), batch));
+            }
         });
         total.get()
     }
 
     /// Gives `body` several indices at a time, and those that are left over singly.
     pub fn for_each_batch(self, body: impl Fn(&[Val<u32>])) {
-        let batch = self.most.min(MAX_UNROLLED);
+        let batch = self.max_len.min(MAX_UNROLLED);
         let batches = self.len / batch;
         // A striped batch is spread over the whole run. A CPU's gathers then wait for many lines of memory at once,
         // and not for each in turn, which makes them nearly twice as fast.

@@ -12,7 +12,7 @@ pub(crate) const LOOP_BUDGET: u32 = 1 << 15;
 pub enum Target {
     /// Neighbouring invocations read neighbouring elements, and trade them through workgroup memory.
     Gpu,
-    /// Each invocation takes a long run of elements, as barriers and workgroup memory are dear.
+    /// Each invocation takes a long run of elements, as barriers and workgroup memory are slow.
     Cpu,
 }
 
@@ -34,8 +34,8 @@ pub struct Tuning {
     /// Whether a scan reads its input once, with each workgroup looking back at the others' totals. It then groups
     /// the additions of floats in a way that differs from run to run. Otherwise it reads its input twice.
     pub single_pass: bool,
-    /// For tests of a single pass: most workgroups keep their totals to themselves, as if they had been descheduled.
-    pub stalls: bool,
+    /// Set only by tests: most workgroups of a single-pass scan never post their totals, as if they were descheduled.
+    pub(crate) stalls: bool,
 }
 
 thread_local! {
@@ -94,7 +94,7 @@ impl Tuning {
         work()
     }
 
-    /// The largest workgroup whose memory fits, given the bytes that each size takes.
+    /// The largest workgroup size that fits in workgroup memory. `bytes` gives the memory that a size takes.
     pub(crate) fn lanes_within(&self, bytes: impl Fn(u32) -> u32) -> u32 {
         let mut sizes = (0..=self.workgroup_size.ilog2()).rev().map(|log| 1 << log);
         sizes.find(|&lanes| bytes(lanes) <= self.workgroup_bytes).unwrap_or(1)

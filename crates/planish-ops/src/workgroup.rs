@@ -36,7 +36,7 @@ pub fn reduce<T: Data>(op: impl Operator<T>, value: impl IntoVal<T>) -> Val<T> {
     fold_up(op, value.into_val(), false).1
 }
 
-/// The fold of the values up to and with this invocation's.
+/// The fold of the values up to and including this invocation's.
 #[track_caller]
 pub fn inclusive_scan<T: Data>(op: impl Operator<T>, value: impl IntoVal<T>) -> Val<T> {
     let value = value.into_val();
@@ -68,7 +68,7 @@ pub fn broadcast<T: Data>(value: impl IntoVal<T>) -> Val<T> {
 
 /// The most workgroup memory that a reduction or a scan takes.
 pub(crate) fn bytes<T: Data>(workgroup_size: u32) -> u32 {
-    let lens = std::iter::successors(Some(workgroup_size), |&len| (len > 1).then(|| len.div_ceil(ROW)));
+    let lens = std::iter::successors(Some(workgroup_size), |&len| if len > 1 { Some(len.div_ceil(ROW)) } else { None });
     lens.map(|len| (len * T::LAYOUT.stride() as u32).next_multiple_of(16)).sum()
 }
 
@@ -107,7 +107,8 @@ fn fold_up<T: Data>(op: impl Operator<T>, value: Val<T>, leave_prefixes: bool) -
         });
         barrier();
         levels.push(cells);
-        (cells, len) = (totals, rows);
+        cells = totals;
+        len = rows;
     }
     (levels, cells.at(0))
 }

@@ -137,7 +137,8 @@ impl Device {
     fn dispatch(&mut self, pipeline: vk::Pipeline, input: &Memory) -> Result<Memory> {
         ensure!(input.buffers.len() == BINDINGS * BUFFER_WORDS, "the input does not fill the buffers exactly");
         let Device { ref device, commands, pipeline_layout: layout, .. } = *self;
-        let (compute, stage) = (vk::PipelineBindPoint::COMPUTE, vk::ShaderStageFlags::COMPUTE);
+        let compute = vk::PipelineBindPoint::COMPUTE;
+        let stage = vk::ShaderStageFlags::COMPUTE;
         // SAFETY: the mapping is as long as the input, and the host uses it only while the queue is idle.
         unsafe {
             let mapped = device.map_memory(self.memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())?.cast::<u32>();
@@ -151,7 +152,8 @@ impl Device {
             device.cmd_dispatch(commands, 1, 1, 1);
             let to_host = vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::SHADER_WRITE);
             let to_host = [to_host.dst_access_mask(vk::AccessFlags::HOST_READ)];
-            let (from, to) = (vk::PipelineStageFlags::COMPUTE_SHADER, vk::PipelineStageFlags::HOST);
+            let from = vk::PipelineStageFlags::COMPUTE_SHADER;
+            let to = vk::PipelineStageFlags::HOST;
             device.cmd_pipeline_barrier(commands, from, to, vk::DependencyFlags::empty(), &to_host, &[], &[]);
             device.end_command_buffer(commands)?;
 

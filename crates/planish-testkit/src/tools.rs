@@ -62,7 +62,12 @@ fn run(tool: &str, flags: &[&str], input_name: &str, input: &[u8]) -> Result<Vec
     fs::write(folder.path().join(input_name), input)?;
     let done = Command::new(tool).args(flags).arg(input_name).current_dir(&folder).output();
     let done = done.with_context(|| format!("cannot start {tool}: {INSTALL_ADVICE}"))?;
-    let said = [done.stdout, done.stderr].concat();
-    ensure!(done.status.success(), "{tool} failed ({}): {}", done.status, String::from_utf8_lossy(&said).trim_end());
+    let messages = [done.stdout, done.stderr].concat();
+    ensure!(
+        done.status.success(),
+        "{tool} failed ({}): {}",
+        done.status,
+        String::from_utf8_lossy(&messages).trim_end()
+    );
     Ok(if flags.contains(&OUTPUT) { fs::read(folder.path().join(OUTPUT))? } else { Vec::new() })
 }

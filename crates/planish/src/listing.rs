@@ -166,7 +166,8 @@ impl Listing {
 
     /// Lists the functions that have come to be called, and drops those that no longer are.
     fn follow_calls(&mut self, module: &Module) -> Vec<Part> {
-        let (mut is_called, mut pending) = (PerFunction::<bool>::new(), self.roots.clone());
+        let mut is_called = PerFunction::<bool>::new();
+        let mut pending = self.roots.clone();
         while let Some(index) = pending.pop() {
             if !is_called[index] {
                 is_called[index] = true;
@@ -189,7 +190,8 @@ impl Listing {
         }
         self.instructions -= function.instructions;
         let mut text = None;
-        (function.printed, function.instructions) = (None, 0);
+        function.printed = None;
+        function.instructions = 0;
         if is_called {
             let now = &module.functions[index];
             function.printed = Some((module.globals[now.id], now.clone()));

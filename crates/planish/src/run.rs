@@ -84,7 +84,8 @@ impl Action {
 /// Fails if the module's version or id bound is more than the options allow.
 pub fn check_target(words: &[u32], options: &Options) -> Result<(), Error> {
     let &[_, version, _, bound] = &in_host_order(words.get(..4).unwrap_or_default())[..] else { return Ok(()) };
-    let (version, newest) = (Version(version), options.max_version.map(|(major, minor)| Version::new(major, minor)));
+    let version = Version(version);
+    let newest = options.max_version.map(|(major, minor)| Version::new(major, minor));
     let cause = match (newest, options.max_id_bound) {
         (Some(newest), _) if version > newest => format!("it is SPIR-V {version}, and the target takes up to {newest}"),
         (_, Some(max)) if bound > max => format!("its id bound is {bound}, and the target takes up to {max}"),

@@ -68,7 +68,9 @@ fn lines(text: &str) -> Vec<Line<'_>> {
     let mut lines: Vec<Line> = Vec::new();
     let mut definitions: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
     for (index, text) in text.lines().enumerate() {
-        let (mut shape, mut meaning, mut operands) = (FxHasher::default(), FxHasher::default(), Vec::new());
+        let mut shape = FxHasher::default();
+        let mut meaning = FxHasher::default();
+        let mut operands = Vec::new();
         let (mut hashed, mut has_names) = (text.len() - text.trim_start().len(), false);
         for (place, span) in local_names(text).enumerate() {
             text[hashed..=span.start].hash(&mut shape);
@@ -83,7 +85,8 @@ fn lines(text: &str) -> Vec<Line<'_>> {
         }
         text[hashed..].hash(&mut shape);
         shape.finish().hash(&mut meaning);
-        lines.push(Line { text, shape: shape.finish(), meaning: has_names.then(|| meaning.finish()), operands });
+        let meaning = if has_names { Some(meaning.finish()) } else { None };
+        lines.push(Line { text, shape: shape.finish(), meaning, operands });
     }
     lines
 }

@@ -39,5 +39,5 @@ fn split(line: &str) -> Option<Vec<String>> {
         }
     }
     words.extend(word);
-    (!is_quoted).then_some(words)
+    if is_quoted { None } else { Some(words) }
 }

@@ -75,7 +75,8 @@ impl Args {
     }
 
     pub fn settings(&self) -> Settings {
-        let (options, print_after) = (self.options.to_options(), self.print_after.concat());
+        let options = self.options.to_options();
+        let print_after = self.print_after.concat();
         Settings { options, print_after, stats: self.stats, verify: self.verify, languages: self.languages.clone() }
     }
 }

@@ -26,7 +26,7 @@ pub fn run(inputs: &[PathBuf], out_dir: &Path, threads: Option<NonZeroUsize>, se
         jobs.sort_by_key(|planned| planned.as_ref().ok().map(|planned| Reverse(planned.size)));
     }
 
-    let bar = io::stderr().is_terminal().then(|| ProgressBar::new(total as u64));
+    let bar = if io::stderr().is_terminal() { Some(ProgressBar::new(total as u64)) } else { None };
     let print_above_bar = |lines: &str| match &bar {
         Some(bar) => bar.suspend(|| print_stderr(lines)),
         None => print_stderr(lines),
@@ -61,7 +61,9 @@ pub fn run(inputs: &[PathBuf], out_dir: &Path, threads: Option<NonZeroUsize>, se
         bar.finish_and_clear();
     }
 
-    let (optimised, declined, failed) = (stats.modules - stats.declined, stats.declined, total - stats.modules);
+    let optimised = stats.modules - stats.declined;
+    let declined = stats.declined;
+    let failed = total - stats.modules;
     print_stderr(&format!("{optimised} optimised, {declined} left unchanged, {failed} failed; {}\n", stats.sizes()));
     if settings.stats {
         print_stderr(&stats.stage_table());

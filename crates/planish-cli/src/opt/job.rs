@@ -31,12 +31,12 @@ impl Job {
     /// Gives notices and `--print-after` listings to `report`, as whole lines.
     pub fn run(&self, settings: &Settings, report: &dyn Fn(&str)) -> Result<Stats> {
         let input = files::read_bytes(&self.input)?;
-        let mut stopwatch = settings.stats.then(Stopwatch::start);
+        let mut stopwatch = if settings.stats { Some(Stopwatch::start()) } else { None };
         let shader = read_shader(&self.input, &input, settings.languages.from, &settings.languages.preprocessor)?;
         self.check_keeps_source(&input, &settings.languages)?;
         let bytes_before = input.len();
         drop(input);
-        let original = settings.verify.then(|| shader.clone());
+        let original = if settings.verify { Some(shader.clone()) } else { None };
         let mut observer = |stage: Stage<'_>| {
             if let Some(stopwatch) = &mut stopwatch {
                 stopwatch.stop_after(stage);

@@ -89,7 +89,8 @@ impl Stopwatch {
 
     pub fn stop_after(&mut self, stage: Stage<'_>) {
         let time = self.started.elapsed();
-        let before = std::mem::replace(&mut self.instructions, stage.instructions());
+        let before = self.instructions;
+        self.instructions = stage.instructions();
         let growth = self.instructions as isize - before as isize;
         self.stages.add(Row { name: stage.name(), runs: 1, time, growth });
     }

@@ -80,7 +80,8 @@ impl Data {
         ensure!(count >= fields.len() as u64, "the shader's type has {} values, and this has {count}", fields.len());
         if types.is_unsized(ty) {
             let (element, stride) = types.runtime_element(ty).context("the shader's type has no elements")?;
-            let (rest, each) = (count - fields.len() as u64, types.fields(element, stride).len().max(1) as u64);
+            let rest = count - fields.len() as u64;
+            let each = types.fields(element, stride).len().max(1) as u64;
             ensure!(
                 rest.is_multiple_of(each),
                 "each element of the shader's array has {each} values, and this leaves {rest} for them"
@@ -105,7 +106,8 @@ impl Data {
     /// An image of one level, from an array whose axes are layers, depth, height, width and components, of
     /// which it has those that the image's type has. Components may be left out.
     pub fn into_image(self, ty: ImageType) -> Result<Buffer> {
-        let (mut shape, axes) = (self.shape(), ty.axes() + usize::from(ty.is_arrayed || ty.is_cube()));
+        let mut shape = self.shape();
+        let axes = ty.axes() + usize::from(ty.is_arrayed || ty.is_cube());
         let components = if shape.len() == axes + 1 { shape.pop().unwrap_or(1) } else { 1 };
         ensure!(
             shape.len() == axes && (1..=4).contains(&components),
@@ -123,7 +125,8 @@ impl Data {
         let mut image = Buffer::image(extent, vec![0; (texels * Extent::TEXEL_BYTES) as usize]);
         let one = literal::parse("1", ty.ty, false)?;
         for field in texel_fields(ty, extent) {
-            let (texel, component) = (field.offset / Extent::TEXEL_BYTES, field.offset / 4 % 4);
+            let texel = field.offset / Extent::TEXEL_BYTES;
+            let component = field.offset / 4 % 4;
             let bits = match component {
                 _ if component < components => {
                     self.bits((texel * components + component) as usize, ty.ty, ty.signed)?

@@ -112,7 +112,9 @@ pub fn report_text(report: &Report, interface: &Interface) -> String {
 
 /// Formats a `DebugPrintf`, ignoring widths and precisions.
 fn printed_line(printed: &Printed) -> String {
-    let (mut line, mut rest, mut values) = (String::new(), printed.format.as_str(), printed.values.iter());
+    let mut line = String::new();
+    let mut rest = printed.format.as_str();
+    let mut values = printed.values.iter();
     while let Some((before, after)) = rest.split_once('%') {
         let Some(end) = after.find(['%', 'd', 'i', 'o', 'u', 'x', 'X', 'a', 'A', 'e', 'E', 'f', 'F', 'g', 'G', 'p'])
         else {

@@ -127,6 +127,8 @@ impl Layout {
         if let Layout::Scalar(kind) = *self {
             visit(kind, offset);
         }
-        (0..self.member_count()).for_each(|it| self.member(it).for_each_scalar(offset + self.offset(it), visit));
+        for it in 0..self.member_count() {
+            self.member(it).for_each_scalar(offset + self.offset(it), visit);
+        }
     }
 }

@@ -33,7 +33,9 @@ pub trait Data: Copy + Send + Sync + 'static {
     /// Writes one item to each stride of `bytes`.
     fn write_all(items: &[Self], bytes: &mut [u8]) {
         let places = bytes.chunks_exact_mut(const { Self::LAYOUT.stride() });
-        items.iter().zip(places).for_each(|(item, place)| item.write(place));
+        for (item, place) in items.iter().zip(places) {
+            item.write(place);
+        }
     }
 
     /// The items' own memory, if it has the layout that a buffer has. An upload then needs no copy of it.

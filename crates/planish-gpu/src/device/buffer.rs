@@ -81,7 +81,8 @@ impl Device {
 
     /// The length of a buffer, if it is within the device's limit.
     pub(super) fn checked_len<T: Data>(&self, len: u64) -> Result<u32, Error> {
-        let (bytes, limit) = (len.max(1).saturating_mul(T::LAYOUT.stride() as u64), self.info().buffer_bytes);
+        let bytes = len.max(1).saturating_mul(T::LAYOUT.stride() as u64);
+        let limit = self.info().buffer_bytes;
         match u32::try_from(len) {
             Ok(len) if bytes <= limit => Ok(len),
             _ => Err(Error::BufferTooLarge { bytes, limit, device: self.info().name.clone() }),
@@ -151,7 +152,8 @@ impl<T: Data> Buffer<T> {
             Bound::Excluded(&end) => end.into(),
             Bound::Unbounded => self.len().into(),
         };
-        let (bytes, piece) = (self.raw.span(start..end)?, Self::PIECE_ITEMS * self.raw.stride);
+        let bytes = self.raw.span(start..end)?;
+        let piece = Self::PIECE_ITEMS * self.raw.stride;
         let (count, mut items) = ((end - start) as usize, Vec::new());
         if count > Self::PIECE_ITEMS {
             items.try_reserve_exact(count).map_err(|_| Error::OutOfMemory { bytes: bytes.end - bytes.start })?;

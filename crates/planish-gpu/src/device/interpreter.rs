@@ -189,7 +189,8 @@ impl Memory {
     }
 
     pub fn write(&self, offset: u64, bytes: &[u8]) {
-        let (mut held, range) = (self.0.lock(), offset as usize..offset as usize + bytes.len());
+        let mut held = self.0.lock();
+        let range = offset as usize..offset as usize + bytes.len();
         held.values[range.clone()].copy_from_slice(bytes);
         if let Some(undefined) = held.undefined.get_mut(range) {
             undefined.fill(false);

@@ -62,7 +62,8 @@ impl<T: Data> Param for Val<T> {
     fn bind(argument: T, launch: &mut Launch<'_>) {
         let bytes = bytes_of(&argument);
         T::LAYOUT.for_each_scalar(0, &mut |kind, offset| {
-            let (bits, words) = (kind.read_bits(&bytes[offset..]), argument_kind(kind).size() / 4);
+            let bits = kind.read_bits(&bytes[offset..]);
+            let words = argument_kind(kind).size() / 4;
             launch.words.resize(launch.words.len().next_multiple_of(words), 0);
             launch.words.extend_from_slice(&[bits as u32, (bits >> 32) as u32][..words]);
         });

@@ -50,7 +50,7 @@ pub mod space {
 /// Elements that a kernel reaches by an index. A copy is the same array.
 ///
 /// Every access is checked. Out of bounds, a read gives zeros and a write does nothing, and the interpreter reports
-/// either as a mistake. [`get_or`](Array::get_or) and [`at_clamped`](Array::at_clamped) are for where it is none.
+/// either as a mistake. [`get_or`](Array::get_or) and [`at_clamped`](Array::at_clamped) expect such indices.
 #[derive(Clone, Copy, Debug)]
 pub struct Array<T, S> {
     variable: Handle,

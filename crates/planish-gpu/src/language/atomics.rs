@@ -18,7 +18,7 @@ macro_rules! updates {
     )*};
 }
 
-/// An atomic operation orders no access to any other element, as Rust's `Relaxed` does not.
+/// Like Rust's `Relaxed`, an atomic operation orders no access to any other element.
 impl<T: Word + Integer, S: space::Concurrent> Array<T, S> {
     #[track_caller]
     fn atomic<const N: usize>(self, op: Op, index: Val<u32>, operands: [Handle; N]) -> Val<T> {
@@ -49,7 +49,7 @@ impl<T: Word + Integer, S: space::Concurrent> Array<T, S> {
         atomic_swap AtomicExchange AtomicExchange;
     }
 
-    /// Stores `new` if the element is `expected`, and gives what it held before. It never fails without cause.
+    /// Stores `new` if the element is `expected`, and gives what it held before. It never fails spuriously.
     #[track_caller]
     pub fn atomic_compare_exchange(
         self,

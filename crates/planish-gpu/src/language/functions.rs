@@ -72,7 +72,9 @@ crate::tuples::for_each_tuple!(function_body);
 /// ```
 #[track_caller]
 pub fn function<S, B: FunctionBody<S>>(name: &str, body: B) -> Function<B::Params, B::Output> {
-    let (params, results, mut outer) = (layouts_of::<B::Params>(), layouts_of::<B::Output>(), MAIN);
+    let params = layouts_of::<B::Params>();
+    let results = layouts_of::<B::Output>();
+    let mut outer = MAIN;
     let params = compute_values(|r| {
         let values;
         (values, outer) = r.open_function(&params, results);

@@ -15,7 +15,7 @@ pub(super) fn built_in<T>(built_in: u32) -> Val<T> {
     Val::compute([], |r, []| r.built_in(built_in))
 }
 
-/// A workgroup has one axis, so this equals `LocalInvocationIndex`, with which saxpy takes twice as long on lavapipe.
+/// A workgroup has one axis, so this equals `LocalInvocationIndex`. That one makes saxpy twice as slow on lavapipe.
 #[track_caller]
 fn local_index() -> Val<u32> {
     built_in::<Vec3<u32>>(BuiltIn::LocalInvocationId).x()
@@ -26,7 +26,8 @@ fn local_index() -> Val<u32> {
 fn grid<R: Values>(count: Val<u32>, workgroup_size: u32, counts_groups: bool, body: impl FnOnce(Val<u32>) -> R) {
     record(|r| r.open_grid(r.value(count.handle)?, workgroup_size, counts_groups));
     // Past a device's limit on one axis, a launch lays the workgroups out in rows.
-    let (id, extent) = (built_in::<Vec3<u32>>(BuiltIn::WorkgroupId), built_in::<Vec3<u32>>(BuiltIn::NumWorkgroups));
+    let id = built_in::<Vec3<u32>>(BuiltIn::WorkgroupId);
+    let extent = built_in::<Vec3<u32>>(BuiltIn::NumWorkgroups);
     let mut index = id.y() * extent.x() + id.x();
     if !counts_groups {
         index = index * workgroup_size + local_index();

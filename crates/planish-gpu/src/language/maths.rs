@@ -18,13 +18,13 @@ macro_rules! instructions {
 }
 
 impl<T: Number> Val<T> {
-    /// Of a number and NaN, it is the number.
+    /// If one operand is NaN, it gives the other.
     #[track_caller]
     pub fn min(self, other: impl Operand<T>) -> Self {
         self.binary(other, |r, a, b| arithmetic(r, [Op::UMin, Op::SMin, Op::NMin], a, b))
     }
 
-    /// Of a number and NaN, it is the number.
+    /// If one operand is NaN, it gives the other.
     #[track_caller]
     pub fn max(self, other: impl Operand<T>) -> Self {
         self.binary(other, |r, a, b| arithmetic(r, [Op::UMax, Op::SMax, Op::NMax], a, b))
@@ -84,7 +84,7 @@ impl<T: Integer + Scalar> Val<T> {
     pub fn leading_zeros(self) -> Val<u32> {
         let mut count = val(0);
         for word in self.to_words() {
-            // A word with no bit set has its highest at -1.
+            // The highest set bit of zero is given as -1.
             count = 31 - word.convert::<u32>(Op::FindUMsb) + word.eq(0).select::<u32>(count, 0);
         }
         count
@@ -223,7 +223,7 @@ impl<T: Transcendental> Val<T> {
 
     #[track_caller]
     pub fn tanh(self) -> Self {
-        // A device may divide two exponentials that have overflowed. From here on the result rounds to one.
+        // A device may divide two exponentials that have overflowed, so clamp to where the result rounds to one.
         let flat = T::from_f64(if T::KIND == Kind::F16 { 5.0 } else { 10.0 });
         self.convert::<T>(Op::Tanh).unless(self.abs().gt(flat), self.convert(Op::FSign))
     }

@@ -88,7 +88,7 @@ macro_rules! operators {
             }
         }
 
-        /// It makes a new value, so it does not reach out of a branch or a loop. That of a [`Var`] does.
+        /// It makes a new value, which is not visible after a branch or a loop. Use a [`Var`] for that.
         impl<T: $bound, R: Operand<$right>> ops::$assign_op<R> for Val<T> {
             #[track_caller]
             fn $assign(&mut self, other: R) {
@@ -179,7 +179,11 @@ macro_rules! comparisons {
             pub fn $name(self, other: impl Operand<T>) -> Val<T::Bool> {
                 self.binary(other, |r, a, b| {
                     let on_bools: Option<Op> = $on_bools;
-                    r.test(on_bools.filter(|_| T::KIND == Kind::Bool).unwrap_or(r.suiting(a, $ops)), &[a, b])
+                    let op = match on_bools {
+                        Some(op) if T::KIND == Kind::Bool => op,
+                        _ => r.suiting(a, $ops),
+                    };
+                    r.test(op, &[a, b])
                 })
             }
         )*}

@@ -151,11 +151,15 @@ impl<T: Data> Values for Val<T> {
 
 impl<V: Values, const N: usize> Values for [V; N] {
     fn add_layouts(layouts: &mut Vec<Layout>) {
-        (0..N).for_each(|_| V::add_layouts(layouts));
+        for _ in 0..N {
+            V::add_layouts(layouts);
+        }
     }
 
     fn add_handles(self, handles: &mut Vec<Handle>) {
-        self.into_iter().for_each(|value| value.add_handles(handles));
+        for value in self {
+            value.add_handles(handles);
+        }
     }
 
     fn from_handles(handles: &mut dyn Iterator<Item = Handle>) -> Self {

@@ -6,8 +6,8 @@ use crate::record::record;
 
 /// A variable of one invocation. Unlike a [`Val`], it carries what a branch or a loop sets to the code after that.
 ///
-/// A copy is the same variable. `+=` and its kin work on one that is bound with `let mut`. If two closures of one
-/// call use it so, make them `move`.
+/// A copy is the same variable. Compound assignments such as `+=` work on one that is bound with `let mut`. If two
+/// closures of one call use it so, make them `move`.
 #[derive(Clone, Copy, Debug)]
 pub struct Var<T> {
     pointer: Val<*mut T>,

@@ -12,7 +12,9 @@ impl<T: Data> Val<T> {
     /// # use planish_gpu::prelude::*;
     /// let turn = kernel("turn", |x: InOut<(f32, [i32; 2])>, words: InOut<u32>| {
     ///     let mut parts = x.at(0).to_words();
-    ///     (0..).zip(&parts).for_each(|(i, &word)| words.set(i, word));
+    ///     for (i, &word) in (0..).zip(&parts) {
+    ///         words.set(i, word);
+    ///     }
     ///     parts.swap(1, 2);
     ///     x.set(0, Val::from_words(&parts));
     /// })?;

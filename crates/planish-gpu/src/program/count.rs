@@ -35,7 +35,9 @@ impl Count {
         let own_pointers = interface.argument_pointers.iter().filter(|&&(function, ..)| function == MAIN);
         let words: FxHashMap<Value, usize> =
             own_pointers.map(|&(_, at, member)| (at, interface.arguments[member].1)).collect();
-        let (mut steps, mut known, mut pending) = (Vec::new(), FxHashMap::default(), vec![grid.count]);
+        let mut steps = Vec::new();
+        let mut known = FxHashMap::default();
+        let mut pending = vec![grid.count];
         while let Some(&value) = pending.last() {
             let (op, operands) = (view.op(value), view.values(value));
             let unknowable = || {

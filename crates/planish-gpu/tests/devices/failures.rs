@@ -46,8 +46,10 @@ fn exhausted_memory_leaves_the_device_usable() {
     step.run(&device, (1, &mut x)).unwrap();
     let error = (0..50).find_map(|_| device.scratch::<u32>(24 << 20).map(|buffer| held.push(buffer)).err());
     if error.is_none() {
-        // Newer versions of lavapipe ignore a failed `mmap`, so there is no way to make them tell.
-        return assert!(!device.info().driver.contains("Mesa 22."), "4.7 GiB were allocated");
+        // Newer versions of lavapipe ignore a failed `mmap`.
+        let driver = &device.info().driver;
+        assert!(!driver.contains("Mesa 22."), "4.7 GiB were allocated");
+        return planish_testkit::skipped(&format!("{driver} does not report exhausted memory"));
     }
     assert!(matches!(error, Some(Error::OutOfMemory { .. })), "{error:?}");
 

@@ -63,8 +63,9 @@ fn is_child(test: &str, setting: &str) -> bool {
     }
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", &format!("{setting}; exec \"$0\" --exact {test}")]).arg(std::env::current_exe().unwrap());
-    let output = shell.env(MARK, "1").output().unwrap();
-    let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    // The child shares our standard error, so that a skip shows.
+    let output = shell.env(MARK, "1").stderr(std::process::Stdio::inherit()).output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success() && text.contains(" 1 passed"), "{text}");
     false
 }

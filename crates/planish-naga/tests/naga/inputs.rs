@@ -91,3 +91,19 @@ fn many_early_returns_in_a_row_stay_within_wgsls_limit_on_nesting() {
     let input: Vec<u32> = (0..300).collect();
     assert_eq!(run(&spirv_of(&optimized(&wgsl)), &[], &input), run(&spirv_of(&wgsl), &[], &input));
 }
+
+#[test]
+fn a_module_of_the_ir_gives_what_its_spirv_gives() {
+    let words = planish::words_from_bytes(include_bytes!("../../../planish/examples/scale.spv")).unwrap();
+    let (of_ir, of_words) = (Shader::from_ir(planish::ir::read(&words).unwrap()), Shader::from_spirv(words));
+    let mut specialised = Options::default();
+    specialised.specs = vec![planish::Spec::new("CLAMP", true)];
+    for options in [Options::default(), specialised] {
+        let outputs = |shader: &Shader| {
+            let spirv = shader.clone().optimize_to_spirv(&options, &mut |_| {}).unwrap();
+            (spirv, write(shader.clone(), Text::Wgsl, &options))
+        };
+        assert_eq!(outputs(&of_ir), outputs(&of_words));
+    }
+    planish_testkit::validate(&of_ir.into_spirv().unwrap()).unwrap();
+}

@@ -64,6 +64,9 @@ fn programs_survive_the_trip() {
     let seeds = std::env::var("PLANISH_SEEDS").unwrap_or("0..90".into());
     let (first, end) = seeds.split_once("..").unwrap();
     let dawn = &mut Dawn::if_asked_for();
+    if dawn.is_none() {
+        planish_testkit::skipped("the runs in Dawn, since PLANISH_DAWN is not set");
+    }
     // lavapipe miscounts such loops.
     let features = if dawn.is_some() { FEATURES - Features::WRAPPING_LOOPS } else { FEATURES };
     for seed in first.parse().unwrap()..end.parse().unwrap() {

@@ -18,7 +18,7 @@ impl Bytes {
                 for_each(len.div_ceil(4), |index| {
                     if_((words.at(index) & 0x8080_8080).ne(0), || {
                         let fault = first_fault(words, len, index);
-                        // In binary data every word has one, and few of them need to queue for the update.
+                        // In binary data every word has a fault, so test before the atomic to avoid contention.
                         if_(fault.lt(len), || if_(fault.lt(valid.atomic_load(0)), || valid.atomic_min(0, fault)));
                     });
                 });

@@ -31,7 +31,7 @@ pub struct Graph<'a> {
 impl<'a> Graph<'a> {
     /// The edges of vertex `v` lead to the `targets` from `offsets[v]` up to `offsets[v + 1]`.
     ///
-    /// A target that is no vertex is passed over, and an offset past the end counts as the end. If the offsets decrease
+    /// A target that is not a vertex is ignored, and an offset past the end counts as the end. If the offsets decrease
     /// anywhere, a search may miss edges.
     ///
     /// # Errors
@@ -45,8 +45,8 @@ impl<'a> Graph<'a> {
         self.offsets.len() - 1
     }
 
-    /// For each vertex, the fewest edges on a path from one of the `sources`, or [`UNREACHED`]. A source that is no vertex is
-    /// passed over. Each edge that is reached is read once.
+    /// For each vertex, the fewest edges on a path from one of the `sources`, or [`UNREACHED`]. A source that is not a
+    /// vertex is ignored. Each edge that is reached is read once.
     ///
     /// **This waits for the device**, as only that knows when the search is over. It asks after 16 steps, then after 32
     /// more, and so on. A step is two launches, and takes one large level or hundreds of small ones.
@@ -72,7 +72,7 @@ impl<'a> Graph<'a> {
     /// If the device fails.
     pub fn breadth_first_within(self, sources: &Buffer<u32>, max_depth: u32) -> Result<Buffer<u32>> {
         let mut search = Search::start(self, sources, max_depth)?;
-        search.advance(search.most_steps())?;
+        search.advance(search.max_steps())?;
         Ok(search.into_depths())
     }
 }

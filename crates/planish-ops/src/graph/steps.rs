@@ -1,6 +1,6 @@
 //! The kernels of a breadth-first search.
 //!
-//! Each vertex that is reached joins one queue, which is so in the order of depth. A *window* is a run of the queue within
+//! Each vertex that is reached joins one queue, which is thus sorted by depth. A *window* is a run of the queue within
 //! one level. Its edges are numbered by a scan and dealt out evenly, so a vertex of any degree is shared like the rest.
 //!
 //! A step has two launches, whose grids do not depend on what the search finds. In `lead`, one workgroup numbers the next
@@ -14,7 +14,7 @@ use super::reached::{Queue, Reached};
 use crate::tuning::LOOP_BUDGET;
 use crate::{Result, Sum, Target, Tuning, workgroup};
 
-/// The most edges that one workgroup follows in less time than a step takes.
+/// Up to this many edges, one workgroup follows them faster than another step would.
 const FEW_EDGES: u32 = 1024;
 /// A bound on the rounds of `lead`'s loops for one window, beside those for each of a lane's edges.
 const ROUNDS_PER_WINDOW: u32 = 16;
@@ -27,7 +27,7 @@ struct Progress {
     end: u32,
     /// Where its level ends.
     level_end: u32,
-    /// That of the vertices which its edges reach first.
+    /// The depth of the vertices that its edges reach for the first time.
     depth: u32,
     /// How many edges it has that are still to be followed.
     edges: u32,
@@ -47,19 +47,21 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn start(graph: Graph<'a>, sources: &Buffer<u32>, max_depth: u32) -> Result<Self> {
         let device = graph.offsets.device();
-        let (tuning, progress) = (Tuning::of(device), device.upload(&[Progress::default()])?);
+        let tuning = Tuning::of(device);
+        let progress = device.upload(&[Progress::default()])?;
         let numbers = device.scratch(4 * tuning.items * tuning.workgroup_size)?;
         Ok(Search { reached: Reached::new(graph, sources)?, max_depth, tuning, progress, numbers })
     }
 
     /// Each step takes a window at least, and only the last window of a level is short.
-    pub fn most_steps(&self) -> u32 {
+    pub fn max_steps(&self) -> u32 {
         let vertices = self.reached.graph.vertex_count();
         self.max_depth.min(vertices).saturating_add(vertices / self.numbers.len())
     }
 
     pub fn advance(&mut self, steps: u32) -> Result<()> {
-        let (device, edges) = (self.reached.graph.offsets.device(), self.reached.graph.targets.len());
+        let device = self.reached.graph.offsets.device();
+        let edges = self.reached.graph.targets.len();
         let lead = device.cached(self.tuning.workgroup_size, |&lanes| {
             kernel("lead", |queue, progress, numbers, max_depth: Val<u32>| {
                 for_each_group(1, lanes, |_, _| State { queue, progress, numbers }.lead(max_depth));
@@ -100,7 +102,8 @@ struct State {
 
 impl State {
     fn lead(self, max_depth: Val<u32>) {
-        let (progress, mut rounds) = (var(workgroup::broadcast::<Progress>(self.progress.at(0))), var(0));
+        let progress = var(workgroup::broadcast::<Progress>(self.progress.at(0)));
+        let mut rounds = var(0);
         loop_(|| {
             buffer_barrier();
             progress.set(self.next_window(progress.get(), max_depth));
@@ -119,10 +122,12 @@ impl State {
         let ProgressFields { end: first, level_end, depth, .. } = progress.fields();
         let starts_level = first.eq(level_end);
         let queued = workgroup::broadcast::<u32>(self.queue.len());
-        let (level_end, depth) = (starts_level.select::<u32>(queued, level_end), depth + starts_level.cast::<u32>());
+        let level_end = starts_level.select::<u32>(queued, level_end);
+        let depth = depth + starts_level.cast::<u32>();
         let len = depth.gt(max_depth).select::<u32>(0, (level_end - first).min(self.numbers.len()));
 
-        let (own, degree) = (share(len, lane(), val(workgroup_size())), |i| self.queue.degrees.at(first + i));
+        let own = share(len, lane(), val(workgroup_size()));
+        let degree = |i| self.queue.degrees.at(first + i);
         let mut number = var(0);
         for_(own.clone(), |i| number += degree(i));
         let scanned = workgroup::scan::<u32>(Sum, number);
@@ -131,7 +136,7 @@ impl State {
             self.numbers.set(i, number);
             number += degree(i);
         });
-        // Only offsets that decrease can give more.
+        // The count can be higher only if the offsets decrease.
         let edges = workgroup::broadcast::<u32>(scanned.total).min(self.queue.targets.len());
         val(ProgressFields { first, end: first + len, level_end, depth, edges, is_over: len.eq(0) })
     }
@@ -139,7 +144,8 @@ impl State {
     /// Follows the share of the window's edges that falls to one of several invocations.
     fn follow(self, progress: Val<Progress>, index: Val<u32>, invocations: Val<u32>) {
         let window = progress.fields();
-        let (own, len) = (share(window.edges, index, invocations), window.end - window.first);
+        let own = share(window.edges, index, invocations);
+        let len = window.end - window.first;
         if_(own.start.lt(own.end), || {
             let (mut vertex, mut candidates) = (var(0), var(len));
             let is_started = |vertex: Val<u32>, edge: Val<u32>| self.numbers.at(vertex).le(edge);

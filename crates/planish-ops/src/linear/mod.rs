@@ -82,10 +82,12 @@ impl<'a, T: Summand> Matrix<'a, T> {
     pub fn matvec(self, vector: &Buffer<T>) -> Result<Buffer<T>> {
         check_shape("matvec", "the number of matrices", 1u32, self.batch)?;
         check_shape("matvec", "the length of the vector", self.columns, vector.len())?;
-        let (device, extent) = (self.elements.device(), Extent { rows: self.rows, columns: self.columns });
-        let (team, steps) = match self.is_transposed {
-            false => (Team::along_rows::<T::Wide>(&Tuning::of(device), self.columns), (self.columns, 1)),
-            true => (Team::solo(&Tuning::of(device)), (1, self.rows)),
+        let device = self.elements.device();
+        let extent = Extent { rows: self.rows, columns: self.columns };
+        let (team, steps) = if self.is_transposed {
+            (Team::solo(&Tuning::of(device)), (1, self.rows))
+        } else {
+            (Team::along_rows::<T::Wide>(&Tuning::of(device), self.columns), (self.columns, 1))
         };
         let term = |(matrix, (down, across), vector): (In<T>, Steps, In<T>), row, column| {
             wide_product(matrix.at_clamped(down * row + across * column), vector.at_clamped(column))

@@ -20,7 +20,7 @@ impl<T: Data> Compacted<T> {
         &self.count
     }
 
-    /// The elements, and after them anything.
+    /// The elements, followed by unspecified values.
     pub fn buffer(&self) -> &Buffer<T> {
         &self.buffer
     }
@@ -91,7 +91,8 @@ pub fn heads<S: Sequence>(input: &S) -> Result<impl Sequence<Item = u32, Element
 }
 
 pub fn compact<E: Element>(input: impl Sequence<Item = u32, Element = Counted<E>>) -> Result<Compacted<E::Item>> {
-    let (mut buffer, mut count) = (input.device().scratch(input.length()?)?, input.device().zeros(1)?);
+    let mut buffer = input.device().scratch(input.length()?)?;
+    let mut count = input.device().zeros(1)?;
     input.for_each_prefix(Sum, (&mut buffer, &mut count), |(output, count), at| {
         if_(is_flagged(at), || output.set(at.exclusive, at.element.element.pack()));
         if_(at.index.eq(output.len() - 1), || count.set(0, at.inclusive));
@@ -112,7 +113,9 @@ pub fn partition<E: Element>(
 
 pub fn runs<T: Data>(heads: impl Sequence<Item = u32, Element = Counted<Val<T>>>) -> Result<Runs<T>> {
     let (device, len) = (heads.device(), heads.length()?);
-    let (mut values, mut starts, mut count) = (device.scratch(len)?, device.scratch(len)?, device.zeros(1)?);
+    let mut values = device.scratch(len)?;
+    let mut starts = device.scratch(len)?;
+    let mut count = device.zeros(1)?;
     heads.for_each_prefix(Sum, (&mut values, &mut starts, &mut count), |(values, starts, count), at| {
         if_(is_flagged(at), || {
             values.set(at.exclusive, at.element.element);

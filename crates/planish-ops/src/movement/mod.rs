@@ -45,7 +45,7 @@ pub trait Move: Sequence {
     }
 
     /// Writes each element to `target` at its index, and leaves the rest of that as it is. An index that is out of range
-    /// is passed over, and of equal indices the last wins, as in a loop.
+    /// is ignored, and of equal indices the last wins, as in a loop.
     ///
     /// It takes two launches, and a word of memory for each element of `target`.
     fn scatter(self, indices: impl Sequence<Item = u32>, target: &mut Buffer<Self::Item>) -> Result<()> {

@@ -14,7 +14,9 @@ pub fn last_wins<S: Sequence, I: Sequence<Item = u32>>(
     target: &mut Buffer<S::Item>,
 ) -> Result<()> {
     check_shape("scatter", "the number of indices", input.length()?, indices.length()?)?;
-    let (device, input_reader, index_reader) = (input.device(), input.reader(), indices.reader());
+    let device = input.device();
+    let input_reader = input.reader();
+    let index_reader = indices.reader();
     let claim = move |&tile: &Tile| {
         kernel("scatter: claim", |indices: Input<I>, winners: InOut<u32>| {
             let indices = index_reader.open(indices);
@@ -29,7 +31,8 @@ pub fn last_wins<S: Sequence, I: Sequence<Item = u32>>(
             for_each_loaded(tile, target.len(), |place| winners.at(place), fetch);
         })
     };
-    let (tile, mut winners) = (Tile::for_streaming(&Tuning::to_read(input.zip(indices))?), device.zeros(target.len())?);
+    let tile = Tile::for_streaming(&Tuning::to_read(input.zip(indices))?);
+    let mut winners = device.zeros(target.len())?;
     device.cached(tile, claim)?.run(device, (indices.argument(), &mut winners))?;
     Ok(device.cached(tile, fetch)?.run(device, (input.argument(), &winners, target))?)
 }
@@ -40,7 +43,9 @@ pub fn distinct<S: Sequence, I: Sequence<Item = u32>>(
     target: &mut Buffer<S::Item>,
 ) -> Result<()> {
     check_shape("scatter_distinct", "the number of indices", input.length()?, indices.length()?)?;
-    let (device, input_reader, index_reader) = (input.device(), input.reader(), indices.reader());
+    let device = input.device();
+    let input_reader = input.reader();
+    let index_reader = indices.reader();
     let build = move |&tile: &Tile| {
         kernel("scatter", |input: Input<S>, indices: Input<I>, target: InOut<S::Item>| {
             let (input, indices) = (input_reader.open(input), index_reader.open(indices));

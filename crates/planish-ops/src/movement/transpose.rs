@@ -14,7 +14,7 @@ const THIN: u32 = 8;
 struct Block {
     side: u32,
     lanes: u32,
-    /// Whether it turns in workgroup memory. On a CPU the cache does that.
+    /// Whether it is transposed in workgroup memory. On a CPU the cache serves instead.
     is_staged: bool,
 }
 
@@ -22,17 +22,20 @@ impl Block {
     fn new<T: Data>(tuning: &Tuning) -> Block {
         let fits =
             |side: &u32| u64::from(side * (side + 1)) * T::LAYOUT.stride() as u64 <= tuning.workgroup_bytes.into();
-        let staged = [32, 16, 8].into_iter().find(fits).filter(|_| tuning.target == Target::Gpu);
+        let staged = if tuning.target == Target::Gpu { [32, 16, 8].into_iter().find(fits) } else { None };
         let side = staged.unwrap_or(32);
         Block { side, lanes: tuning.workgroup_size.min(side * side), is_staged: staged.is_some() }
     }
 
     /// Runs `body` for this invocation's share of the cells. Neighbours differ in the second coordinate.
     fn for_each_cell(self, body: impl Fn(Val<u32>, Val<u32>)) {
-        let (rounds, cell) = (self.side * self.side / self.lanes, |cell| body(cell / self.side, cell % self.side));
+        let rounds = self.side * self.side / self.lanes;
+        let cell = |cell| body(cell / self.side, cell % self.side);
         let unrolled = rounds.min(4);
         for_(..rounds / unrolled, |round: Val<u32>| {
-            (0..unrolled).for_each(|step| cell((round * unrolled + step) * self.lanes + lane()));
+            for step in 0..unrolled {
+                cell((round * unrolled + step) * self.lanes + lane());
+            }
         });
     }
 }
@@ -49,12 +52,14 @@ pub fn transpose<S: Sequence>(input: S, rows: u32, columns: u32) -> Result<Buffe
     }
     let build = move |&block: &Block| {
         kernel("transpose", |input: Input<S>, rows: Val<u32>, columns: Val<u32>, output: InOut<S::Item>| {
-            let (input, side, across) = (reader.open(input), block.side, columns.div_ceil(block.side));
+            let input = reader.open(input);
+            let side = block.side;
+            let across = columns.div_ceil(block.side);
             for_each_group(rows.div_ceil(side) * across, block.lanes, |index, _| {
                 let (top, left) = (index / across * side, index % across * side);
                 let read = |row, column| input.at((top + row) * columns + left + column);
                 // With a spare column, the cells of a column are in different banks.
-                let stage = block.is_staged.then(|| Shared::uninit(side * (side + 1)));
+                let stage = if block.is_staged { Some(Shared::uninit(side * (side + 1))) } else { None };
                 if let Some(stage) = stage {
                     block.for_each_cell(|row, column| stage.set(row * (side + 1) + column, read(row, column)));
                     barrier();
@@ -67,7 +72,8 @@ pub fn transpose<S: Sequence>(input: S, rows: u32, columns: u32) -> Result<Buffe
             });
         })
     };
-    let (block, mut output) = (Block::new::<S::Item>(&Tuning::of(device)), device.scratch(len)?);
+    let block = Block::new::<S::Item>(&Tuning::of(device));
+    let mut output = device.scratch(len)?;
     device.cached(block, build)?.run(device, (input.argument(), rows, columns, &mut output))?;
     Ok(output)
 }

@@ -70,7 +70,7 @@ pub fn softplus<T: Real>(x: Val<T>) -> Val<T> {
 /// `x` times the share of the standard normal distribution that lies under it.
 pub fn gelu<T: Real>(x: Val<T>) -> Val<T> {
     in_f32(x, |x| {
-        // Formula 7.1.26 of Abramowitz and Stegun, which is within 1.5e-7 of `erfc`. Past 10 that is no `f32`.
+        // Formula 7.1.26 of Abramowitz and Stegun, which is within 1.5e-7 of `erfc`. Past 10 it underflows an `f32`.
         let z = (x.abs() * FRAC_1_SQRT_2).min(11.0);
         let t = 1.0 / (z * 0.327_591_1 + 1.0);
         let factor = t * polynomial(t, &[0.254_829_6, -0.284_496_72, 1.421_413_8, -1.453_152_1, 1.061_405_4]);

@@ -12,7 +12,7 @@ use crate::sequence::{Input, Reader};
 use crate::{Arguments, Error, Operator, Result, Sequence, Sum, Summand, Tuning};
 use totals::{Exponentials, Merge, Moments};
 
-/// `f32` or `f16`. Either is computed with as `f32`.
+/// `f32` or `f16`. The arithmetic is done in `f32`.
 pub trait Real: Summand<Wide = f32> {}
 
 impl Real for f32 {}
@@ -123,9 +123,10 @@ fn normalize<S: Sequence<Item: Real>, T: Data, A: Arguments>(
             |input: Input<S>, param: A::Param, extent: Val<Extent>, totals: In<T>, output: InOut<S::Item>| {
                 team.for_each_piece(extent, |piece| {
                     let first = piece.row * extent.fields().columns;
-                    let total = match has_whole_rows {
-                        true => piece.fold(op, |column| lift(read(input, first + column))),
-                        false => totals.at(piece.row),
+                    let total = if has_whole_rows {
+                        piece.fold(op, |column| lift(read(input, first + column)))
+                    } else {
+                        totals.at(piece.row)
                     };
                     piece.columns.for_each(|column| {
                         let result = finish(param, total, read(input, first + column), column);

@@ -105,7 +105,7 @@ pub(super) struct Ranking {
 }
 
 impl RankingFields {
-    /// The words of a number that is the less the earlier the key comes. They hold its digits, and nothing else.
+    /// The key's digits as the words of one number. A key that comes earlier has a smaller number.
     pub fn of<K: Key>(self, key: Val<K>) -> Vec<Val<u32>> {
         let ranked = |(index, word): (u32, Val<u32>)| {
             let bits = self.bits.min(K::BITS).saturating_sub(index * 32);

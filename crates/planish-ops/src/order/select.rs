@@ -17,7 +17,7 @@ struct PivotWord {
     known: u32,
 }
 
-/// The first `k` keys and their indices, in the order of the indices. There must be so many.
+/// The first `k` keys and their indices, in the order of the indices. There must be at least `k`.
 pub fn first<K: Key>(keys: &Buffer<K>, order: Order, k: u32) -> Result<(Buffer<K>, Buffer<u32>)> {
     let device = keys.device();
     let (mut taken, mut indices) = (device.scratch(k)?, device.scratch(k)?);
@@ -25,7 +25,7 @@ pub fn first<K: Key>(keys: &Buffer<K>, order: Order, k: u32) -> Result<(Buffer<K
         return Ok((taken, indices));
     }
     let mut pivot = device.zeros::<PivotWord>(K::BITS.div_ceil(32))?;
-    // How many are wanted of the keys that agree with what is known of the pivot.
+    // How many keys are still wanted among those that match the pivot's known digits.
     let mut wanted = OnDevice::new(device, k)?;
     for digit in order.digits::<K>().rev() {
         let candidates = against(keys, order, &pivot)
@@ -47,7 +47,7 @@ pub fn first<K: Key>(keys: &Buffer<K>, order: Order, k: u32) -> Result<(Buffer<K
     Ok((taken, indices))
 }
 
-/// Each key, whether it is before the pivot, and whether it agrees with what is known of that.
+/// Each key, whether it is before the pivot, and whether it matches the pivot's known digits.
 fn against<K: Key>(
     keys: &Buffer<K>,
     order: Order,
@@ -61,7 +61,7 @@ fn against<K: Key>(
     })
 }
 
-/// Adds to the pivot the digit in whose count the last wanted key falls. It gives how many are wanted of that count.
+/// Adds to the pivot the digit whose bin has the last wanted key, and gives how many keys of that bin are wanted.
 fn find_digit(
     counts: &Buffer<u32>,
     digit: Digit,
@@ -75,7 +75,8 @@ fn find_digit(
         let (wanted, digit) = (at.element.element.0, at.element.element.1.fields());
         if_(at.exclusive.lt(wanted) & at.inclusive.ge(wanted), || {
             let PivotWordFields { bits, known } = pivot.at(digit.word).fields();
-            let (bits, known) = (bits | (at.index << digit.shift), known | (digit.mask << digit.shift));
+            let bits = bits | (at.index << digit.shift);
+            let known = known | (digit.mask << digit.shift);
             pivot.set(digit.word, PivotWordFields { bits, known });
             still_wanted.set(0, wanted - at.exclusive);
         });

@@ -14,7 +14,7 @@ pub fn find<S: Sequence<Item: Number + Scalar>, const LEAST: bool>(input: S) -> 
     numbers.reduce(Extreme::<LEAST>)
 }
 
-/// Of two elements with their indices, the better or else the earlier. Neither is NaN.
+/// The better of two indexed elements, or the earlier if they are equal. Neither is NaN.
 #[derive(Clone, Copy)]
 struct Extreme<const LEAST: bool>;
 

@@ -36,7 +36,7 @@ pub trait Reduce: Sequence {
         self.reduce(Sum)
     }
 
-    /// It passes over NaN. With no number, it gives the greatest integer, or infinity.
+    /// It ignores NaN. With no number, it gives the greatest integer, or infinity.
     fn min(self) -> Result<OnDevice<Self::Item>>
     where
         Self::Item: Number,
@@ -44,7 +44,7 @@ pub trait Reduce: Sequence {
         self.reduce(Min)
     }
 
-    /// It passes over NaN. With no number, it gives the least integer, or minus infinity.
+    /// It ignores NaN. With no number, it gives the least integer, or minus infinity.
     fn max(self) -> Result<OnDevice<Self::Item>>
     where
         Self::Item: Number,
@@ -62,12 +62,12 @@ pub trait Reduce: Sequence {
         self.map(test).reduce(And)
     }
 
-    /// Of how many elements `test` holds.
+    /// The number of elements for which `test` holds.
     fn count(self, test: impl Fn(Self::Element) -> Val<bool> + Copy + 'static) -> Result<OnDevice<u32>> {
         self.map(move |element| test(element).cast::<u32>()).sum()
     }
 
-    /// The index and the value of the first least element. It passes over NaN. With no number, the index is `u32::MAX`.
+    /// The index and the value of the first least element. It ignores NaN. With no number, the index is `u32::MAX`.
     fn argmin(self) -> Result<OnDevice<(u32, Self::Item)>>
     where
         Self::Item: Number + Scalar,

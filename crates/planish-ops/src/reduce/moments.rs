@@ -10,7 +10,7 @@ pub fn mean<T: Float + Scalar>(input: impl Sequence<Item = T>) -> Result<OnDevic
     OnDevice::from_buffer(input.sum()?.buffer().map_with(count, |sum, count| sum / count).collect()?)
 }
 
-/// The distances from an exact mean would add up to zero. What they do add up to corrects for its rounding.
+/// The deviations from an exact mean would sum to zero, so their sum corrects for the rounding of the mean.
 pub fn variance<T: Float + Scalar>(input: impl Sequence<Item = T>, mean: &OnDevice<T>) -> Result<OnDevice<T>> {
     let Some(count) = count(input)? else { return OnDevice::new(input.device(), T::from_f64(f64::NAN)) };
     let distances = input.map_with(mean, |x, mean| x.pack() - mean);
@@ -24,8 +24,8 @@ pub fn variance<T: Float + Scalar>(input: impl Sequence<Item = T>, mean: &OnDevi
     OnDevice::from_buffer(variance.collect()?)
 }
 
-/// What to divide by, unless that is zero, for which devices promise nothing.
+/// The divisor, or `None` if it is zero, since devices leave division by zero undefined.
 fn count<T: Float>(input: impl Sequence<Item = T>) -> Result<Option<T>> {
     let len = input.length()?;
-    Ok((len > 0).then(|| T::from_f64(len.into())))
+    Ok(if len > 0 { Some(T::from_f64(len.into())) } else { None })
 }

@@ -1,6 +1,6 @@
 //! Folding each of many ranges of a sequence.
 //!
-//! The totals of the sequence's strips, the totals of their strips and so on make a tree. One invocation folds each
+//! The strips' totals are cut into strips in turn, and so on, which makes a tree. One invocation folds each
 //! segment: its ragged ends from the sequence, and the whole strips between them likewise from the level above. So no
 //! invocation takes more than two strips' worth of steps on a level, however long its segment is.
 
@@ -16,7 +16,9 @@ pub fn reduce<S: Sequence, B: Sequence<Item = u32>>(
     op: impl Operator<S::Item>,
 ) -> Result<Buffer<S::Item>> {
     let segments = crate::offsets::count("segmented_reduce", offsets.length()?)?;
-    let (device, reader, offset_reader) = (input.device(), input.reader(), offsets.reader());
+    let device = input.device();
+    let reader = input.reader();
+    let offset_reader = offsets.reader();
     let strips = Strips::new(&Tuning::to_fold(input, op)?);
     let tree = tree(input, op, strips)?;
     let build = move |&width: &u32| {
@@ -47,7 +49,7 @@ pub fn reduce<S: Sequence, B: Sequence<Item = u32>>(
 /// The levels above the sequence, one after another, up to the first that has no whole strip.
 fn tree<S: Sequence>(input: S, op: impl Operator<S::Item>, strips: Strips) -> Result<Buffer<S::Item>> {
     let (device, width) = (input.device(), strips.width);
-    let above = |&len: &u32| (len >= width).then(|| len.div_ceil(width));
+    let above = |&len: &u32| if len >= width { Some(len.div_ceil(width)) } else { None };
     let lens: Vec<u32> = std::iter::successors(Some(input.length()?.div_ceil(width)), above).collect();
     let mut tree = device.scratch(lens.iter().fold(0, |sum: u32, &len| sum.saturating_add(len)))?;
     strips.totals_into(input, op, &mut tree)?;

@@ -19,11 +19,11 @@ const TOTAL: u32 = 1;
 const PREFIX: u32 = 2;
 
 /// How often a post is read before its tile is taken to be late.
-const PATIENCE: u32 = 16;
+const MAX_POLLS: u32 = 16;
 
 /// What some neighbouring tiles have posted: how many tiles are still to be looked at, and the fold of those after them.
-/// The number is 0 after a prefix, [`ALL`] if there are only totals, and otherwise the last that it counts is late.
-type Sighting<T> = (u32, T);
+/// The count is 0 once a prefix is found, and [`ALL`] if all have posted totals. Otherwise tile `count - 1` is late.
+type LookBack<T> = (u32, T);
 const ALL: u32 = u32::MAX;
 
 /// The length of the buffer of a [`Board`]: a counter, and the pieces of each tile's post.
@@ -37,7 +37,7 @@ fn pieces<T: Data>() -> u32 {
 
 /// The workgroup memory that looking back takes, with that of one reduction of a late tile.
 pub fn bytes<T: Data>(lanes: u32) -> u32 {
-    workgroup::bytes::<Sighting<T>>(lanes) + workgroup::bytes::<T>(lanes) + 2 * workgroup::bytes::<u32>(1)
+    workgroup::bytes::<LookBack<T>>(lanes) + workgroup::bytes::<T>(lanes) + 2 * workgroup::bytes::<u32>(1)
 }
 
 /// Where tiles post.
@@ -49,7 +49,7 @@ pub struct Board<T, O> {
 }
 
 impl<T: Data, O: Operator<T>> Board<T, O> {
-    /// See [`Tuning::stalls`](crate::Tuning::stalls).
+    /// `stalls` is that of the [`Tuning`](crate::Tuning).
     pub fn new(words: InOut<u32>, op: O, stalls: bool) -> Self {
         Board { words, op, stalls, item: PhantomData }
     }
@@ -104,33 +104,33 @@ impl<T: Data, O: Operator<T>> Board<T, O> {
     }
 
     /// Waits a short while for a tile's post.
-    fn watch(&self, tile: Val<u32>) -> Val<Sighting<T>> {
-        let sighting = var::<Sighting<T>>((tile + 1, self.op.identity()));
-        for_(0..PATIENCE, |_| {
+    fn watch(&self, tile: Val<u32>) -> Val<LookBack<T>> {
+        let outcome = var::<LookBack<T>>((tile + 1, self.op.identity()));
+        for_(0..MAX_POLLS, |_| {
             let read = |piece| self.words.atomic_load(Self::place(tile, piece));
             let pieces: Vec<Val<u32>> = (0..pieces::<T>()).map(read).collect();
             let state = pieces[0] >> 16;
             let is_whole = pieces[1..].iter().fold(state.ne(NOTHING), |so_far, &piece| so_far & state.eq(piece >> 16));
             if_(is_whole, || {
                 let words: Vec<_> = pieces.chunks(2).map(|halves| (halves[0] & 0xffff) | (halves[1] << 16)).collect();
-                sighting.set((state.eq(PREFIX).select::<u32>(0, ALL), Val::<T>::from_words(&words)));
+                outcome.set((state.eq(PREFIX).select::<u32>(0, ALL), Val::<T>::from_words(&words)));
                 break_();
             });
         });
-        sighting.get()
+        outcome.get()
     }
 }
 
-/// Joins sightings, as far back as the nearest tile that has posted no mere total.
+/// Joins look-backs, as far back as the nearest tile that has posted a prefix or is late.
 #[derive(Clone, Copy)]
 struct Nearest<O>(O);
 
-impl<T: Data, O: Operator<T>> Operator<Sighting<T>> for Nearest<O> {
-    fn identity(self) -> Val<Sighting<T>> {
+impl<T: Data, O: Operator<T>> Operator<LookBack<T>> for Nearest<O> {
+    fn identity(self) -> Val<LookBack<T>> {
         val((val::<u32>(ALL), self.0.identity()))
     }
 
-    fn combine(self, earlier: Val<Sighting<T>>, later: Val<Sighting<T>>) -> Val<Sighting<T>> {
+    fn combine(self, earlier: Val<LookBack<T>>, later: Val<LookBack<T>>) -> Val<LookBack<T>> {
         let ((left, before), (stop, after)) = (earlier.fields(), later.fields());
         stop.eq(ALL).select((left, self.0.combine(before, after)), later)
     }

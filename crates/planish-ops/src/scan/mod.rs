@@ -23,7 +23,7 @@ pub struct Prefix<E: Element> {
     pub element: E,
     /// The fold of the elements before this one.
     pub exclusive: Val<E::Item>,
-    /// The fold of the elements up to and with this one.
+    /// The fold of the elements up to and including this one.
     pub inclusive: Val<E::Item>,
 }
 

@@ -14,7 +14,9 @@ pub fn scan<S: Sequence, A: Arguments>(
     body: impl Fn(A::Param, Prefix<S::Element>) + Copy + 'static,
     tuning: &Tuning,
 ) -> Result<()> {
-    let (device, reader, strips) = (input.device(), input.reader(), Strips::new(tuning));
+    let device = input.device();
+    let reader = input.reader();
+    let strips = Strips::new(tuning);
     let has_several = input.length()? > strips.width;
     let prefixes = if has_several { strips.totals(input, op)?.exclusive_scan(op)? } else { device.scratch(0)? };
     let build = move |&strips: &Strips| {

@@ -22,7 +22,9 @@ pub fn scan<S: Sequence, A: Arguments>(
     body: impl Fn(A::Param, Prefix<S::Element>) + Copy + 'static,
     tuning: &Tuning,
 ) -> Result<()> {
-    let (device, reader, tile) = (input.device(), input.reader(), tile_for::<S::Item>(tuning));
+    let device = input.device();
+    let reader = input.reader();
+    let tile = tile_for::<S::Item>(tuning);
     let tiles = input.length()?.div_ceil(tile.len());
     if tuning.single_pass && S::Item::LAYOUT.stride() <= MAX_SINGLE_PASS_BYTES {
         let build = move |&(tile, stalls): &(Tile, bool)| {
@@ -53,17 +55,16 @@ pub fn scan<S: Sequence, A: Arguments>(
 
 /// The largest tile that fits. An odd number of items puts the runs of neighbouring lanes in different banks.
 fn tile_for<T: Data>(tuning: &Tuning) -> Tile {
-    const FEWEST_ITEMS: u32 = 3;
+    const MIN_ITEMS: u32 = 3;
     let stride = T::LAYOUT.stride() as u32;
     let bytes = |lanes: u32, items: u32| {
         (lanes * items * stride).next_multiple_of(16)
             + workgroup::bytes::<T>(lanes)
             + super::look_back::bytes::<T>(lanes)
     };
-    let lanes = tuning.lanes_within(|lanes| bytes(lanes, FEWEST_ITEMS));
-    let mut odd =
-        (FEWEST_ITEMS..=tuning.items.min(MAX_WORDS / stride.div_ceil(4))).rev().filter(|items| items % 2 == 1);
-    Tile { lanes, items: odd.find(|&items| bytes(lanes, items) <= tuning.workgroup_bytes).unwrap_or(FEWEST_ITEMS) }
+    let lanes = tuning.lanes_within(|lanes| bytes(lanes, MIN_ITEMS));
+    let mut odd = (MIN_ITEMS..=tuning.items.min(MAX_WORDS / stride.div_ceil(4))).rev().filter(|items| items % 2 == 1);
+    Tile { lanes, items: odd.find(|&items| bytes(lanes, items) <= tuning.workgroup_bytes).unwrap_or(MIN_ITEMS) }
 }
 
 /// `before_tile` is given the tile's total. Buffers are reached in stripes, and each lane scans a block of the cells.
@@ -81,7 +82,9 @@ fn scan_tile<R: Reader>(
 
     // A short tile is padded with its last element, which needs no branch. No prefix that is used takes it in.
     let loaded: Vec<_> = stripe.iter().map(|&cell| input.at(span.first + cell.min(span.len - 1))).collect();
-    stripe.iter().zip(loaded).for_each(|(&cell, element)| cells.set(cell, element));
+    for (&cell, element) in stripe.iter().zip(loaded) {
+        cells.set(cell, element);
+    }
     barrier();
 
     let mut within_block: Vec<Val<R::Item>> = Vec::new();
@@ -92,7 +95,9 @@ fn scan_tile<R: Reader>(
     let blocks = workgroup::scan(op, within_block[items as usize - 1]);
     let before_tile = before_tile(blocks.total);
     let before_block = op.combine(before_tile, blocks.before);
-    block.iter().zip(within_block).for_each(|(&cell, within)| cells.set(cell, op.combine(before_block, within)));
+    for (&cell, within) in block.iter().zip(within_block) {
+        cells.set(cell, op.combine(before_block, within));
+    }
     barrier();
 
     for cell in stripe {

@@ -100,7 +100,7 @@ pub trait Sequence: Copy {
     }
 
     /// The first `len` elements, and then `padding` in place of the rest. So a length that only the device knows, such
-    /// as that of a compacted buffer, feeds the next operation: pad with what that passes over.
+    /// as that of a compacted buffer, feeds the next operation: pad with a value that it ignores.
     fn padded_from(
         self,
         len: impl Uniform<Item = u32>,

@@ -1,4 +1,4 @@
-//! The sequences that start from no other.
+//! The source sequences: buffers, `iota` and `fill`.
 
 use std::marker::PhantomData;
 

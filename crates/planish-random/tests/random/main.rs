@@ -34,6 +34,10 @@ fn the_interpreter_agrees_with_lavapipe() -> Result<()> {
     let mut campaign = Campaign::new()?;
     let findings = (0..SEEDS).filter_map(|seed| campaign.check_interpreter(seed)).collect();
     expect_none(&mut campaign, findings);
-    assert!(campaign.counts.driver_faults <= SEEDS / 20, "{}", campaign.counts);
+    let faults = campaign.counts.driver_faults;
+    assert!(faults <= SEEDS / 20, "{}", campaign.counts);
+    if faults > 0 {
+        planish_testkit::skipped(&format!("{faults} of {SEEDS} programs, on which lavapipe contradicts itself"));
+    }
     Ok(())
 }

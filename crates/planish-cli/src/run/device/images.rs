@@ -116,7 +116,8 @@ impl Image {
     }
 
     fn layout(&self) -> wgpu::TexelCopyBufferLayout {
-        let (bytes_per_row, rows_per_image) = (Some(self.row_bytes() as u32), Some(self.texture.height()));
+        let bytes_per_row = Some(self.row_bytes() as u32);
+        let rows_per_image = Some(self.texture.height());
         wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image }
     }
 
@@ -132,7 +133,9 @@ impl Image {
 
     /// For each component that the device keeps, its index among the interpreter's and its offset in a copy.
     fn places(&self) -> impl Iterator<Item = (usize, usize)> {
-        let ((count, size), width, row_bytes) = (self.components(), self.texture.width() as usize, self.row_bytes());
+        let (count, size) = self.components();
+        let width = self.texture.width() as usize;
+        let row_bytes = self.row_bytes();
         (0..self.extent.texels() as usize).flat_map(move |texel| {
             let start = texel / width * row_bytes + texel % width * count * size;
             (0..count).map(move |component| (4 * texel + component, start + component * size))
@@ -140,8 +143,9 @@ impl Image {
     }
 
     fn encode(&self, texels: &[u8]) -> Vec<u8> {
-        let (mut bytes, (_, size), format) =
-            (vec![0; self.copy_size() as usize], self.components(), self.texture.format());
+        let mut bytes = vec![0; self.copy_size() as usize];
+        let (_, size) = self.components();
+        let format = self.texture.format();
         for (index, offset) in self.places() {
             let bits = u32::from_le_bytes(texels.as_chunks().0[index]);
             let stored = match (format, f32::from_bits(bits)) {

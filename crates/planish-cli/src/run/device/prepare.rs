@@ -137,7 +137,8 @@ fn check_sizes(program: &Program, groups: [u32; 3], limits: &wgpu::Limits) -> Re
 
 /// Puts every variable in set 0, with bindings that have no gaps, since that is how wgpu lays out a set on Vulkan.
 fn renumber(words: &mut [u32], bindings: &[Vec<Descriptor>]) -> Result<(), String> {
-    let (sets, mut changes) = (decorated(words, Decoration::DescriptorSet), Vec::new());
+    let sets = decorated(words, Decoration::DescriptorSet);
+    let mut changes = Vec::new();
     for inst in declarations(words).filter(|inst| inst.op == Op::Decorate) {
         match *inst.operands {
             [_, Decoration::DescriptorSet, _] => changes.push((inst.offset + 3, 0)),

@@ -54,13 +54,15 @@ impl Resource {
             }
             DescriptorKind::Image(ty) => {
                 let image = Image::upload(context, first, ty, resources.buffer(handle()?))?;
-                let (ty, size) = (image.binding_type(is_writable, first.is_readable), image.copy_size());
+                let ty = image.binding_type(is_writable, first.is_readable);
+                let size = image.copy_size();
                 (ty, Object::Image(image), size)
             }
             DescriptorKind::Buffer(_) => {
                 let buffer = upload_buffer(context, program, views, resources.buffer(handle()?).bytes())?;
                 let storage = BufferBindingType::Storage { read_only: !is_writable };
-                let (ty, size) = (if first.is_uniform { BufferBindingType::Uniform } else { storage }, buffer.size());
+                let ty = if first.is_uniform { BufferBindingType::Uniform } else { storage };
+                let size = buffer.size();
                 (
                     BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
                     Object::Buffer(buffer),

@@ -40,7 +40,8 @@ pub fn adapters() -> &'static [Adapter] {
             return Vec::new();
         }
         // By default a debug build would load validation layers. wgpu's own variables can still ask for them.
-        let (flags, rest) = (wgpu::InstanceFlags::empty(), wgpu::InstanceDescriptor::new_without_display_handle());
+        let flags = wgpu::InstanceFlags::empty();
+        let rest = wgpu::InstanceDescriptor::new_without_display_handle();
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { flags, ..rest }.with_env());
         let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
         found.retain(|found| found.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));

@@ -158,7 +158,8 @@ impl Batch {
     /// Submits, for a caller who will then wait.
     pub fn submit_for_waiting(&mut self, context: &WgpuContext) -> Result<(), Error> {
         self.submit(context)?;
-        (self.backlog, self.held_bytes) = (0, 0);
+        self.backlog = 0;
+        self.held_bytes = 0;
         Ok(())
     }
 

@@ -81,7 +81,8 @@ impl Memory {
 
     /// Records a command that uses this memory, and perhaps another.
     fn encode(&self, other: Option<&Memory>, command: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<(), Error> {
-        let (context, blocks) = (&self.gpu.context, other.into_iter().chain([self]).map(Memory::block));
+        let context = &self.gpu.context;
+        let blocks = other.into_iter().chain([self]).map(Memory::block);
         self.gpu.state.lock().batch.record(context, blocks, |batch| {
             command(batch.encoder(context));
             Ok(())

@@ -38,7 +38,9 @@ impl Pipeline {
         watch: Option<(u32, &wgpu::Buffer)>,
     ) -> Result<Pipeline, Error> {
         program.check(&info.name, &info.capabilities)?;
-        let (device, limits, bytes) = (&context.device, &context.limits, 4 * program.argument_words as u64);
+        let device = &context.device;
+        let limits = &context.limits;
+        let bytes = 4 * program.argument_words as u64;
         let has_push_constants = device.features().contains(wgpu::Features::IMMEDIATES);
         // A struct in a uniform buffer is padded to 16 bytes.
         let (arguments, immediate_size, uniform_size) = match bytes.next_multiple_of(16) {

@@ -103,16 +103,18 @@ impl Messages {
     }
 
     fn hash<H: Hash>(&self, initial: H::State) -> Result<Buffer<H::Digest>> {
-        let (device, bytes_per_launch) = (self.offsets.device(), BLOCKS_PER_LAUNCH * H::BLOCK_BYTES);
+        let device = self.offsets.device();
+        let bytes_per_launch = BLOCKS_PER_LAUNCH * H::BLOCK_BYTES;
         let batch = (self.bytes.argument(), &self.offsets);
         let mut digests = device.scratch(self.len())?;
-        let (mut unfinished, mut count) = (device.scratch(self.bytes.len() / bytes_per_launch)?, device.zeros(1)?);
+        let mut unfinished = device.scratch(self.bytes.len() / bytes_per_launch)?;
+        let mut count = device.zeros(1)?;
 
         let start = device.cached((), |()| {
             kernel(H::NAME, |batch: Batch, initial: Val<H::State>, digests, list: Unfinished<H>, count: InOut<u32>| {
                 for_each(batch.1.len() - 1, |index| {
                     absorb::<H>(batch, (index, initial), val(0), digests, |state| {
-                        // Only messages that overlap can be too many.
+                        // The list can overflow only if messages overlap.
                         let slot = count.atomic_add(0, 1);
                         if_(slot.lt(list.len()), || list.set(slot, (index, state)));
                     });
@@ -171,7 +173,8 @@ fn absorb<H: Hash>(
 ) {
     let range = crate::offsets::range(offsets, index, len);
     let message = Message { words, start: range.start, len: range.end - range.start };
-    let (whole_blocks, limit) = (message.len / H::BLOCK_BYTES, first + BLOCKS_PER_LAUNCH);
+    let whole_blocks = message.len / H::BLOCK_BYTES;
+    let limit = first + BLOCKS_PER_LAUNCH;
     if_(whole_blocks.ge(first), || {
         let (state, goes_on) = (var(state), whole_blocks.ge(limit));
         let end = goes_on.select(limit, H::blocks(message.len));
@@ -197,7 +200,7 @@ impl Message {
     fn words<const N: usize>(self, at: Val<u32>) -> [Val<u32>; N] {
         let (first, skipped) = ((self.start + at) / 4, (self.start + at) % 4 * 8);
         let stored: Vec<_> = (0..=N as u32).map(|i| self.words.get_or(first + i, 0)).collect();
-        // One shift by 32 would be a shift by none.
+        // Two shifts, because a shift by 32 would wrap to a shift by 0.
         std::array::from_fn(|i| (stored[i] >> skipped) | (stored[i + 1] << 1 << (31 - skipped)))
     }
 }

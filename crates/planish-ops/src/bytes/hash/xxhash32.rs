@@ -21,7 +21,8 @@ impl Hash for XxHash32 {
     const BLOCK_BYTES: u32 = 16;
 
     fn absorb(state: Val<[u32; 4]>, message: Message, block: Val<u32>) -> Val<[u32; 4]> {
-        let (state, words) = (state.fields(), message.words::<4>(block * Self::BLOCK_BYTES));
+        let state = state.fields();
+        let words = message.words::<4>(block * Self::BLOCK_BYTES);
         val([0, 1, 2, 3].map(|i| (state[i] + words[i] * PRIMES[1]).rotate_left(13) * PRIMES[0]))
     }
 

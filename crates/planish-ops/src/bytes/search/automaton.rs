@@ -26,7 +26,7 @@ pub(super) struct Tables {
     pub endings: Vec<(u32, u32)>,
     pub longest: u32,
     /// The most patterns that end in one state.
-    pub most_endings: u32,
+    pub max_endings: u32,
 }
 
 impl Tables {
@@ -44,7 +44,7 @@ impl Tables {
         let (mut transitions, examples) = columns(patterns, ignores_case);
         let row_len = OTHER_BYTES + examples.len() as u32;
         let (mut states, mut rows) = (vec![start], HashMap::from([(start, START)]));
-        let (mut endings, mut most_endings, mut copied) = (Vec::new(), 0, 0);
+        let (mut endings, mut max_endings, mut copied) = (Vec::new(), 0, 0);
         while let Some(&state) = states.get(copied) {
             copied += 1;
             let count = if dfa.is_match(state) { dfa.match_len(state) } else { 0 };
@@ -52,7 +52,7 @@ impl Tables {
             if count > LIMIT as usize {
                 return Err(refuse(format!("{count} patterns can end at one place, and the limit is {LIMIT}")));
             }
-            most_endings = most_endings.max(count as u32);
+            max_endings = max_endings.max(count as u32);
             transitions.extend([count as u32, endings.len() as u32]);
             endings.extend(ending.map(|pattern| (pattern.as_u32(), dfa.pattern_len(pattern) as u32)));
             for next in examples.iter().map(|&byte| dfa.next_state(Anchored::No, state, byte)) {
@@ -64,7 +64,7 @@ impl Tables {
             }
         }
         let longest = patterns.iter().map(|pattern| pattern.len() as u32).max().unwrap_or(1);
-        Ok(Tables { transitions, endings, longest, most_endings })
+        Ok(Tables { transitions, endings, longest, max_endings })
     }
 }
 

@@ -32,7 +32,7 @@ pub struct Patterns {
     transitions: Buffer<u32>,
     endings: Buffer<(u32, u32)>,
     longest: u32,
-    most_endings: u32,
+    max_endings: u32,
 }
 
 /// The text has the pattern of this index in the bytes from `start` up to `end`.
@@ -89,10 +89,11 @@ impl Patterns {
         ignores_case: bool,
     ) -> Result<Patterns> {
         let patterns: Vec<_> = patterns.into_iter().collect();
-        let Tables { transitions, endings, longest, most_endings } =
+        let Tables { transitions, endings, longest, max_endings } =
             Tables::new(&patterns.iter().map(AsRef::as_ref).collect::<Vec<_>>(), ignores_case)?;
-        let (transitions, endings) = (device.upload(&transitions)?, device.upload(&endings)?);
-        Ok(Patterns { transitions, endings, longest, most_endings })
+        let transitions = device.upload(&transitions)?;
+        let endings = device.upload(&endings)?;
+        Ok(Patterns { transitions, endings, longest, max_endings })
     }
 
     /// The number of matches, up to `u32::MAX`. It walks the text once.
@@ -125,7 +126,8 @@ impl Patterns {
                 });
             })
         };
-        let (places, mut first) = (counts.exclusive_scan(saturating_sum())?, device.zeros(capacity)?);
+        let places = counts.exclusive_scan(saturating_sum())?;
+        let mut first = device.zeros(capacity)?;
         device.cached((), build)?.run(device, (self.search(text), &self.endings, &places, &mut first))?;
         Ok(Matches { first, count: counts.reduce(saturating_sum())? })
     }
@@ -141,7 +143,8 @@ impl Patterns {
                 });
             })
         };
-        let (device, search @ (_, _, chunks)) = (self.transitions.device(), self.search(text));
+        let device = self.transitions.device();
+        let search @ (_, _, chunks) = self.search(text);
         let mut counts = device.scratch(text.len().div_ceil(chunks.len))?;
         device.cached((), build)?.run(device, (search, &mut counts))?;
         Ok(counts)
@@ -149,9 +152,9 @@ impl Patterns {
 
     /// What a launch gives for a [`Search`].
     fn search<'a>(&'a self, text: &'a Bytes) -> ((&'a Buffer<u32>, u32), &'a Buffer<u32>, Chunks) {
-        // A chunk is long beside its run-up, unless writing its matches might then take too many rounds.
+        // Make a chunk much longer than its overlap, unless writing its matches might then take too many iterations.
         let wanted = Tuning::of(self.transitions.device()).items.max(4 * self.longest);
-        let chunks = Chunks { len: wanted.min(LOOP_BUDGET / (self.most_endings + 2)), run_up: self.longest - 1 };
+        let chunks = Chunks { len: wanted.min(LOOP_BUDGET / (self.max_endings + 2)), overlap: self.longest - 1 };
         (text.argument(), &self.transitions, chunks)
     }
 }
@@ -164,7 +167,7 @@ fn saturating_sum() -> impl Operator<u32> {
 struct Chunks {
     len: u32,
     /// How many bytes before a chunk can belong to a match that ends in it.
-    run_up: u32,
+    overlap: u32,
 }
 
 /// The text, the automaton's transitions, and how the text is cut.
@@ -175,7 +178,7 @@ fn walk(((words, len), transitions, chunks): Search, chunk: Val<u32>, visit: imp
     let (chunks, state) = (chunks.fields(), var(START));
     let step = |at| state.set(transitions.at_clamped(state + transitions.at_clamped(byte_at(words, at))));
     let start = chunk * chunks.len;
-    for_(start.saturating_sub(chunks.run_up)..start, step);
+    for_(start.saturating_sub(chunks.overlap)..start, step);
     for_(start..start.saturating_add(chunks.len).min(len), |at| {
         step(at);
         visit(state.get(), at + 1);

@@ -10,7 +10,7 @@ use crate::Summand;
 const BLOCK_ROWS: u32 = 32;
 const BLOCK_COLUMNS: u32 = 4;
 const LANES: u32 = 8;
-/// So many terms of a row are read together, before the other rows have pushed it out of the cache.
+/// This many terms of a row are read together, before the other rows have pushed it out of the cache.
 const TERMS_AT_ONCE: u32 = 4;
 
 pub(super) fn by_elements<T: Summand>(product: &Product<T>) {
@@ -37,7 +37,9 @@ fn multiply<T: Summand>(product: &Product<T>, matrix: Val<u32>, rows: &[Val<u32>
         let of_columns = |term| column_starts.iter().map(|&start| right.term(start, first + term)).collect();
         let of_columns: Vec<Vec<_>> = (0..count).map(of_columns).collect();
         for (row, &start) in row_starts.iter().enumerate() {
-            (0..count).zip(&of_columns).for_each(|(term, right)| sums.add(row, left.term(start, first + term), right));
+            for (term, right) in (0..count).zip(&of_columns) {
+                sums.add(row, left.term(start, first + term), right);
+            }
         }
     };
     let rest = terms.end - (terms.end - terms.start) % TERMS_AT_ONCE;

@@ -68,7 +68,8 @@ impl<T: Summand> Matrix<'_, T> {
         }
         let batch = if self.batch == 1 { right.batch } else { self.batch };
         let shape = Shape { batch, rows: self.rows, columns: right.columns, terms: self.columns };
-        let (device, len) = (self.elements.device(), super::volume("matmul", [batch, shape.rows, shape.columns])?);
+        let device = self.elements.device();
+        let len = super::volume("matmul", [batch, shape.rows, shape.columns])?;
         if len == 0 || shape.terms == 0 {
             return Ok(device.zeros(len)?);
         }
@@ -143,7 +144,8 @@ struct Product<T> {
 impl<T: Summand> Product<T> {
     /// Gives a workgroup to each tile of `height` by `width`. `body` takes its matrix, its first row and column, and the lane.
     fn for_each_tile(&self, [height, width]: [u32; 2], lanes: u32, body: impl FnOnce([Val<u32>; 3], Val<u32>)) {
-        let (down, across) = (self.left.lines.div_ceil(height), self.right.lines.div_ceil(width));
+        let down = self.left.lines.div_ceil(height);
+        let across = self.right.lines.div_ceil(width);
         for_each_group(self.batch * down * across, lanes, |tile, lane| {
             let band = tile / across;
             body([band / down, band % down * height, tile % across * width], lane);
@@ -175,6 +177,8 @@ impl<T: Number> Sums<T> {
 
     /// Adds one term to each sum of a row.
     fn add(&self, row: usize, left: Val<T>, right: &[Val<T>]) {
-        self.0[row].iter().zip(right).for_each(|(&sum, &right)| sum.set(sum + left * right));
+        for (&sum, &right) in self.0[row].iter().zip(right) {
+            sum.set(sum + left * right);
+        }
     }
 }

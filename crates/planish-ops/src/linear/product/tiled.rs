@@ -24,12 +24,16 @@ pub(super) fn by_tiles<T: Summand>(product: &Product<T>, side: u32) {
         let fetch = |done: Val<u32>| panels.each_ref().map(|panel| panel.fetch(terms, done));
         let fetched = var(fetch(val(0)));
         for_step(..terms.end - terms.start, depth, |done| {
-            panels.iter().zip(fetched.get().fields()).for_each(|(panel, quad)| panel.stage(quad));
+            for (panel, quad) in panels.iter().zip(fetched.get().fields()) {
+                panel.stage(quad);
+            }
             barrier();
             fetched.set(fetch(done + depth));
             for term in 0..depth {
                 let (left, right) = (panels[0].read(term, row), panels[1].read(term, column));
-                left.into_iter().enumerate().for_each(|(row, left)| sums.add(row, left, &right));
+                for (row, left) in left.into_iter().enumerate() {
+                    sums.add(row, left, &right);
+                }
             }
             barrier();
         });

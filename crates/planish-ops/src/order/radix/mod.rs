@@ -39,8 +39,10 @@ fn sort_with<K: Key, V: Data>(
     }
     let device = &keys.device().clone();
     let parts = strategy.divide(keys.len(), &Tuning::of(device));
-    let (mut counts, mut places) = (device.scratch(parts.count * DIGITS)?, device.scratch(parts.count * DIGITS)?);
-    let (mut keys, mut values) = (Alternating::new(keys)?, values.map(Alternating::new).transpose()?);
+    let mut counts = device.scratch(parts.count * DIGITS)?;
+    let mut places = device.scratch(parts.count * DIGITS)?;
+    let mut keys = Alternating::new(keys)?;
+    let mut values = values.map(Alternating::new).transpose()?;
     for digit in order.digits::<K>() {
         let keys = keys.step();
         device.cached(strategy, count::<K>)?.run(device, (parts, digit, keys.0, &mut counts))?;
@@ -52,7 +54,10 @@ fn sort_with<K: Key, V: Data>(
         }
     }
     keys.finish()?;
-    values.map_or(Ok(()), Alternating::finish)
+    if let Some(values) = values {
+        values.finish()?;
+    }
+    Ok(())
 }
 
 /// The caller's buffer and a spare one, each of which is read in one pass and written in the next.
@@ -132,7 +137,7 @@ impl Strategy {
 }
 
 type Built<P> = planish_gpu::Result<Kernel<P>>;
-/// The parts, the digit, and the place of each part's first item with each value of it.
+/// The parts, the digit, and where each part's items with each value of that digit start in the output.
 type Pass = (Val<Parts>, Val<Digit>, In<u32>);
 /// A source and a target.
 type Column<T> = (In<T>, InOut<T>);
@@ -185,7 +190,8 @@ mod tests {
     fn teams_that_do_not_fit_in_a_subgroup_meet_in_memory() -> Result<()> {
         let with_subgroups = |subgroup_size| Device::interpreter(Interpreter { subgroup_size, ..Default::default() });
         let mut tuning = Tuning::new(Target::Gpu);
-        (tuning.workgroup_size, tuning.items) = (64, 2);
+        tuning.workgroup_size = 64;
+        tuning.items = 2;
         let shape = Shape::new::<(u32, u32)>(&with_subgroups(32), &tuning);
         assert_eq!((shape.team_size, shape.ballot_words), (32, 1));
 

@@ -6,7 +6,7 @@ use super::{Items, PartsFields};
 use crate::Tuning;
 use crate::order::key::DIGITS;
 
-/// One vector of a CPU's.
+/// The lanes of one SIMD register.
 const INVOCATIONS: u32 = 8;
 
 /// A run is long enough to pay for its counters, and well short of the 65,535 steps after which lavapipe ends a loop.
@@ -19,7 +19,8 @@ pub fn part_len(len: u32, tuning: &Tuning) -> u32 {
 /// Runs `body` for each part, with a counter for each digit, and a function that gives the counter's index.
 fn for_each_run(parts: PartsFields, body: impl FnOnce(Val<u32>, Shared<u32>, &dyn Fn(Val<u32>) -> Val<u32>)) {
     for_each_group(parts.count.div_ceil(INVOCATIONS), INVOCATIONS, |group, lane| {
-        let (part, counters) = (group * INVOCATIONS + lane, Shared::uninit(DIGITS * INVOCATIONS));
+        let part = group * INVOCATIONS + lane;
+        let counters = Shared::uninit(DIGITS * INVOCATIONS);
         if_(part.lt(parts.count), || body(part, counters, &|digit| digit * INVOCATIONS + lane));
     });
 }

@@ -24,7 +24,7 @@ impl Team {
         let by_lane = || (lane() / shape.team_size, lane() % shape.team_size);
         let mut team = Team { shape, index: by_lane().0, member: by_lane().1, in_subgroups: None };
         if shape.ballot_words > 0 {
-            // Each aligned run of a subgroup's lanes that is all there draws a number.
+            // Each aligned run of a subgroup's lanes takes a number, if all of its lanes are active.
             let (whole_teams, number) = (Shared::<u32>::new(1), var(0));
             let member = subgroup::lane() % shape.team_size;
             let is_whole = team.vote(val(true)).eq(team.everyone()) & subgroup::lane().lt(32 * shape.ballot_words);
@@ -49,11 +49,17 @@ impl Team {
     pub fn rank(self, digits: &[Val<u32>], counts: Shared<u32>, spare: Shared<u32>) -> Vec<Val<u32>> {
         let ranks: Vec<Var<u32>> = digits.iter().map(|_| var(0)).collect();
         let rounds = || digits.iter().copied().zip(&ranks);
-        let by_ballots = || rounds().for_each(|(digit, rank)| rank.set(self.rank_by_ballots(digit, counts)));
+        let by_ballots = || {
+            for (digit, rank) in rounds() {
+                rank.set(self.rank_by_ballots(digit, counts));
+            }
+        };
         let in_memory = || {
             self.shape.clear_counts(spare);
             barrier();
-            rounds().for_each(|(digit, rank)| rank.set(self.rank_in_memory(digit, counts, spare)));
+            for (digit, rank) in rounds() {
+                rank.set(self.rank_in_memory(digit, counts, spare));
+            }
         };
         match self.in_subgroups {
             Some(in_subgroups) => if_else(in_subgroups, by_ballots, in_memory),
@@ -79,7 +85,7 @@ impl Team {
         barrier();
         let (peers, earlier) = (holders.at(slot), counts.at(slot));
         barrier();
-        // Taking one's own bit back commutes with the others' next round, which saves a third barrier.
+        // A member may clear its own bit while the others start the next round, which saves a third barrier.
         holders.atomic_xor(slot, own_bit);
         let below = self.count_below(peers);
         if_(below.eq(0), || counts.set(slot, earlier + peers.count_ones()));
@@ -110,7 +116,7 @@ mod tests {
     use super::*;
     use crate::{Result, Target, Tuning};
 
-    /// A sort is right either way, so only this shows that the quick way is taken.
+    /// A sort is correct with or without ballots, so only this test shows that they are used.
     #[test]
     fn teams_use_ballots_wherever_they_fit_in_subgroups() -> Result<()> {
         let with_subgroups = |subgroup_size| Device::interpreter(Interpreter { subgroup_size, ..Default::default() });

@@ -60,14 +60,16 @@ impl Shape {
         self.invocations() * self.rounds
     }
 
-    /// The digits that an invocation keeps account of, in order.
+    /// The digits whose totals an invocation keeps, in order.
     fn own_digits(self) -> impl Iterator<Item = Val<u32>> {
         let each = DIGITS / self.invocations();
         (0..each).map(move |i| lane() * each + i)
     }
 
     pub fn clear_counts(self, counts: Shared<u32>) {
-        (0..self.counters() / self.invocations()).for_each(|i| counts.set(i * self.invocations() + lane(), 0));
+        for i in 0..self.counters() / self.invocations() {
+            counts.set(i * self.invocations() + lane(), 0);
+        }
     }
 }
 
@@ -105,7 +107,7 @@ pub fn spread<T: Data>(shape: Shape, parts: PartsFields, items: &Items<'_, T>, t
         let team = Team::join(shape);
         let counts = Shared::<u32>::uninit(shape.counters());
         let stage = Shared::<u32>::uninit(shape.stage_len());
-        // For each digit, what takes a place in the ordered tile to a place in the output.
+        // For each digit, the offset from a place in the ordered tile to its place in the output.
         let shifts = Shared::<u32>::uninit(DIGITS);
         let next_places: Vec<_> = shape.own_digits().map(|digit| var(table.at(parts.entry(part, digit)))).collect();
 
@@ -161,9 +163,13 @@ fn exchange<T: Data>(stage: Shared<u32>, items: &[Val<T>], places: &[Val<u32>]) 
         if word > 0 {
             barrier();
         }
-        words.iter().zip(places).for_each(|(item, &place)| stage.set(place, item[word]));
+        for (item, &place) in words.iter().zip(places) {
+            stage.set(place, item[word]);
+        }
         barrier();
-        (0..).zip(&mut words).for_each(|(round, item)| item[word] = stage.at(round * workgroup_size() + lane()));
+        for (round, item) in (0..).zip(&mut words) {
+            item[word] = stage.at(round * workgroup_size() + lane());
+        }
     }
     words.iter().map(|item| Val::from_words(item)).collect()
 }

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use planish_ops::UNREACHED;
-use planish_ops::prelude::*;
+use crate::UNREACHED;
+use crate::prelude::*;
 
-use crate::harness::*;
+use super::harness::*;
 
 struct Edges {
     offsets: Vec<u32>,

@@ -1,11 +1,11 @@
 //! Hashes, search and UTF-8, against the usual crates and the standard library.
 
+use crate::Match;
+use crate::prelude::*;
 use aho_corasick::AhoCorasick;
-use planish_ops::Match;
-use planish_ops::prelude::*;
 use sha2::{Digest, Sha256};
 
-use crate::harness::*;
+use super::harness::*;
 
 fn random_bytes(seed: u64, len: u32) -> Vec<u8> {
     let mut bytes = vec![0; len as usize];

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 use std::fmt::Debug;
 
+use crate::prelude::*;
+use crate::{Error, Key, Target, Tuning};
 use planish_gpu::Interpreter;
-use planish_ops::prelude::*;
-use planish_ops::{Error, Key, Target, Tuning};
 
-use crate::harness::*;
+use super::harness::*;
 
 /// Those of the rig, and those around a part of a CPU's sort and each size of a GPU's tile.
 fn lengths(rig: &Rig) -> Vec<u32> {

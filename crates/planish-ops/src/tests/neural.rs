@@ -1,8 +1,8 @@
 //! Activations and the operations on rows, against their definitions in `f64`.
 
-use planish_ops::prelude::*;
+use crate::prelude::*;
 
-use crate::harness::*;
+use super::harness::*;
 
 /// Each must be within `tolerance` times the sum of `floor` and what is expected.
 #[track_caller]

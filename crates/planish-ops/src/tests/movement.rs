@@ -1,9 +1,9 @@
 //! Gathers, scatters, transposes and compactions against plain loops and the standard library.
 
-use planish_ops::Error;
-use planish_ops::prelude::*;
+use crate::Error;
+use crate::prelude::*;
 
-use crate::harness::*;
+use super::harness::*;
 
 /// Indices into `len` elements, of which some repeat and some are out of range.
 fn indices_into(len: u32, count: u32) -> Vec<u32> {

@@ -1,8 +1,8 @@
-use planish_gpu::{Features, Vector};
-use planish_ops::prelude::*;
+use crate::prelude::*;
+use planish_gpu::Vector;
 
-use crate::harness::*;
-use crate::workgroup::{compose, compose_on_host, random_affines};
+use super::harness::*;
+use super::workgroup::{compose, compose_on_host, random_affines};
 
 fn wrapping_sum(numbers: &[u32]) -> u32 {
     numbers.iter().fold(0, |sum, &x| sum.wrapping_add(x))
@@ -89,7 +89,7 @@ fn wide_types_are_summed() -> Result<()> {
         let x = rig.device.upload(&numbers)?;
         let vector = Vector([wrapping_sum(&numbers), 1000, 2000]);
         assert_eq!(x.map(|x| vec3::<u32>(x, 1, 2)).sum()?.get()?, vector);
-        if rig.device.info().capabilities.features.contains(Features::INT64) {
+        if rig.has_int64() {
             assert_eq!(x.map(|x| x.cast::<u64>()).sum()?.get()?, numbers.iter().map(|&x| u64::from(x)).sum());
         }
         Ok(())

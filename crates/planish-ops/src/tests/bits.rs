@@ -1,8 +1,8 @@
 //! Bitsets, against vectors of `bool`s.
 
-use planish_ops::prelude::*;
+use crate::prelude::*;
 
-use crate::harness::*;
+use super::harness::*;
 
 fn check(device: &Device, len: u32) -> Result<()> {
     let numbers = random_u32s(1, len);

@@ -1,8 +1,8 @@
 //! Random numbers, against the `rand_philox` crate.
 
-use planish_ops::prelude::*;
+use crate::prelude::*;
 
-use crate::harness::*;
+use super::harness::*;
 
 const RANDOM: (u64, u64) = (0x0123_4567_89ab_cdef, 0xfedc_ba98_7654_3210);
 

@@ -1,9 +1,8 @@
-use planish_gpu::Features;
-use planish_ops::prelude::*;
-use planish_ops::{Target, Tuning};
+use crate::prelude::*;
+use crate::{Target, Tuning};
 
-use crate::harness::*;
-use crate::workgroup::{compose, compose_on_host, random_affines};
+use super::harness::*;
+use super::workgroup::{compose, compose_on_host, random_affines};
 
 /// The rig's own, and those around each size that a scan's tile or strips may have.
 fn lengths(rig: &Rig) -> Vec<u32> {
@@ -89,7 +88,7 @@ fn floats_and_wide_types_pass_between_tiles() -> Result<()> {
         let floats = random_f32s(11, len);
         let least = rig.device.upload(&floats)?.exclusive_scan(Min)?.download()?;
         assert_same(&least, &prefixes(&floats, f32::INFINITY, f32::min)[..len as usize]);
-        if rig.device.info().capabilities.features.contains(Features::INT64) {
+        if rig.has_int64() {
             let numbers: Vec<i64> = random_u32s(12, len).into_iter().map(|x| i64::from(x as i32) << 8).collect();
             let sums = rig.device.upload(&numbers)?.inclusive_scan(Sum)?.download()?;
             assert_same(&sums, &prefixes(&numbers, 0, |a, b| a + b)[1..]);

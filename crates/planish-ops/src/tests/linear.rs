@@ -2,10 +2,10 @@
 
 use std::fmt::Debug;
 
-use planish_ops::Summand;
-use planish_ops::prelude::*;
+use crate::Summand;
+use crate::prelude::*;
 
-use crate::harness::*;
+use super::harness::*;
 
 /// From -3 to 3.
 fn small(seed: u64, len: u32) -> Vec<i32> {
@@ -105,7 +105,7 @@ fn matmul_with_large_tiles() -> Result<()> {
 /// The rigs' interpreters have workgroups that are too small for tiles.
 #[test]
 fn matmul_in_tiles_has_no_race() -> Result<()> {
-    planish_ops::Tuning::new(planish_ops::Target::Gpu).scope(|| {
+    crate::Tuning::new(crate::Target::Gpu).scope(|| {
         let device = Device::interpreter(planish_gpu::Interpreter::default());
         PLAIN.check(&device, [65, 33, 17])?;
         Factors { batches: [1, 128], ..PLAIN }.check(&device, [65, 2, 65])?;

@@ -3,10 +3,10 @@
 use std::fmt::Debug;
 use std::sync::LazyLock;
 
+use crate::{Target, Tuning};
 use anyhow::Context;
 pub use anyhow::Result;
-use planish_gpu::{Device, DeviceKind, Interpreter, Val, for_, var};
-use planish_ops::{Target, Tuning};
+use planish_gpu::{Device, DeviceKind, Features, Interpreter, Val, for_, var};
 
 /// A length at which `f32` has stopped counting, and a grid of 256 no longer fits in one row.
 pub const HUGE: u32 = (1 << 24) + 4099;
@@ -47,6 +47,16 @@ static INTERPRETERS: LazyLock<[Rig; 3]> = LazyLock::new(|| {
 impl Rig {
     pub fn is_interpreter(&self) -> bool {
         self.device.info().kind == DeviceKind::Interpreter
+    }
+
+    /// If the device lacks 64-bit integers, it reports that their part of the test is skipped.
+    #[track_caller]
+    pub fn has_int64(&self) -> bool {
+        let has = self.device.info().capabilities.features.contains(Features::INT64);
+        if !has {
+            planish_testkit::skipped(&format!("64-bit integers, which {} lacks", self.name));
+        }
+        has
     }
 
     /// 0, 1, 2, those around a workgroup and around the tuning's tile, and one of several tiles.
@@ -120,7 +130,7 @@ pub fn assert_same<T: PartialEq + Debug>(found: &[T], expected: &[T]) {
 }
 
 #[track_caller]
-pub fn assert_error<T>(result: planish_ops::Result<T>, start: &str) {
+pub fn assert_error<T>(result: crate::Result<T>, start: &str) {
     let message = result.err().map(|error| error.to_string());
     assert!(message.as_ref().is_some_and(|it| it.starts_with(start)), "the error is {message:?}");
 }

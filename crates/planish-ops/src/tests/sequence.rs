@@ -1,6 +1,6 @@
-use planish_ops::prelude::*;
+use crate::prelude::*;
 
-use crate::harness::*;
+use super::harness::*;
 
 #[test]
 fn a_chain_of_adapters_matches_iterators() -> Result<()> {

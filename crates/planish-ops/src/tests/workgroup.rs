@@ -1,6 +1,6 @@
-use planish_ops::prelude::*;
+use crate::prelude::*;
 
-use crate::harness::*;
+use super::harness::*;
 
 /// `x -> a * x + b`. To compose these is associative, and the order matters.
 pub type Affine = (u32, u32);

@@ -1,6 +1,6 @@
-use planish_ops::prelude::*;
+use crate::prelude::*;
 
-use crate::harness::*;
+use super::harness::*;
 
 fn counts(numbers: impl IntoIterator<Item = u32>, bins: u32) -> Vec<u32> {
     let mut counts = vec![0; bins as usize];
