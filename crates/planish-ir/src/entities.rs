@@ -160,3 +160,44 @@ impl FunctionId {
 
 /// Something for each function. One that has not been given anything has the default.
 pub type PerFunction<T> = SecondaryMap<FunctionId, T>;
+
+/// A global that declares a type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Type(pub Value);
+
+impl Type {
+    pub const NONE: Type = Type(Value::NONE);
+}
+
+/// An annotation or debug instruction, stored without the id that it is about. Its values are globals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Note(pub(crate) u32);
+
+/// A set of decorations. Equal sets have equal indices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Decorations(pub(crate) u32);
+
+/// The index of a [`Source`](crate::Source).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Origin(pub(crate) u32);
+
+impl Note {
+    pub const NONE: Note = Note(0);
+
+    #[inline]
+    pub fn some(self) -> Option<Note> {
+        if self == Note::NONE { None } else { Some(self) }
+    }
+}
+
+impl Decorations {
+    pub const NONE: Decorations = Decorations(0);
+    /// `RelaxedPrecision` alone.
+    pub const RELAXED: Decorations = Decorations(1);
+    /// `NonUniform` alone.
+    pub const NON_UNIFORM: Decorations = Decorations(2);
+}
+
+impl Origin {
+    pub const NONE: Origin = Origin(0);
+}

@@ -112,7 +112,7 @@ impl Affine {
     /// Adds `factor` times the definition of `value`, if that is affine in its operands.
     fn add_definition(&mut self, view: View, value: Value, factor: u64) -> bool {
         let globals = view.globals;
-        match view.definition(value) {
+        match view.relaxed_definition(value) {
             // Each use of an undefined value may see another, so two do not cancel.
             (_, operands) if operands.iter().any(|&operand| globals.is_undef(operand)) => return false,
             (op @ (Op::IAdd | Op::ISub), &[a, b]) => {
@@ -221,7 +221,7 @@ impl Recurrence {
     /// A single relaxed operation counts as a step. It is exact only while the counter fits in 16 bits, which is
     /// for the caller to show.
     pub fn step(self, view: View) -> Option<Step> {
-        let definition = view.definition(self.stepped);
+        let definition = view.relaxed_definition(self.stepped);
         // Nearly every step is this one, and needs no expression.
         if let (Op::IAdd, &[a, b]) = definition
             && a == self.counter

@@ -90,7 +90,10 @@ impl Globals {
 
     /// The scalars of a constant, if all are known. It recurses from a matrix to a vector to a scalar.
     fn numbers(&self, value: Value) -> Option<Numbers> {
-        let Layout { scalar: ty, rows, columns } = self.layout(self.is_constant(value).then(|| self[value].ty)?)?;
+        if !self.is_constant(value) {
+            return None;
+        }
+        let Layout { scalar: ty, rows, columns } = self.layout(self[value].ty)?;
         match self[value].op {
             Op::ConstantComposite => self.values(value).iter().try_fold(Numbers::new(), |mut all, &member| {
                 all.extend(self.numbers(member)?);

@@ -1,6 +1,6 @@
 //! Cuts text into tokens, and quotes strings so that they come back the same.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use super::ParseError;
 
@@ -110,7 +110,7 @@ pub fn quote(bytes: &[u8]) -> String {
                 _ => text.push(character),
             }
         }
-        _ = write!(text, "{}", chunk.invalid().escape_ascii());
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
     }
     text + "\""
 }

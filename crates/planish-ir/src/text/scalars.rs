@@ -66,9 +66,10 @@ impl NumberType {
 
     /// The opcode and literals that declare it.
     pub fn declaration(self) -> (Op, Vec<u32>) {
-        match self.is_float() {
-            true => (Op::TypeFloat, vec![self.width()]),
-            false => (Op::TypeInt, vec![self.width(), self.is_signed().into()]),
+        if self.is_float() {
+            (Op::TypeFloat, vec![self.width()])
+        } else {
+            (Op::TypeInt, vec![self.width(), self.is_signed().into()])
         }
     }
 

@@ -110,7 +110,7 @@ pub(super) fn hidden_element(globals: &Globals, ty: Type) -> Option<Type> {
         }
         _ => false,
     };
-    has_elements.then(|| globals.values(ty.0))?.first().copied().map(Type)
+    if has_elements { globals.values(ty.0).first().copied().map(Type) } else { None }
 }
 
 #[inline]

@@ -6,7 +6,7 @@
 //! those to the value, a step runs at most once for each trip of the loops that carry the counter. A loop that
 //! starts it afresh does not count, and one that keeps it from trip to trip does, whatever its depth.
 
-use planish_ir::{Construct, Marks, Op, Shape, Structure, Value, View};
+use planish_ir::{Construct, Op, Shape, Structure, Value, View};
 use planish_spec::arith::{mask, sign_extend};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -93,7 +93,7 @@ impl<'a> CounterBounds<'a> {
                 continue;
             }
             let before = pending.len();
-            match exact(view, value) {
+            match view.definition(value) {
                 _ if !value.is_local() => web.starts.push(value),
                 (Op::Param, _) => {
                     let (marker, index) = self.structure.param_position(value)?;
@@ -135,11 +135,6 @@ impl Layout {
     }
 }
 
-/// A value's definition, unless a driver may compute it with fewer bits.
-pub fn exact(view: View<'_>, value: Value) -> (Op, &[Value]) {
-    if view.marks(value).contains(Marks::RELAXED) { (Op::Nop, &[]) } else { view.definition(value) }
-}
-
 fn direction(op: Op) -> Option<i64> {
     match op {
         Op::IAdd => Some(1),
@@ -149,7 +144,7 @@ fn direction(op: Op) -> Option<i64> {
 }
 
 fn scalar_step(view: View, at: Value) -> Option<Step> {
-    let (op, &[from, amount]) = exact(view, at) else { return None };
+    let (op, &[from, amount]) = view.definition(at) else { return None };
     let direction = direction(op)?;
     let amount = sign_extend(view.globals.as_int(amount)?, view.globals.int_width(view.ty(at))?);
     Some(Step { at, from, amount: amount.checked_mul(direction)?, low: None })
@@ -160,27 +155,27 @@ fn pair_step(view: View, at: Value, low: usize) -> Option<Step> {
     let Shape::Vector { len: 2, .. } = view.shape(at) else { return None };
     let globals = view.globals;
     let ones = mask(globals.int_width(globals.scalar_type(view.ty(at)))?);
-    let whole = |part: Value, index: usize| match exact(view, part) {
+    let whole = |part: Value, index: usize| match view.definition(part) {
         (Op::CompositeExtract, &[whole]) if view.literals(part) == [index as u32] => Some(whole),
         _ => None,
     };
-    let (op, from, amounts, new_low) = match exact(view, at) {
+    let (op, from, amounts, new_low) = match view.definition(at) {
         // naga's is one operation on the vector, and Tint's is one on each component.
         (Op::CompositeConstruct, halves @ [_, _]) => {
-            let (op, &[old_low, one]) = exact(view, halves[low]) else { return None };
-            let (high_op, &[old_high, carry]) = exact(view, halves[1 - low]) else { return None };
+            let (op, &[old_low, one]) = view.definition(halves[low]) else { return None };
+            let (high_op, &[old_high, carry]) = view.definition(halves[1 - low]) else { return None };
             let from = whole(old_low, low).filter(|&from| high_op == op && whole(old_high, 1 - low) == Some(from))?;
             (op, from, [one, carry], halves[low])
         }
         (op, &[from, amounts]) => {
-            let (Op::CompositeConstruct, amounts @ [_, _]) = exact(view, amounts) else { return None };
+            let (Op::CompositeConstruct, amounts @ [_, _]) = view.definition(amounts) else { return None };
             (op, from, [amounts[low], amounts[1 - low]], Value::NONE)
         }
         _ => return None,
     };
     let amount = direction(op)?;
-    let (Op::Select, &[wraps, carried, otherwise]) = exact(view, amounts[1]) else { return None };
-    let (Op::IEqual, &[tested, edge]) = exact(view, wraps) else { return None };
+    let (Op::Select, &[wraps, carried, otherwise]) = view.definition(amounts[1]) else { return None };
+    let (Op::IEqual, &[tested, edge]) = view.definition(wraps) else { return None };
     let (before, after) = if amount > 0 { (ones, 0) } else { (0, ones) };
     if tested != new_low && whole(tested, low) != Some(from) {
         return None;

@@ -41,7 +41,7 @@ pub fn counts<'a>(
     let selections = structure.children(structure.region(construct)).filter(move |&at| view.body[at].op == Op::If);
     let tests = selections.filter_map(stays_when);
     tests.take(most_tests).filter_map(move |(test, stays)| {
-        let (op, &[a, b]) = view.definition(view.values(test)[0]) else { return None };
+        let (op, &[a, b]) = view.relaxed_definition(view.values(test)[0]) else { return None };
         if !is_int_comparison(op) {
             return None;
         }

@@ -68,12 +68,11 @@ fn visit<R: Replacement>(
     replacement: &mut R,
 ) -> Result<(), ChangeError> {
     let partial_of = |(position, &operand): (usize, &Value)| {
-        let partial = match operand.is_local() {
-            true => partials.get(&operand)?.clone(),
-            false => {
-                let ty = roots.binary_search(&operand).ok().and_then(|_| globals.pointee(globals[operand].ty))?;
-                Partial { root: operand, path: Values::new(), ty, is_non_uniform: false }
-            }
+        let partial = if operand.is_local() {
+            partials.get(&operand)?.clone()
+        } else {
+            let ty = roots.binary_search(&operand).ok().and_then(|_| globals.pointee(globals[operand].ty))?;
+            Partial { root: operand, path: Values::new(), ty, is_non_uniform: false }
         };
         Some((position, partial))
     };

@@ -174,9 +174,11 @@ impl Splitter {
                 notes.push((op, Values::new(), literals));
             }
         }
-        let decorations = globals
-            .notes
-            .decorations(|set| notes.iter().for_each(|(op, values, literals)| _ = set.add(*op, values, literals)));
+        let decorations = globals.notes.decorations(|set| {
+            for (op, values, literals) in &notes {
+                set.add(*op, values, literals);
+            }
+        });
         let source = globals.notes.source(globals[root].origin);
         let name = source.name.some().map_or(Note::NONE, |name| {
             let name = decode_string(globals.notes.get(name).2) + &element.suffix;

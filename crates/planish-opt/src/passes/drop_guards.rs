@@ -14,7 +14,7 @@
 use planish_ir::opcodes::is_int_comparison;
 use planish_ir::{Code, Editor, Op, Structure, Value, View};
 
-use crate::analysis::counter_bounds::{CounterBounds, exact};
+use crate::analysis::counter_bounds::CounterBounds;
 use crate::analysis::outermost_loops;
 use crate::analysis::range::Range;
 use crate::context::{Analyses, Context};
@@ -45,8 +45,8 @@ pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
 /// The comparison that `test` makes of a whole value with a constant, if that value may be a guard's counter.
 #[inline]
 fn guard(view: View, structure: &Structure, test: Value) -> Option<(Op, Value, Value)> {
-    let (op, tested, limit) = match exact(view, test) {
-        (Op::All, &[lanes]) => match exact(view, lanes) {
+    let (op, tested, limit) = match view.definition(test) {
+        (Op::All, &[lanes]) => match view.definition(lanes) {
             (Op::IEqual, &[tested, limit]) => (Op::IEqual, tested, limit),
             _ => return None,
         },

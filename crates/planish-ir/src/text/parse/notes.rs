@@ -97,9 +97,10 @@ impl Parser<'_> {
             let mut names = word.split('|').filter(|&name| name != "none");
             names.try_fold(F::empty(), |set, name| Some(set.union(F::from_name(&name.to_uppercase())?)))
         };
-        match self.eat(Token::Word(part)) {
-            true => self.optional_list(|parser| parser.word_as(format_args!("a set of {part}"), set)),
-            false => Ok(Vec::new()),
+        if self.eat(Token::Word(part)) {
+            self.optional_list(|parser| parser.word_as(format_args!("a set of {part}"), set))
+        } else {
+            Ok(Vec::new())
         }
     }
 }

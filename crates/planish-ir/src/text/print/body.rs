@@ -112,9 +112,10 @@ impl<'a> BodyPrinter<'a> {
     }
 
     fn name(&self, value: Value) -> &str {
-        match value.is_local() {
-            true => self.names.get(value.index()).map_or("%?", String::as_str),
-            false => self.printer.names.get(value),
+        if value.is_local() {
+            self.names.get(value.index()).map_or("%?", String::as_str)
+        } else {
+            self.printer.names.get(value)
         }
     }
 

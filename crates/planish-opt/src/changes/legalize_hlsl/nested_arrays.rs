@@ -76,7 +76,7 @@ impl Replacement for Flattened {
                 return operands[0];
             }
             let is_known = operands.iter().all(|&operand| globals.is_constant(operand));
-            let folded = is_known.then(|| globals.evaluate(inst, operands)).flatten();
+            let folded = if is_known { globals.evaluate(inst, operands) } else { None };
             folded.unwrap_or_else(|| editor.insert(at, inst, operands, &[]))
         };
         let mut index = compute(globals, Op::SConvert, &path[..1]);

@@ -54,7 +54,7 @@ fn operation(globals: &mut Globals, inst: Inst, values: &[Value], literals: &[u3
 #[inline]
 pub fn arithmetic(globals: &mut Globals, inst: Inst, values: &[Value], literals: &[u32]) -> Option<Value> {
     let is_known = values.iter().all(|&value| globals.is_constant(value)) && literals.is_empty() && !values.is_empty();
-    is_known.then(|| globals.evaluate(inst, values))?
+    if is_known { globals.evaluate(inst, values) } else { None }
 }
 
 fn member(globals: &mut Globals, whole: Value, index: u32) -> Option<Value> {

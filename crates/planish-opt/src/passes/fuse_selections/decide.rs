@@ -74,7 +74,7 @@ impl Decider<'_> {
     fn source(&self, value: Value, exit: Value) -> Value {
         let view = self.view;
         let passed = |value: Value| at_exit(value, self.results, view.body.arguments(exit));
-        let (Op::CompositeExtract, &[whole]) = view.definition(value) else { return passed(value) };
+        let (Op::CompositeExtract, &[whole]) = view.relaxed_definition(value) else { return passed(value) };
         let member = |whole: Value, &index: &u32| {
             let is_listed = matches!(view.op(whole), Op::CompositeConstruct | Op::ConstantComposite);
             (is_listed && view.globals.member_count(view.ty(whole)) == Some(view.values(whole).len() as u32))
@@ -90,13 +90,13 @@ impl Decider<'_> {
         }
         if view.op(self.first) == Op::If {
             let holds = u64::from(exit < self.structure.arms(self.first)[1].marker);
-            match (view.values(self.first)[0], view.definition(value)) {
+            match (view.values(self.first)[0], view.relaxed_definition(value)) {
                 (condition, _) if condition == value => return Some(holds),
-                (condition, _) if view.definition(condition) == (Op::LogicalNot, &[value][..]) => {
+                (condition, _) if view.relaxed_definition(condition) == (Op::LogicalNot, &[value][..]) => {
                     return Some(holds ^ 1);
                 }
                 (condition, (op, operands))
-                    if is_int_comparison(op) && view.definition(condition) == (negated(op), operands) =>
+                    if is_int_comparison(op) && view.relaxed_definition(condition) == (negated(op), operands) =>
                 {
                     return (view.marks(condition) == view.marks(value)).then_some(holds ^ 1);
                 }
@@ -104,7 +104,7 @@ impl Decider<'_> {
             }
         }
         let operand = |operand: Value| self.evaluate(operand, exit, depth.checked_sub(1)?);
-        match view.definition(value) {
+        match view.relaxed_definition(value) {
             (Op::LogicalNot, &[a]) => Some(operand(a)? ^ 1),
             (op, &[a, b]) if is_int_comparison(op) && Marks::RELAXED.contains(view.marks(value)) => {
                 int_binary(op, view.globals.int_width(view.ty(a))?, operand(a)?, operand(b)?)

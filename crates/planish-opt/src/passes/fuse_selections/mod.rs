@@ -152,13 +152,12 @@ impl Fuser<'_> {
         let arms: SmallVec<[Option<Region>; 4]> = first.exits.iter().map(|exit| decider.arm_after(exit.at)).collect();
         let with_code = arms.iter().flatten().filter(|arm| !arm.is_empty());
         let is_whole = arms.contains(&None);
-        let copies_code = match is_whole {
-            true => arms.iter().filter(|arm| arm.is_none()).count() > 1 || with_code.count() > 0,
-            false => {
-                let mut markers: Values = with_code.map(|arm| arm.marker).collect();
-                markers.sort_unstable();
-                markers.windows(2).any(|pair| pair[0] == pair[1])
-            }
+        let copies_code = if is_whole {
+            arms.iter().filter(|arm| arm.is_none()).count() > 1 || with_code.count() > 0
+        } else {
+            let mut markers: Values = with_code.map(|arm| arm.marker).collect();
+            markers.sort_unstable();
+            markers.windows(2).any(|pair| pair[0] == pair[1])
         };
         let is_simple = structure.exits(second).all(|exit| structure.parent(exit) == Some(second))
             && structure

@@ -111,9 +111,10 @@ impl Slots {
     #[inline(always)]
     pub fn locate(&self, globals: &Globals, body: &Code, pointer: Value) -> Option<(NodeId, Values)> {
         let variable = self.variable_of(pointer)?;
-        Some(match pointer == variable.value {
-            true => (variable.root, Values::new()),
-            false => self.descend(globals, variable.root, indices_of(body, pointer)),
+        Some(if pointer == variable.value {
+            (variable.root, Values::new())
+        } else {
+            self.descend(globals, variable.root, indices_of(body, pointer))
         })
     }
 

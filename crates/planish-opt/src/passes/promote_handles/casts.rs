@@ -29,7 +29,7 @@ pub fn fold(globals: &mut Globals, body: &mut Code) -> bool {
     for at in editor.iter() {
         let (view, inst, mut operands) = (View::new(globals, &editor), editor[at], editor.operands(at));
         let Some(&cast) = operands.first() else { continue };
-        let (Op::Cast, &[source]) = view.definition(cast) else { continue };
+        let (Op::Cast, &[source]) = view.relaxed_definition(cast) else { continue };
         let (ty, offset) = (view.ty(source), view.literals(cast)[0]);
         operands[0] = source;
         match inst.op {

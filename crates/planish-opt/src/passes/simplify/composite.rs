@@ -80,7 +80,7 @@ impl Emitter<'_> {
                 continue;
             }
             let view = self.view();
-            let (op, values) = view.definition(whole);
+            let (op, values) = view.relaxed_definition(whole);
             let literals = view.literals(whole);
             let lanes = |value: Value| if let Shape::Vector { len, .. } = view.shape(value) { len } else { 1 };
             match op {
@@ -129,7 +129,7 @@ impl Emitter<'_> {
 
     fn insert(&mut self, part: Value, whole: Value, path: &[u32]) -> Option<Value> {
         let (source, source_path) = self.trace(whole, path);
-        let is_already_there = match self.view().definition(part) {
+        let is_already_there = match self.view().relaxed_definition(part) {
             (Op::CompositeExtract, &[from]) if from == source => self.view().literals(part) == &source_path[..],
             _ => source_path.is_empty() && source == part,
         };
@@ -140,9 +140,12 @@ impl Emitter<'_> {
         else {
             return None;
         };
-        let mut member = |member: u32| match member == index {
-            true => Some(part),
-            false => Some(self.trace(whole, &[member])).filter(|(_, rest)| rest.is_empty()).map(|(found, _)| found),
+        let mut member = |member: u32| {
+            if member == index {
+                Some(part)
+            } else {
+                Some(self.trace(whole, &[member])).filter(|(_, rest)| rest.is_empty()).map(|(found, _)| found)
+            }
         };
         let members: Values = (0..count).map(&mut member).collect::<Option<_>>()?;
         self.rearrange(Op::CompositeConstruct, &members, &[])
@@ -172,11 +175,13 @@ impl Emitter<'_> {
     /// The composite that these are the members of, in order.
     fn reassembled(&mut self, members: &[Value]) -> Option<Value> {
         let view = self.view();
-        let origin =
-            |(&member, index): (&Value, u32)| match (view.definition(member), view.literals(member).split_last()) {
-                ((Op::CompositeExtract, &[whole]), Some((&last, prefix))) if last == index => Some((whole, prefix)),
-                _ => None,
-            };
+        let origin = |(&member, index): (&Value, u32)| match (
+            view.relaxed_definition(member),
+            view.literals(member).split_last(),
+        ) {
+            ((Op::CompositeExtract, &[whole]), Some((&last, prefix))) if last == index => Some((whole, prefix)),
+            _ => None,
+        };
         let mut origins = members.iter().zip(0..).filter(|(member, _)| !self.globals.is_undef(**member)).map(origin);
         let (whole, prefix) = origins.next()??;
 
@@ -202,7 +207,7 @@ impl Emitter<'_> {
             return Some(new_values[0]);
         }
         let is_new = (op, &new_values[..], &new_literals[..]) != (self.inst.op, values, literals);
-        is_new.then(|| self.rearrange(op, &new_values, &new_literals))?
+        if is_new { self.rearrange(op, &new_values, &new_literals) } else { None }
     }
 
     fn lanes_of(&mut self, values: &[Value], literals: &[u32]) -> Option<SmallVec<[Lane; 4]>> {
@@ -237,7 +242,7 @@ impl Emitter<'_> {
             (traced.0, &traced.1[..])
         };
         let is_vector = |value: Value| matches!(self.view().shape(value), Shape::Vector { .. });
-        match (rest, self.view().definition(found)) {
+        match (rest, self.view().relaxed_definition(found)) {
             ([], (Op::CompositeExtract, &[from])) if is_vector(from) => {
                 Lane { scalar: Some(found), source: Some((from, self.view().literals(found)[0])) }
             }

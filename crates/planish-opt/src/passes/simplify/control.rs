@@ -221,10 +221,11 @@ impl<'a> Walk<'a> {
         let old = self.old;
         let mut arms = self.structure.arms(construct);
         // The negation is looked for in the old body: in the new, it may have become a second comparison.
-        let (condition, is_negated) = match View::new(self.emitter.globals, old).definition(old.values(construct)[0]) {
-            (Op::LogicalNot, &[inner]) => (self.map.get(inner), true),
-            _ => (self.map.get(old.values(construct)[0]), false),
-        };
+        let (condition, is_negated) =
+            match View::new(self.emitter.globals, old).relaxed_definition(old.values(construct)[0]) {
+                (Op::LogicalNot, &[inner]) => (self.map.get(inner), true),
+                _ => (self.map.get(old.values(construct)[0]), false),
+            };
         if is_negated {
             self.emitter.changed = true;
             arms.reverse();

@@ -74,7 +74,7 @@ impl<'a> Emitter<'a> {
     /// The opcode and first three operands of a value's definition, padded with `NONE`.
     #[inline(always)]
     pub fn definition(&self, value: Value) -> (Op, [Value; 3]) {
-        let (op, values) = self.view().definition(value);
+        let (op, values) = self.view().relaxed_definition(value);
         (op, first_three(values))
     }
 
@@ -246,7 +246,7 @@ impl<'a> Emitter<'a> {
 
     fn without_cast(&mut self, value: Value) -> Value {
         let is_word = |value: Value| matches!(self.globals.scalar_shape(self.ty(value)), Shape::Int { width: 32, .. });
-        match self.view().definition(value) {
+        match self.view().relaxed_definition(value) {
             (Op::Bitcast, &[source]) if is_word(source) && is_word(value) => {
                 self.changed = true;
                 source
@@ -314,7 +314,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn join_chains(&mut self, values: &[Value]) -> Option<Value> {
-        let (inner, first) = self.view().definition(values[0]);
+        let (inner, first) = self.view().relaxed_definition(values[0]);
         if !is_chain(inner) || self.view().inst(values[0]).decorations != self.inst.decorations {
             return None;
         }

@@ -1,7 +1,7 @@
 //! The range of each value, and what the enclosing conditions add to it and say of its order with others.
 
 use planish_ir::opcodes::{is_int_comparison, mirrored, negated};
-use planish_ir::{Globals, Marks, Op, Value, View};
+use planish_ir::{Globals, Op, Value, View};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::range::Range;
@@ -61,7 +61,7 @@ impl Facts {
     }
 
     fn global_range(&self, globals: &Globals, value: Value) -> Range {
-        let narrowed = (globals[value].op != Op::Constant).then(|| self.globals.get(&value)).flatten();
+        let narrowed = if globals[value].op == Op::Constant { None } else { self.globals.get(&value) };
         narrowed.copied().unwrap_or_else(|| Range::of_global(globals, value))
     }
 
@@ -114,7 +114,7 @@ impl Facts {
                 self.assume_within(view, first, chose_a, depth);
                 self.assume_within(view, if chose_a { a } else { b }, holds, depth);
             }
-            ((op, &[a, b]), _) if is_int_comparison(op) && !view.marks(condition).contains(Marks::RELAXED) => {
+            ((op, &[a, b]), _) if is_int_comparison(op) => {
                 let Some(width) = view.globals.int_width(view.ty(a)) else { return };
                 let op = if holds { op } else { negated(op) };
                 let (left, right) = (self.range(view.globals, a), self.range(view.globals, b));
@@ -148,18 +148,17 @@ impl Facts {
         });
         let Some(order) = order else { return };
         // What is under the shorter of two lengths is under both.
-        if let (Op::UMin, both) = view.definition(order.high)
-            && !view.marks(order.high).contains(Marks::RELAXED)
-        {
+        if let (Op::UMin, both) = view.definition(order.high) {
             self.orders.extend(both.iter().copied().filter(is_varying).map(|high| Order { high, ..order }));
         }
         self.orders.push(order);
     }
 
     fn set(&mut self, value: Value, range: Range) {
-        match value.is_local() {
-            true => self.locals[value.index()] = range,
-            false => drop(self.globals.insert(value, range)),
+        if value.is_local() {
+            self.locals[value.index()] = range;
+        } else {
+            self.globals.insert(value, range);
         }
     }
 }

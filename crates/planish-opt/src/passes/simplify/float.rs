@@ -32,7 +32,7 @@ impl Emitter<'_> {
     /// The scalar that is every component of a constructed vector.
     #[inline(always)]
     pub fn splatted(&self, vector: Value) -> Option<Value> {
-        let (Op::CompositeConstruct, [first, rest @ ..]) = self.view().definition(vector) else { return None };
+        let (Op::CompositeConstruct, [first, rest @ ..]) = self.view().relaxed_definition(vector) else { return None };
         let is_scalar = matches!(self.view().shape(*first), Shape::Float { .. });
         (is_scalar && rest.iter().all(|other| other == first)).then_some(*first)
     }

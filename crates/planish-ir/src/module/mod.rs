@@ -1,4 +1,14 @@
-//! Modules and functions.
+//! Modules, their globals and functions, and what those say about an instruction.
+
+mod constants;
+pub mod effects;
+pub mod features;
+pub mod globals;
+mod inlined_at;
+pub mod memory;
+pub mod notes;
+pub mod types;
+pub mod view;
 
 use cranelift_entity::PrimaryMap;
 use planish_spec::Decoration;

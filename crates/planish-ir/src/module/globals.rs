@@ -6,7 +6,7 @@ use planish_spec::StorageClass;
 use planish_spec::binary::Version;
 use rustc_hash::FxHashMap;
 
-use crate::types::TypeInfo;
+use super::types::TypeInfo;
 use crate::{
     Code, Decorations, Features, FunctionId, Inst, InstTable, Key, Marks, Notes, Op, Origin, PerFunction, Place, Shape,
     Summary, Type, Value,

@@ -4,15 +4,7 @@ use planish_spec::binary::Version;
 use planish_spec::{Decoration, StorageClass};
 use smallvec::SmallVec;
 
-use crate::{Globals, Inst, Marks, Op, Value};
-
-/// A global that declares a type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Type(pub Value);
-
-impl Type {
-    pub const NONE: Type = Type(Value::NONE);
-}
+use crate::{Globals, Inst, Marks, Op, Type, Value};
 
 /// A type's declaration, decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -77,8 +77,10 @@ impl InstTable {
 
     #[inline]
     pub fn get(&self, code: &Code, key: Key) -> Option<Value> {
-        let found = || self.slots[self.probe(key.digest(), |at| key.matches(code, at))].1.some();
-        (!self.slots.is_empty()).then(found)?
+        if self.slots.is_empty() {
+            return None;
+        }
+        self.slots[self.probe(key.digest(), |at| key.matches(code, at))].1.some()
     }
 
     /// The table's instruction that equals `key`, which if there was none is now `default`.

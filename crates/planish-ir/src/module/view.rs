@@ -2,6 +2,9 @@
 
 use crate::{Code, Decorations, Globals, Inst, Marks, Op, Shape, Type, Value};
 
+/// The decorations that must not be lost.
+const OPAQUE: Marks = Marks::NON_UNIFORM.union(Marks::OTHER);
+
 /// Answers questions about any value, local or global.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
@@ -57,21 +60,37 @@ impl<'a> View<'a> {
         self.globals.notes.marks(self.inst(value).decorations)
     }
 
-    /// The opcode and operands of a local value, for a rewrite that will use them in its place. It is
-    /// `Nop` for a value with a decoration that would be lost in that way.
+    /// The opcode and operands from which a local's value follows exactly. It is `Nop` for a value that a driver may
+    /// compute with fewer bits, or that has a decoration which a rewrite would lose.
     #[inline(always)]
     pub fn definition(self, value: Value) -> (Op, &'a [Value]) {
-        match value.is_local().then(|| &self.body[value]) {
-            Some(inst) if self.is_transparent(inst) => (inst.op, self.body.values_of(inst)),
+        self.definition_unless(value, Marks::RELAXED | OPAQUE)
+    }
+
+    /// The same, but also for a value of relaxed precision. It serves a rewrite that computes a result again from
+    /// these operands, since more precision is always allowed. Nothing follows from it about `value` itself.
+    #[inline(always)]
+    pub fn relaxed_definition(self, value: Value) -> (Op, &'a [Value]) {
+        self.definition_unless(value, OPAQUE)
+    }
+
+    #[inline(always)]
+    fn definition_unless(self, value: Value, marks: Marks) -> (Op, &'a [Value]) {
+        match self.body.insts().get(value.bits() as usize) {
+            Some(inst) if !self.has_any(inst, marks) => (inst.op, self.body.values_of(inst)),
             _ => (Op::Nop, &[]),
         }
+    }
+
+    #[inline(always)]
+    fn has_any(self, inst: &Inst, marks: Marks) -> bool {
+        inst.decorations != Decorations::NONE && self.globals.notes.marks(inst.decorations).intersects(marks)
     }
 
     /// Whether nothing is lost if a rewrite does without this instruction's decorations.
     #[inline(always)]
     pub fn is_transparent(self, inst: &Inst) -> bool {
-        inst.decorations == Decorations::NONE
-            || !self.globals.notes.marks(inst.decorations).intersects(Marks::NON_UNIFORM | Marks::OTHER)
+        !self.has_any(inst, OPAQUE)
     }
 
     /// The selector values of a `Case`, zero-extended, given the type of the selector.

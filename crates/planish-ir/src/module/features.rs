@@ -51,7 +51,7 @@ impl Features {
                 || has(Op::ExecutionModeId, &[ExecutionMode::FPFastMathDefault]),
             frozen_floats,
             has_volatile: marks.contains(Marks::VOLATILE),
-            has_cooperative_types: globals.insts().iter().any(|inst| crate::types::is_cooperative(inst.op)),
+            has_cooperative_types: globals.insts().iter().any(|inst| super::types::is_cooperative(inst.op)),
             has_descriptor_arrays: false,
             reschedules: has(Op::Capability, &[Capability::RayTracingKHR, Capability::RayTracingNV]),
             only_reads_payload: has(Op::EntryPoint, &[ExecutionModel::MeshEXT])

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use smallvec::SmallVec;
 
-use crate::debug_records::Queues;
+use super::debug_records::Queues;
 use crate::{Code, Construct, DebugRecord, Inst, Op, Value, Values};
 
 /// Edits a body in constant time for each edit. Values keep their numbers, and new ones are

@@ -161,7 +161,9 @@ mod tests {
     fn selects_across_words() {
         for len in [0, 1, 63, 64, 65, 700] {
             let mut body = Code::default();
-            (0..len).for_each(|_| _ = body.push(Inst::untyped(Op::Nop), &[], &[]));
+            for _ in 0..len {
+                body.push(Inst::untyped(Op::Nop), &[], &[]);
+            }
             for stride in [1, 3, 64, 200] {
                 let selection = body.select(|at, _| at.index() % stride == 0);
                 assert_eq!(selection.len(), body.iter().step_by(stride).len());

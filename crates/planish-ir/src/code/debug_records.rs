@@ -4,7 +4,7 @@
 //! kept in a list beside them. So it counts towards no budget, keeps nothing alive and breaks no
 //! pattern, and the code is the same without it. A pass that knows nothing of this list can only lose it.
 
-use crate::{Code, Globals, Note, Op, Role, Type, Value};
+use crate::{Code, Note, Op, Role, Type, Value};
 
 /// What a [`DebugRecord`] says that a variable holds or, in a declaration, where it lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,26 +174,5 @@ impl Queues {
             }
             _ => front.or(back),
         };
-    }
-}
-
-impl Globals {
-    /// The `DebugInlinedAt` that a `DebugScope` names.
-    pub fn inlined_at(&self, scope: Note) -> Option<Value> {
-        self.notes.get(scope).1.get(1).copied().filter(|&call| self.is_inlined_at(call))
-    }
-
-    /// The next `DebugInlinedAt` in a chain. It is declared earlier, so every chain ends.
-    pub fn outer_call(&self, call: Value) -> Option<Value> {
-        self.values(call).last().copied().filter(|&outer| outer < call && self.is_inlined_at(outer))
-    }
-
-    /// A chain of `DebugInlinedAt`s, from `innermost` outwards.
-    pub fn calls_from(&self, innermost: Option<Value>) -> impl Iterator<Item = Value> {
-        std::iter::successors(innermost, |&call| self.outer_call(call))
-    }
-
-    pub fn is_inlined_at(&self, global: Value) -> bool {
-        matches!(self[global].op, Op::DebugInlinedAt | Op::ClDebugInlinedAt)
     }
 }

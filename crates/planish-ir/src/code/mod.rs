@@ -1,4 +1,10 @@
-//! Flat storage for instructions.
+//! Flat storage for instructions, and what works on it without knowing the module.
+
+pub mod branchless;
+pub mod debug_records;
+pub mod edit;
+pub mod structure;
+pub mod table;
 
 use std::ops::{Index, IndexMut, Range};
 
@@ -89,7 +95,7 @@ impl Inst {
     /// Its values and its literal, padded with `NONE` and 0, if it has nothing in a pool.
     #[inline(always)]
     pub(crate) fn short_operands(&self) -> Option<([Value; SLOTS], u32)> {
-        (!self.is_long() & (self.literal_count <= 1)).then_some((self.slots, self.literal))
+        if !self.is_long() & (self.literal_count <= 1) { Some((self.slots, self.literal)) } else { None }
     }
 
     /// Where a long instruction's values are in the pool.
@@ -346,7 +352,9 @@ impl Code {
 #[inline(never)]
 fn add_to_pool<T: Copy>(pool: &mut Vec<T>, header: Option<T>, items: &[T]) -> usize {
     // Growing from nothing would take several small steps.
-    pool.reserve(if pool.capacity() == 0 { 64 } else { 0 });
+    if pool.capacity() == 0 {
+        pool.reserve(64);
+    }
     pool.extend(header);
     pool.extend_from_slice(items);
     pool.len() - items.len()

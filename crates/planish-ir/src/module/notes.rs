@@ -9,40 +9,7 @@ use planish_spec::binary::decode_string;
 use planish_spec::{BuiltIn, Decoration};
 use rustc_hash::FxHasher;
 
-use crate::{Code, Inst, Op, Value};
-
-/// An annotation or debug instruction, stored without the id that it is about. Its values are globals.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Note(u32);
-
-/// A set of decorations. Equal sets have equal indices.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Decorations(u32);
-
-/// The index of a [`Source`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Origin(u32);
-
-impl Note {
-    pub const NONE: Note = Note(0);
-
-    #[inline]
-    pub fn some(self) -> Option<Note> {
-        (self != Note::NONE).then_some(self)
-    }
-}
-
-impl Decorations {
-    pub const NONE: Decorations = Decorations(0);
-    /// `RelaxedPrecision` alone.
-    pub const RELAXED: Decorations = Decorations(1);
-    /// `NonUniform` alone.
-    pub const NON_UNIFORM: Decorations = Decorations(2);
-}
-
-impl Origin {
-    pub const NONE: Origin = Origin(0);
-}
+use crate::{Code, Decorations, Inst, Note, Op, Origin, Value};
 
 /// Where an instruction came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -100,7 +67,9 @@ impl Default for Notes {
         for (decoration, set) in
             [(Decoration::RelaxedPrecision, Decorations::RELAXED), (Decoration::NonUniform, Decorations::NON_UNIFORM)]
         {
-            let added = notes.decorations(|notes| _ = notes.add(Op::Decorate, &[], &[decoration]));
+            let added = notes.decorations(|notes| {
+                notes.add(Op::Decorate, &[], &[decoration]);
+            });
             debug_assert_eq!(added, set);
         }
         notes
