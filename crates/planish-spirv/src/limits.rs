@@ -13,7 +13,7 @@ pub const MAX_CONTROL_DEPTH: usize = 8192;
 /// SPIR-V allows 255 levels of structs, and 255 indices.
 pub const MAX_TYPE_DEPTH: usize = 1024;
 
-/// What may still be added where one thing is spelled out for each of many others.
+/// The growth that is still allowed where one instruction expands into many, as a decoration group does.
 pub struct Growth(pub usize);
 
 impl Growth {

@@ -19,7 +19,7 @@ pub struct Instruction<'a> {
 
 impl<'a> Instruction<'a> {
     pub fn info(self) -> Option<&'static Info> {
-        self.op.info().filter(|_| self.op.is_core())
+        if self.op.is_core() { self.op.info() } else { None }
     }
 
     pub fn result_type(self) -> Option<u32> {
@@ -35,7 +35,7 @@ impl<'a> Instruction<'a> {
     pub fn subject(self) -> Option<u32> {
         let annotates = matches!(self.op, Op::Name | Op::Decorate | Op::DecorateId | Op::DecorateString)
             || matches!(self.op, Op::MemberName | Op::MemberDecorate | Op::MemberDecorateString);
-        self.operands.first().copied().filter(|_| annotates)
+        if annotates { self.operands.first().copied() } else { None }
     }
 
     /// The import and the arguments of an extended instruction.
@@ -82,7 +82,9 @@ pub fn decorated(words: &[u32], decoration: u32) -> FxHashMap<u32, u32> {
     let mut found = FxHashMap::default();
     for inst in declarations(words) {
         match (inst.op, inst.operands) {
-            (Op::Decorate, &[id, kind, operand]) if kind == decoration => drop(found.insert(id, operand)),
+            (Op::Decorate, &[id, kind, operand]) if kind == decoration => {
+                found.insert(id, operand);
+            }
             (Op::GroupDecorate, [group, ids @ ..]) => {
                 let operand = found.get(group).copied();
                 found.extend(ids.iter().filter_map(|&id| Some((id, operand?))));
@@ -118,6 +120,8 @@ impl Output {
 /// The module with only the instructions that pass the test.
 pub fn filter(words: &[u32], mut keep: impl FnMut(Instruction) -> bool) -> Vec<u32> {
     let mut out = Output::like(words);
-    instructions(words).filter(|&inst| keep(inst)).for_each(|inst| out.copy(inst));
+    for inst in instructions(words).filter(|&inst| keep(inst)) {
+        out.copy(inst);
+    }
     out.0
 }

@@ -15,7 +15,8 @@ pub fn switch_descriptor_set(words: &[u32], from: u32, to: u32) -> Vec<u32> {
 }
 
 pub fn switch_binding(words: &[u32], set: u32, from: u32, to: u32) -> Vec<u32> {
-    let (mut out, sets) = (words.to_vec(), decorated(words, Decoration::DescriptorSet));
+    let mut out = words.to_vec();
+    let sets = decorated(words, Decoration::DescriptorSet);
     for inst in declarations(words) {
         if let (Op::Decorate, &[variable, Decoration::Binding, binding]) = (inst.op, inst.operands)
             && (sets.get(&variable), binding) == (Some(&set), from)

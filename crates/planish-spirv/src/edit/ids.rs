@@ -38,7 +38,7 @@ pub fn canonicalize_ids(words: &[u32]) -> Result<Vec<u32>> {
         }
         numbers.insert(id, number(key));
     }
-    // An id that nothing defines stays so.
+    // An id that nothing defines stays undefined.
     renumber(words, |id| numbers.get(&id).copied().unwrap_or(range as u32 + 1))
 }
 
@@ -68,34 +68,38 @@ fn keys(words: &[u32]) -> Result<Vec<(u32, u64)>> {
     let grammar = Grammar::of(words);
     let decorations = decoration_hashes(words);
     // What an id adds to the keys of its users.
-    let mut looks: FxHashMap<u32, u64> = FxHashMap::default();
+    let mut fingerprints: FxHashMap<u32, u64> = FxHashMap::default();
     let mut repeats: FxHashMap<u64, u64> = FxHashMap::default();
     let mut distinct = |key: u64| mix(key, *repeats.entry(key).and_modify(|count| *count += 1).or_default());
     let (mut keys, mut function) = (Vec::new(), None);
     for inst in instructions(words) {
-        let mut look = u64::from(inst.op.0);
+        let mut fingerprint = u64::from(inst.op.0);
         let mut locals = 0;
         grammar.walk(inst, |index, kind| match (kind, inst.operands[index]) {
-            (Kind::Id, id) => match looks.get(&id) {
+            (Kind::Id, id) => match fingerprints.get(&id) {
                 Some(&other) if other & LOCAL != 0 => locals = mix(locals, other),
-                other => look = mix(look, other.copied().unwrap_or_default()),
+                other => fingerprint = mix(fingerprint, other.copied().unwrap_or_default()),
             },
-            (_, word) => look = mix(look, word.into()),
+            (_, word) => fingerprint = mix(fingerprint, word.into()),
         })?;
         if let Some(id) = inst.result() {
-            look = mix(look, decorations.get(&id).copied().unwrap_or_default());
-            let key = distinct(function.map_or(look, |function| mix(mix(look, locals), function)));
+            fingerprint = mix(fingerprint, decorations.get(&id).copied().unwrap_or_default());
+            let key = distinct(function.map_or(fingerprint, |function| mix(mix(fingerprint, locals), function)));
             let is_variable = matches!(inst.op, Op::Variable | Op::FunctionParameter);
-            looks.insert(id, if function.is_none() || is_variable { key & !LOCAL } else { look | LOCAL });
+            fingerprints.insert(id, if function.is_none() || is_variable { key & !LOCAL } else { fingerprint | LOCAL });
             keys.push((id, key));
-            function = function.or((inst.op == Op::Function).then_some(key));
+            if function.is_none() && inst.op == Op::Function {
+                function = Some(key);
+            }
         }
-        function = function.filter(|_| inst.op != Op::FunctionEnd);
+        if inst.op == Op::FunctionEnd {
+            function = None;
+        }
     }
     Ok(keys)
 }
 
-/// Marks the look of a value that is computed in a function.
+/// Marks the fingerprint of a value that is computed in a function.
 const LOCAL: u64 = 1 << 63;
 
 /// For each id, a hash of its decorations that does not depend on their order.

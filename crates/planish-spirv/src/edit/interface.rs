@@ -56,7 +56,9 @@ impl References {
         for inst in instructions(words) {
             if function.is_none() {
                 start = mentions.len();
-                function = inst.result().filter(|_| inst.op == Op::Function);
+                if inst.op == Op::Function {
+                    function = inst.result();
+                }
             }
             if function.or(inst.result()).is_some() || inst.info().is_none() {
                 grammar.ids(inst, |id| mentions.push(id))?;
@@ -70,7 +72,7 @@ impl References {
         Ok(References { mentions, ranges })
     }
 
-    /// The functions and globals that `root` leads to, itself among them.
+    /// The functions and globals that are reachable from `root`, which is included.
     pub fn reached_from(&self, root: u32) -> FxHashSet<u32> {
         let (mut reached, mut stack) = (FxHashSet::default(), vec![root]);
         while let Some(id) = stack.pop() {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Result;
 use super::binary::{Instruction, instructions};
 
-/// What the grammar must be told of a module.
+/// What walking a module's operands needs to know besides the grammar.
 pub struct Grammar {
     imports: FxHashMap<u32, String>,
     /// The 64-bit integer types and their values. A switch on one has two words for each case.
@@ -22,7 +22,9 @@ impl Grammar {
             grammar.imports.extend(inst.import());
             let is_wide = matches!((inst.op, inst.operands), (Op::TypeInt, [_, 64, _]))
                 || inst.result_type().is_some_and(|ty| grammar.wide.contains(&ty));
-            grammar.wide.extend(inst.result().filter(|_| is_wide));
+            if is_wide {
+                grammar.wide.extend(inst.result());
+            }
         }
         grammar
     }

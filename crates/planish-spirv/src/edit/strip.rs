@@ -40,7 +40,7 @@ fn is_reflection(inst: Instruction) -> bool {
 }
 
 fn extension(inst: Instruction) -> Option<String> {
-    (inst.op == Op::Extension).then(|| decode_string(inst.operands))
+    if inst.op == Op::Extension { Some(decode_string(inst.operands)) } else { None }
 }
 
 /// Removes the chosen sets and instructions, and then the strings and extensions that only they needed.
@@ -49,11 +49,17 @@ fn strip(words: &[u32], is_chosen_set: impl Fn(&str) -> bool, is_chosen: impl Fn
     let mut non_semantic_sets: FxHashSet<u32> = FxHashSet::default();
     for inst in instructions(words) {
         match (inst.import(), inst.extended()) {
-            (Some((id, set)), _) if is_chosen_set(&set) => drop(gone.insert(id)),
-            (Some((id, set)), _) if set.starts_with("NonSemantic.") => drop(non_semantic_sets.insert(id)),
+            (Some((id, set)), _) if is_chosen_set(&set) => {
+                gone.insert(id);
+            }
+            (Some((id, set)), _) if set.starts_with("NonSemantic.") => {
+                non_semantic_sets.insert(id);
+            }
             (_, Some((set, arguments))) => {
                 let is_orphan = non_semantic_sets.contains(&set) && arguments.iter().any(|id| gone.contains(id));
-                gone.extend(inst.result().filter(|_| is_orphan || gone.contains(&set)));
+                if is_orphan || gone.contains(&set) {
+                    gone.extend(inst.result());
+                }
             }
             _ => {}
         }
@@ -69,7 +75,9 @@ fn strip(words: &[u32], is_chosen_set: impl Fn(&str) -> bool, is_chosen: impl Fn
         refers_forward |= inst.op == Op::ExtInstWithForwardRefsKHR;
         // Any word of an instruction that the grammar lacks may be an id.
         if !strings.is_empty() && grammar.ids(inst, |id| _ = strings.remove(&id)).is_err() {
-            inst.operands.iter().for_each(|word| _ = strings.remove(word));
+            for word in inst.operands.iter() {
+                strings.remove(word);
+            }
         }
     }
     gone.extend(strings);

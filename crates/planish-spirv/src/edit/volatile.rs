@@ -95,7 +95,9 @@ fn mark_loads(words: &[u32], changing: &[(u32, u32)]) -> Result<Vec<u32>> {
                         operands[index] |= MemoryAccess::Volatile;
                     }
                 })?;
-                operands.extend(masks.is_empty().then_some(MemoryAccess::Volatile));
+                if masks.is_empty() {
+                    operands.push(MemoryAccess::Volatile);
+                }
                 out.push(inst.op, &operands);
                 continue;
             }

@@ -123,16 +123,19 @@ impl<'w> Layout<'_, 'w> {
     /// Places a block here, given the values of its phis.
     fn enter(&mut self, block: BlockId, values: &[Value]) -> Result<()> {
         let node = &self.graph.nodes[block];
-        if std::mem::replace(&mut self.states[block], State::Placed) != State::Waiting {
+        if self.states[block] != State::Waiting {
             return Err(malformed(node.outline.label, "the control flow that reaches this block is not structured"));
         }
+        self.states[block] = State::Placed;
         if self.reader.out.depth() > MAX_CONTROL_DEPTH {
             let cause = format!("control flow is nested past the limit of {MAX_CONTROL_DEPTH} levels");
             return Err(unsupported(node.outline.label, cause));
         }
         self.reader.start_block();
         let control = self.control(block)?;
-        if let Some(phi) = self.phis(block).next().filter(|_| values.is_empty()) {
+        if values.is_empty()
+            && let Some(phi) = self.phis(block).next()
+        {
             return Err(phi.error("it stands in the function's first block"));
         }
         if let Some(continue_target) = node.continue_target {
@@ -247,9 +250,10 @@ impl<'w> Layout<'_, 'w> {
             |position: usize| self.graph.falls_into(cases[position].0).and_then(|next| positions.get(&next).copied());
         let mut fallen_into: Cases<bool> = smallvec![false; cases.len()];
         for next in (0..cases.len()).filter_map(falls_into) {
-            if std::mem::replace(&mut fallen_into[next], true) {
+            if fallen_into[next] {
                 return Err(raw.error("two cases fall into the same one"));
             }
+            fallen_into[next] = true;
         }
         let heads = (1..cases.len()).chain([0]).filter(|&position| !fallen_into[position]);
         let order: Cases<usize> =
@@ -261,7 +265,8 @@ impl<'w> Layout<'_, 'w> {
         let switch = self.open(Op::Switch, &[selector], control, merge);
         self.reader.check(raw, switch.opener())?;
         for &position in order.iter().rev() {
-            let (target, literals) = (cases[position].0, std::mem::take(&mut cases[position].1));
+            let target = cases[position].0;
+            let literals = std::mem::take(&mut cases[position].1);
             self.tasks.push(Task::Case { header, switch, target, literals });
         }
         Ok(())
@@ -293,7 +298,7 @@ impl<'w> Layout<'_, 'w> {
         self.graph.nodes[block].reachable && self.states[block] == State::Waiting
     }
 
-    /// Opens a construct, whose exits lead to `then` unless that is never reached or is spoken for.
+    /// Opens a construct, whose exits lead to `then` unless that is never reached or belongs to another construct.
     fn open(&mut self, op: Op, values: &[Value], literals: &[u32], then: Option<BlockId>) -> Construct {
         let construct = self.reader.out.open(op, values, literals);
         let then = then.filter(|&block| self.can_follow(block));
@@ -345,7 +350,10 @@ impl<'w> Layout<'_, 'w> {
     }
 
     fn bind(&mut self, block: BlockId, values: &[Value]) -> Result<()> {
-        values.iter().zip(self.phis(block)).try_for_each(|(&value, phi)| self.reader.bind_phi(&phi, value))
+        for (&value, phi) in values.iter().zip(self.phis(block)) {
+            self.reader.bind_phi(&phi, value)?;
+        }
+        Ok(())
     }
 
     /// Adds what each phi of `to` takes from `from` to `arguments`.

@@ -59,8 +59,8 @@ pub fn read(decoder: &mut Decoder, outline: &Outline) -> Result<(Module, Signatu
     }
     types::check(&globals).map_err(|(global, cause)| unsupported(offsets[global.index()], cause))?;
     for (function, (signature, outline)) in functions.values().zip(signatures.values().zip(&outline.functions)) {
-        let returned = globals.values(signature.0).first().filter(|_| globals[signature.0].op == Op::TypeFunction);
-        if returned != Some(&globals[function.id].ty.0) {
+        let returned = globals.values(signature.0).first();
+        if globals[signature.0].op != Op::TypeFunction || returned != Some(&globals[function.id].ty.0) {
             return Err(decoder.raw(outline.offset).error("its function type does not match its result type"));
         }
     }

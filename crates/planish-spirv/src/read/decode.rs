@@ -30,7 +30,8 @@ impl<'a> Raw<'a> {
     #[inline(always)]
     pub fn core(words: &'a [u32], offset: usize) -> Raw<'a> {
         let (op, length) = split_first_word(words[offset]);
-        let (end, info) = (offset + length, op.info().unwrap_or(&grammar::instructions()[0]));
+        let end = offset + length;
+        let info = op.info().unwrap_or(&grammar::instructions()[0]);
         let operands = &words[offset + 1..end];
         let (type_id, operands) = if info.has_type { (operands[0], &operands[1..]) } else { (0, operands) };
         let (result, operands) = if info.has_result { (operands[0], &operands[1..]) } else { (0, operands) };
@@ -77,7 +78,9 @@ pub struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub fn new(words: &'a [u32], ids: Ids) -> Decoder<'a> {
-        let (values, literals, growth) = (Vec::with_capacity(32), Vec::with_capacity(32), Growth::of(words.len()));
+        let values = Vec::with_capacity(32);
+        let literals = Vec::with_capacity(32);
+        let growth = Growth::of(words.len());
         Decoder { words, ids, values, literals, sets: FxHashMap::default(), growth }
     }
 
@@ -101,7 +104,9 @@ impl<'a> Decoder<'a> {
     pub fn import(&mut self, raw: &Raw) -> Result<()> {
         let name = decode_string(raw.operands);
         match ExtSet::from_import(&name) {
-            Some(set) => drop(self.sets.insert(raw.result, set)),
+            Some(set) => {
+                self.sets.insert(raw.result, set);
+            }
             None if ExtSet::takes_only_ids(&name) => {}
             None => {
                 return Err(unsupported(
@@ -193,7 +198,7 @@ impl<'a> Decoder<'a> {
                 Op::Name => name = Some(offset),
                 op @ (Op::GroupDecorate | Op::GroupMemberDecorate) => {
                     grouped = true;
-                    let member = (op == Op::GroupMemberDecorate).then_some(member);
+                    let member = if op == Op::GroupMemberDecorate { Some(member) } else { None };
                     let too_much = || unsupported(offset as usize, "decoration groups are past the limit on growth");
                     for each in self.ids.annotations(words[offset as usize + 1]) {
                         let (op, length) = split_first_word(words[each.offset as usize]);
@@ -208,7 +213,7 @@ impl<'a> Decoder<'a> {
         }
         let raw = |offset: u32| Raw::core(words, offset as usize);
         if grouped {
-            // Groups may repeat a decoration, which on its own may not be.
+            // Groups may repeat a decoration, which direct decorations may not.
             let mut seen = FxHashSet::default();
             found.retain(|&mut (at, member)| seen.insert((raw(at).op, &raw(at).operands[1..], member)));
         }
@@ -219,7 +224,11 @@ impl<'a> Decoder<'a> {
             });
         }
         outcome?;
-        Ok((decorations, name.map_or(Ok(Note::NONE), |at| self.note(&raw(at), 1, notes))?))
+        let name = match name {
+            Some(at) => self.note(&raw(at), 1, notes)?,
+            None => Note::NONE,
+        };
+        Ok((decorations, name))
     }
 
     fn add_decoration(&mut self, raw: &Raw, member: Option<u32>, notes: &mut Notes) -> Result<()> {
@@ -238,14 +247,19 @@ impl<'a> Decoder<'a> {
     pub fn split_after(&mut self, raw: &Raw, skip: usize) -> Result<()> {
         self.values.clear();
         self.literals.clear();
-        if let Some((ids, literals)) = raw.plain_operands().filter(|_| skip == 0) {
+        if skip == 0
+            && let Some((ids, literals)) = raw.plain_operands()
+        {
             for &id in ids {
                 self.values.push(self.value(raw, id)?);
             }
-            literals.iter().for_each(|&literal| self.literals.push(literal));
+            for &literal in literals.iter() {
+                self.literals.push(literal);
+            }
             return Ok(());
         }
-        let (signature, words) = (&raw.info.operands[skip..], raw.operands.get(skip..).unwrap_or_default());
+        let signature = &raw.info.operands[skip..];
+        let words = raw.operands.get(skip..).unwrap_or_default();
         let mut splitter =
             Splitter { words, ids: &self.ids, values: &mut self.values, literals: &mut self.literals, undefined: None };
         match (operands::walk(signature, &mut splitter), splitter.undefined) {

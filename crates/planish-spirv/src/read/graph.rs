@@ -26,7 +26,7 @@ pub struct Node {
     counted: Option<BlockId>,
 }
 
-/// One serves each function in turn, which keeps its memory.
+/// It is reused for each function, to keep its allocations.
 #[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
@@ -92,9 +92,12 @@ impl Graph {
         let (mut merge, mut continue_target) = (None, None);
         if let Some(raw) = outline.merge.map(|offset| Raw::core(decoder.words, offset)) {
             merge = Some(block(&raw, 0)?);
-            continue_target = (raw.op == Op::LoopMerge).then(|| block(&raw, 1)).transpose()?;
+            if raw.op == Op::LoopMerge {
+                continue_target = Some(block(&raw, 1)?);
+            }
         }
-        let (raw, first) = (Raw::core(decoder.words, outline.terminator), self.successors.len());
+        let raw = Raw::core(decoder.words, outline.terminator);
+        let first = self.successors.len();
         match raw.op {
             Op::Branch => self.successors.push(block(&raw, 0)?),
             Op::BranchConditional => self.successors.extend([block(&raw, 1)?, block(&raw, 2)?]),
@@ -107,7 +110,8 @@ impl Graph {
             }
             _ => {}
         }
-        let (label, successors) = (decoder.words[outline.label + 1], first..self.successors.len());
+        let label = decoder.words[outline.label + 1];
+        let successors = first..self.successors.len();
         self.nodes.push(Node {
             outline,
             label,
@@ -133,7 +137,8 @@ impl Graph {
             let block = *block;
             if let Some(edge) = edges.next() {
                 let node = &mut self.nodes[self.successors[edge]];
-                if !std::mem::replace(&mut node.reachable, true) {
+                if !node.reachable {
+                    node.reachable = true;
                     stack.push((self.successors[edge], node.successors.clone()));
                 }
                 continue;
@@ -143,7 +148,8 @@ impl Graph {
             for &successor in &self.successors[self.nodes[block].successors.clone()] {
                 let node = &mut self.nodes[successor];
                 if node.counted.is_some_and(|last| last != block) {
-                    (node.counted, node.predecessors) = (Some(block), node.predecessors + 1);
+                    node.counted = Some(block);
+                    node.predecessors += 1;
                 }
             }
             self.nodes[block].counted = Some(block);
@@ -170,7 +176,9 @@ impl Graph {
         let mut is_case = vec![false; self.nodes.len()];
         for &block in postorder {
             if decoder.raw(self.nodes[block].outline.terminator).op == Op::Switch {
-                self.successors(block).iter().for_each(|&case| is_case[case] |= dominators[case] == block);
+                for &case in self.successors(block).iter() {
+                    is_case[case] |= dominators[case] == block;
+                }
             }
         }
         self.fallthroughs = vec![None; self.nodes.len()];

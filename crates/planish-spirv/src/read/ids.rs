@@ -120,7 +120,8 @@ impl Ids {
     #[inline]
     fn set(&mut self, id: u32, scope: Scope, value: Value) {
         let entry = self.get_mut(id);
-        (entry.scope, entry.value) = (scope, value);
+        entry.scope = scope;
+        entry.value = value;
     }
 
     #[inline]

@@ -66,7 +66,9 @@ impl<'a, 'w> Reader<'a, 'w> {
 
     /// Lines and scopes end with their block.
     pub fn start_block(&mut self) {
-        (self.source, self.moved, self.out.origin) = (Source::default(), false, Origin::NONE);
+        self.source = Source::default();
+        self.moved = false;
+        self.out.origin = Origin::NONE;
     }
 
     /// Brings `out.origin` up to date.
@@ -87,7 +89,7 @@ impl<'a, 'w> Reader<'a, 'w> {
     /// Makes `value` stand for an `OpPhi`.
     pub fn bind_phi(&mut self, phi: &Raw, mut value: Value) -> Result<()> {
         let (decorations, _) = self.decoder.annotations(phi.result, &mut self.globals.notes)?;
-        // Parameters come and go, so a copy carries what must stay.
+        // Passes add and remove parameters, so a copy carries the decorations that must stay.
         if self.globals.notes.marks(decorations).contains(Marks::NON_UNIFORM) {
             let copy = Inst::new(Op::CopyObject, self.view().ty(value)).decorated(decorations);
             value = self.out.body.push(copy, &[value], &[]);
@@ -108,14 +110,17 @@ impl<'a, 'w> Reader<'a, 'w> {
         Ok(())
     }
 
-    /// The short way for most instructions. It reads nothing if `raw` is unusual or wrong in any way.
+    /// The fast path for most instructions. It reads nothing if `raw` is unusual or wrong in any way.
     #[inline(always)]
     fn plain_computation(&mut self, raw: &Raw) -> bool {
         let class = Class::of(raw.op);
         let computes = class.is_computation()
             || class.accesses_image()
             || matches!(class, Class::Memory | Class::Chain | Class::ImageHandle | Class::Atomic | Class::Barrier);
-        let Some((operands, literals)) = raw.plain_operands().filter(|_| computes) else { return false };
+        if !computes {
+            return false;
+        }
+        let Some((operands, literals)) = raw.plain_operands() else { return false };
         let Some(ty) = self.decoder.type_of(raw) else { return false };
         if self.decoder.ids.is_annotated(raw.result) {
             return false;
@@ -199,7 +204,7 @@ impl<'a, 'w> Reader<'a, 'w> {
             (Op::Return, _) => self.globals.shape(returned()) == Shape::Void,
             _ => true,
         };
-        fits.then_some(()).ok_or_else(|| raw.error("it does not match the function's type"))
+        if fits { Ok(()) } else { Err(raw.error("it does not match the function's type")) }
     }
 
     /// The types of a function's parameters.
@@ -241,7 +246,7 @@ impl<'a, 'w> Reader<'a, 'w> {
         Ok(())
     }
 
-    /// Takes in what is said of the second operand. It is dropped unless all the others are globals.
+    /// Records debug information about the second operand. It is dropped unless all the other operands are globals.
     fn describe(&mut self, raw: &Raw) {
         let operands: Option<Values> = raw.operands.iter().map(|&id| self.decoder.ids.value(id)).collect();
         let Some(mut operands) = operands.filter(|operands| operands.len() >= 2) else { return };

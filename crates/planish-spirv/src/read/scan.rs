@@ -54,7 +54,10 @@ pub fn scan(words: &[u32]) -> Result<(Outline, Ids)> {
         Scanner { outline, ids: Ids::new(words[3], words.len()), globals: 0, function: None, block: None };
     // After something that we don't understand, go on: a file that is also cut short is an error.
     let version = Version(words[1]);
-    let mut unknown = (version > Version::NEWEST).then(|| unsupported(1, format_args!("SPIR-V {version} is too new")));
+    let mut unknown = None;
+    if version > Version::NEWEST {
+        unknown = Some(unsupported(1, format_args!("SPIR-V {version} is too new")));
+    }
     let mut offset = HEADER_WORDS;
     while let Some(&first) = words.get(offset) {
         let (op, length) = split_first_word(first);
@@ -111,8 +114,9 @@ struct Scanner {
 impl Scanner {
     #[inline]
     fn visit(&mut self, op: Op, operands: &[u32], offset: usize) -> Result<()> {
-        let Some(info) = op.info().filter(|_| op.is_core()) else {
-            return Err(unsupported(offset, format_args!("opcode {} is not in the grammar", op.0)));
+        let info = match op.info() {
+            Some(info) if op.is_core() => info,
+            _ => return Err(unsupported(offset, format_args!("opcode {} is not in the grammar", op.0))),
         };
         if operands.len() < usize::from(info.has_type) + usize::from(info.has_result) {
             return Err(malformed(offset, format_args!("{op}: an operand is missing")));
@@ -165,10 +169,11 @@ impl Scanner {
             }
             Op::FunctionParameter if function.blocks.start == block_count => function.header_end = end,
             Op::FunctionEnd => {
-                (function.blocks.end, function.end) = (block_count, offset);
+                function.blocks.end = block_count;
+                function.end = offset;
                 self.outline.functions.extend(self.function.take());
             }
-            // Debug information may stand here, about nothing.
+            // Debug information may stand here, where it applies to no instruction.
             Op::Line | Op::NoLine | Op::ExtInst => {}
             _ => return Err(malformed(offset, format_args!("{op} stands outside any block"))),
         }
@@ -178,10 +183,16 @@ impl Scanner {
     fn visit_declaration(&mut self, op: Op, operands: &[u32], offset: usize) -> Result<()> {
         match (op, operands) {
             (Op::GroupDecorate, [_, targets @ ..]) => {
-                return targets.iter().try_for_each(|&target| self.ids.annotate(target, 0, offset));
+                for &target in targets {
+                    self.ids.annotate(target, 0, offset)?;
+                }
+                return Ok(());
             }
             (Op::GroupMemberDecorate, [_, targets @ ..]) => {
-                return targets.chunks_exact(2).try_for_each(|pair| self.ids.annotate(pair[0], pair[1], offset));
+                for pair in targets.chunks_exact(2) {
+                    self.ids.annotate(pair[0], pair[1], offset)?;
+                }
+                return Ok(());
             }
             (Op::Name | Op::MemberName | Op::Decorate | Op::DecorateId | Op::DecorateString, &[target, ..])
             | (Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT, &[target, ..]) => {
@@ -197,7 +208,8 @@ impl Scanner {
                 return Err(unsupported(offset, "it uses an OpenCL extension that changes a module's layout"));
             }
             (Op::Function, _) => {
-                let (blocks, header_end) = (self.outline.blocks.len(), offset + 1 + operands.len());
+                let blocks = self.outline.blocks.len();
+                let header_end = offset + 1 + operands.len();
                 self.function = Some(FunctionOutline { offset, header_end, end: 0, blocks: blocks..blocks });
             }
             _ => {}

@@ -96,7 +96,7 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offs
         } else if can_repeat(View::new(globals, &editor), value) {
             let values = editor.operands(value);
             let copy = editor.insert_copy(if editor[user].op == Op::Case { position } else { user }, value, &values);
-            // Its own operands may have been repaired already, for a position that is not this one.
+            // Its own operands may already have been rewritten for another position.
             let operands = values.into_iter().map(|value| *originals.get(&value).unwrap_or(&value)).enumerate();
             uses.extend(operands.map(|(operand, value)| Use { user: copy, operand: Some(operand), value, position }));
             copy
@@ -129,7 +129,9 @@ fn export_values(globals: &Globals, body: &mut Code, structure: &Structure, offs
             None => gained.entry(user).or_default().push(visible),
         }
     }
-    gained.iter().for_each(|(&exit, arguments)| editor.append_values(exit, arguments));
+    for (&exit, arguments) in gained.iter() {
+        editor.append_values(exit, arguments);
+    }
     editor.finish();
     Ok(())
 }

@@ -12,9 +12,9 @@ pub fn check(globals: &Globals) -> Result<(), (Value, String)> {
     for at in globals.iter() {
         let (inst, parts) = (&globals[at], globals.values(at));
         match globals.shape(Type(at)) {
-            // A pointer starts afresh, because it may lead back to its own struct.
+            // Depth restarts at a pointer, because it may lead back to its own struct.
             Shape::None | Shape::Pointer { .. } => continue,
-            // Passes find these by their contents, and must get the very type that the code has.
+            // Passes look these types up by their contents, so each must be unique.
             Shape::Bool | Shape::Int { .. } | Shape::Float { .. } | Shape::Vector { .. }
                 if inst.decorations != Decorations::NONE || !numeric.insert((inst.op, parts, globals.literals(at))) =>
             {

@@ -9,7 +9,7 @@ fn is_construction(view: View, value: Value) -> bool {
     value.is_local() && view.op(value) == Op::CompositeConstruct && view.globals.is_aggregate(view.ty(value))
 }
 
-/// The constructions that go round a loop, or leave their construct without a phi, in order.
+/// The constructions that are loop-carried, or that leave their construct without a phi, in order.
 pub fn escaping(view: View, structure: &Structure) -> Vec<Value> {
     let (body, mut found) = (view.body, Vec::new());
     if !body.find_all(Op::CompositeConstruct).any(|at| is_construction(view, at)) {

@@ -15,9 +15,10 @@ pub fn is_stripped(directive: Op, strip_debug: bool) -> bool {
 pub fn write(emitter: &mut Emitter, directives: &Code) {
     for at in directives.iter() {
         let op = directives[at].op;
-        let Some(section) = Section::of_directive(op).filter(|_| !is_stripped(op, emitter.strip_debug)) else {
+        let Some(section) = Section::of_directive(op) else { continue };
+        if is_stripped(op, emitter.strip_debug) {
             continue;
-        };
+        }
         // Only an entry point's interface can name something unused.
         let used: Values = directives.values(at).iter().copied().filter(|&global| emitter.is_used(global)).collect();
         let ids: Ids = used.into_iter().map(|global| emitter.id(global)).collect();
@@ -69,7 +70,9 @@ impl Writer<'_> {
         }
 
         let mut ids = Ids::new();
-        operands.iter().for_each(|&operand| ids.push(self.operand(global, operand)));
+        for &operand in operands.iter() {
+            ids.push(self.operand(global, operand));
+        }
         let result = if inst.op.is_graph_statement() { 0 } else { self.emitter.id(global) };
         let head = [inst.ty.0.some().map_or(0, |ty| self.emitter.id(ty)), result];
         let import = self.emitter.import(inst.op);
@@ -129,7 +132,8 @@ impl Writer<'_> {
     }
 
     fn locate(&mut self, line: Note) {
-        if std::mem::replace(&mut self.line, line) != line {
+        if self.line != line {
+            self.line = line;
             match line.some() {
                 Some(line) => self.emitter.emit_note(Section::Declarations, line, None),
                 None => self.emitter.words.raw(Section::Declarations, Op::NoLine, &[]),

@@ -21,7 +21,7 @@ pub struct Emitter {
     numbering: Numbering,
     /// The import of each [`ExtSet`].
     imports: [Option<Value>; 3],
-    /// For each type, the `Undef` that tells a debugger of a value that is lost. The code has its own.
+    /// For each type, the `Undef` that tells a debugger of a value that is lost. It is not the `Undef` that code uses.
     lost_values: FxHashMap<Type, Value>,
 }
 
@@ -92,7 +92,7 @@ impl Emitter {
         self.numbering.fresh()
     }
 
-    /// The id of a global, which from now on is used.
+    /// The id of a global. This marks it as used.
     #[inline]
     pub fn id(&mut self, global: Value) -> Id {
         self.numbering.id(global)
@@ -111,7 +111,7 @@ impl Emitter {
         self.lost_values.get(&self.globals[global].ty) == Some(&global)
     }
 
-    /// Makes the writing fail, in the end.
+    /// Records an error, which is returned when writing ends.
     pub fn fail(&mut self, error: WriteError) {
         self.words.error.get_or_insert(error);
     }
@@ -123,19 +123,23 @@ impl Emitter {
         Some(global)
     }
 
-    /// Marks all that a global needs as used.
+    /// Marks a global's dependencies as used.
     pub fn use_operands(&mut self, global: Value) {
         let (globals, inst) = (&self.globals, self.globals[global]);
         // Debug information keeps no variable or function alive.
         let is_weak =
             |operand: Value| inst.op.is_debug_info() && matches!(globals[operand].op, Op::Variable | Op::Function);
-        inst.ty.0.some().into_iter().for_each(|ty| _ = self.numbering.id(ty));
+        if let Some(ty) = inst.ty.0.some() {
+            self.numbering.id(ty);
+        }
         for &operand in globals.values(global).iter().filter(|&&operand| !is_weak(operand)) {
             self.numbering.id(operand);
         }
         self.import(inst.op);
         for note in self.globals.notes.members(inst.decorations) {
-            self.globals.notes.get(note).1.iter().for_each(|&operand| _ = self.numbering.id(operand));
+            for &operand in self.globals.notes.get(note).1.iter() {
+                self.numbering.id(operand);
+            }
         }
     }
 
@@ -168,14 +172,17 @@ impl Emitter {
         }
         let head = if inst.ty.0.some().is_some() { 3 } else { 1 };
         let first = first_word(inst.op, head + operands)?;
-        let (out, numbering) = (self.words.section(Section::Functions), &mut self.numbering);
+        let out = self.words.section(Section::Functions);
+        let numbering = &mut self.numbering;
         let start = out.len();
         out.extend([first, 0, 0]);
         out.truncate(start + head);
         out.extend(
             values.iter().map(|&value| if value.is_local() { locals[value.index()] } else { numbering.id(value) }),
         );
-        literals.iter().for_each(|&literal| out.push(literal));
+        for &literal in literals.iter() {
+            out.push(literal);
+        }
         let Some(ty) = inst.ty.0.some() else { return Some(0) };
         let (ty, result) = (numbering.id(ty), numbering.fresh());
         out[start + 1..start + 3].copy_from_slice(&[ty, result]);
@@ -190,7 +197,9 @@ impl Emitter {
         let import = self.import(op);
         let (_, values, literals) = self.globals.notes.get(note);
         let mut ids = Ids::new();
-        values.iter().for_each(|&global| ids.push(self.numbering.id(global)));
+        for &global in values.iter() {
+            ids.push(self.numbering.id(global));
+        }
         if let Some((position, subject)) = subject {
             ids.insert(position.min(ids.len()), subject);
         }
@@ -206,7 +215,9 @@ impl Emitter {
     #[inline]
     pub fn annotate(&mut self, inst: &Inst, id: Id) {
         if inst.decorations != Decorations::NONE {
-            self.globals.notes.members(inst.decorations).for_each(|note| self.emit_annotation(note, id));
+            for note in self.globals.notes.members(inst.decorations) {
+                self.emit_annotation(note, id);
+            }
         }
         if inst.origin != Origin::NONE
             && let Some(name) = self.globals.notes.source(inst.origin).name.some()
@@ -234,8 +245,13 @@ impl Emitter {
         let header = [MAGIC, self.globals.features.version.0, generator, self.numbering.bound, 0];
         let mut words = Vec::with_capacity(header.len() + self.words.sections.iter().map(Vec::len).sum::<usize>());
         words.extend(header);
-        self.words.sections.iter().for_each(|section| words.extend_from_slice(section));
-        self.words.error.map_or(Ok(words), Err)
+        for section in self.words.sections.iter() {
+            words.extend_from_slice(section);
+        }
+        match self.words.error {
+            Some(error) => Err(error),
+            None => Ok(words),
+        }
     }
 }
 
@@ -260,15 +276,21 @@ impl Words {
         // The small sections grow at most once or twice.
         out.reserve(operands + if start == 0 { 32 } else { 5 });
         out.push(0);
-        head.into_iter().filter(|&id| id != 0).for_each(|id| out.push(id));
+        for id in head.into_iter().filter(|&id| id != 0) {
+            out.push(id);
+        }
         let opcode = op.extended().map_or(op, |(_, number)| {
             out.extend([import, number]);
             Op::ExtInst
         });
         let ids_come_first = || op.info().is_some_and(|info| info.form.ids_among(operands) == Some(ids.len()));
         if literals.is_empty() || ids.is_empty() || ids_come_first() {
-            ids.iter().for_each(|&id| out.push(id));
-            literals.iter().for_each(|&literal| out.push(literal));
+            for &id in ids.iter() {
+                out.push(id);
+            }
+            for &literal in literals.iter() {
+                out.push(literal);
+            }
         } else if op
             .info()
             .is_none_or(|info| operands::walk(info.operands, &mut Merger { ids, literals, out }).is_err())

@@ -15,7 +15,7 @@ use super::loops::continue_block;
 use crate::limits::Growth;
 
 const NESTING: Budget = Budget { steps: 32, flags: 8 };
-/// Blocks that hold each other's exits go one level at a time.
+/// Nested blocks that hold each other's exits are removed one level per round.
 const ROUNDS: usize = 4;
 
 /// Returns the new structure, and whether the function is rigid.
@@ -54,7 +54,7 @@ fn continue_blocks(view: View, structure: &Structure, is_rigid: bool) -> Vec<Con
     blocks
 }
 
-/// Ends with a `break` each case whose code ends as unreachable, which naga takes to fall through.
+/// Adds a `break` to each case that ends as unreachable, since naga assumes that such a case falls through.
 fn close_cases(globals: &mut Globals, body: &mut Code, structure: &Structure) -> bool {
     let switches: Vec<Construct> = structure.in_order().filter(|&construct| body[construct].op == Op::Switch).collect();
     let mut editor = Editor::new(body);
@@ -69,7 +69,7 @@ fn close_cases(globals: &mut Globals, body: &mut Code, structure: &Structure) ->
     editor.finish()
 }
 
-/// Makes `do { .. } while (false)` of each block that is left from within a switch, since a `continue` may do that.
+/// Turns each block that is left from within a switch into `do { .. } while (false)`, so the exit is a `continue`.
 fn repeat_never(globals: &mut Globals, body: &mut Code, structure: &Structure) -> bool {
     let continues = continue_blocks(View::new(globals, body), structure, true);
     let mut editor = Editor::new(body);
@@ -151,7 +151,8 @@ fn shorten_exits(
                     let is_break = editor[stack[target].construct].op == Op::Loop && !is_rigid;
                     let innermost = &stack[stack.len() - 1];
                     let leaves_loop = innermost.in_loop > Some(target) && !is_rigid;
-                    let in_switch = innermost.in_switch.filter(|_| stack[target].is_switch || is_break || leaves_loop);
+                    let stops_at_switch = stack[target].is_switch || is_break || leaves_loop;
+                    let in_switch = if stops_at_switch { innermost.in_switch } else { None };
                     match innermost.in_loop.max(in_switch).filter(|&stop| stop > target) {
                         Some(stop) => stack[stop].passing.push(at),
                         None => stack[target].exits.push(at),

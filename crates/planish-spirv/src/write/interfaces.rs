@@ -8,7 +8,7 @@ use super::roots::is_root;
 
 pub fn prune(globals: &Globals, directives: &mut Code, functions: &Functions, options: WriteOptions) {
     let entry_points: Vec<Value> = directives.find_all(Op::EntryPoint).collect();
-    // With one, what it does not use is not written at all.
+    // With one entry point, the writer already drops what it does not use.
     if entry_points.len() < 2 || options.preserve_interface {
         return;
     }

@@ -6,8 +6,8 @@
 //! `function` turns constructs into blocks.
 //! `declarations` then writes the globals that were used.
 //!
-//! No pass has to know of those shapes and rules. Nor can one cause a phi or an undefined value of a type that may not
-//! have it: that is an error here.
+//! No pass has to know of those shapes and rules. A phi or an undefined value of a type that may not have one is an
+//! error here, so a pass cannot make the output invalid that way.
 
 mod aggregates;
 mod declarations;

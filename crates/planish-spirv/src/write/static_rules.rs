@@ -8,7 +8,7 @@ use planish_spec::arith::sign_extend;
 use planish_spec::binary::Version;
 use planish_spec::{ExecutionMode, StorageClass};
 
-/// The least that any entry point allows for the vertices and for the primitives of a mesh.
+/// The lowest limits on a mesh's vertices and primitives, over all entry points.
 #[derive(Clone, Copy)]
 pub struct MeshLimits([u64; 2]);
 
@@ -82,7 +82,10 @@ fn find_violations(view: View, at: Value, MeshLimits(mesh): MeshLimits, mut repo
         }
         Op::VectorExtractDynamic => check(1, &|index| index >= lanes()),
         Op::VectorInsertDynamic => check(2, &|index| index >= lanes()),
-        Op::SetMeshOutputsEXT => (0..2).for_each(|position| check(position, &|count| count > mesh[position])),
+        Op::SetMeshOutputsEXT => {
+            check(0, &|count| count > mesh[0]);
+            check(1, &|count| count > mesh[1]);
+        }
         // Before SPIR-V 1.5 it has to be a constant, so it is the one that the input had.
         Op::GroupNonUniformQuadBroadcast if globals.features.version >= Version::new(1, 5) => {
             check(2, &|lane| lane > 3)
@@ -133,12 +136,10 @@ fn are_bounds_crossed(view: View, clamp: Value) -> bool {
 
 /// The bits of a constant scalar, or of each component of a constant vector. Any other value has none.
 fn components(globals: &Globals, value: Value) -> impl Iterator<Item = u64> {
-    let members = match globals.is_constant(value).then(|| globals[value].op) {
-        Some(Op::ConstantComposite) => globals.values(value),
-        _ => &[],
-    };
+    let is_composite = globals.is_constant(value) && globals[value].op == Op::ConstantComposite;
+    let members = if is_composite { globals.values(value) } else { &[] };
     let whole = if members.is_empty() { globals.as_splat(value) } else { None };
-    // The writer makes zero of what is undefined.
-    let zero = globals.is_undef(value).then_some(0);
+    // An undefined value is written as zero.
+    let zero = if globals.is_undef(value) { Some(0) } else { None };
     whole.or(zero).into_iter().chain(members.iter().map(|&member| globals.as_bits(member).unwrap_or(0)))
 }

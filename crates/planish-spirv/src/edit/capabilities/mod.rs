@@ -1,7 +1,7 @@
 //! Removes the capabilities that nothing in a module needs, and the extensions that came with them.
 //!
 //! The grammar lists most needs, and `needs` adds those that only the specification's prose states. A
-//! capability can go only if it is in `TRIMMABLE`, which holds those whose every need is one or the other.
+//! capability can go only if it is in `TRIMMABLE`, the capabilities whose needs these two cover.
 
 mod needs;
 
@@ -55,7 +55,7 @@ pub fn trim_capabilities(words: &[u32]) -> Result<Vec<u32>> {
     let needed = needs.capabilities(&with_implied(&declared));
     let stays = |capability: &u32| needed.contains(capability) || !TRIMMABLE.contains(capability);
     let mut kept: Vec<u32> = declared.iter().copied().filter(stays).collect();
-    // What was only implied by one that goes is now declared itself.
+    // A needed capability that was only implied by a removed one must now be declared.
     let mut enabled = with_implied(&kept);
     for capability in with_implied(&declared).into_iter().filter(stays) {
         if !enabled.contains(&capability) {
@@ -69,7 +69,9 @@ pub fn trim_capabilities(words: &[u32]) -> Result<Vec<u32>> {
     for extension in needed_extensions(words, needs.features.iter().chain(&enabled)) {
         idle.remove(extension);
     }
-    declarations(words).filter_map(Instruction::import).for_each(|(_, set)| _ = idle.remove(set.as_str()));
+    for (_, set) in declarations(words).filter_map(Instruction::import) {
+        idle.remove(set.as_str());
+    }
     idle.extend(PROMOTED.iter().filter(|&&(_, core)| version(words) >= core).map(|&(extension, _)| extension));
     // A capability that is newer than the grammar may depend on any extension.
     if !enabled.iter().all(|feature| feature.is_known()) {
@@ -77,13 +79,17 @@ pub fn trim_capabilities(words: &[u32]) -> Result<Vec<u32>> {
     }
 
     let mut out = Output::like(words);
-    kept.into_iter().for_each(|capability| out.push(Op::Capability, &[capability]));
+    for capability in kept {
+        out.push(Op::Capability, &[capability]);
+    }
     let is_idle = |inst: Instruction| inst.op == Op::Extension && idle.contains(decode_string(inst.operands).as_str());
-    instructions(words).filter(|&inst| inst.op != Op::Capability && !is_idle(inst)).for_each(|inst| out.copy(inst));
+    for inst in instructions(words).filter(|&inst| inst.op != Op::Capability && !is_idle(inst)) {
+        out.copy(inst);
+    }
     Ok(out.0)
 }
 
-/// Any one of a feature's extensions serves, so it adds none if one of them is declared and needed in any case.
+/// Any one of a feature's extensions is enough, so none is added if one is declared and already needed.
 fn needed_extensions<'a>(words: &[u32], features: impl Iterator<Item = &'a Feature>) -> Vec<&'static str> {
     let declared: FxHashSet<String> =
         declarations(words).filter(|inst| inst.op == Op::Extension).map(|inst| decode_string(inst.operands)).collect();
@@ -102,7 +108,7 @@ fn is_library(words: &[u32]) -> bool {
 }
 
 fn capability(inst: Instruction) -> Option<u32> {
-    inst.operands.first().copied().filter(|_| inst.op == Op::Capability)
+    if inst.op == Op::Capability { inst.operands.first().copied() } else { None }
 }
 
 /// These capabilities, and then those that they imply, each once.

@@ -53,13 +53,17 @@ impl Needs {
             // The scope of `MakePointerVisible` and its kin is among the ids after such a mask.
             let (mut scopes, mut after_mask) = (Vec::new(), false);
             grammar.walk(inst, |index, kind| match (kind, inst.operands[index]) {
-                (Kind::Opcode, word) => drop(needs.features.insert(Feature::Op(Op(word as u16)))),
+                (Kind::Opcode, word) => {
+                    needs.features.insert(Feature::Op(Op(word as u16)));
+                }
                 (Kind::Enum(index), word) if Enumeration::get(index).is_mask => {
                     let bits = (0..u32::BITS).map(|bit| word & 1 << bit).filter(|&bit| bit != 0);
                     needs.features.extend(bits.map(|bit| Feature::Case(index, bit)));
                     after_mask = matches!(Enumeration::get(index).name, "MemoryAccess" | "ImageOperands");
                 }
-                (Kind::Enum(index), word) => drop(needs.features.insert(Feature::Case(index, word))),
+                (Kind::Enum(index), word) => {
+                    needs.features.insert(Feature::Case(index, word));
+                }
                 (Kind::Id, id) if after_mask => scopes.push(id),
                 _ => {}
             })?;
@@ -72,7 +76,9 @@ impl Needs {
             } else if name.contains("Barrier") {
                 scopes.extend(after_result);
             }
-            scopes.into_iter().for_each(|scope| needs.note_scope(scope));
+            for scope in scopes {
+                needs.note_scope(scope);
+            }
             needs.note(inst);
         }
         Ok(needs)
@@ -103,8 +109,10 @@ impl Needs {
         let stated = match (inst.op, inst.operands) {
             (Op::TypeInt | Op::TypeFloat, &[id, width, ..]) => return self.note_scalar(id, inst.op, width),
             (Op::TypeImage, &[id, _, dim, _, arrayed, multisampled, sampled, format, ..]) if sampled != SAMPLED => {
-                self.formatless.extend((format == UNKNOWN_FORMAT && dim != Dim::SubpassData).then_some(id));
-                (arrayed != 0 && multisampled != 0).then_some(C::ImageMSArray)
+                if format == UNKNOWN_FORMAT && dim != Dim::SubpassData {
+                    self.formatless.insert(id);
+                }
+                if arrayed != 0 && multisampled != 0 { Some(C::ImageMSArray) } else { None }
             }
             (Op::ImageRead | Op::ImageSparseRead, [_, _, image, ..]) if self.formatless.contains(image) => {
                 Some(C::StorageImageReadWithoutFormat)
@@ -115,7 +123,7 @@ impl Needs {
             | (Op::TraceRayKHR | Op::TraceNV | Op::TraceRayMotionNV | Op::TraceMotionNV, &[_, flags, ..]) => {
                 // Flags are values, which may be known only at run time.
                 let may_skip = self.constants.get(&flags).is_none_or(|flags| flags & SKIP_PRIMITIVES != 0);
-                may_skip.then_some(C::RayTraversalPrimitiveCullingKHR)
+                if may_skip { Some(C::RayTraversalPrimitiveCullingKHR) } else { None }
             }
             (op, _) if op.name().is_some_and(|name| name.starts_with("HitObject")) => {
                 Some(C::RayTraversalPrimitiveCullingKHR)
@@ -145,9 +153,15 @@ impl Needs {
             (Op::EntryPoint, &[stage, ..]) => {
                 self.stages.insert(stage);
             }
-            (Op::Decorate, &[id, Decoration::BufferBlock]) => drop(self.buffer_blocks.insert(id)),
-            (Op::Constant, &[_, id, word, ..]) => drop(self.constants.insert(id, word)),
-            (Op::SpecConstant | Op::SpecConstantOp, &[_, id, ..]) => drop(self.spec_constants.insert(id)),
+            (Op::Decorate, &[id, Decoration::BufferBlock]) => {
+                self.buffer_blocks.insert(id);
+            }
+            (Op::Constant, &[_, id, word, ..]) => {
+                self.constants.insert(id, word);
+            }
+            (Op::SpecConstant | Op::SpecConstantOp, &[_, id, ..]) => {
+                self.spec_constants.insert(id);
+            }
             (Op::TypePointer, &[id, class, pointee]) => {
                 self.pointees.insert(id, pointee);
                 // Only the variable tells a uniform buffer from a storage buffer of the old kind.
@@ -192,12 +206,14 @@ impl Needs {
             _ => 0,
         };
         for (narrow, storage) in self.narrow.iter().zip(STORAGE) {
-            self.stated.extend(storage.get(position).filter(|_| narrow.contains(&ty)));
+            if narrow.contains(&ty) {
+                self.stated.extend(storage.get(position));
+            }
         }
     }
 
-    /// Whether the capabilities that the grammar lists for a feature are true alternatives. Those of a float atomic
-    /// go by its type, and those of a built-in or a mode by the stage that has it.
+    /// Whether the capabilities that the grammar lists for a feature each enable it. Not so for a float atomic,
+    /// where the type decides, or for a built-in or a mode, where the stage does.
     fn any_enabler_serves(&self, feature: Feature) -> bool {
         match feature {
             Feature::Op(op) => !matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT),
@@ -205,7 +221,7 @@ impl Needs {
         }
     }
 
-    /// All that is needed of a module that enables these capabilities, and perhaps more.
+    /// The capabilities that the module needs, given those that it enables. It may overestimate.
     pub fn capabilities(&self, enabled: &[u32]) -> FxHashSet<u32> {
         let mut needed = self.stated.clone();
         let mut choices = Vec::new();

@@ -122,14 +122,16 @@ impl Writer<'_> {
     fn open_if(&mut self, construct: Construct) -> Value {
         let body = self.body;
         let condition = self.id(body.values(construct)[0]);
-        // naga takes a case that has a conditional branch with no merge to fall through.
+        // naga assumes that a case falls through if it has a conditional branch with no merge.
         let is_in_case = || self.structure.parent(construct).is_some_and(|parent| body[parent].op == Op::Switch);
-        if let Some((exit, when)) = self.structure.conditional_exit(body, construct).filter(|_| !is_in_case()) {
+        if let Some((exit, when)) = self.structure.conditional_exit(body, construct)
+            && !is_in_case()
+        {
             return self.conditional_exit(construct, condition, exit, when);
         }
         self.open_selection(construct, body.literals(construct)[0]);
         let arms = self.structure.arms(construct);
-        let targets = arms.map(|arm| body.exit_target(arm.terminator).filter(|_| arm.is_empty()));
+        let targets = arms.map(|arm| if arm.is_empty() { body.exit_target(arm.terminator) } else { None });
         // A block has one edge to any other, or phis could not tell them apart.
         let direct = [targets[0].is_some(), targets[1].is_some() && targets[1] != targets[0]];
         let labels = [0, 1].map(|arm| if direct[arm] { self.edge(arms[arm].terminator) } else { self.emitter.fresh() });
@@ -201,7 +203,10 @@ impl Writer<'_> {
     /// Starts an `Else` or a `Case`, unless its header branches past it.
     fn enter_region(&mut self, region: Region) -> Value {
         let label = self.ids[region.marker.index()];
-        let Some(frame) = self.frames.last_mut().filter(|_| label != 0) else { return region.terminator.next() };
+        let frame = match self.frames.last_mut() {
+            Some(frame) if label != 0 => frame,
+            _ => return region.terminator.next(),
+        };
         let edges: SmallVec<[Edge; 2]> =
             [(frame.header, region.marker)].into_iter().chain(frame.fallthrough.take()).collect();
         self.start_block(label, Start::Other);
@@ -237,9 +242,10 @@ impl Writer<'_> {
         let view = View::new(&self.emitter.globals, body);
         let continue_block = continue_block(view, self.structure, construct, self.is_rigid);
         let has_step = continue_block.is_none() && body[self.structure.end(construct).previous()].op == Op::Next;
-        let step = has_step.then(|| first_step(view, self.structure, construct));
+        let step = if has_step { Some(first_step(view, self.structure, construct)) } else { None };
         let outer_step = std::mem::replace(&mut self.step, step);
-        let (merge, continue_target) = (self.emitter.fresh(), continue_block.map(|_| self.emitter.fresh()));
+        let merge = self.emitter.fresh();
+        let continue_target = continue_block.map(|_| self.emitter.fresh());
         self.push_frame(construct, merge);
         let looping = Looping { continue_block, phis, continue_operand: 0, continue_target, outer_step };
         self.frames[self.ids[construct.index()] as usize].looping = Some(looping);
@@ -274,7 +280,7 @@ impl Writer<'_> {
         self.raw(Op::LoopMerge, &operands);
     }
 
-    /// Starts the continue target of the innermost loop, unless a block that can be that has just started.
+    /// Starts the continue target of the innermost loop, unless the current block is new and can serve as it.
     pub(super) fn start_step(&mut self) {
         if self.block.start != Start::Staying || !self.block.is_empty {
             self.split_block();

@@ -35,7 +35,8 @@ impl Writer<'_> {
             (wanted.line, &mut current.line),
         ];
         for (note, current) in parts.into_iter().filter(|&(note, _)| note != Note::NONE) {
-            let (last, notes) = (std::mem::replace(current, note), &self.emitter.globals.notes);
+            let last = std::mem::replace(current, note);
+            let notes = &self.emitter.globals.notes;
             if last != note && notes.get(last) != notes.get(note) {
                 self.emitter.emit_note(self.section, note, None);
             }
@@ -51,7 +52,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Chooses the debug records to write. That a value is lost is news only of a variable that has one elsewhere.
+    /// Chooses the debug records to write. A lost value is recorded only for a variable that has a value elsewhere.
     pub(super) fn plan_debug_records(&mut self) {
         if self.emitter.strip_debug || self.body.debug_records.is_empty() {
             return;
@@ -70,7 +71,7 @@ impl Writer<'_> {
         (globals.notes.get(record.about).1.first().copied(), globals.inlined_at(record.scope))
     }
 
-    /// The debug record with a subject that may be named where it stands, unless there is nothing to say.
+    /// The record with a subject that can be referred to at its position, or `None` if it should be dropped.
     fn writable(&self, record: DebugRecord) -> Option<DebugRecord> {
         let view = View::new(&self.emitter.globals, self.body);
         let declares = view.globals.notes.is_declaration(record.about);
@@ -94,7 +95,7 @@ impl Writer<'_> {
             }
         };
         let can_be_undefined = !declares && view.globals.is_first_class(ty) && !view.globals.has_pointer(ty);
-        can_be_undefined.then_some(DebugRecord { subject: Subject::Lost(ty), ..record })
+        if can_be_undefined { Some(DebugRecord { subject: Subject::Lost(ty), ..record }) } else { None }
     }
 
     /// Writes the debug records that take effect before `at`. Those in an arm or case that has no block
@@ -109,7 +110,9 @@ impl Writer<'_> {
     #[cold]
     fn catch_up(&mut self, at: Value) {
         while let Some(record) = self.waiting.ahead.pop_if(|record| record.before <= at) {
-            self.waiting.due.extend((record.before == at).then_some(record));
+            if record.before == at {
+                self.waiting.due.push(record);
+            }
         }
         let writes_nothing = || matches!(self.body[at].op, Op::Param | Op::Variable | Op::SampledImage);
         if !self.waiting.due.is_empty() && !writes_nothing() {
@@ -117,7 +120,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Of several values that a part of a variable takes with no code between, only the last is written.
+    /// If a part of a variable takes several values with no code between them, only the last is written.
     fn write_due(&mut self) {
         let mut due = std::mem::take(&mut self.waiting.due);
         if due.len() > 1 {

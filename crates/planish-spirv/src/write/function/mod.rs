@@ -68,8 +68,11 @@ impl Writer<'_> {
         let (body, inst) = (self.body, self.emitter.globals[function.id]);
         let types: Values = [inst.ty.0].into_iter().chain(function.params().map(|param| body[param].ty.0)).collect();
         let signature = self.emitter.globals.intern_type(Op::TypeFunction, &types, &[]);
-        let (id, source) = (self.emitter.id(function.id), self.emitter.globals.notes.source(inst.origin));
-        if let Some(line) = source.line.some().filter(|_| !self.emitter.strip_debug) {
+        let id = self.emitter.id(function.id);
+        let source = self.emitter.globals.notes.source(inst.origin);
+        if let Some(line) = source.line.some()
+            && !self.emitter.strip_debug
+        {
             self.emitter.emit_note(self.section, line, None);
         }
         let operands = [self.emitter.id(inst.ty.0), id, function.control, self.emitter.id(signature.0)];
@@ -157,7 +160,7 @@ impl Writer<'_> {
         self.block.is_empty = false;
     }
 
-    /// As [`Writer::instruction`], by a short way if nothing has to be written for its operands.
+    /// As [`Writer::instruction`], by a fast path if nothing has to be written for its operands.
     #[inline]
     fn computation(&mut self, at: Value) {
         let (body, values) = (self.body, self.body.values(at));
@@ -166,14 +169,18 @@ impl Writer<'_> {
         let written = if needs_more { None } else { self.emitter.emit_plain(body, at, &self.ids) };
         match written {
             Some(id) => self.ids[at.index()] = id,
-            None => drop(self.instruction(at)),
+            None => {
+                self.instruction(at);
+            }
         }
     }
 
     fn instruction(&mut self, at: Value) -> Id {
         let (body, inst) = (self.body, &self.body[at]);
         let mut ids = Ids::new();
-        body.values(at).iter().for_each(|&operand| ids.push(self.id(operand)));
+        for &operand in body.values(at).iter() {
+            ids.push(self.id(operand));
+        }
         if inst.ty.0.some().is_none() {
             self.emitter.emit(self.section, inst.op, [0, 0], &ids, body.literals(at));
             return 0;

@@ -1,7 +1,7 @@
 //! Casts integers to the signedness that their instruction implies.
 //!
 //! SPIR-V takes the sign from the opcode, and passes make use of that. naga takes it from the operand's type, so it
-//! would reject an arithmetic shift of an unsigned value, or make a logical one of it.
+//! would reject an arithmetic shift of an unsigned value, or treat it as a logical shift.
 
 use planish_ir::{Decorations, Op, Shape, Type, Value, View};
 
@@ -39,7 +39,9 @@ impl Rule {
 impl Writer<'_> {
     /// Writes the instruction if it needs any cast, and returns whether it did.
     pub(super) fn with_signs(&mut self, at: Value, rule: Rule) -> bool {
-        let (view, inst, values) = (View::new(&self.emitter.globals, self.body), self.body[at], self.body.values(at));
+        let view = View::new(&self.emitter.globals, self.body);
+        let inst = self.body[at];
+        let values = self.body.values(at);
         let sign_of = |value: Value| match view.globals.scalar_shape(view.ty(value)) {
             Shape::Int { signed, .. } => Some(signed),
             _ => None,
