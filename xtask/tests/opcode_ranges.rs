@@ -6,8 +6,8 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-/// The numbering itself, and the fuzzer, which draws numbers at random.
-const EXEMPT: [&str; 2] = ["planish-spec/src/op.rs", "planish-fuzz/src/mutate/spirv.rs"];
+/// The numbering and naming of opcodes, and the fuzzer, which draws numbers at random.
+const EXEMPT: [&str; 3] = ["planish-spec/src/op.rs", "planish-spec/src/grammar.rs", "planish-fuzz/src/mutate/spirv.rs"];
 
 /// Whether `Op::Name.0` or `op.0` stands next to a range, an ordering, a sum or a difference.
 fn computes_with_opcode(line: &str) -> bool {
