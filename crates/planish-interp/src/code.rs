@@ -8,7 +8,7 @@ use planish_spec::arith::Scalar;
 
 use crate::ImageType;
 
-/// The most invocations in a workgroup, or in one call of [`Program::shade`].
+/// The most invocations in a workgroup, or in one call of [`Program::shade`](crate::Program::shade).
 pub const MAX_INVOCATIONS: usize = 1024;
 
 pub type Row = u32;

@@ -22,7 +22,7 @@ pub struct ImageType {
     pub is_multisampled: bool,
     /// Whether it is read and written without a sampler.
     pub is_storage: bool,
-    /// A [`planish_spec::ImageFormat`].
+    /// A case of SPIR-V's `ImageFormat`.
     pub format: u32,
 }
 
