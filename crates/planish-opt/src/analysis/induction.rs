@@ -5,7 +5,7 @@ use planish_ir::opcodes::{is_int_comparison, mirrored, negated};
 use planish_ir::{Class, Construct, Marks, Op, Shape, Structure, Value, View};
 use planish_spec::arith::{int_binary, mask, sign_extend};
 
-use super::range::Range;
+use super::range::{self, Range};
 
 /// Only this many tests at the top level of a loop are tried.
 const MAX_TESTS: usize = 4;
@@ -78,7 +78,7 @@ impl Test {
         let recurrence = Recurrence::all(view.body, self.next)
             .find(|recurrence| self.tested == recurrence.counter || self.tested == recurrence.stepped)?;
         let Recurrence { counter, initial, stepped } = recurrence;
-        let ranges = || (Range::of_value(view, initial), Range::of_value(view, self.limit));
+        let ranges = || (range::of_value(view, initial), range::of_value(view, self.limit));
         let finish = |limit: Range, range: Range, trips: Option<u64>, most_trips: u64| {
             let is_relaxed = [counter, stepped, view.values(self.test)[0]]
                 .iter()

@@ -7,7 +7,7 @@
 use planish_ir::opcodes::may_give_poison;
 use planish_ir::{Class, Marks, Memory, Op, Role, Shape, Value, View};
 
-use super::range::Range;
+use super::range;
 
 /// How many instructions are looked at for one answer.
 const MAX_VISITS: u32 = 16;
@@ -46,5 +46,5 @@ fn is_total(view: View, at: Value) -> bool {
     }
     let amount = view.values(at)[1];
     view.globals.is_defined_with(op, view.ty(at), amount)
-        || matches!(view.shape(at), Shape::Int { width, .. } if Range::of_value(view, amount).max < width.into())
+        || matches!(view.shape(at), Shape::Int { width, .. } if range::of_value(view, amount).max < width.into())
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::effect_map::EffectMap;
 use super::poison::may_be_poison;
-use super::range::Range;
+use super::range;
 
 pub struct Speculation<'a> {
     structure: &'a Structure,
@@ -78,7 +78,7 @@ fn base_and_indices<'a>(view: View<'a>, pointer: Value) -> (Value, &'a [Value]) 
 fn is_in_bounds(view: View, pointer: Value, trusts_arrays: bool) -> bool {
     let (globals, (base, indices)) = (view.globals, base_and_indices(view, pointer));
     let step = |ty, &index: &Value| {
-        let highest = u32::try_from(Range::of_value(view, index).max).ok()?;
+        let highest = u32::try_from(range::of_value(view, index).max).ok()?;
         let is_trusted = trusts_arrays || !matches!(globals.shape(ty), Shape::Array { .. });
         let is_signed_safe = globals.int_width(view.ty(index)).is_some_and(|width| width >= 32 || highest < 128);
         // A mask bounds every value but poison.

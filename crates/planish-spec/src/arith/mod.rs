@@ -5,9 +5,13 @@
 
 mod float;
 mod int;
+mod range;
+mod word;
 
 pub use float::{decode_float, encode_float, is_correctly_rounded, is_normal_or_zero};
 pub use int::{int_binary, int_extended, mask, sign_extend};
+pub use range::{Range, RangeOf};
+pub use word::Word;
 
 use crate::Op;
 

@@ -4,7 +4,7 @@ use planish_ir::{Code, Globals, Marks, Op, ParamUse, Shape, Structure, Type, Val
 use smallvec::SmallVec;
 
 use crate::analysis::indices_of;
-use crate::analysis::range::Range;
+use crate::analysis::range;
 use crate::analysis::summary::{Roots, access, trace_pointers};
 
 /// Members nested deeper than this stay together.
@@ -242,7 +242,7 @@ impl Slots {
                 let element =
                     globals.member_type(ty, 0).filter(|_| !writes && rest.len() == 1 && (2..=16).contains(&count));
                 element.is_some_and(|element| globals.is_selectable(element))
-                    && (count == 2 || Range::of_value(view, index).max <= 1)
+                    && (count == 2 || range::of_value(view, index).max <= 1)
             };
             let is_aggregate = matches!(shape, Shape::Struct | Shape::Array { .. });
             let is_dynamic = globals.as_int(index).is_none();

@@ -13,7 +13,7 @@ use super::emitter::Emitter;
 use super::facts::Mark;
 use super::params::{self, Fate};
 use crate::analysis::induction;
-use crate::analysis::range::{Range, width_of};
+use crate::analysis::range::{self, Range, width_of};
 
 pub struct Walk<'a> {
     emitter: Emitter<'a>,
@@ -88,7 +88,7 @@ impl<'a> Walk<'a> {
     }
 
     fn append_param(&mut self, param: Value, range: Option<Range>) {
-        let range = range.unwrap_or_else(|| Range::of_type(self.emitter.globals, self.old[param].ty));
+        let range = range.unwrap_or_else(|| range::of_type(self.emitter.globals, self.old[param].ty));
         self.map.set(param, self.emitter.append(self.old[param], &[], &[], range));
     }
 

@@ -8,7 +8,7 @@ use planish_ir::{
 
 use super::facts::Facts;
 use super::offsets::with_constant_offset;
-use crate::analysis::range::Range;
+use crate::analysis::range::{self, Range};
 
 /// How many rules may be applied within each other.
 const MAX_NESTING: u32 = 8;
@@ -180,13 +180,12 @@ impl<'a> Emitter<'a> {
 
     #[inline(never)]
     fn range_of(&self, inst: &Inst, values: &[Value], literals: &[u32]) -> Range {
-        let range = Range::of_instruction(self.view(), inst, values, literals, |operand| self.range(operand));
+        let range = range::of_instruction(self.view(), inst, values, literals, |operand| self.range(operand));
         if let (Op::ISub, &[high, low]) = (inst.op, values)
             && let Some(gap) = self.facts.gap(low, high)
             && !self.globals.notes.marks(inst.decorations).contains(Marks::RELAXED)
         {
-            let most = self.range(high).max.saturating_sub(self.range(low).min);
-            return range.and(Range::between(gap, most.max(gap)));
+            return range.and(Range::difference(self.range(high), self.range(low), gap));
         }
         range
     }

@@ -4,7 +4,7 @@ use planish_ir::opcodes::{is_int_comparison, mirrored, negated};
 use planish_ir::{Globals, Op, Value, View};
 use rustc_hash::FxHashMap;
 
-use crate::analysis::range::Range;
+use crate::analysis::range::{self, Range};
 
 /// How far into `&&`, `||` and `!` a condition is followed.
 const MAX_DEPTH: u32 = 3;
@@ -62,7 +62,7 @@ impl Facts {
 
     fn global_range(&self, globals: &Globals, value: Value) -> Range {
         let narrowed = if globals[value].op == Op::Constant { None } else { self.globals.get(&value) };
-        narrowed.copied().unwrap_or_else(|| Range::of_global(globals, value))
+        narrowed.copied().unwrap_or_else(|| range::of_global(globals, value))
     }
 
     /// The least that `high` exceeds `low` by, if a condition has said that it is no less.

@@ -1,7 +1,6 @@
 //! The guards of the rules for integers, booleans and conversions. `algebra.rules` says what each means.
 
 use planish_ir::{Marks, Op, Shape, Value};
-use planish_spec::arith::mask;
 
 use super::emitter::Emitter;
 use crate::analysis::poison::may_be_poison;
@@ -47,7 +46,7 @@ impl Emitter<'_> {
     }
 
     pub fn fits_in(&self, x: Value, narrow: Value) -> bool {
-        self.lanes(x).max <= mask(self.width(self.ty(narrow)))
+        self.lanes(x).fits_in(self.width(self.ty(narrow)))
     }
 
     pub fn covers(&self, a: Value, b: Value) -> bool {
