@@ -16,6 +16,8 @@ pub enum Signature {
     Float(usize),
     /// An integer, and an amount of any width.
     Shift,
+    /// An integer, and an offset and a count of any widths.
+    BitField,
     /// Integers or floats of one width, which give a boolean.
     IntTest,
     FloatTest(usize),
@@ -36,6 +38,7 @@ const OPCODES: &[(Signature, &str)] = &[
     (Signature::Int(1), "Not SNegate SAbs"),
     (Signature::Int(2), "IAdd ISub IMul UDiv SDiv UMod SRem SMod BitwiseAnd BitwiseOr BitwiseXor UMin UMax SMin SMax"),
     (Signature::Int(3), "UClamp SClamp"),
+    (Signature::BitField, "BitFieldUExtract"),
     (Signature::Shift, "ShiftLeftLogical ShiftRightLogical ShiftRightArithmetic"),
     (Signature::IntTest, "IEqual INotEqual ULessThan ULessThanEqual UGreaterThan UGreaterThanEqual"),
     (Signature::IntTest, "SLessThan SLessThanEqual SGreaterThan SGreaterThanEqual"),
@@ -67,7 +70,7 @@ impl Opcode {
             Signature::Float(arity) | Signature::FloatTest(arity) => arity,
             Signature::Convert { .. } | Signature::Bitcast | Signature::Splat => 1,
             Signature::Shift | Signature::IntTest => 2,
-            Signature::Select => 3,
+            Signature::Select | Signature::BitField => 3,
         }
     }
 
@@ -84,6 +87,7 @@ impl Opcode {
     pub(crate) fn passes_type_to(self, position: usize) -> bool {
         match self.signature {
             Signature::Logic(_) | Signature::Int(_) | Signature::Float(_) | Signature::Shift => true,
+            Signature::BitField => true,
             Signature::Select => position > 0,
             _ => false,
         }
