@@ -3,7 +3,7 @@
 //!
 //! Each lemma is about numbers of 64 bits, and is proved once.
 
-use crate::{Encoding, Failure, Solver, Sort, Term};
+use crate::{Encoding, Sort, Term};
 
 struct Lemma {
     /// It is stated of the operands of each two applications of this function.
@@ -78,14 +78,14 @@ fn remainder_is_a_mask([a, b]: [Term; 2], _: [Term; 2]) -> Vec<Term> {
     (0..64).map(|exponent| part(1 << exponent)).collect()
 }
 
-pub fn prove(solver: &mut Solver) -> Result<(), Failure> {
+/// The lemmas for all numbers, each with the encoding in which to prove it.
+pub fn claims() -> Vec<(Encoding, Term)> {
     let [a, b, c, d] = ["a", "b", "c", "d"].map(|name| Term::variable(name, Sort::Bits(64)));
+    let mut claims = Vec::new();
     for lemma in LEMMAS {
-        for part in (lemma.statement)([a, b], [c, d]) {
-            solver.prove_as(lemma.proof, part)?;
-        }
+        claims.extend((lemma.statement)([a, b], [c, d]).into_iter().map(|part| (lemma.proof, part)));
     }
-    Ok(())
+    claims
 }
 
 /// The operands of each application of `function` in `claim`, on 64 bits, but for those with a constant on the right.

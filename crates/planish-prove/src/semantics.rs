@@ -48,7 +48,8 @@ pub fn operand_types(opcode: Opcode, result: Scalar) -> Vec<Vec<Scalar>> {
         (Signature::FloatTest(_), Scalar::Bool) => each(floats),
         (Signature::Select, _) => vec![vec![Scalar::Bool, result, result]],
         (Signature::Convert { from_float, to_float }, _) if result != Scalar::Bool && result.is_float() == to_float => {
-            each(if from_float { floats } else { ints })
+            let sources = if from_float { floats } else { ints };
+            each(sources.into_iter().filter(|&ty| ty != result).collect())
         }
         (Signature::Bitcast, _) => {
             each(ints.into_iter().chain(floats).filter(|ty| ty.width() == result.width()).collect())
@@ -67,7 +68,7 @@ pub fn compute(opcode: Opcode, width: u32, operands: &[Term], modes: Modes) -> C
 }
 
 /// Whether running an instruction is undefined behaviour, given which operands are poison. Only a division can be.
-pub(crate) fn traps(opcode: Opcode, operands: &[Term], poison: &[Term]) -> Term {
+pub fn traps(opcode: Opcode, operands: &[Term], poison: &[Term]) -> Term {
     let by_zero = || poison[1] | operands[1].is(0);
     match opcode.name {
         "UDiv" | "UMod" => by_zero(),

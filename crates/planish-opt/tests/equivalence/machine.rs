@@ -1,4 +1,4 @@
-//! Evaluates the IR for one invocation: integers and booleans, composites of them, and memory that
+//! Evaluates the IR for one invocation: numbers and booleans, composites of them, and memory that
 //! holds one value at each address.
 
 use planish_ir::{FunctionId, Module, Op, PrimaryMap, Role, Shape, Structure, Type, Value, View};
@@ -108,7 +108,8 @@ impl<'a> Machine<'a> {
         let globals = &self.module.globals;
         match globals[value].op {
             Op::Variable if globals.literals(value) == [StorageClass::Private] => Some(SHARED_WORDS as u64),
-            Op::Variable => Some(0),
+            Op::Variable | Op::SpecConstantFalse => Some(0),
+            Op::SpecConstantTrue => Some(1),
             Op::ConstantComposite => {
                 let members = globals.values(value).iter().map(|&member| self.global(member)).collect();
                 self.compose(members)
@@ -186,6 +187,7 @@ fn case_for(view: View, structure: &Structure, switch: Value, selector: u64) -> 
 fn arithmetic(view: View, at: Value, operands: &[Datum]) -> Result<Datum, Stop> {
     let scalar = |value: Value| match view.globals.scalar_shape(view.ty(value)) {
         Shape::Int { width, .. } => Scalar::Int(width.into()),
+        Shape::Float { width } => Scalar::Float(width.into()),
         _ => Scalar::Bool,
     };
     let op = view.op(at);

@@ -7,6 +7,7 @@ mod guards;
 mod integers;
 mod loops;
 mod machine;
+mod rules;
 
 use planish_ir::text::{parse, print};
 use planish_ir::{Module, verify};

@@ -38,7 +38,9 @@ fn holds(comparison: &str, a: Operand, b: Operand) -> Term {
 
 #[test]
 fn the_lemmas() {
-    lemmas::prove(&mut Solver::new().unwrap()).unwrap();
+    for (encoding, claim) in lemmas::claims() {
+        SOLVER.with_borrow_mut(|solver| solver.prove_as(encoding, claim)).unwrap();
+    }
 }
 
 #[test]

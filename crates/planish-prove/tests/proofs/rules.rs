@@ -1,8 +1,12 @@
 //! Every rule in the table is right.
 
-use planish_ir::opcodes::{commutes, mirrored, negated};
+use planish_ir::opcodes::{commutes, may_give_poison, mirrored, negated};
 use planish_prove::rules::prove;
+use planish_prove::semantics::{Modes, all_types, compute, operand_types, traps};
+use planish_prove::{Solver, Sort, Term};
 use planish_rules::{Opcode, Signature, Table};
+use planish_spec::Op;
+use planish_spec::arith::Scalar;
 
 use crate::ranges::op;
 
@@ -44,4 +48,23 @@ fn operands_may_be_exchanged_and_comparisons_negated() {
     for rule in &table.rules {
         prove(&table, rule).unwrap_or_else(|rejection| panic!("{rejection}"));
     }
+}
+
+/// The guard `is_never_poison` asks the table of opcodes for this.
+#[test]
+fn what_is_said_to_give_no_poison_gives_none() {
+    let mut solver = Solver::new().unwrap();
+    let is_total = |opcode: &Opcode| Op::from_name(opcode.name).is_some_and(|op| !may_give_poison(op));
+    for opcode in Opcode::all().filter(is_total) {
+        for ty in all_types() {
+            for types in operand_types(opcode, ty) {
+                let variable = |(ty, name): (&Scalar, &str)| Term::variable(name, Sort::Bits(ty.width()));
+                let operands: Vec<Term> = types.iter().zip(["a", "b", "c"]).map(variable).collect();
+                let is_defined = compute(opcode, ty.width(), &operands, Modes::default()).is_defined;
+                let claim = is_defined | traps(opcode, &operands, &[Term::truth(false); 3]);
+                solver.prove(claim).unwrap_or_else(|failure| panic!("{} of {types:?}: {failure}", opcode.name));
+            }
+        }
+    }
+    assert!(solver.count() > 1);
 }
