@@ -21,7 +21,7 @@ pub enum Failure {
     Vacuous,
     #[error("its types do not fit")]
     IllTyped,
-    #[error("cannot run z3 ({0}): install Debian's or conda-forge's package `z3`, as scripts/test does")]
+    #[error("cannot run z3 ({0}): run scripts/test, or install your system's package `z3`")]
     Io(#[from] io::Error),
     #[error("z3 said: {0}")]
     Unexpected(String),
