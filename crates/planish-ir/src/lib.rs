@@ -68,7 +68,7 @@ pub use cranelift_entity::packed_option::PackedOption;
 pub use entities::{Construct, Decorations, FunctionId, Note, Origin, PerFunction, Type, Value, Values};
 pub use import::{ImportError, ImportHooks, Importer, Substitute};
 pub use module::effects::{Effects, Hazards, ParamUse, Summary};
-pub use module::features::Features;
+pub use module::features::{Features, FloatModes};
 pub use module::globals::Globals;
 pub use module::memory::{Memory, Place};
 pub use module::notes::{Marks, Notes, Source};

@@ -22,6 +22,8 @@ pub struct Context<'a> {
     pub globals: &'a mut Globals,
     /// Every function. The body of the current one is missing, because the pass has it.
     pub functions: &'a Functions,
+    /// The current one.
+    pub function: FunctionId,
     pub calls: &'a CallGraph,
     pub goal: Goal,
     may_own_privates: &'a Cell<bool>,
@@ -39,7 +41,14 @@ impl Context<'_> {
         let mut body = std::mem::take(&mut module.functions[index].body);
         let may_own_privates = &calls.nodes[index].may_own_privates;
         let result = work(
-            &mut Context { globals: &mut module.globals, functions: &module.functions, calls, goal, may_own_privates },
+            &mut Context {
+                globals: &mut module.globals,
+                functions: &module.functions,
+                function: index,
+                calls,
+                goal,
+                may_own_privates,
+            },
             &mut body,
         );
         module.functions[index].body = body;

@@ -111,6 +111,10 @@ impl<'a> Compiled<'a> {
         for condition in &case.guard {
             compiled.condition(condition);
         }
+        // This comes last, because its first answer takes a slice of the function.
+        if case.rewrites_floats() {
+            compiled.test("!self.feeds_invariant_output()".to_owned());
+        }
         let result = compiled.result();
         compiled.steps.push(Step::Return(format!("return Some({result}); // line {}: {}", rule.line, rule.name)));
         compiled
@@ -259,7 +263,7 @@ impl<'a> Compiled<'a> {
             Output::Float(ty, number) => {
                 format!("self.constant({0}, arith::encode_float({number:?}, self.width({0})))", self.ty(ty))
             }
-            Output::Evaluated(name) => format!("self.globals.evaluate(self.inst, &[{}])", self.path(name)),
+            Output::Evaluated(name) => format!("self.evaluate(self.inst, &[{}])", self.path(name)),
             Output::Op(ty, opcode, operands) => {
                 format!("Some(self.make(Op::{}, {}, &[{}]))", opcode.name, self.ty(ty), self.outputs(operands))
             }

@@ -2,7 +2,9 @@
 
 mod dependence;
 mod scalar_evolution;
+mod slice;
 mod uniformity;
 
 pub use scalar_evolution::{Affine, Recurrence, Step, Term};
+pub use slice::{Criterion, Slice, Slicer};
 pub use uniformity::{Across, Divergence, Position, Uniformity};

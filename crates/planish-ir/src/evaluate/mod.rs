@@ -9,7 +9,7 @@ mod packing;
 use planish_spec::arith::{self, Number, Scalar};
 use smallvec::SmallVec;
 
-use crate::{Class, Globals, Inst, Marks, Op, Shape, Type, Value, Values};
+use crate::{Class, FloatModes, Globals, Inst, Marks, Op, Shape, Type, Value, Values};
 
 /// The scalars of a value. A matrix's go column by column.
 type Numbers = SmallVec<[Number; 4]>;
@@ -38,7 +38,14 @@ impl Globals {
     /// It is `None` if the opcode is not arithmetic, if any part of an operand or of the result is
     /// undefined, or if the result's type can have no constants. It is also `None` for floats that
     /// are NaN, infinite or denormal, and where the module or the instruction restricts rounding.
+    /// If the module has an `Invariant` output, the instruction is taken to feed it.
     pub fn evaluate(&mut self, inst: Inst, operands: &[Value]) -> Option<Value> {
+        self.evaluate_with(inst, operands, self.features.has_invariant)
+    }
+
+    /// The same, for a caller that knows whether it feeds an `Invariant` output. Floats are then left to the driver,
+    /// because another module with the same expression may not know the constants.
+    pub fn evaluate_with(&mut self, inst: Inst, operands: &[Value], feeds_invariant_output: bool) -> Option<Value> {
         let marks = self.notes.marks(inst.decorations);
         // Rounding modes and saturation are among the other decorations.
         if !self.is_first_class(inst.ty) || marks.contains(Marks::OTHER) {
@@ -52,16 +59,35 @@ impl Globals {
         if self.shape(inst.ty) == Shape::Struct {
             return self.evaluate_extended(inst, operands);
         }
-        let floats = match self.features {
-            features if features.frozen_floats => Floats::None,
-            features if features.strict_floats || marks.contains(Marks::PRECISE) => Floats::Exact,
-            _ => Floats::Any,
+        let modes = self.float_modes_of(inst, operands);
+        let floats = if feeds_invariant_output || modes.contains(FloatModes::ROUNDS_TOWARDS_ZERO) {
+            Floats::None
+        } else if !modes.is_empty() || marks.contains(Marks::PRECISE) {
+            Floats::Exact
+        } else {
+            Floats::Any
         };
         let result = self.layout(inst.ty)?;
         let operands: SmallVec<[Numbers; 3]> =
             operands.iter().map(|&value| self.numbers(value)).collect::<Option<_>>()?;
         let numbers = compute(inst.op, result, &operands, floats)?;
         (numbers.len() == result.rows * result.columns).then(|| self.constant_of(inst.ty, &numbers))
+    }
+
+    /// The modes of every width of float that an instruction takes, gives or rounds to.
+    fn float_modes_of(&self, inst: Inst, operands: &[Value]) -> FloatModes {
+        let mut modes = FloatModes::empty();
+        for ty in
+            operands.iter().filter(|operand| !operand.is_local()).map(|&operand| self[operand].ty).chain([inst.ty])
+        {
+            if let Some(Layout { scalar: Scalar::Float(width), .. }) = self.layout(ty) {
+                modes |= self.features.float_modes(width);
+            }
+        }
+        if matches!(inst.op, Op::QuantizeToF16 | Op::PackHalf2x16 | Op::UnpackHalf2x16) {
+            modes |= self.features.float_modes(16);
+        }
+        modes
     }
 
     /// An integer operation whose result is a struct of a low and a high half.

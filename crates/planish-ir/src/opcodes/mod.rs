@@ -129,6 +129,11 @@ pub fn is_int_comparison(op: Op) -> bool {
     Class::of(op) == Class::IntComparison
 }
 
+#[inline(always)]
+pub fn is_float_equality(op: Op) -> bool {
+    matches!(op, Op::FOrdEqual | Op::FUnordEqual | Op::FOrdNotEqual | Op::FUnordNotEqual)
+}
+
 /// The integer comparison that gives the same answer with its operands exchanged.
 #[inline]
 pub fn mirrored(op: Op) -> Op {

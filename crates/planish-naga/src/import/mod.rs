@@ -73,7 +73,7 @@ impl Source {
         }
         let mut notes = Notes::default();
         if has_invariant_output(&self.module) {
-            // One such decoration anywhere in the module keeps float arithmetic as it is.
+            // With one such decoration anywhere in the module, what a vertex shader returns counts as invariant.
             notes.decorations(|notes| {
                 notes.add(Op::Decorate, &[], &[Decoration::Invariant]);
             });

@@ -2,6 +2,8 @@
 
 use std::cell::{Cell, LazyCell};
 
+use planish_ir::analysis::{Criterion, Slicer};
+use planish_ir::opcodes::is_float_equality;
 use planish_ir::{
     Class, Function, FunctionId, Marks, Module, Op, PerFunction, Role, Shape, Structure, Type, Value, View,
 };
@@ -42,7 +44,10 @@ pub struct CallGraph {
     pub order: Vec<FunctionId>,
 
     /// Some function asks whether a float is NaN or infinite.
-    pub tests_floats: bool,
+    tests_floats: bool,
+    /// What takes the slices of the module's tests and `Invariant` outputs, if it has any.
+    pub float_tests: Option<Slicer>,
+    pub invariant_outputs: Option<Slicer>,
     /// They last as long as the graph does, through every update.
     pub rooms: Rooms,
 }
@@ -53,8 +58,21 @@ impl CallGraph {
             (module.external_functions(), PerFunction::<Node>::with_capacity(module.functions.len()));
         module.functions.keys().for_each(|id| nodes[id].pinned = external[id]);
         let has_privates = module.globals.iter().any(|global| super::privates::is_private(&module.globals, global));
-        let mut graph = CallGraph { nodes, order: Vec::new(), tests_floats: false, rooms: Rooms::of(module) };
+        let mut graph = CallGraph {
+            nodes,
+            order: Vec::new(),
+            tests_floats: false,
+            float_tests: None,
+            invariant_outputs: None,
+            rooms: Rooms::of(module),
+        };
         graph.explore(module);
+        if graph.tests_floats {
+            graph.float_tests = Some(Slicer::new(module, Criterion::FloatTests, graph.order.clone()));
+        }
+        if module.globals.features.has_invariant {
+            graph.invariant_outputs = Some(Slicer::new(module, Criterion::InvariantOutputs, graph.order.clone()));
+        }
         graph.find_buffer_data(module);
         for index in module.entry_points().filter(|_| has_privates) {
             let is_exported =
@@ -213,8 +231,4 @@ fn is_float_test(view: View, at: Value) -> bool {
         (op, &[a, b]) if is_float_equality(op) => source(a) == source(b),
         (op, _) => Class::of(op) == Class::FloatTest,
     }
-}
-
-fn is_float_equality(op: Op) -> bool {
-    matches!(op, Op::FOrdEqual | Op::FUnordEqual | Op::FOrdNotEqual | Op::FUnordNotEqual)
 }

@@ -101,6 +101,7 @@ impl<'a> Walk<'a> {
             if Role::of(inst.op) != Role::Plain {
                 return self.visit_control(at);
             }
+            self.emitter.source = at;
             let literals = old.literals_of(inst);
             // With the number of operands known, each copy of `emit` has no loop over them.
             let new = match *old.values_of(inst) {

@@ -7,6 +7,7 @@ use planish_ir::{
 };
 
 use super::facts::Facts;
+use super::float_uses::FloatUses;
 use super::offsets::with_constant_offset;
 use crate::analysis::range::{self, Range};
 
@@ -19,8 +20,9 @@ pub struct Emitter<'a> {
     pub facts: Facts,
     /// Whether anything has come out otherwise than it went in.
     pub changed: bool,
-    /// The module asks somewhere whether a float is NaN or infinite.
-    pub tests_floats: bool,
+    pub float_uses: FloatUses<'a>,
+    /// The instruction of the old body that all that is now emitted stands for.
+    pub source: Value,
     /// The instruction that is being simplified.
     pub inst: Inst,
     table: InstTable,
@@ -31,14 +33,15 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(globals: &'a mut Globals, tests_floats: bool, old: &Code, depth: usize) -> Emitter<'a> {
+    pub fn new(globals: &'a mut Globals, float_uses: FloatUses<'a>, old: &Code, depth: usize) -> Emitter<'a> {
         let size = old.len();
         Emitter {
             globals,
             out: old.successor(),
             facts: Facts::with_capacity(size, depth),
             changed: false,
-            tests_floats,
+            float_uses,
+            source: old.start(),
             inst: Inst::untyped(Op::Nop),
             table: InstTable::with_capacity(size),
             regions: Vec::with_capacity(depth),
@@ -272,7 +275,7 @@ impl<'a> Emitter<'a> {
         if values.first().is_none_or(|first| !first.is_local())
             && literals.is_empty()
             && values.iter().all(|&value| self.globals.is_constant(value))
-            && let Some(constant) = self.globals.evaluate(self.inst, values)
+            && let Some(constant) = self.evaluate(self.inst, values)
         {
             return Some(constant);
         }

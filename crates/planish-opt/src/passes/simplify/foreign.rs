@@ -20,6 +20,6 @@ impl Emitter<'_> {
             _ => {}
         }
         let is_known = values.iter().all(|&value| globals.is_constant(value));
-        if is_known { self.globals.evaluate(self.inst.with_op(like), values) } else { None }
+        if is_known { self.evaluate(self.inst.with_op(like), values) } else { None }
     }
 }

@@ -18,6 +18,7 @@ mod control;
 mod emitter;
 mod facts;
 mod float;
+mod float_uses;
 mod foreign;
 mod guards;
 mod offsets;
@@ -31,7 +32,8 @@ pub use rules::RULES;
 
 pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
     let mut walk = |body: &Code, structure: &Structure| {
-        let emitter = emitter::Emitter::new(cx.globals, cx.calls.tests_floats, body, structure.depth);
+        let float_uses = float_uses::FloatUses::new(cx, body, structure);
+        let emitter = emitter::Emitter::new(cx.globals, float_uses, body, structure.depth);
         control::Walk::new(emitter, body, structure).run()
     };
     let first = walk(body, &analyses.structure);
