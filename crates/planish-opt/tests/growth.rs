@@ -8,7 +8,7 @@ fn a_call_graph_of_exponential_size_stays_small() {
     const LEVELS: usize = 60;
     let mut text = String::from(
         "EntryPoint GLCompute @f0 \"main\"
-        @out: ptr<Workgroup, u32> = Variable Workgroup\n",
+        @out: ptr<Output, u32> = Variable Output\n",
     );
     for level in 0..LEVELS {
         let call = format!("FunctionCall @f{}", level + 1);

@@ -11,8 +11,8 @@ const DECLARATIONS: &str = r#"
     @Texture = TypeSampledImage @Image
     @Storage = TypeImage f32 2D 0 0 0 2 R32f
     @Matrix = TypeCooperativeMatrixKHR f32 3u32 16u32 16u32 2u32
-    @out: ptr<Workgroup, f32> = Variable Workgroup
-    @other: ptr<Workgroup, f32> = Variable Workgroup
+    @out: ptr<Output, f32> = Variable Output
+    @other: ptr<Output, f32> = Variable Output
 "#;
 
 const PARAMETERS: &str =

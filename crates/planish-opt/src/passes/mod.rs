@@ -20,6 +20,7 @@ pub mod promote_handles;
 mod share;
 pub mod simplify;
 mod split_loads;
+mod unread_shared;
 pub mod unroll;
 pub mod unroll_hinted;
 
@@ -139,6 +140,8 @@ passes! {
         .on_function(narrow_loads::run).even_if_rigid();
     SPLIT_LOADS "split-loads" "Load member by member the aggregates that other tools cannot read whole"
         .on_module(split_loads::run);
+    UNREAD_SHARED "unread-shared" "Remove the stores to workgroup variables that nothing reads"
+        .on_module(unread_shared::run);
     INFER_EFFECTS "infer-effects" "Summarise functions, and trim their parameters and results"
         .on_module(infer_effects::run);
 }

@@ -37,6 +37,8 @@ pub fn module(runner: &mut Runner, is_variant: bool) {
             break;
         }
     }
+    let lost_stores = runner.run(&[&UNREAD_SHARED]);
+    runner.each_function(&DEAD_INSERTS, |id| lost_stores[id], |f| f.run(&[&DEAD_INSERTS, &SIMPLIFY, &DCE]));
     runner.each_function(&NARROW_LOADS, |id| has_wide_loads[id], narrow_loads);
     runner.run(&[&SPLIT_LOADS]);
 }

@@ -38,7 +38,10 @@ fn each_pass_keeps_the_results() {
     let idle: Vec<&str> =
         PASSES.iter().zip(changes).filter(|&(_, changes)| changes == 0).map(|(pass, _)| pass.name).collect();
     // These programs have no images, hints or loads of aggregates.
-    assert_eq!(idle, ["promote-handles", "unroll-hinted", "forward-copies", "narrow-loads", "split-loads"]);
+    assert_eq!(
+        idle,
+        ["promote-handles", "unroll-hinted", "forward-copies", "narrow-loads", "split-loads", "unread-shared"]
+    );
 }
 
 #[test]
@@ -68,7 +71,7 @@ fn program(seed: u64) -> String {
         MemoryModel Logical GLSL450
         EntryPoint GLCompute @main \"main\" @shared @state
         ExecutionMode @main LocalSize 1 1 1
-        @shared: ptr<Workgroup, array<u32, {SHARED_WORDS}>> = Variable Workgroup
+        @shared: ptr<Workgroup, array<u32, {SHARED_WORDS}>> = Variable Workgroup [Aliased]
         @state: ptr<Private, u32> = Variable Private
         fn @helper(%n: u32, %first: ptr<Function, u32>, %second: ptr<Function, u32>) -> u32 {control} {{\n"
     );

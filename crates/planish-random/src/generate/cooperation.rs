@@ -29,6 +29,10 @@ impl Generator {
         let (writing, reading) = (phase(Tile::UseOwnElement), phase(Tile::ReadAll));
         let (own, value) = (self.own_tile_element(), self.within(self.context.nested(false), |this| this.value(UINT)));
         self.store(&own, value);
+        if self.chance(30) {
+            let unread = self.own_unread_element();
+            self.store(&unread, value);
+        }
         self.within(writing, |this| this.statements(|_, _| 35));
         self.barrier();
         if self.chance(60) && self.has(Features::ATOMICS) {

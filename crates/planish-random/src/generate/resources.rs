@@ -49,6 +49,8 @@ enum Global {
     Uniforms,
     PushConstants,
     Tile,
+    /// Like the tile, but never read.
+    UnreadTile,
     Invocation,
 }
 
@@ -118,7 +120,9 @@ impl Generator {
             Global::Counters => (storage, Type::Block(COUNTERS, block), Some(3), None),
             Global::Uniforms => (StorageClass::Uniform, UNIFORMS, Some(4), None),
             Global::PushConstants => (StorageClass::PushConstant, PUSH_CONSTANTS, None, None),
-            Global::Tile => (StorageClass::Workgroup, Type::Array(&UINT, self.style.invocations), None, None),
+            Global::Tile | Global::UnreadTile => {
+                (StorageClass::Workgroup, Type::Array(&UINT, self.style.invocations), None, None)
+            }
             Global::Invocation => (StorageClass::Input, UINT, None, None),
         };
         let id = self.module.variable(class, ty, None);
@@ -166,6 +170,11 @@ impl Generator {
 
     pub fn own_tile_element(&mut self) -> Place {
         let tile = self.tile();
+        self.own_element(tile)
+    }
+
+    pub fn own_unread_element(&mut self) -> Place {
+        let tile = self.global(Global::UnreadTile);
         self.own_element(tile)
     }
 

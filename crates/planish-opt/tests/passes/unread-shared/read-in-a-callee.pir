@@ -1,0 +1,20 @@
+// Another function reads the variable.
+passes: unread-shared
+
+EntryPoint GLCompute @main "main"
+@tile: ptr<Workgroup, array<u32, 64>> = Variable Workgroup
+
+fn @main(%i: u32) {
+    %p: ptr<Workgroup, u32> = AccessChain @tile %i
+    Store %p %i
+    %x: u32 = FunctionCall @first
+    Return
+}
+
+fn @first() -> u32 {
+    %p: ptr<Workgroup, u32> = AccessChain @tile 0u32
+    %x: u32 = Load %p
+    ReturnValue %x
+}
+---
+unchanged

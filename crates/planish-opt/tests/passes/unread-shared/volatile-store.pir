@@ -1,0 +1,13 @@
+// A volatile store stays.
+passes: unread-shared
+
+EntryPoint GLCompute @main "main"
+@tile: ptr<Workgroup, array<u32, 64>> = Variable Workgroup
+
+fn @main(%i: u32) {
+    %p: ptr<Workgroup, u32> = AccessChain @tile %i
+    Store %p %i Volatile
+    Return
+}
+---
+unchanged
