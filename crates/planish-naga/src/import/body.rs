@@ -15,7 +15,7 @@ pub struct Body<'a, 's> {
     pub info: &'a FunctionInfo,
     pub out: Builder,
     /// The value of each expression that has been evaluated.
-    pub values: Vec<Value>,
+    pub values: Vec<Option<Value>>,
     pub locals: Vec<Value>,
     names: Vec<Option<&'a str>>,
     /// The constructs that `break` and `continue` leave.
@@ -29,7 +29,7 @@ pub fn import(importer: &mut Importer, function: &naga::Function, info: &Functio
     for (at, name) in function.named_expressions.iter().filter(|_| importer.has_names) {
         names[at.index()] = Some(&name[..]);
     }
-    let (out, values) = (Builder::with_capacity(count), vec![Value::NONE; count]);
+    let (out, values) = (Builder::with_capacity(count), vec![None; count]);
     let mut body =
         Body { importer, function, info, out, values, locals: Vec::new(), names, targets: [None; 2], depth: 0 };
     body.declare()?;
@@ -70,7 +70,7 @@ impl Body<'_, '_> {
     }
 
     pub fn define(&mut self, at: Expr, value: Value) {
-        self.values[at.index()] = value;
+        self.values[at.index()] = Some(value);
         self.name(value, self.names.get(at.index()).copied().flatten());
     }
 
@@ -193,7 +193,7 @@ impl Body<'_, '_> {
             let run = if let Statement::Emit(run) = statement { Some(run.clone()) } else { None };
             let defined = run.into_iter().flatten().chain(operands::result_of(statement));
             for at in defined {
-                self.values[at.index()] = Value::NONE;
+                self.values[at.index()] = None;
             }
         }
     }

@@ -32,13 +32,16 @@ impl Body<'_, '_> {
 
     /// An operand. An access chain is made afresh, whole, wherever it is used.
     pub fn value(&mut self, at: Expr) -> Result<Value> {
-        if let Some(value) = self.values[at.index()].some() {
+        if let Some(value) = self.values[at.index()] {
             return Ok(value);
         }
         let importer = &mut *self.importer;
         Ok(match self.function.expressions[at] {
             Expression::Literal(literal) => importer.literal(literal),
-            Expression::Constant(constant) => importer.constant(importer.source.module.constants[constant].init),
+            Expression::Constant(constant) => {
+                let init = importer.source.module.constants[constant].init;
+                importer.constant(init).ok_or_else(|| lacks("a `const` that has not been evaluated"))?
+            }
             Expression::Override(it) => importer.overrides[it.index()],
             Expression::ZeroValue(ty) => importer.globals.null(importer.types[ty.index()]),
             Expression::FunctionArgument(index) => Value::local(index as usize),

@@ -25,8 +25,8 @@ pub struct Importer<'a> {
     pub overrides: Vec<Value>,
     pub variables: Vec<Value>,
     pub functions: Vec<Value>,
-    /// It is `NONE` for a global expression that has not been needed, or that depends on an override.
-    constants: Vec<Value>,
+    /// There is none for a global expression that has not been needed, or that depends on an override.
+    constants: Vec<Option<Value>>,
     /// Scalars, vectors and matrices, by their scalar, rows and columns.
     numeric: FxHashMap<(Scalar, u8, u8), Type>,
 }
@@ -44,7 +44,7 @@ impl<'a> Importer<'a> {
             overrides: Vec::new(),
             variables: Vec::new(),
             functions: Vec::new(),
-            constants: vec![Value::NONE; source.module.global_expressions.len()],
+            constants: vec![None; source.module.global_expressions.len()],
             numeric: FxHashMap::default(),
         }
     }
@@ -65,8 +65,9 @@ impl<'a> Importer<'a> {
         self.declare_types()?;
         for (handle, constant) in module.constants.iter() {
             let shape = self.globals.shape(self.types[constant.ty.index()]);
-            if matches!(shape, Shape::Matrix { .. } | Shape::Array { .. } | Shape::Struct) {
-                let value = self.constant(constant.init);
+            if matches!(shape, Shape::Matrix { .. } | Shape::Array { .. } | Shape::Struct)
+                && let Some(value) = self.constant(constant.init)
+            {
                 self.bridge.meanings.entry(value).or_insert(Meaning::Constant(handle));
             }
         }
@@ -224,10 +225,9 @@ impl<'a> Importer<'a> {
             decorations.push(&[Decoration::Binding, 0]);
         }
         let init = match variable.init {
-            Some(init) => self
-                .constant(init)
-                .some()
-                .or_else(|| Some(self.unknown(Inst::new(Op::Nop, pointee), Meaning::Derived(init)))),
+            Some(init) => {
+                self.constant(init).or_else(|| Some(self.unknown(Inst::new(Op::Nop, pointee), Meaning::Derived(init))))
+            }
             None => (class == StorageClass::Private).then(|| self.globals.null(pointee)),
         };
         let inst = Inst::new(Op::Variable, self.globals.pointer_type(class, pointee));
@@ -240,33 +240,31 @@ impl<'a> Importer<'a> {
         self.globals.constant(ty, bits_of(literal))
     }
 
-    /// A global expression, or `NONE` if it depends on an override.
-    pub fn constant(&mut self, at: Expr) -> Value {
-        if let Some(known) = self.constants[at.index()].some() {
-            return known;
+    /// A global expression, unless it depends on an override.
+    pub fn constant(&mut self, at: Expr) -> Option<Value> {
+        if let Some(known) = self.constants[at.index()] {
+            return Some(known);
         }
         let source = self.source;
-        let (parts, ty): (Values, _) = match source.module.global_expressions[at] {
-            Expression::Literal(literal) => return self.literal(literal),
-            Expression::ZeroValue(ty) => return self.globals.null(self.types[ty.index()]),
+        let (parts, ty): (Vec<Option<Value>>, _) = match source.module.global_expressions[at] {
+            Expression::Literal(literal) => return Some(self.literal(literal)),
+            Expression::ZeroValue(ty) => return Some(self.globals.null(self.types[ty.index()])),
             Expression::Constant(constant) => return self.constant(source.module.constants[constant].init),
-            Expression::Splat { size, value } => {
-                (Values::from_elem(self.constant(value), size as usize), &source.info[at])
-            }
+            Expression::Splat { size, value } => (vec![self.constant(value); size as usize], &source.info[at]),
             Expression::Compose { ref components, .. } => {
                 (components.iter().map(|&part| self.constant(part)).collect(), &source.info[at])
             }
-            _ => return Value::NONE,
+            _ => return None,
         };
         let ty = self.resolved_type(ty);
-        self.constants[at.index()] = self.composite(ty, &parts).unwrap_or(Value::NONE);
+        self.constants[at.index()] = self.composite(ty, &parts.into_iter().collect::<Option<Values>>()?);
         self.constants[at.index()]
     }
 
     /// The constant that has these parts, if they are constants. A vector's parts may be vectors.
     pub fn composite(&mut self, ty: Type, parts: &[Value]) -> Option<Value> {
         let globals = &mut self.globals;
-        if !parts.iter().all(|&part| part != Value::NONE && globals.is_constant(part)) {
+        if !parts.iter().all(|&part| globals.is_constant(part)) {
             return None;
         }
         let mut members = Values::new();

@@ -177,7 +177,7 @@ impl Lowering<'_, '_> {
         changed.sort_unstable();
         changed.dedup();
         for class in changed {
-            self.variables.set(class, Value::NONE, at);
+            self.variables.set(class, None, at);
         }
     }
 
@@ -221,7 +221,7 @@ impl Lowering<'_, '_> {
             frame.changed.sort_unstable();
             frame.changed.dedup();
             for class in frame.changed {
-                self.variables.set(class, Value::NONE, end);
+                self.variables.set(class, None, end);
             }
         } else {
             self.forget_changes(frame.first_change, end);

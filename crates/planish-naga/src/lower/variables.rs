@@ -20,12 +20,12 @@ type Class = Value;
 struct Slot {
     /// For a `Param` or an insertion, its class. For any other value, the class of the first `Param` or insertion that
     /// it is passed to.
-    class: Class,
+    class: Option<Class>,
     /// For a value that is passed on, the latest position at which it would be stored.
-    due: Value,
+    due: Option<Value>,
     /// For a class, its variable, what that holds, and where in the body it was stored.
     pointer: Option<Expr>,
-    holds: Value,
+    holds: Option<Value>,
     since: Value,
 }
 
@@ -37,7 +37,7 @@ pub struct Variables {
     /// The members of every class, in the order of class and then position.
     members: Vec<(Class, Value)>,
     /// The undo log: the earlier `holds` and `since` for each change on the path to here.
-    undo: Vec<(Class, Value, Value)>,
+    undo: Vec<(Class, Option<Value>, Value)>,
     /// Each change on any path so far.
     pub changed: Vec<Class>,
 }
@@ -61,15 +61,14 @@ impl Variables {
         let mut first_use = vec![0u32; body.len() + 2];
         body.iter().flat_map(operands).for_each(|operand| first_use[operand + 2] += 1);
         (1..first_use.len()).for_each(|index| first_use[index] += first_use[index - 1]);
-        let mut users = vec![Value::NONE; first_use[body.len() + 1] as usize];
+        let mut users = vec![body.start(); first_use[body.len() + 1] as usize];
         for at in body.iter() {
             for operand in operands(at) {
                 users[first_use[operand + 1] as usize] = at;
                 first_use[operand + 1] += 1;
             }
         }
-        let empty =
-            Slot { class: Value::NONE, due: Value::NONE, pointer: None, holds: Value::NONE, since: Value::NONE };
+        let empty = Slot { class: None, due: None, pointer: None, holds: None, since: body.start() };
         let (slots, members) = (vec![empty; body.len()], Vec::new());
         let mut variables = Variables { slots, first_use, users, members, undo: Vec::new(), changed: Vec::new() };
         variables.share(view, structure);
@@ -112,10 +111,9 @@ impl Variables {
                 let after = if body[at].op == Op::Loop { at } else { structure.end(construct) };
                 if !can_share(argument) {
                     let slot = &mut self.slots[argument.index()];
-                    if slot.class == Value::NONE
-                        && (is_inside || body[at].op == Op::Loop || body[construct].op != Op::Loop)
+                    if slot.class.is_none() && (is_inside || body[at].op == Op::Loop || body[construct].op != Op::Loop)
                     {
-                        (slot.class, slot.due) = (param, if is_inside { at } else { construct.opener() });
+                        (slot.class, slot.due) = (Some(param), Some(if is_inside { at } else { construct.opener() }));
                     }
                 } else if is_inside || (body[at].op != Op::Next && self.is_dead(view, structure, argument, after)) {
                     classes.join(argument, param);
@@ -124,10 +122,10 @@ impl Variables {
         }
         for at in body.iter() {
             if is_insertion(body[at].op) || marker(at).is_some() {
-                self.slots[at.index()] = Slot { class: classes.find(at), due: Value::NONE, ..self.slots[at.index()] };
+                self.slots[at.index()] = Slot { class: Some(classes.find(at)), due: None, ..self.slots[at.index()] };
                 self.members.push((classes.find(at), at));
-            } else if let Some(param) = self.slots[at.index()].class.some() {
-                self.slots[at.index()].class = classes.find(param);
+            } else if let Some(param) = self.slots[at.index()].class {
+                self.slots[at.index()].class = Some(classes.find(param));
             }
         }
         self.members.sort_unstable();
@@ -147,8 +145,9 @@ impl Variables {
         self.users(value).len()
     }
 
+    /// A value that shares nothing is a class of its own.
     pub fn class(&self, value: Value) -> Class {
-        self.slots[value.index()].class
+        self.slots[value.index()].class.unwrap_or(value)
     }
 
     fn members(&self, class: Class, from: Value) -> impl Iterator<Item = Value> {
@@ -159,7 +158,8 @@ impl Variables {
     /// Whether what a variable holds is used after `from`, up to `to`.
     pub fn is_needed(&self, class: Class, from: Value, to: Value) -> bool {
         let holds = self.slots[class.index()].holds;
-        let users = if holds.is_local() && self.class(holds) == class { self.users(holds) } else { &[] };
+        let Some(holds) = holds.filter(|&holds| holds.is_local() && self.class(holds) == class) else { return false };
+        let users = self.users(holds);
         users.get(users.partition_point(|&user| user <= from)).is_some_and(|&user| user <= to)
     }
 
@@ -167,10 +167,10 @@ impl Variables {
     /// have been replaced on an earlier trip.
     pub fn holds(&self, class: Class, value: Value, innermost_loop: Option<Value>) -> bool {
         let slot = &self.slots[class.index()];
-        slot.holds == value && Some(slot.since) > innermost_loop
+        slot.holds == Some(value) && Some(slot.since) > innermost_loop
     }
 
-    pub fn set(&mut self, class: Class, holds: Value, since: Value) {
+    pub fn set(&mut self, class: Class, holds: Option<Value>, since: Value) {
         let slot = &mut self.slots[class.index()];
         self.undo.push((class, slot.holds, slot.since));
         self.changed.push(class);
@@ -231,7 +231,7 @@ impl Lowering<'_, '_> {
             return Err(lacks("a pointer or a texture that is chosen at run time"));
         }
         let name = if self.cx.has_names() {
-            let candidates = self.variables.members(class, Value::local(0)).chain([named]);
+            let candidates = self.variables.members(class, self.view.body.start()).chain([named]);
             candidates.filter(|it| it.is_local()).find_map(|it| self.cx.name(&self.view.body[it]))
         } else {
             None
@@ -254,7 +254,7 @@ impl Lowering<'_, '_> {
             let expression = self.value(value)?;
             self.store(pointer, expression);
         }
-        self.variables.set(class, value, at);
+        self.variables.set(class, Some(value), at);
         Ok(())
     }
 
@@ -272,19 +272,20 @@ impl Lowering<'_, '_> {
         let class = self.variables.class(value);
         let pointer = self.pointer_of(class, value)?;
         self.locals[value.index()] = Some(self.load(pointer));
-        self.variables.set(class, value, value);
+        self.variables.set(class, Some(value), value);
         Ok(())
     }
 
     /// Puts a value straight into the variable that it is bound for, where it would otherwise need a `let`.
     pub fn assign_early(&mut self, at: Value, expression: Expr) -> Result<bool> {
-        let Slot { class, due, .. } = self.variables.slots[at.index()];
+        let Slot { class: Some(class), due: Some(due), .. } = self.variables.slots[at.index()] else {
+            return Ok(false);
+        };
         let is_tied_here = || {
             let effects = self.view.effects(at);
             self.variables.use_count(at) > 1 || effects.reads_writable() || !effects.is_movable()
         };
-        let is_suitable = due != Value::NONE
-            && self.structure.region_of(at) == self.structure.region_of(due)
+        let is_suitable = self.structure.region_of(at) == self.structure.region_of(due)
             && !self.view.globals.has_handle(self.view.ty(at))
             && is_tied_here()
             && (self.view.op(due) != Op::Loop || self.variables.users(at).last() <= Some(&due))

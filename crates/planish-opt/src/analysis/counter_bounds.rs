@@ -165,11 +165,11 @@ fn pair_step(view: View, at: Value, low: usize) -> Option<Step> {
             let (op, &[old_low, one]) = view.definition(halves[low]) else { return None };
             let (high_op, &[old_high, carry]) = view.definition(halves[1 - low]) else { return None };
             let from = whole(old_low, low).filter(|&from| high_op == op && whole(old_high, 1 - low) == Some(from))?;
-            (op, from, [one, carry], halves[low])
+            (op, from, [one, carry], Some(halves[low]))
         }
         (op, &[from, amounts]) => {
             let (Op::CompositeConstruct, amounts @ [_, _]) = view.definition(amounts) else { return None };
-            (op, from, [amounts[low], amounts[1 - low]], Value::NONE)
+            (op, from, [amounts[low], amounts[1 - low]], None)
         }
         _ => return None,
     };
@@ -177,10 +177,10 @@ fn pair_step(view: View, at: Value, low: usize) -> Option<Step> {
     let (Op::Select, &[wraps, carried, otherwise]) = view.definition(amounts[1]) else { return None };
     let (Op::IEqual, &[tested, edge]) = view.definition(wraps) else { return None };
     let (before, after) = if amount > 0 { (ones, 0) } else { (0, ones) };
-    if tested != new_low && whole(tested, low) != Some(from) {
+    if Some(tested) != new_low && whole(tested, low) != Some(from) {
         return None;
     }
-    let expected = if tested == new_low { after } else { before };
+    let expected = if Some(tested) == new_low { after } else { before };
     let constants = [amounts[0], carried, otherwise, edge].map(|constant| globals.as_int(constant));
     let is_pair = matches!(view.shape(from), Shape::Vector { len: 2, .. });
     (is_pair && constants == [1, 1, 0, expected].map(Some)).then_some(Step { at, from, amount, low: Some(low) })
