@@ -59,11 +59,18 @@ impl Module {
     /// Adds a function of `source`, with all that it uses and the capabilities and extensions of its module. Equal
     /// types and constants are shared. Structs and variables are new, and no entry point lists those yet.
     ///
-    /// After an error, this module must not be used.
+    /// It refuses a function that is written for a newer version, another memory model or stricter floats.
     pub fn import(&mut self, source: &Module, function: FunctionId) -> Result<FunctionId, ImportError> {
         let version = source.globals.features.version;
         if version > self.globals.features.version {
             return Err(ImportError(format!("the function is from a newer version of SPIR-V, {version}")));
+        }
+        if memory_model(source) != memory_model(self) {
+            return Err(ImportError("the function is from a module with another memory or addressing model".into()));
+        }
+        let mut modes = source.globals.features.float_modes.iter().zip(self.globals.features.float_modes);
+        if modes.any(|(&needed, own)| !own.contains(needed)) {
+            return Err(ImportError("the function is from a module with a float mode that this one lacks".into()));
         }
         let imported = self.functions.next_key();
         let mut importer = Importer::new(&source.globals, &mut self.globals, imported, Verbatim);
@@ -83,6 +90,10 @@ impl Module {
         self.refresh();
         Ok(imported)
     }
+}
+
+fn memory_model(module: &Module) -> Option<&[u32]> {
+    module.directives.find_all(Op::MemoryModel).next().map(|at| module.directives.literals(at))
 }
 
 /// In the map, a global that waits for what it is made of.

@@ -50,8 +50,16 @@ fn a_function_brings_all_that_it_uses_and_no_more() {
 }
 
 #[test]
-fn a_newer_version_is_refused() {
-    let (library, mut program) = (parse(LIBRARY).unwrap(), parse(&format!("version 1.0\n{PROGRAM}")).unwrap());
-    let error = program.import(&library, FunctionId::FIRST).unwrap_err();
-    assert_eq!(error.to_string(), "the function is from a newer version of SPIR-V, 1.5");
+fn a_function_that_was_written_under_other_rules_is_refused() {
+    let headers = [
+        ("version 1.6", "a newer version of SPIR-V, 1.6"),
+        ("MemoryModel Logical Vulkan", "another memory or addressing model"),
+        ("EntryPoint GLCompute @other \"main\"\nExecutionMode @other DenormFlushToZero 32", "a float mode"),
+    ];
+    for (header, cause) in headers {
+        let (library, mut program) = (parse(&format!("{header}\n{LIBRARY}")).unwrap(), parse(PROGRAM).unwrap());
+        let error = program.import(&library, FunctionId::FIRST).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(print(&program), print(&parse(PROGRAM).unwrap()));
+    }
 }

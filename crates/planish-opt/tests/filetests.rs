@@ -35,6 +35,9 @@ fn passes(path: &Path, file: String) -> Result<()> {
     let (input, expected) = file.split_once(SEPARATOR).unwrap_or((file.trim_end(), ""));
     let (config, source) = settings(input)?;
     let mut module = parse(&source).map_err(|error| format!("{}: {error}", path.display()))?;
+    if !module.external_functions().values().any(|&is_external| is_external) {
+        return Err("the case has no entry point, so no pass would run".into());
+    }
     let last_pass = config.only.as_ref().and_then(|passes| passes.last()).ok_or("the case names no pass")?;
     let with_summaries = last_pass.name == "infer-effects";
 

@@ -1,6 +1,6 @@
-//! The passes that `promote-handles` and `unroll-hinted` use are observed and skipped like any other run of them.
+//! What the schedule does with several passes together, and what the runner shows and skips of it.
 
-use planish_ir::text::{parse, print};
+use planish_ir::text::parse;
 use planish_ir::{Module, Op};
 use planish_opt::{Config, Pass, optimize};
 
@@ -54,15 +54,19 @@ fn has(module: &Module, op: Op) -> bool {
 fn promote_handles_shows_its_steps() {
     let (module, names) = run(COPIED_IMAGE, "promote-handles", &[]);
     assert!(!has(&module, Op::Variable));
-    assert!(["inline", "promote", "simplify", "dce"].iter().all(|name| names.contains(name)), "{names:?}");
+    assert!(
+        ["inline", "promote", "simplify", "dce", "narrow-loads"].iter().all(|name| names.contains(name)),
+        "{names:?}"
+    );
     assert_eq!(names.last(), Some(&"promote-handles"));
 }
 
 #[test]
-fn promote_handles_changes_nothing_if_a_step_that_it_needs_is_skipped() {
+fn promote_handles_leaves_out_a_skipped_pass_only_if_it_can_do_without() {
+    let (module, names) = run(COPIED_IMAGE, "promote-handles", &["narrow-loads"]);
+    assert!(!has(&module, Op::Variable) && !names.contains(&"narrow-loads"));
     let (module, names) = run(COPIED_IMAGE, "promote-handles", &["promote"]);
-    assert!(!names.contains(&"promote"));
-    assert_eq!(print(&module), print(&parse(COPIED_IMAGE).unwrap()));
+    assert!(!has(&module, Op::Variable) && names.contains(&"promote"));
 }
 
 #[test]
@@ -71,4 +75,23 @@ fn unroll_hinted_leaves_its_tests_if_simplify_is_skipped() {
     assert!(!has(&module, Op::If) && names.contains(&"simplify"));
     let (module, names) = run(HINTED_LOOP, "unroll-hinted", &["simplify"]);
     assert!(has(&module, Op::If) && !has(&module, Op::Loop) && !names.contains(&"simplify"));
+}
+
+#[test]
+fn a_workgroup_variable_that_only_fills_an_unread_one_goes_too() {
+    let text = r#"
+        EntryPoint GLCompute @main "main"
+        @first: ptr<Workgroup, u32> = Variable Workgroup
+        @second: ptr<Workgroup, u32> = Variable Workgroup
+        fn @main() {
+            Store @first 1u32
+            ControlBarrier 2u32 2u32 264u32
+            %x: u32 = Load @first
+            Store @second %x
+            Return
+        }
+    "#;
+    let mut module = parse(text).unwrap();
+    optimize(&mut module, &Config::default(), &mut |_, _, _| {});
+    assert!(!has(&module, Op::Store));
 }

@@ -126,6 +126,7 @@ impl Scope<'_> {
                 ("signed_zeros", _) if is_contract => Ok(Word::SignedZeros),
                 ("flushes", _) if is_contract => Ok(Word::Flushes),
                 _ if self.is_constant(atom) => Ok(Word::Bits(atom.clone())),
+                _ if !self.is_value(atom) => Err(format!("the pattern names no `{atom}`")),
                 _ => Err(format!("`{atom}` is not a constant that the pattern names")),
             },
             (Tree::Infix(left, operator, right), _) => {
@@ -224,7 +225,8 @@ fn call(tree: &Tree) -> Option<(&str, &[Tree])> {
 
 fn instruction(tree: &Tree) -> Result<(Opcode, &[Tree]), String> {
     let (name, operands) = call(tree).ok_or_else(|| format!("`{tree}` is not one instruction"))?;
-    let opcode = Opcode::named(name).ok_or_else(|| format!("`{name}` is not an opcode that rules know"))?;
+    let opcode =
+        Opcode::named(name).ok_or_else(|| format!("`{name}` is neither an opcode that rules know nor a guard"))?;
     check_arity(name, opcode.arity(), operands)?;
     Ok((opcode, operands))
 }

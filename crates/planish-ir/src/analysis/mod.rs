@@ -6,5 +6,5 @@ mod slice;
 mod uniformity;
 
 pub use scalar_evolution::{Affine, Recurrence, Step, Term};
-pub use slice::{Criterion, Slice, Slicer};
+pub use slice::{Criterion, Slice, Slicer, is_float_test};
 pub use uniformity::{Across, Divergence, Position, Uniformity};

@@ -40,7 +40,7 @@ pub struct Slice(Vec<bool>);
 
 impl Slice {
     pub fn contains(&self, at: Value) -> bool {
-        self.0[at.index()]
+        *at.look_up(&self.0, &false)
     }
 }
 
@@ -254,7 +254,21 @@ fn accessed_variable(view: View, at: Value) -> Option<Value> {
     if root.is_local() { None } else { Some(root) }
 }
 
-/// `x != x` is a test for NaN, and its operands may not yet be seen to be one value. So any equality counts, unless it
+/// Whether a module needs the slice of its tests at all: `IsNan` and its kin. Sources without them compare a float with itself, which before promotion is
+/// two loads from one variable.
+pub fn is_float_test(view: View, at: Value) -> bool {
+    let whole = |value: Value| if view.op(value) == Op::CompositeExtract { view.values(value)[0] } else { value };
+    let source = |value: Value| match whole(value) {
+        load if view.op(load) == Op::Load => view.place(view.values(load)[0]).root,
+        other => other,
+    };
+    match (view.op(at), view.values(at)) {
+        (op, &[a, b]) if is_float_equality(op) => source(a) == source(b),
+        (op, _) => Class::of(op) == Class::FloatTest,
+    }
+}
+
+/// Once a module has a test, all that may become one. `x != x` is a test for NaN, and its operands may not yet be seen to be one value. So any equality counts, unless it
 /// is with a finite constant.
 fn may_test_floats(view: View, at: Value) -> bool {
     let is_finite =

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, LazyCell};
 
-use planish_ir::analysis::{Criterion, Slicer};
+use planish_ir::analysis::{Criterion, Slicer, is_float_test};
 use planish_ir::opcodes::is_float_equality;
 use planish_ir::{
     Class, Function, FunctionId, Marks, Module, Op, PerFunction, Role, Shape, Structure, Type, Value, View,
@@ -42,7 +42,6 @@ pub struct CallGraph {
     pub nodes: PerFunction<Node>,
     /// Callees before their callers, recursion aside.
     pub order: Vec<FunctionId>,
-
     /// Some function asks whether a float is NaN or infinite.
     tests_floats: bool,
     /// What takes the slices of the module's tests and `Invariant` outputs, if it has any.
@@ -198,10 +197,10 @@ pub fn can_inline(view: View, function: &Function) -> bool {
 }
 
 /// Whether every return can become an exit from a block round the whole body. The loops and switches on its way
-/// get one more exit each, so their results must be ones that a phi may have.
+/// get one more exit each, so their results must be ones that a phi may have, or pointers.
 pub fn returns_can_be_exits(view: View) -> bool {
     let structure = Structure::of(view.body);
-    let is_rigid = |result: Value| {
+    let cannot_be_remade = |result: Value| {
         !view.globals.is_first_class(view.ty(result)) && view.globals.storage_class(view.ty(result)).is_none()
     };
     let returns: Vec<Value> =
@@ -209,7 +208,7 @@ pub fn returns_can_be_exits(view: View) -> bool {
     structure.inside_out().filter(|&construct| view.op(construct) != Op::If).all(|construct| {
         let (end, first_return) =
             (structure.end(construct), returns.get(returns.partition_point(|&at| at < construct)));
-        first_return.is_none_or(|&at| at > end) || !view.body.params(end).any(is_rigid)
+        first_return.is_none_or(|&at| at > end) || !view.body.params(end).any(cannot_be_remade)
     })
 }
 
@@ -217,18 +216,4 @@ pub fn returns_can_be_exits(view: View) -> bool {
 pub fn returns_early(view: View) -> bool {
     let returns = |inst: &planish_ir::Inst| matches!(inst.op, Op::Return | Op::ReturnValue);
     view.body.insts().split_last().is_none_or(|(last, rest)| !returns(last) || rest.iter().any(returns))
-}
-
-/// `IsNan` and its kin. Sources without them compare a float with itself, which before promotion is
-/// two loads from one variable.
-fn is_float_test(view: View, at: Value) -> bool {
-    let whole = |value: Value| if view.op(value) == Op::CompositeExtract { view.values(value)[0] } else { value };
-    let source = |value: Value| match whole(value) {
-        load if view.op(load) == Op::Load => view.place(view.values(load)[0]).root,
-        other => other,
-    };
-    match (view.op(at), view.values(at)) {
-        (op, &[a, b]) if is_float_equality(op) => source(a) == source(b),
-        (op, _) => Class::of(op) == Class::FloatTest,
-    }
 }

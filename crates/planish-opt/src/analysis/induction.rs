@@ -35,12 +35,12 @@ pub fn counts<'a>(
     construct: Construct,
 ) -> impl Iterator<Item = Counted> + 'a {
     let next = structure.region(construct).terminator;
-    let most_tests = if view.op(next) == Op::Next { MAX_TESTS } else { 0 };
+    let max_tests = if view.op(next) == Op::Next { MAX_TESTS } else { 0 };
     let stays_when =
         move |test: Construct| Some((test, structure.only_exit(test)? == structure.region(test).terminator));
     let selections = structure.children(structure.region(construct)).filter(move |&at| view.body[at].op == Op::If);
     let tests = selections.filter_map(stays_when);
-    tests.take(most_tests).filter_map(move |(test, stays)| {
+    tests.take(max_tests).filter_map(move |(test, stays)| {
         let (op, &[a, b]) = view.relaxed_definition(view.values(test)[0]) else { return None };
         if !is_int_comparison(op) {
             return None;

@@ -7,7 +7,6 @@ pub mod calls;
 pub mod counter_bounds;
 pub mod demand;
 pub mod effect_map;
-
 pub mod induction;
 pub mod leaves;
 pub mod parts;

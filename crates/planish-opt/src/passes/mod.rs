@@ -72,7 +72,7 @@ impl PartialEq for Pass {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct PassSet(u64);
 
 impl PassSet {

@@ -7,7 +7,7 @@ use crate::context::Goal;
 use crate::passes::inline::{MAX_INSTRUCTIONS, inline_fully};
 use crate::passes::promote_handles::*;
 use crate::passes::{
-    DCE, DEAD_INSERTS, FORWARD_COPIES, INLINE, NARROW_LOADS, PROMOTE, PROMOTE_HANDLES, SIMPLIFY, UNROLL,
+    DCE, DEAD_INSERTS, FORWARD_COPIES, INLINE, NARROW_LOADS, PROMOTE, PROMOTE_HANDLES, PassSet, SIMPLIFY, UNROLL,
 };
 
 /// A bound on the steps that feed each other. A nest of loops takes about two for each level.
@@ -24,10 +24,15 @@ pub(super) fn promote(runner: &mut Runner) {
         return runner.finish(&PROMOTE_HANDLES, false);
     };
     let limit = (size(runner) * GROWTH.0 + GROWTH.1).min(MAX_INSTRUCTIONS);
-    for effort in [Effort::Least, Effort::Permitted] {
-        if runner.attempt(&PROMOTE_HANDLES, Goal::Speed, |runner| resolve(runner, rules, effort, limit).is_ok()) {
-            break;
-        }
+    let try_without = |runner: &mut Runner, skipped: PassSet| {
+        let mut efforts = [Effort::Least, Effort::Permitted].into_iter();
+        efforts.any(|effort| {
+            runner.attempt(&PROMOTE_HANDLES, skipped, |runner| resolve(runner, rules, effort, limit).is_ok())
+        })
+    };
+    // A pass that is skipped to find a fault still runs here if the module would be illegal without it.
+    if !try_without(runner, runner.skipped) && runner.skipped != PassSet::default() {
+        try_without(runner, PassSet::default());
     }
 }
 

@@ -14,7 +14,7 @@ pub struct Runner<'a> {
     pub module: &'a mut Module,
     pub calls: CallGraph,
     goal: Goal,
-    skipped: PassSet,
+    pub skipped: PassSet,
     after_pass: Observer<'a>,
 }
 
@@ -47,10 +47,11 @@ impl<'a> Runner<'a> {
         is_changed
     }
 
-    /// Does `work` on a copy of the module, which replaces it if that returns true. It counts as a run of `pass`.
-    pub fn attempt(&mut self, pass: &'static Pass, goal: Goal, work: impl FnOnce(&mut Runner) -> bool) -> bool {
+    /// Does `work` on a copy of the module, which replaces it if that returns true. It counts as a run of `pass`, and
+    /// leaves out the `skipped` passes. The observer sees its steps whether or not they are kept.
+    pub fn attempt(&mut self, pass: &'static Pass, skipped: PassSet, work: impl FnOnce(&mut Runner) -> bool) -> bool {
         let mut copy = self.module.clone();
-        let (calls, skipped) = (CallGraph::of(&copy), self.skipped);
+        let (calls, goal) = (CallGraph::of(&copy), Goal::Speed);
         let succeeded = work(&mut Runner { module: &mut copy, calls, goal, skipped, after_pass: self.after_pass });
         if succeeded {
             *self.module = copy;
@@ -161,6 +162,8 @@ impl FunctionRunner<'_, '_> {
         if self.runner.skips(pass) || (!pass.allows_rigid_results && self.is_rigid()) {
             return false;
         }
+        // Only inlining may bring a rigid result into a function that had none.
+        let must_stay_flexible = cfg!(debug_assertions) && pass != &INLINE && !has_rigid_results(self.view());
         let runner = &mut *self.runner;
         let changed = Context::lend(runner.module, &runner.calls, runner.goal, self.id, |cx, body| {
             let analyses = self.analyses.get_or_insert_with(|| Analyses::of(body));
@@ -168,12 +171,11 @@ impl FunctionRunner<'_, '_> {
         });
         if changed {
             (self.analyses, self.settled) = (None, PassSet::default());
-            // Only inlining may bring a rigid result into a function that had none.
             if self.is_rigid == Some(true) || pass == &INLINE {
                 self.is_rigid = None;
             }
-            let is_rigid = || has_rigid_results(runner.module.view(self.id));
-            debug_assert!(self.is_rigid.is_none() || !is_rigid(), "{} made a result that no phi may have", pass.name);
+            let became_rigid = must_stay_flexible && has_rigid_results(runner.module.view(self.id));
+            debug_assert!(!became_rigid, "{} made a result that no phi may have", pass.name);
             verify(pass, runner.module, self.id);
         }
         (runner.after_pass)(pass, runner.module, Some(self.id));

@@ -37,8 +37,13 @@ pub fn module(runner: &mut Runner, is_variant: bool) {
             break;
         }
     }
-    let lost_stores = runner.run(&[&UNREAD_SHARED]);
-    runner.each_function(&DEAD_INSERTS, |id| lost_stores[id], |f| f.run(&[&DEAD_INSERTS, &SIMPLIFY, &DCE]));
+    // What was loaded only to fill an unread variable may be unread in turn.
+    for _ in 0..ROUNDS {
+        let lost_stores = runner.run(&[&UNREAD_SHARED]);
+        if !runner.each_function(&DEAD_INSERTS, |id| lost_stores[id], |f| f.run(&[&DEAD_INSERTS, &SIMPLIFY, &DCE])) {
+            break;
+        }
+    }
     runner.each_function(&NARROW_LOADS, |id| has_wide_loads[id], narrow_loads);
     runner.run(&[&SPLIT_LOADS]);
 }

@@ -37,7 +37,8 @@ fn each_pass_keeps_the_results() {
     }
     let idle: Vec<&str> =
         PASSES.iter().zip(changes).filter(|&(_, changes)| changes == 0).map(|(pass, _)| pass.name).collect();
-    // These programs have no images, hints or loads of aggregates.
+    // These programs have no images, hints or loads of aggregates. Their shared array is `Aliased`, so that its
+    // stores stay for the machine to compare.
     assert_eq!(
         idle,
         ["promote-handles", "unroll-hinted", "forward-copies", "narrow-loads", "split-loads", "unread-shared"]

@@ -4,7 +4,7 @@ use planish_ir::opcodes::{commutes, may_give_poison, mirrored, negated};
 use planish_prove::rules::prove;
 use planish_prove::semantics::{Modes, all_types, compute, operand_types, traps};
 use planish_prove::{Solver, Sort, Term};
-use planish_rules::{Opcode, Signature, Table};
+use planish_rules::{Opcode, Output, Pattern, Signature, Table};
 use planish_spec::Op;
 use planish_spec::arith::Scalar;
 
@@ -12,10 +12,38 @@ use crate::ranges::op;
 
 pub const TABLE: &str = include_str!("../../../planish-opt/src/passes/simplify/algebra.rules");
 
+fn table() -> Table {
+    Table::parse(TABLE).unwrap_or_else(|error| panic!("algebra.rules, {error}"))
+}
+
+#[test]
+fn every_rule_is_new_and_adds_no_more_than_it_matches() {
+    fn matched(pattern: &Pattern) -> usize {
+        match pattern {
+            Pattern::Op(_, operands) => 1 + operands.iter().map(matched).sum::<usize>(),
+            Pattern::Bind(_, inner) => matched(inner),
+            _ => 0,
+        }
+    }
+    fn added(output: &Output) -> usize {
+        match output {
+            Output::Op(_, _, operands) => 1 + operands.iter().map(added).sum::<usize>(),
+            _ => 0,
+        }
+    }
+    let (table, mut names) = (table(), std::collections::HashMap::new());
+    for rule in &table.rules {
+        for case in &rule.cases {
+            assert!(added(&case.result) <= 1 + case.operands.iter().map(matched).sum::<usize>(), "{} grows", rule.name);
+            assert_eq!(*names.entry(&case.text).or_insert(&rule.name), &rule.name, "two rules have {}", case.text);
+        }
+    }
+}
+
 /// `PLANISH_RULE` chooses the rules whose names hold it.
 #[test]
 fn every_rule_is_proved() {
-    let table = Table::parse(TABLE).unwrap();
+    let table = table();
     let filter = std::env::var("PLANISH_RULE").unwrap_or_default();
     let (mut claims, mut rejections) = (0, Vec::new());
     for rule in table.rules.iter().filter(|rule| rule.name.contains(&filter)) {

@@ -34,7 +34,7 @@ impl Emitter<'_> {
         !self.modes(x).contains(FloatModes::FLUSHES_DENORMALS)
     }
 
-    /// The constant that an instruction gives on constant operands, if it may be folded.
+    /// The constant that an instruction gives on constant operands, if it may be folded. The first try needs no slice.
     pub fn evaluate(&mut self, inst: Inst, operands: &[Value]) -> Option<Value> {
         match self.globals.evaluate(inst, operands) {
             None if self.globals.features.has_invariant && !self.feeds_invariant_output() => {
