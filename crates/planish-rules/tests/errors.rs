@@ -17,7 +17,7 @@ fn each_mistake_names_its_line() {
         ("r: x => x", "a pattern must start with an opcode"),
         ("r: Add(x, 0) => x", "`Add` is neither an opcode that rules know nor a guard"),
         ("r: Not(x, 0) => x", "Not takes 1, not 2, operands"),
-        ("r: IAdd(x, 0) => y", "`y` is not a constant that the pattern names"),
+        ("r: IAdd(x, 0) => y", "the pattern names no `y`"),
         ("r: IAdd(x, #x) => x", "`x` names two things"),
         ("r: IAdd(x, width) => x", "`width` cannot name a value"),
         ("r: IAdd(x, y) if y == 0 => x", "`y` is not a constant that the pattern names"),
@@ -30,7 +30,7 @@ fn each_mistake_names_its_line() {
         ("r: UMin(x, y) => UMin|UMax(y, x)", "`UMin|UMax(y, x)` is not one instruction"),
         ("r: UMin(x, y) => Select(ULessThan(x, y), x, y)", "nothing says what type `ULessThan(x, y)` has"),
         ("family extreme = SMin|SMax", "`extreme` is defined twice"),
-        ("guard is_zero(a) means b == 0", "`b` is not a constant that the pattern names"),
+        ("guard is_zero(a) means b == 0", "the pattern names no `b`"),
     ];
     for (line, message) in mistakes {
         let error = Table::parse(&format!("{PRELUDE}{line}")).err().map(|error| error.to_string());
