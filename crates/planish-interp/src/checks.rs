@@ -1,5 +1,9 @@
 //! What a run is asked to watch for, and what it saw.
 
+use std::fmt;
+use std::sync::Arc;
+
+use planish_spec::Op;
 use planish_spec::arith::Number;
 
 use crate::{Fault, FaultKind, Handle};
@@ -35,8 +39,8 @@ pub struct Report {
     pub has_overtaken_read: bool,
     /// For each invocation of a vertex or fragment shader, what it gave.
     pub outputs: Vec<Outputs>,
-    /// The calls of `DebugPrintf`, each invocation's in order.
-    pub printed: Vec<Printed>,
+    /// What invocations did besides writing memory and outputs, each one's in order.
+    pub effects: Vec<Effect>,
     /// For each of [`Program::blocks`](crate::Program::blocks), whether it ran.
     pub blocks: Vec<bool>,
     /// For each edge between blocks, whether it was taken.
@@ -58,13 +62,31 @@ pub struct Report {
 /// A value, if it is defined, for each of [`Interface::outputs`](crate::Interface); `None` for a discarded fragment.
 pub type Outputs = Option<Vec<Option<u64>>>;
 
+/// One call that an optimiser must keep, with its arguments and its place among the invocation's others.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Printed {
+pub struct Effect {
     /// Its index in the whole run.
     pub invocation: u64,
-    pub format: String,
+    pub action: Action,
     /// The scalars of the arguments, if they are defined.
     pub values: Vec<Option<Number>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// `DebugPrintf`, with its format.
+    Print(Arc<str>),
+    /// An instruction that hands its operands to the rest of the pipeline.
+    Instruction(Op),
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Action::Print(format) => write!(f, "the printed line {format:?}"),
+            Action::Instruction(op) => write!(f, "Op{op}"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

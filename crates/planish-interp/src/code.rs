@@ -6,7 +6,7 @@ use std::ops::Range;
 use planish_spec::Op;
 use planish_spec::arith::Scalar;
 
-use crate::ImageType;
+use crate::{Action, ImageType};
 
 /// The most invocations in a workgroup, or in one call of [`Program::shade`](crate::Program::shade).
 pub const MAX_INVOCATIONS: usize = 1024;
@@ -146,8 +146,9 @@ pub enum Instruction {
     IsHelper {
         to: Row,
     },
-    Print {
-        format: Box<str>,
+    /// Appends to each active invocation's log of effects.
+    Record {
+        action: Action,
         values: Box<[Term]>,
     },
     /// The arguments and the result are copied by other instructions.

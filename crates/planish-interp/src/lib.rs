@@ -33,7 +33,7 @@ mod resources;
 mod run;
 mod types;
 
-pub use checks::{Checks, Outputs, Printed, Read, Report};
+pub use checks::{Action, Checks, Effect, Outputs, Read, Report};
 pub use code::{BlockSpan, MAX_INVOCATIONS};
 pub use error::{Fault, FaultKind, LoadError};
 pub use interface::{Descriptor, DescriptorKind, EntryPoint, Interface, Outline, Port, Slot, SpecConstant, Stage};

@@ -88,19 +88,12 @@ pub fn judge([before, after]: &[Program; 2], layout: &Layout, input: &Input, fir
 }
 
 fn compare(was: &Observed<'_>, is: &Observed<'_>, vary: impl Fn(u64) -> Option<Run>) -> Judgement {
-    let lines = |observed: &Observed<'_>| {
-        observed.printed.iter().map(|line| (line.invocation, line.format.clone())).collect::<Vec<_>>()
-    };
-    if lines(was) != lines(is) {
-        let text = format!(
-            "the lines that are printed differ: there were {}, and are {}",
-            was.printed.len(),
-            is.printed.len()
-        );
-        let prints_alike = |variation| {
-            vary(variation).is_some_and(|run| lines(&Observed::new(was.layout, was.interface, &run)) == lines(was))
+    if let Some(text) = was.unmatched_effect(is) {
+        let acts_alike = |variation| {
+            vary(variation)
+                .is_some_and(|run| was.unmatched_effect(&Observed::new(was.layout, was.interface, &run)).is_none())
         };
-        return if (1..=VARIATIONS).all(prints_alike) { Judgement::Differ(text) } else { Judgement::Doubt(text) };
+        return if (1..=VARIATIONS).all(acts_alike) { Judgement::Differ(text) } else { Judgement::Doubt(text) };
     }
     // Variations do not always show that the sign of a zero is open: two flips cancel.
     let is_any_zero =

@@ -1,6 +1,6 @@
 //! The things that can be seen of a run, each a scalar.
 
-use planish_interp::{Extent, Interface, Printed, Scalar, Slot};
+use planish_interp::{Effect, Extent, Interface, Scalar, Slot};
 use planish_spec::arith::{Number, decode_float};
 use planish_spec::literal;
 
@@ -24,9 +24,9 @@ pub enum Site {
         slot: Slot,
         ty: Scalar,
     },
-    /// An argument of one of the lines that were printed, in the order of [`printed`].
+    /// An argument of one of [`Observed::effects`].
     Argument {
-        line: usize,
+        effect: usize,
         index: usize,
         ty: Scalar,
     },
@@ -37,15 +37,32 @@ pub struct Observed<'a> {
     pub layout: &'a Layout,
     pub interface: &'a Interface,
     pub run: &'a Run,
-    /// Invocations may print in any order, but each one's lines keep theirs.
-    pub printed: Vec<&'a Printed>,
+    /// Invocations may run in any order, but each one's effects keep theirs.
+    pub effects: Vec<&'a Effect>,
 }
 
 impl<'a> Observed<'a> {
     pub fn new(layout: &'a Layout, interface: &'a Interface, run: &'a Run) -> Observed<'a> {
-        let mut printed: Vec<&Printed> = run.report.printed.iter().collect();
-        printed.sort_by_key(|line| line.invocation);
-        Observed { layout, interface, run, printed }
+        let mut effects: Vec<&Effect> = run.report.effects.iter().collect();
+        effects.sort_by_key(|effect| effect.invocation);
+        Observed { layout, interface, run, effects }
+    }
+
+    /// Describes the first effect that only one of two runs has. Arguments are sites, and are not compared here.
+    pub fn unmatched_effect(&self, other: &Observed<'_>) -> Option<String> {
+        let [ours, theirs] = [self, other].map(|observed| &observed.effects);
+        let is_alike = |(a, b): &(&&Effect, &&Effect)| {
+            (a.invocation, &a.action, a.values.len()) == (b.invocation, &b.action, b.values.len())
+        };
+        let common = ours.iter().zip(theirs).take_while(is_alike).count();
+        let unmatched = [ours, theirs].map(|effects| effects.get(common));
+        let invocation = unmatched.iter().flatten().map(|effect| effect.invocation).min()?;
+        let position = ours[..common].iter().filter(|effect| effect.invocation == invocation).count();
+        let [was, is] = unmatched.map(|effect| match effect {
+            Some(effect) if effect.invocation == invocation => effect.action.to_string(),
+            _ => "absent".into(),
+        });
+        Some(format!("invocation {invocation}'s effect {position} was {was} and is {is}"))
     }
 
     /// Every site, but for those in stretches of memory that are the same in `other`.
@@ -72,10 +89,10 @@ impl<'a> Observed<'a> {
                 ty: port.ty,
             }));
         }
-        for (line, printed) in self.printed.iter().enumerate() {
-            let arguments = printed.values.iter().enumerate();
+        for (effect, Effect { values, .. }) in self.effects.iter().enumerate() {
+            let arguments = values.iter().enumerate();
             sites.extend(
-                arguments.filter_map(|(index, value)| Some(Site::Argument { line, index, ty: value.as_ref()?.ty })),
+                arguments.filter_map(|(index, value)| Some(Site::Argument { effect, index, ty: value.as_ref()?.ty })),
             );
         }
         sites
@@ -91,7 +108,7 @@ impl<'a> Observed<'a> {
                 let mut values = self.interface.outputs.iter().zip(outputs.get(invocation)?.as_ref()?);
                 (ty, values.find_map(|(port, bits)| bits.filter(|_| port.slot == slot))?)
             }
-            Site::Argument { line, index, ty } => (ty, self.printed.get(line)?.values.get(index)?.as_ref()?.bits),
+            Site::Argument { effect, index, ty } => (ty, self.effects.get(effect)?.values.get(index)?.as_ref()?.bits),
         };
         Some(Number { ty, bits })
     }
@@ -123,8 +140,9 @@ impl<'a> Observed<'a> {
             }
             Site::IsDiscarded { invocation } => (format!("whether fragment {invocation} is discarded"), false),
             Site::Output { invocation, slot, .. } => (format!("invocation {invocation}'s output at {slot}"), false),
-            Site::Argument { line, index, .. } => {
-                (format!("value {index} that is printed by {:?}", self.printed[line].format), false)
+            Site::Argument { effect, index, .. } => {
+                let Effect { invocation, action, .. } = self.effects[effect];
+                (format!("value {index} of {action} in invocation {invocation}"), false)
             }
         };
         let [was, is] = values.map(|value| value.map_or("undefined".into(), |number| literal::format(number, signed)));

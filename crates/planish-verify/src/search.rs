@@ -256,7 +256,7 @@ impl Search<'_> {
 
 /// How many defined values a run left that were not there before, and how many that are not defined.
 fn effects(observed: &Observed<'_>, input: &Input) -> (usize, usize) {
-    let (mut defined, mut open) = (observed.printed.len(), 0);
+    let (mut defined, mut open) = (observed.effects.len(), 0);
     for site in observed.sites(&input.resources) {
         match (site, observed.value(site)) {
             (Site::IsDiscarded { .. }, Some(value)) => defined += value.bits as usize,

@@ -58,6 +58,12 @@ fn everything_observable_is_compared() {
         ),
         (COMPUTE, r#"debugPrintfEXT("%u", i);"#, r#"debugPrintfEXT("%u", i / 2);"#, "printed"),
         (COMPUTE, r#"b[i] = 1; debugPrintfEXT("here");"#, "b[i] = 1;", "printed"),
+        (
+            COMPUTE,
+            r#"debugPrintfEXT("x"); debugPrintfEXT("y");"#,
+            r#"debugPrintfEXT("y"); debugPrintfEXT("x");"#,
+            r#"effect 0 was the printed line "x" and is the printed line "y""#,
+        ),
         (COMPUTE, "b[i] = a[i] * K;", "b[i] = a[i] * 2;", "constant 3 ="),
         (COMPUTE, "b[i] = subgroupAdd(1u);", "b[i] = 8;", "subgroups of 4"),
         (COMPUTE, "b[i] = mode == 0x1234abcd ? 1 : 2;", "b[i] = 2;", "was 1 and is 2"),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use planish::interp::{
-    Buffer, Descriptor, DescriptorKind, Field, Interface, Number, Printed, Report, Scalar, Slot, Types,
+    Action, Buffer, Descriptor, DescriptorKind, Effect, Field, Interface, Number, Report, Scalar, Slot, Types,
 };
 use planish_spec::literal;
 
@@ -91,9 +91,9 @@ impl Contents<'_> {
     }
 }
 
-/// What a shader printed, and then the outputs of each vertex or fragment.
+/// What a shader printed or handed on, and then the outputs of each vertex or fragment.
 pub fn report_text(report: &Report, interface: &Interface) -> String {
-    let mut text: String = report.printed.iter().map(printed_line).collect();
+    let mut text: String = report.effects.iter().map(effect_line).collect();
     for (invocation, outputs) in report.outputs.iter().enumerate() {
         let _ = writeln!(text, "invocation {invocation}{}", if outputs.is_none() { " is discarded" } else { "" });
         let ports: Vec<_> = interface.outputs.iter().zip(outputs.iter().flatten()).collect();
@@ -110,11 +110,19 @@ pub fn report_text(report: &Report, interface: &Interface) -> String {
     text
 }
 
+fn effect_line(Effect { invocation, action, values }: &Effect) -> String {
+    if let Action::Print(format) = action {
+        return printed_line(format, values);
+    }
+    let text = |value: &Option<Number>| value.map_or("undefined".into(), |number| literal::format(number, false));
+    format!("invocation {invocation}: {action}({})\n", values.iter().map(text).collect::<Vec<_>>().join(", "))
+}
+
 /// Formats a `DebugPrintf`, ignoring widths and precisions.
-fn printed_line(printed: &Printed) -> String {
+fn printed_line(format: &str, values: &[Option<Number>]) -> String {
     let mut line = String::new();
-    let mut rest = printed.format.as_str();
-    let mut values = printed.values.iter();
+    let mut rest = format;
+    let mut values = values.iter();
     while let Some((before, after)) = rest.split_once('%') {
         let Some(end) = after.find(['%', 'd', 'i', 'o', 'u', 'x', 'X', 'a', 'A', 'e', 'E', 'f', 'F', 'g', 'G', 'p'])
         else {

@@ -5,6 +5,7 @@ use planish_spec::{Decoration, Op};
 
 use super::module::PRINTF;
 use super::{Inst, Loader, Result};
+use crate::Action;
 use crate::code::{Instruction, Tolerance};
 use crate::error::{malformed, unsupported};
 
@@ -118,7 +119,7 @@ impl Loader<'_> {
         };
         self.spend(format.len() as u64)?;
         let values = self.concatenate(inst.rest(3))?.into();
-        self.emit.push(Instruction::Print { format: decode_string(format).into(), values });
+        self.emit.push(Instruction::Record { action: Action::Print(decode_string(format).into()), values });
         Ok(())
     }
 }

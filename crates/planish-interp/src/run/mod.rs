@@ -2,6 +2,7 @@
 
 mod access;
 mod control;
+mod effects;
 mod grid;
 mod memory;
 mod races;
@@ -14,7 +15,7 @@ use planish_spec::arith::{Number, sign_extend};
 
 use crate::code::{Instruction, Origin, Part, Row, Term, address};
 use crate::lanes::{Active, Mask, Registers, Rows};
-use crate::{Checks, Fault, FaultKind, Port, Printed, Program, Report, Resources, Stage};
+use crate::{Checks, Fault, FaultKind, Port, Program, Report, Resources, Stage};
 pub use grid::is_position;
 use grid::{Batch, Grid};
 use memory::Memory;
@@ -26,8 +27,6 @@ type Result<T = ()> = std::result::Result<T, Box<Fault>>;
 const BATCH_LANES: usize = 256;
 /// The most scalars that all the lanes of a batch may hold, of 8 bytes each.
 const MAX_REGISTERS: usize = 1 << 28;
-/// The most calls of `DebugPrintf` that are recorded.
-const MAX_PRINTED: usize = 1 << 20;
 
 struct Machine<'a> {
     program: &'a Program,
@@ -181,7 +180,7 @@ impl Machine<'_> {
             Instruction::Sample(ref sample) => self.sample(sample)?,
             Instruction::Demote => self.discarded.add(&self.active.mask),
             Instruction::IsHelper { to } => self.for_each_lane(to, |lane| Some(self.discarded.contains(lane).into())),
-            Instruction::Print { ref format, ref values } => self.print(format, values)?,
+            Instruction::Record { ref action, ref values } => self.record(action, values)?,
             // The scheduler makes calls.
             Instruction::Call { .. } => {}
         }
@@ -231,23 +230,6 @@ impl Machine<'_> {
         } else {
             self.for_each_lane(to, |lane| Some(advance([self.rows.get(base, lane)?, self.rows.get(index.row, lane)?])));
         }
-    }
-
-    fn print(&mut self, format: &str, values: &[Term]) -> Result {
-        self.steps += (format.len() + values.len()) as u64;
-        self.try_each_lane(|machine, lane| {
-            if machine.report.printed.len() >= MAX_PRINTED {
-                return Err(machine.fault(
-                    FaultKind::StepLimit,
-                    lane,
-                    format!("it prints more than {MAX_PRINTED} lines"),
-                ));
-            }
-            let (invocation, values) =
-                (machine.batch.invocation(lane), values.iter().map(|&term| machine.number(term, lane)).collect());
-            machine.report.printed.push(Printed { invocation, format: format.into(), values });
-            Ok(())
-        })
     }
 
     #[cold]

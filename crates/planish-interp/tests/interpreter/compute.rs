@@ -1,6 +1,6 @@
 //! Arithmetic, control flow, memory and subgroups, in compute shaders.
 
-use planish_interp::{Buffer, Checks, Number, Scalar, Setup};
+use planish_interp::{Action, Buffer, Checks, Number, Scalar, Setup};
 
 use crate::{Run, binding};
 
@@ -173,7 +173,7 @@ fn layouts_physical_pointers_and_arrays_of_descriptors_reach_the_right_bytes() {
 fn printing_is_recorded() {
     let (_, report) =
         Run::default().go(2, r#"void main() { if (ID == 1) debugPrintfEXT("x=%u", data[0]); }"#, &[7]).unwrap();
-    let [printed] = &report.printed[..] else { panic!("{:?}", report.printed) };
-    assert_eq!((printed.invocation, &printed.format[..]), (1, "x=%u"));
+    let [printed] = &report.effects[..] else { panic!("{:?}", report.effects) };
+    assert_eq!((printed.invocation, &printed.action), (1, &Action::Print("x=%u".into())));
     assert_eq!(printed.values, [Some(Number { ty: Scalar::Int(32), bits: 7 })]);
 }
