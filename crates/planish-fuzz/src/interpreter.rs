@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use planish_interp::{Buffer, Checks, DescriptorKind, Extent, FaultKind, Interface, Outline};
-use planish_interp::{Program, Resources, Sampler, Setup, Stage, Wrap};
+use planish_interp::{Program, Resources, Sampler, Setup, Wrap};
 
 use crate::recipe::SEED_WORD;
 
@@ -24,7 +24,9 @@ pub fn interpreter(bytes: &[u8]) {
     }
     let input = rng.u64(..);
     _ = match program.interface().entry_point.stage {
-        Stage::Compute => program.dispatch([rng.u32(1..3), 1, 1], &mut resources, &checks),
+        stage if stage.is_dispatched() => {
+            program.dispatch_with([rng.u32(1..3), 1, 1], &|_, _| input, &mut resources, &checks)
+        }
         _ => program.shade(rng.usize(1..9), &|_, index| input >> (8 * index), &mut resources, &checks),
     };
 }

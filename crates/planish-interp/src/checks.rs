@@ -6,7 +6,7 @@ use std::sync::Arc;
 use planish_spec::Op;
 use planish_spec::arith::Number;
 
-use crate::{Fault, FaultKind, Handle};
+use crate::{Fault, FaultKind, Handle, Label};
 
 /// How strictly to run. The default reports everything.
 #[derive(Clone, Debug)]
@@ -37,8 +37,10 @@ pub struct Report {
     pub tolerated: Vec<Fault>,
     /// Whether a write raced with an earlier read. That read's value counted as defined, though a device may give another.
     pub has_overtaken_read: bool,
-    /// For each invocation of a vertex or fragment shader, what it gave.
+    /// What the stage gave, for each of its invocations, vertices, primitives, patches or workgroups.
     pub outputs: Vec<Outputs>,
+    /// For each of `outputs`, whose they are.
+    pub labels: Vec<Label>,
     /// What invocations did besides writing memory and outputs, each one's in order.
     pub effects: Vec<Effect>,
     /// For each of [`Program::blocks`](crate::Program::blocks), whether it ran.
@@ -59,7 +61,8 @@ pub struct Report {
     pub comparisons: Vec<[Number; 2]>,
 }
 
-/// A value, if it is defined, for each of [`Interface::outputs`](crate::Interface); `None` for a discarded fragment.
+/// A value for each of [`Interface::outputs`](crate::Interface), if it is defined and belongs to what is
+/// [labelled](Label); `None` for a discarded fragment.
 pub type Outputs = Option<Vec<Option<u64>>>;
 
 /// One call that an optimiser must keep, with its arguments and its place among the invocation's others.

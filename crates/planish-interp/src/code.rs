@@ -142,6 +142,7 @@ pub enum Instruction {
         position: [Row; 5],
     },
     Sample(Box<Sample>),
+    Emit(Emit),
     Demote,
     IsHelper {
         to: Row,
@@ -154,6 +155,23 @@ pub enum Instruction {
     /// The arguments and the result are copied by other instructions.
     Call {
         function: u32,
+    },
+}
+
+/// What hands vertices, primitives or workgroups to the next stage.
+#[derive(Clone, Copy, Debug)]
+pub enum Emit {
+    Vertex {
+        stream: u32,
+    },
+    EndPrimitive {
+        stream: u32,
+    },
+    /// How many vertices and primitives a mesh has.
+    MeshCounts([Row; 2]),
+    Tasks {
+        counts: [Row; 3],
+        has_payload: bool,
     },
 }
 

@@ -12,9 +12,31 @@ use crate::{Binding, ImageType, TypeId, Types};
 pub enum Stage {
     Compute,
     Vertex,
+    TessellationControl,
+    TessellationEvaluation,
+    Geometry,
     Fragment,
+    /// These two are the EXT stages or the NV ones.
+    Task,
+    Mesh,
     /// An execution model that the interpreter does not run.
     Other(u32),
+}
+
+impl Stage {
+    /// Whether it runs as a grid of workgroups.
+    pub fn is_dispatched(self) -> bool {
+        matches!(self, Stage::Compute | Stage::Task | Stage::Mesh)
+    }
+
+    /// Whether its invocations run in groups that have the same inputs: a workgroup, a patch's or a primitive's.
+    pub fn has_groups(self) -> bool {
+        self.is_dispatched() || matches!(self, Stage::TessellationControl | Stage::Geometry)
+    }
+
+    pub(crate) fn shares_outputs(self) -> bool {
+        matches!(self, Stage::TessellationControl | Stage::Task | Stage::Mesh)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +65,7 @@ pub struct Outline {
 #[derive(Clone, Debug)]
 pub struct Interface {
     pub entry_point: EntryPoint,
+    /// In a tessellation control or geometry shader, the invocations for each patch or primitive.
     pub workgroup_size: [u32; 3],
     /// The variables with a binding that its code uses.
     pub descriptors: Vec<Descriptor>,
@@ -103,7 +126,31 @@ pub struct Port {
     pub signed: bool,
     /// Whether it is the same across a primitive.
     pub is_flat: bool,
-    pub(crate) row: Row,
+    pub rate: Rate,
+    /// An input that is an array of vertices has a port for each, and this is its index. An output has one for all.
+    pub vertex: u32,
+    /// The vertex stream of a geometry shader's output.
+    pub stream: u32,
+    pub(crate) place: Place,
+}
+
+/// Whether a variable is an array with an element for each vertex or primitive. A [`Slot`] leaves that index out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rate {
+    Single,
+    Vertex,
+    Primitive,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place {
+    Row(Row),
+    /// In workgroup memory, `length` times over.
+    Shared {
+        offset: usize,
+        stride: usize,
+        length: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -118,6 +165,10 @@ pub enum Slot {
         built_in: u32,
         element: u32,
     },
+    /// A scalar of what a task shader passes to mesh shaders, counted depth first.
+    Payload {
+        element: u32,
+    },
 }
 
 impl fmt::Display for Slot {
@@ -128,6 +179,7 @@ impl fmt::Display for Slot {
                 if index == 0 { Ok(()) } else { write!(f, ", index {index}") }
             }
             Slot::BuiltIn { built_in, element } => write!(f, "{}[{element}]", case_name("BuiltIn", built_in)),
+            Slot::Payload { element } => write!(f, "payload[{element}]"),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A reference interpreter for SPIR-V compute, vertex and fragment shaders.
+//! A reference interpreter for SPIR-V shaders.
 //!
 //! It runs a module's words and shares nothing with Planish's IR, so a fault in the reader or the
 //! writer shows like any other. By default it reports accesses out of bounds, uses of undefined
@@ -26,6 +26,7 @@ mod checks;
 mod code;
 mod error;
 mod interface;
+mod label;
 mod lanes;
 mod load;
 mod program;
@@ -36,7 +37,10 @@ mod types;
 pub use checks::{Action, Checks, Effect, Outputs, Read, Report};
 pub use code::{BlockSpan, MAX_INVOCATIONS};
 pub use error::{Fault, FaultKind, LoadError};
-pub use interface::{Descriptor, DescriptorKind, EntryPoint, Interface, Outline, Port, Slot, SpecConstant, Stage};
+pub use interface::{
+    Descriptor, DescriptorKind, EntryPoint, Interface, Outline, Port, Rate, Slot, SpecConstant, Stage,
+};
+pub use label::{Item, Label};
 pub use planish_spec::arith::{Number, Scalar};
 pub use program::{Program, Setup};
 pub use resources::{Binding, Buffer, Extent, Handle, Resources, Sampler, Wrap};

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::Interface;
-use crate::code::{BlockSpan, Code, Row};
+use crate::code::{BlockSpan, Code, Part, Row};
 use crate::lanes::Registers;
 
 /// What is fixed when a pipeline is created.
@@ -51,6 +51,23 @@ pub(crate) struct Needs {
     pub narrowest_access: Option<usize>,
     pub has_atomics: bool,
     pub has_physical_pointers: bool,
+    /// Whether a workgroup is cut into quads of 2 by 2 invocations.
+    pub has_quads: bool,
+    pub assembly: Assembly,
+}
+
+/// How the outputs of a tessellation control, geometry, task or mesh shader are put together.
+#[derive(Debug, Default)]
+pub(crate) struct Assembly {
+    pub max_vertices: u32,
+    pub max_primitives: u32,
+    pub emits_points: bool,
+    /// NV task and mesh shaders give their counts in outputs, and not by instructions.
+    pub is_nv: bool,
+    /// The scalars of the shared outputs that have initialisers, by their offsets in workgroup memory.
+    pub initial: Vec<Part>,
+    /// The workgroup memory of the other shared outputs.
+    pub uninitialised: Vec<Range<usize>>,
 }
 
 impl Program {

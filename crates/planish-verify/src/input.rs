@@ -4,16 +4,19 @@ use std::hash::{Hash, Hasher};
 
 use fastrand::Rng;
 use planish_interp::{
-    Buffer, Checks, Fault, FaultKind, Number, Port, Program, Read, Report, Resources, Scalar, Setup, Slot, Stage,
+    Buffer, Checks, Fault, FaultKind, Interface, Number, Port, Program, Rate, Read, Report, Resources, Scalar, Setup,
+    Slot, Stage,
 };
-use planish_spec::BuiltIn;
 use planish_spec::arith::{decode_float, encode_float};
+use planish_spec::{BuiltIn, ExecutionMode};
 
 use crate::layout::{Area, Layout};
 use crate::values::{Style, instead_of, near};
 
 /// How many vertices or fragments a run shades.
-pub const SHADED: usize = 16;
+const SHADED: usize = 16;
+/// How many patches or primitives, each of which has several invocations and vertices.
+const SHADED_GROUPS: usize = 4;
 const GRIDS: [[u32; 3]; 8] = [[1, 1, 1], [1, 1, 1], [1, 1, 1], [2, 1, 1], [2, 1, 1], [2, 2, 1], [3, 1, 2], [1, 3, 2]];
 
 #[derive(Clone, Debug)]
@@ -21,7 +24,7 @@ pub struct Input {
     pub setup: Setup,
     pub groups: [u32; 3],
     pub resources: Resources,
-    /// The values of a vertex or fragment shader's inputs come from these.
+    /// The values of a stage's inputs come from these.
     port_seed: u64,
     port_style: Style,
 }
@@ -52,18 +55,21 @@ impl Input {
         let tolerated = FaultKind::TOLERABLE.into();
         let (checks, mut resources) =
             (Checks { tolerated, races: true, step_limit, variation, trace: true }, self.resources.clone());
+        let input = &|port: &Port, index| self.port(port, index, program.interface());
         let report = match program.interface().entry_point.stage {
-            Stage::Compute => program.dispatch(self.groups, &mut resources, &checks),
-            stage => program.shade(SHADED, &|port, lane| self.port(port, lane, stage), &mut resources, &checks),
+            stage if stage.is_dispatched() => program.dispatch_with(self.groups, input, &mut resources, &checks),
+            stage if stage.has_groups() => program.shade(SHADED_GROUPS, input, &mut resources, &checks),
+            _ => program.shade(SHADED, input, &mut resources, &checks),
         }?;
         Ok(Run { resources, report })
     }
 
     /// It depends on the port's slot and not on its place in the module, so both modules get the same.
-    fn port(&self, port: &Port, lane: usize, stage: Stage) -> u64 {
+    fn port(&self, port: &Port, lane: usize, interface: &Interface) -> u64 {
+        let stage = interface.entry_point.stage;
         let draw = |invocation: usize| {
             let mut hasher = std::hash::DefaultHasher::new();
-            (self.port_seed, port.slot, invocation).hash(&mut hasher);
+            (self.port_seed, port.slot, port.vertex, invocation).hash(&mut hasher);
             self.port_style.draw(&mut Rng::with_seed(hasher.finish()), port.ty)
         };
         let (width, quad) = (port.ty.width(), lane / 4 * 4);
@@ -75,10 +81,30 @@ impl Input {
             Slot::BuiltIn { built_in: BuiltIn::FragCoord, element: 1 } => {
                 encode_float((quad / 2 + (lane >> 1 & 1)) as f64 + 0.5, width)
             }
-            _ if stage == Stage::Vertex => draw(lane),
+            Slot::BuiltIn { built_in: BuiltIn::PatchVertices, .. } => {
+                [1, 2, 3, 3, 4, 4, 16, 32][self.port_seed as usize % 8]
+            }
+            Slot::BuiltIn { built_in: BuiltIn::TessCoord, element } => {
+                encode_float(self.tessellation_coordinate(lane, interface)[element as usize % 3], width)
+            }
+            // All the workgroups that one task launches have its payload.
+            _ if stage.is_dispatched() => draw(0),
+            _ if stage != Stage::Fragment => draw(lane),
+            _ if port.rate == Rate::Vertex => draw(quad),
             _ if port.is_flat || !port.ty.is_float() || lane == quad => draw(quad),
             // Neighbouring fragments get neighbouring values.
             _ => encode_float(0.9 * decode_float(draw(quad), width) + 0.1 * decode_float(draw(lane), width), width),
+        }
+    }
+
+    /// A point of the patch, often on an edge. It is a multiple of 1/64, so that barycentric ones sum to exactly 1.
+    fn tessellation_coordinate(&self, lane: usize, interface: &Interface) -> [f64; 3] {
+        let mut rng = Rng::with_seed(self.port_seed.wrapping_add(lane as u64));
+        let [u, v] = [(); 2].map(|()| f64::from(rng.i32(-8..=72).clamp(0, 64)) / 64.0);
+        if interface.modes.iter().any(|mode| matches!(mode[0], ExecutionMode::Quads | ExecutionMode::Isolines)) {
+            [u, v, 0.0]
+        } else {
+            [u.min(v), (u - v).abs(), 1.0 - u.max(v)]
         }
     }
 
@@ -185,7 +211,7 @@ impl Input {
     pub fn describe(&self, stage: Stage) -> String {
         let constants = self.setup.constants.iter().map(|(id, bits)| format!(", constant {id} = {bits:#x}"));
         let ([x, y, z], size) = (self.groups, self.setup.subgroup_size);
-        let groups = if stage == Stage::Compute { format!("{x}x{y}x{z} workgroups, ") } else { String::new() };
+        let groups = if stage.is_dispatched() { format!("{x}x{y}x{z} workgroups, ") } else { String::new() };
         format!("{groups}subgroups of {size}{}", constants.collect::<String>())
     }
 }

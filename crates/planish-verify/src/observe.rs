@@ -4,7 +4,7 @@ use planish_interp::{Effect, Extent, Interface, Scalar, Slot};
 use planish_spec::arith::{Number, decode_float};
 use planish_spec::literal;
 
-use crate::input::{Run, SHADED};
+use crate::input::Run;
 use crate::layout::Layout;
 
 /// A run writes little of a buffer, so its cells are passed over this many at a time.
@@ -48,8 +48,11 @@ impl<'a> Observed<'a> {
         Observed { layout, interface, run, effects }
     }
 
-    /// Describes the first effect that only one of two runs has. Arguments are sites, and are not compared here.
+    /// Describes the first effect or emit that only one of two runs has. Arguments are sites, and are not compared here.
     pub fn unmatched_effect(&self, other: &Observed<'_>) -> Option<String> {
+        if let Some(text) = self.unmatched_item(other) {
+            return Some(text);
+        }
         let [ours, theirs] = [self, other].map(|observed| &observed.effects);
         let is_alike = |(a, b): &(&&Effect, &&Effect)| {
             (a.invocation, &a.action, a.values.len()) == (b.invocation, &b.action, b.values.len())
@@ -63,6 +66,15 @@ impl<'a> Observed<'a> {
             _ => "absent".into(),
         });
         Some(format!("invocation {invocation}'s effect {position} was {was} and is {is}"))
+    }
+
+    /// Describes the first vertex, primitive or launch of workgroups that only one of two runs gives.
+    fn unmatched_item(&self, other: &Observed<'_>) -> Option<String> {
+        let [ours, theirs] = [self, other].map(|observed| &observed.run.report.labels);
+        let common = ours.iter().zip(theirs).take_while(|(a, b)| a == b).count();
+        let [was, is] =
+            [ours, theirs].map(|labels| labels.get(common).map_or("nothing more".into(), ToString::to_string));
+        (ours != theirs).then(|| format!("where the first module gives {was}, the second gives {is}"))
     }
 
     /// Every site, but for those in stretches of memory that are the same in `other`.
@@ -81,7 +93,7 @@ impl<'a> Observed<'a> {
                 }
             }
         }
-        for invocation in 0..self.run.report.outputs.len().min(SHADED) {
+        for invocation in 0..self.run.report.outputs.len() {
             sites.push(Site::IsDiscarded { invocation });
             sites.extend(self.interface.outputs.iter().map(|port| Site::Output {
                 invocation,
@@ -139,7 +151,9 @@ impl<'a> Observed<'a> {
                 (format!("{within} of {}", area.name), cell.signed)
             }
             Site::IsDiscarded { invocation } => (format!("whether fragment {invocation} is discarded"), false),
-            Site::Output { invocation, slot, .. } => (format!("invocation {invocation}'s output at {slot}"), false),
+            Site::Output { invocation, slot, .. } => {
+                (format!("the output at {slot} of {}", self.run.report.labels[invocation]), false)
+            }
             Site::Argument { effect, index, .. } => {
                 let Effect { invocation, action, .. } = self.effects[effect];
                 (format!("value {index} of {action} in invocation {invocation}"), false)

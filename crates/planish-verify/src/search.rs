@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use planish_interp::{EntryPoint, FaultKind, Program, Report, Setup, SpecConstant};
+use planish_interp::{EntryPoint, FaultKind, Item, Program, Report, Setup, SpecConstant};
 
 use crate::input::{Input, Run};
 use crate::judge::{Judgement, judge};
@@ -257,6 +257,7 @@ impl Search<'_> {
 /// How many defined values a run left that were not there before, and how many that are not defined.
 fn effects(observed: &Observed<'_>, input: &Input) -> (usize, usize) {
     let (mut defined, mut open) = (observed.effects.len(), 0);
+    defined += observed.run.report.labels.iter().filter(|label| matches!(label.item, Item::Launch(_))).count();
     for site in observed.sites(&input.resources) {
         match (site, observed.value(site)) {
             (Site::IsDiscarded { .. }, Some(value)) => defined += value.bits as usize,

@@ -132,15 +132,21 @@ fn it_never_agrees_when_nothing_ran() {
         let verdict = judge(COMPUTE, body, body);
         assert!(matches!(&verdict.outcome, Outcome::CannotJudge(why) if why.contains(mention)), "{body}: {verdict}");
     }
-    let geometry = compile_glsl_with(
-        "#version 460\nlayout(points) in; layout(points, max_vertices = 1) out; void main() {}",
-        "geom",
-        &[],
+    let kernel = planish_testkit::assemble(
+        r#"OpCapability Kernel
+        OpMemoryModel Logical OpenCL
+        OpEntryPoint Kernel %main "main"
+        %void = OpTypeVoid
+        %type = OpTypeFunction %void
+        %main = OpFunction %void None %type
+        %start = OpLabel
+        OpReturn
+        OpFunctionEnd"#,
     )
     .unwrap();
     assert_eq!(
-        verify(&geometry, &geometry, &quick()).to_string(),
-        "cannot judge: the interpreter does not support Geometry shaders"
+        verify(&kernel, &kernel, &quick()).to_string(),
+        "cannot judge: the interpreter does not support Kernel shaders"
     );
 }
 

@@ -41,16 +41,15 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = Setup::default().subgroup_size, value_parser = subgroup_size)]
     pub subgroup_size: u32,
 
-    /// How many vertices or fragments to shade; each four fragments are a quad
-    #[arg(long, value_name = "N", default_value_t = 4, help_heading = "Vertex and fragment shaders")]
+    /// How many vertices, fragments, patches or primitives to shade; each four fragments are a quad
+    #[arg(long, value_name = "N", default_value_t = 4, help_heading = "Graphics stages")]
     pub invocations: usize,
-    /// Give an input its components, for each invocation in turn; a short list repeats
-    #[arg(
-        long,
-        value_name = "LOCATION=DATA",
-        allow_hyphen_values = true,
-        help_heading = "Vertex and fragment shaders"
-    )]
+    /// How many vertices an input patch has
+    #[arg(long, value_name = "N", default_value_t = 3, help_heading = "Graphics stages")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=32))]
+    pub patch_vertices: u8,
+    /// Give a location, a built-in or `payload` its components, for each invocation or vertex in turn; a short list repeats
+    #[arg(long, value_name = "INPUT=DATA", allow_hyphen_values = true, help_heading = "Graphics stages")]
     pub input: Vec<Assignment>,
 
     /// Go on after these faults, with a notice

@@ -4,22 +4,20 @@ mod args;
 mod data;
 #[cfg(feature = "device")]
 mod device;
+mod inputs;
 mod npy;
 mod results;
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
-use planish::interp::{
-    Descriptor, DescriptorKind, Handle, Interface, Outline, Port, Program, Report, Resources, Setup, Slot, Stage,
-};
-use planish_spec::BuiltIn;
+use planish::interp::{Descriptor, DescriptorKind, Handle, Interface, Outline, Program, Report, Resources, Setup};
 
 pub use args::Args;
 use args::Assignment;
 use data::Data;
+use inputs::Inputs;
 use results::{Contents, report_text};
 
 use crate::files::{Destination, cannot_write, input_name};
@@ -81,12 +79,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 fn interpret(args: &Args, program: &Program, resources: &mut Resources, name: &str) -> Result<Report> {
     let interface = program.interface();
-    let report = match interface.entry_point.stage {
-        Stage::Compute => program.dispatch(args.groups, resources, &args.checks()),
-        _ => {
-            let given = stage_inputs(&args.input, &interface.inputs)?;
-            program.shade(args.invocations, &|port, lane| input_value(&given, port, lane), resources, &args.checks())
-        }
+    let inputs = Inputs::read(args, interface)?;
+    let report = if interface.entry_point.stage.is_dispatched() {
+        program.dispatch_with(args.groups, &|port, group| inputs.value(port, group), resources, &args.checks())
+    } else {
+        program.shade(args.invocations, &|port, index| inputs.value(port, index), resources, &args.checks())
     };
     report.context(name.to_owned())
 }
@@ -155,40 +152,4 @@ fn bind<'a>(args: &Args, interface: &'a Interface, resources: &mut Resources) ->
         bound.push(added);
     }
     Ok(bound)
-}
-
-/// The values of each slot that has a location, for each invocation in turn.
-fn stage_inputs(inputs: &[Assignment], ports: &[Port]) -> Result<HashMap<Slot, Vec<u64>>> {
-    let location =
-        |port: &Port| if let Slot::Location { location, .. } = port.slot { Some(location.to_string()) } else { None };
-    let mut given = HashMap::<Slot, Vec<u64>>::new();
-    for Assignment { key, value } in inputs {
-        let ports: Vec<&Port> = ports.iter().filter(|port| location(port).as_ref() == Some(key)).collect();
-        let mut add = || -> Result<()> {
-            let data = Data::read(value)?;
-            ensure!(!ports.is_empty(), "the shader has no input at that location");
-            ensure!(data.count().is_multiple_of(ports.len() as u64), "the input has {} components", ports.len());
-            let count = data.count().min((planish::interp::MAX_INVOCATIONS * ports.len()) as u64) as usize;
-            for (index, port) in ports.iter().cycle().take(count).enumerate() {
-                given.entry(port.slot).or_default().push(data.bits(index, port.ty, port.signed)?);
-            }
-            Ok(())
-        };
-        add().with_context(|| format!("--input {key}"))?;
-    }
-    match ports.iter().filter(|port| !given.contains_key(&port.slot)).find_map(location) {
-        Some(location) => bail!("the shader has an input at location {location}; give it with --input"),
-        None => Ok(given),
-    }
-}
-
-/// Quads lie side by side from the top left corner, and vertices count from 0.
-fn input_value(given: &HashMap<Slot, Vec<u64>>, port: &Port, lane: usize) -> u64 {
-    let coordinates = [(lane / 4 * 2 + lane % 2) as f32 + 0.5, (lane / 2 % 2) as f32 + 0.5, 0.0, 1.0];
-    match port.slot {
-        Slot::BuiltIn { built_in: BuiltIn::VertexIndex, .. } => lane as u64,
-        Slot::BuiltIn { built_in: BuiltIn::FragCoord, element } => coordinates[element as usize % 4].to_bits().into(),
-        Slot::BuiltIn { built_in, .. } => (built_in == BuiltIn::FrontFacing).into(),
-        slot => given.get(&slot).map_or(0, |values| values[lane % values.len()]),
-    }
 }

@@ -91,11 +91,11 @@ impl Contents<'_> {
     }
 }
 
-/// What a shader printed or handed on, and then the outputs of each vertex or fragment.
+/// What a shader printed or handed on, and then the outputs of each invocation, vertex, primitive or patch.
 pub fn report_text(report: &Report, interface: &Interface) -> String {
     let mut text: String = report.effects.iter().map(effect_line).collect();
-    for (invocation, outputs) in report.outputs.iter().enumerate() {
-        let _ = writeln!(text, "invocation {invocation}{}", if outputs.is_none() { " is discarded" } else { "" });
+    for (label, outputs) in report.labels.iter().zip(&report.outputs) {
+        let _ = writeln!(text, "{label}{}", if outputs.is_none() { " is discarded" } else { "" });
         let ports: Vec<_> = interface.outputs.iter().zip(outputs.iter().flatten()).collect();
         let variable = |slot: Slot| slot.to_string().split([',', '[']).next().unwrap_or_default().to_owned();
         for ports in ports

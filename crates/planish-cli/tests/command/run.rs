@@ -81,6 +81,22 @@ fn bad_data_is_an_error_that_names_it() {
 }
 
 #[test]
+fn patches_take_their_vertices_in_turn_and_meshes_take_a_payload() {
+    let source = "layout(vertices = 1) out; layout(location = 0) patch out float last;
+        void main() { last = gl_in[gl_PatchVerticesIn - 1].gl_PointSize; }";
+    assert_eq!(
+        desk("s.tesc", source).text("run s.spv --invocations 2 --patch-vertices 2 --input PointSize=1,2,3,4"),
+        "patch 0\n  location 0 = 2.0\nvertex 0 of patch 0\npatch 1\n  location 0 = 4.0\nvertex 0 of patch 1\n"
+    );
+    let source = "#extension GL_NV_mesh_shader : require
+        layout(points, max_vertices = 1, max_primitives = 1) out; taskNV in Task { uint a, b; };
+        layout(location = 0) out uint sum[]; void main() { sum[0] = a + b; }";
+    let desk = desk("s.mesh", source);
+    assert_eq!(desk.text("run s.spv --input payload=3,4"), "workgroup 0\nvertex 0 of workgroup 0\n  location 0 = 7\n");
+    assert_mentions(&desk.run("run s.spv", 1), &["--input payload="]);
+}
+
+#[test]
 fn a_fragment_shader_takes_inputs_and_images_and_may_print() {
     let source = r#"#extension GL_EXT_debug_printf : require
         layout(binding = 0) uniform sampler2D picture; layout(location = 0) in vec2 uv; layout(location = 0) out vec2 colour;

@@ -46,8 +46,8 @@ fn opt_verifies_what_it_writes() {
     ] {
         assert_mentions(&desk.run(&format!("opt --verify {arguments}"), 0), &["before and after agree"]);
     }
-    desk.compile("g.geom", "layout(points) in; layout(points, max_vertices = 1) out; void main() {}");
-    assert_mentions(&desk.run("opt --verify g.spv -o unjudged.spv", 0), &["notice: g.spv: not verified", "Geometry"]);
+    desk.compile("g.comp", "layout(binding = 0) buffer B { uint x; }; void main() { while (true) x++; }");
+    assert_mentions(&desk.run("opt --verify g.spv -o unjudged.spv", 0), &["notice: g.spv: not verified", "step limit"]);
     assert!(desk.path("unjudged.spv").exists());
 }
 

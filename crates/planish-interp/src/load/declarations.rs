@@ -48,6 +48,7 @@ impl Loader<'_> {
             }
             Op::TypePointer => {
                 let (class, mut pointee) = (inst.word(0)?, self.ty(inst.word(1)?)?);
+                let class = if self.is_shared_interface(class) { StorageClass::Workgroup } else { class };
                 if is_bound(class) {
                     self.spend(self.types[pointee].depth.into())?;
                     pointee = self.lay_out_descriptors(pointee).map_or(pointee, |(ty, _)| ty);

@@ -48,7 +48,12 @@ fn entry_point(inst: &Inst<'_>) -> Result<EntryPoint> {
     let stage = match inst.word(0).map_err(|error| inst.blame(error))? {
         ExecutionModel::GLCompute => Stage::Compute,
         ExecutionModel::Vertex => Stage::Vertex,
+        ExecutionModel::TessellationControl => Stage::TessellationControl,
+        ExecutionModel::TessellationEvaluation => Stage::TessellationEvaluation,
+        ExecutionModel::Geometry => Stage::Geometry,
         ExecutionModel::Fragment => Stage::Fragment,
+        ExecutionModel::TaskEXT | ExecutionModel::TaskNV => Stage::Task,
+        ExecutionModel::MeshEXT | ExecutionModel::MeshNV => Stage::Mesh,
         other => Stage::Other(other),
     };
     Ok(EntryPoint { name: decode_string(inst.rest(2)), stage })
@@ -68,12 +73,14 @@ fn program(words: &[u32], setup: &Setup) -> Result<Program> {
     }
 
     let mut loader = Loader::new(&module, setup);
+    let name_words = string_bytes(entry.rest(2)).count() / 4 + 1;
+    (loader.stage, loader.interface_variables) = (entry_point.stage, entry.rest(2 + name_words));
+    loader.needs.assembly.is_nv = matches!(entry.word(0)?, ExecutionModel::TaskNV | ExecutionModel::MeshNV);
     loader.declare_globals();
     let function = entry.word(1)?;
     let (workgroup_size, modes) = loader.execution_modes(function)?;
     loader.lower_functions(function)?;
-    let name_words = string_bytes(entry.rest(2)).count() / 4 + 1;
-    let (inputs, outputs) = loader.ports(entry.rest(2 + name_words), entry_point.stage)?;
+    let (inputs, outputs) = loader.ports()?;
 
     let (descriptors, push_constants) = loader.variables.into_used();
     let code = loader.emit.code;
@@ -112,13 +119,12 @@ impl Loader<'_> {
             match inst.word(1)? {
                 ExecutionMode::LocalSize => size = [inst.word(2)?.into(), inst.word(3)?.into(), inst.word(4)?.into()],
                 ExecutionMode::LocalSizeId => size = [self.known(inst, 2)?, self.known(inst, 3)?, self.known(inst, 4)?],
-                mode @ (ExecutionMode::RoundingModeRTZ
-                | ExecutionMode::DenormFlushToZero
-                | ExecutionMode::DerivativeGroupQuadsKHR) => {
+                mode @ (ExecutionMode::RoundingModeRTZ | ExecutionMode::DenormFlushToZero) => {
                     return unsupported(format!("the execution mode {}", case_name("ExecutionMode", mode)));
                 }
                 _ if inst.op == Op::ExecutionModeId => {}
                 mode => {
+                    self.needs.has_quads |= mode == ExecutionMode::DerivativeGroupQuadsKHR;
                     self.preserved_widths
                         .extend(inst.rest(2).iter().filter(|_| mode == ExecutionMode::SignedZeroInfNanPreserve));
                     modes.push(inst.rest(1).to_vec());
@@ -139,6 +145,15 @@ impl Loader<'_> {
                 [Some(x), Some(y), Some(z)] => size = [x, y, z],
                 _ => return malformed("the size of a workgroup is not three constants"),
             }
+        }
+        if !self.stage.is_dispatched() {
+            size = [1; 3];
+        }
+        if let Some(invocations) = self.assembly_modes(&modes)? {
+            size[0] = invocations.into();
+        }
+        if self.needs.has_quads && (size[0] | size[1]) % 2 != 0 {
+            return malformed("a workgroup of quads has an odd width or height");
         }
         match size.iter().fold(1, |count: u64, &length| count.saturating_mul(length)) {
             0 => malformed("the size of a workgroup is zero"),

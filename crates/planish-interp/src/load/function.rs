@@ -181,6 +181,7 @@ impl<'a> Loader<'a> {
                 return Ok(Some(Exit::Return));
             }
             Op::Kill | Op::TerminateInvocation => return Ok(Some(Exit::Kill)),
+            Op::EmitMeshTasksEXT => return self.emit_instruction(inst).map(|()| Some(Exit::Kill)),
             Op::Unreachable => return Ok(Some(Exit::Unreachable)),
             Op::Phi => {
                 let ty = self.ty(inst.ty)?;

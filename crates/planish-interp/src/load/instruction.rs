@@ -47,6 +47,10 @@ impl Loader<'_> {
             }
             Op::Store | Op::CopyMemory => return self.store_instruction(inst),
             Op::ControlBarrier | Op::MemoryBarrier => return self.barrier(inst),
+            Op::EmitVertex | Op::EmitStreamVertex | Op::EndPrimitive | Op::EndStreamPrimitive => {
+                return self.emit_instruction(inst);
+            }
+            Op::SetMeshOutputsEXT | Op::WritePackedPrimitiveIndices4x8NV => return self.emit_instruction(inst),
             Op::ImageWrite => return self.image_write(inst),
             Op::ExtInst => return self.print(inst),
             Op::DemoteToHelperInvocation => {

@@ -8,7 +8,7 @@ use super::{Inst, Loader, Result, Value};
 use crate::code::{Atomic, AtomicOperation, Fences, Instruction, Part, Row, Term, UNDEFINED, address};
 use crate::error::{malformed, unsupported};
 use crate::types::{ADDRESS, Shape, size_of_scalar};
-use crate::{Descriptor, TypeId};
+use crate::{Descriptor, Stage, TypeId};
 
 impl Loader<'_> {
     pub(super) fn access_chain(&mut self, inst: &Inst<'_>) -> Result<()> {
@@ -211,6 +211,10 @@ impl Loader<'_> {
             return self.fence(inst, 1);
         }
         self.fence(inst, 2)?;
+        // Here a barrier orders the outputs whatever its semantics.
+        if self.stage == Stage::TessellationControl {
+            self.emit.push(Instruction::Fence([true, false]));
+        }
         let is_subgroup = self.known(inst, 0)? == Scope::Subgroup.into();
         self.emit.push(Instruction::Barrier { is_subgroup });
         Ok(())
@@ -221,7 +225,8 @@ impl Loader<'_> {
         let semantics = self.known(inst, operand)? as u32;
         let beyond_workgroup =
             MemorySemantics::UniformMemory | MemorySemantics::ImageMemory | MemorySemantics::CrossWorkgroupMemory;
-        let fences: Fences = [MemorySemantics::WorkgroupMemory, beyond_workgroup].map(|class| semantics & class != 0);
+        let within_workgroup = MemorySemantics::WorkgroupMemory | MemorySemantics::OutputMemory;
+        let fences: Fences = [within_workgroup, beyond_workgroup].map(|class| semantics & class != 0);
         if fences.contains(&true) {
             self.emit.push(Instruction::Fence(fences));
         }

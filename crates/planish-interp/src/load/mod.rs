@@ -15,6 +15,7 @@ mod module;
 mod order;
 mod packing;
 mod ports;
+mod stages;
 mod subgroups;
 mod variables;
 
@@ -28,7 +29,7 @@ use crate::code::{Term, UNDEFINED};
 use crate::error::{malformed, unsupported};
 use crate::program::Needs;
 use crate::types::{Field, Shape};
-use crate::{LoadError, Setup, TypeId, Types};
+use crate::{LoadError, Setup, Stage, TypeId, Types};
 use emitter::Emitter;
 use function::Callee;
 use module::{Inst, Module};
@@ -50,6 +51,9 @@ struct Value {
 struct Loader<'a> {
     module: &'a Module<'a>,
     setup: &'a Setup,
+    stage: Stage,
+    /// The ids that the entry point lists.
+    interface_variables: &'a [u32],
     emit: Emitter,
     types: Types,
     type_ids: FxHashMap<u32, TypeId>,
@@ -71,6 +75,8 @@ impl<'a> Loader<'a> {
         Loader {
             module,
             setup,
+            stage: Stage::Compute,
+            interface_variables: &[],
             emit: Emitter::new(),
             types: Types::default(),
             type_ids: FxHashMap::default(),
@@ -86,7 +92,11 @@ impl<'a> Loader<'a> {
     }
 
     fn declare_globals(&mut self) {
-        for inst in &self.module.globals {
+        // Workgroup blocks overlay each other from the start of workgroup memory, so shared outputs come after them.
+        let (last, first): (Vec<&Inst<'_>>, Vec<_>) = self.module.globals.iter().partition(|inst| {
+            inst.op == Op::Variable && inst.word(0).is_ok_and(|class| self.is_shared_interface(class))
+        });
+        for inst in first.into_iter().chain(last) {
             self.emit.origin.op = inst.op;
             self.emit.origin.offset = inst.offset as u32;
             let outcome = match inst.op {

@@ -1,5 +1,7 @@
 //! Gives each variable its place: rows, workgroup memory, or a region that the caller binds.
 
+use std::ops::Range;
+
 use planish_spec::{Decoration, StorageClass};
 use rustc_hash::FxHashMap;
 
@@ -85,6 +87,7 @@ impl Loader<'_> {
         let (class, pointee) = self.pointer_type(self.ty(inst.ty)?)?;
         let address = match class {
             _ if is_private(class) => return self.private_variable(inst),
+            _ if self.is_shared_interface(inst.word(0)?) => self.shared_interface_variable(inst, pointee)?,
             StorageClass::Workgroup => self.workgroup_variable(inst, pointee)?,
             StorageClass::PushConstant => {
                 self.variables.unused.insert(inst.id, Resource::PushConstants(pointee));
@@ -120,16 +123,21 @@ impl Loader<'_> {
         let is_block =
             matches!(self.types[ty].shape, Shape::Struct { id, .. } if self.module.has((id, None), Decoration::Block));
         let start = if is_block { 0 } else { self.needs.workgroup_bytes as u64 };
+        let span = self.reserve_workgroup_memory(start, ty)?;
+        // The only initialiser that Vulkan allows is null.
+        if inst.operands.len() > 1 {
+            self.needs.zeroed.push(span);
+        }
+        Ok(address::of_region(address::WORKGROUP) + start)
+    }
+
+    pub(super) fn reserve_workgroup_memory(&mut self, start: u64, ty: TypeId) -> Result<Range<usize>> {
         let end = round_to_word(start.saturating_add(self.types.size(ty)));
         if end > MAX_WORKGROUP_BYTES {
             return unsupported(format!("more than {MAX_WORKGROUP_BYTES} bytes of workgroup memory"));
         }
         self.needs.workgroup_bytes = self.needs.workgroup_bytes.max(end as usize);
-        // The only initialiser that Vulkan allows is null.
-        if inst.operands.len() > 1 {
-            self.needs.zeroed.push(start as usize..end as usize);
-        }
-        Ok(address::of_region(address::WORKGROUP) + start)
+        Ok(start as usize..end as usize)
     }
 
     /// Notes a variable with a binding, whose first descriptor is this region.

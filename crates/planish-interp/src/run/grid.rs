@@ -3,16 +3,27 @@
 use planish_spec::BuiltIn;
 use planish_spec::arith::mask;
 
-/// A vertex or fragment shader runs as one workgroup.
+/// The invocations for a patch or a primitive run as a workgroup. A stage that has no groups runs as one.
 #[derive(Clone, Copy)]
 pub struct Grid {
     pub groups: [u32; 3],
     pub size: [u32; 3],
+    /// Whether each four lanes are 2 by 2 invocations, and not a run along x.
+    pub has_quads: bool,
 }
 
 impl Grid {
     pub fn group_lanes(&self) -> usize {
         self.size.iter().product::<u32>() as usize
+    }
+
+    /// The local id of a workgroup's lane.
+    fn local(&self, index: u32) -> [u32; 3] {
+        if !self.has_quads {
+            return coordinates(index.into(), self.size);
+        }
+        let [x, y, z] = coordinates((index / 4).into(), [self.size[0] / 2, self.size[1] / 2, self.size[2]]);
+        [2 * x + index % 2, 2 * y + index / 2 % 2, z]
     }
 
     pub fn group_count(&self) -> u64 {
@@ -25,6 +36,7 @@ impl Grid {
 pub struct LanePosition {
     /// Its workgroup, counted from the first of the batch.
     pub group: u32,
+    /// Its place among the workgroup's lanes, of which subgroups are runs.
     pub index: u32,
     pub local: [u32; 3],
 }
@@ -44,7 +56,7 @@ pub fn is_position(built_in: u32) -> bool {
     (BuiltIn::HelperInvocation..=BuiltIn::LocalInvocationIndex).contains(&built_in)
         || (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&built_in)
         || matches!(built_in, BuiltIn::SubgroupSize | BuiltIn::NumSubgroups | BuiltIn::SubgroupId)
-        || matches!(built_in, BuiltIn::SubgroupLocalInvocationId | BuiltIn::DeviceIndex)
+        || matches!(built_in, BuiltIn::SubgroupLocalInvocationId | BuiltIn::DeviceIndex | BuiltIn::InvocationId)
 }
 
 fn coordinates(index: u64, size: [u32; 3]) -> [u32; 3] {
@@ -54,7 +66,7 @@ fn coordinates(index: u64, size: [u32; 3]) -> [u32; 3] {
 
 impl Batch {
     pub fn new(grid: Grid, groups: usize, subgroup_size: u32) -> Batch {
-        let position = |group, index: u32| LanePosition { group, index, local: coordinates(index.into(), grid.size) };
+        let position = |group, index: u32| LanePosition { group, index, local: grid.local(index) };
         let positions = (0..groups as u32)
             .flat_map(|group| (0..grid.group_lanes() as u32).map(move |index| position(group, index)));
         Batch { grid, subgroup_size, positions: positions.collect(), first_group: 0, ids: Vec::new() }
@@ -101,7 +113,10 @@ impl Batch {
                 each!(|position| group(position).wrapping_mul(self.grid.size[axis]).wrapping_add(position.local[axis]))
             }
             BuiltIn::LocalInvocationId => each!(|position| position.local[axis]),
-            BuiltIn::LocalInvocationIndex => each!(|position| position.index),
+            BuiltIn::LocalInvocationIndex | BuiltIn::InvocationId => {
+                let [width, height, _] = self.grid.size;
+                each!(|&LanePosition { local: [x, y, z], .. }| (z * height + y) * width + x)
+            }
             BuiltIn::WorkgroupId => each!(group),
             BuiltIn::NumWorkgroups => each!(|_| self.grid.groups[axis]),
             BuiltIn::WorkgroupSize => each!(|_| self.grid.size[axis]),

@@ -5,6 +5,7 @@ mod control;
 mod effects;
 mod grid;
 mod memory;
+mod ports;
 mod races;
 mod sampling;
 mod scalar;
@@ -19,6 +20,7 @@ use crate::{Checks, Fault, FaultKind, Port, Program, Report, Resources, Stage};
 pub use grid::is_position;
 use grid::{Batch, Grid};
 use memory::Memory;
+use ports::Assembler;
 pub use scalar::evaluate;
 
 type Result<T = ()> = std::result::Result<T, Box<Fault>>;
@@ -35,6 +37,7 @@ struct Machine<'a> {
     active: Active,
     batch: Batch,
     memory: Memory<'a>,
+    assembler: Assembler,
     /// Fragments that were demoted or killed. They write no memory and have no outputs.
     discarded: Mask,
     /// That of the instruction that is running.
@@ -71,6 +74,7 @@ fn run(
         active: Active::default(),
         batch: Batch::new(grid, groups, program.subgroup_size),
         memory: Memory::new(program, resources, groups, lanes, checks.races),
+        assembler: Assembler::default(),
         discarded: Mask::default(),
         origin: code.blocks[0].origin,
         steps: 0,
@@ -88,7 +92,8 @@ fn run(
         machine.batch.start(first, (count - first).min(groups as u64) as usize);
         machine.run_batch(input)
     });
-    let report = std::mem::take(&mut machine.report);
+    let mut report = std::mem::take(&mut machine.report);
+    (report.labels, report.outputs) = std::mem::take(&mut machine.assembler).finish();
     drop(machine);
     if let Ok(mut spare) = program.spare_registers.lock() {
         *spare = Some(registers);
@@ -112,20 +117,12 @@ impl Machine<'_> {
             self.batch.built_in(built_in, element, |lane, value| bits[lane].set(value.into()));
             rows.mark(row, &self.active.mask, true);
         }
-        for port in &program.interface.inputs {
-            (0..lanes).for_each(|lane| {
-                rows.set(port.row, lane, Some(input(port, lane) & planish_spec::arith::mask(port.ty.width())))
-            });
-        }
+        self.discarded = Mask::default();
+        self.give_inputs(input);
         program.code.prologue.clone().try_for_each(|index| self.execute(index))?;
         self.run_entry_point()?;
         self.report.steps = self.report.steps.max(self.steps);
-        if program.interface.entry_point.stage != Stage::Compute {
-            let values = |lane| program.interface.outputs.iter().map(|port| rows.get(port.row, lane)).collect();
-            self.report.outputs =
-                (0..lanes).map(|lane| (!self.discarded.contains(lane)).then(|| values(lane))).collect();
-        }
-        Ok(())
+        self.take_outputs()
     }
 
     fn execute(&mut self, index: usize) -> Result {
@@ -178,6 +175,7 @@ impl Machine<'_> {
             Instruction::Measure { to, image } => self.measure(to, image)?,
             Instruction::Texel { to, image, position } => self.texel(to, image, position)?,
             Instruction::Sample(ref sample) => self.sample(sample)?,
+            Instruction::Emit(emit) => self.emit(emit)?,
             Instruction::Demote => self.discarded.add(&self.active.mask),
             Instruction::IsHelper { to } => self.for_each_lane(to, |lane| Some(self.discarded.contains(lane).into())),
             Instruction::Record { ref action, ref values } => self.record(action, values)?,
@@ -236,7 +234,16 @@ impl Machine<'_> {
     fn fault(&self, kind: FaultKind, lane: usize, detail: String) -> Box<Fault> {
         let Origin { op, offset, file, line } = self.origin;
         let invocation = match self.program.interface.entry_point.stage {
-            Stage::Compute => self.batch.describe(lane),
+            stage if stage.is_dispatched() => self.batch.describe(lane),
+            stage if stage.has_groups() => {
+                let (position, kind) =
+                    (self.batch.positions[lane], if stage == Stage::Geometry { "primitive" } else { "patch" });
+                format!(
+                    "invocation {} of {kind} {}",
+                    position.index,
+                    self.batch.first_group + u64::from(position.group)
+                )
+            }
             _ => format!("invocation {lane}"),
         };
         let line = self.program.files.get(&file).map(|name| (name.clone(), line));

@@ -1,22 +1,38 @@
 //! The ways to run a program.
 
 use super::{Grid, run};
-use crate::{Checks, Fault, MAX_INVOCATIONS, Port, Program, Report, Resources, Stage};
+use crate::{Checks, Fault, MAX_INVOCATIONS, Port, Program, Report, Resources};
 
 impl Program {
-    /// Runs a compute shader on a grid of workgroups.
+    /// Runs a compute, task or mesh shader on a grid of workgroups. The last two get zeros for inputs.
     ///
     /// # Errors
     /// The first fault that is not tolerated. The resources keep what was written before it.
     pub fn dispatch(&self, groups: [u32; 3], resources: &mut Resources, checks: &Checks) -> Result<Report, Fault> {
-        if self.interface.entry_point.stage != Stage::Compute {
-            return Err(Fault::usage("only a compute shader is dispatched"));
-        }
-        run(self, Grid { groups, size: self.interface.workgroup_size }, &|_, _| 0, resources, checks)
+        self.dispatch_with(groups, &|_, _| 0, resources, checks)
     }
 
-    /// Runs `count` invocations of a vertex or fragment shader. `input` gives the bits of a port for an
-    /// invocation. Each four fragments are a quad: top left, top right, bottom left, bottom right.
+    /// As [`Program::dispatch`], where `input` gives the bits of a port, such as one of the payload, for a workgroup.
+    ///
+    /// # Errors
+    /// As for [`Program::dispatch`].
+    pub fn dispatch_with(
+        &self,
+        groups: [u32; 3],
+        input: &dyn Fn(&Port, usize) -> u64,
+        resources: &mut Resources,
+        checks: &Checks,
+    ) -> Result<Report, Fault> {
+        if !self.interface.entry_point.stage.is_dispatched() {
+            return Err(Fault::usage("only compute, task and mesh shaders are dispatched"));
+        }
+        let grid = Grid { groups, size: self.interface.workgroup_size, has_quads: self.needs.has_quads };
+        run(self, grid, input, resources, checks)
+    }
+
+    /// Runs any other stage on `count` vertices, fragments, patches (tessellation control) or primitives (geometry).
+    /// `input` gives the bits of a port for one of those. Each four fragments are a quad: top left, top right, bottom
+    /// left, bottom right.
     ///
     /// # Errors
     /// As for [`Program::dispatch`].
@@ -27,9 +43,14 @@ impl Program {
         resources: &mut Resources,
         checks: &Checks,
     ) -> Result<Report, Fault> {
-        if self.interface.entry_point.stage == Stage::Compute || !(1..=MAX_INVOCATIONS).contains(&count) {
-            return Err(Fault::usage(format!("shading takes 1 to {MAX_INVOCATIONS} vertices or fragments")));
+        let stage = self.interface.entry_point.stage;
+        if stage.is_dispatched() || !(1..=MAX_INVOCATIONS).contains(&count) {
+            return Err(Fault::usage(format!(
+                "shading takes 1 to {MAX_INVOCATIONS} vertices, fragments, patches or primitives"
+            )));
         }
-        run(self, Grid { groups: [1; 3], size: [count as u32, 1, 1] }, input, resources, checks)
+        let row = [count as u32, 1, 1];
+        let (groups, size) = if stage.has_groups() { (row, self.interface.workgroup_size) } else { ([1; 3], row) };
+        run(self, Grid { groups, size, has_quads: false }, input, resources, checks)
     }
 }

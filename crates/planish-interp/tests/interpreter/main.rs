@@ -3,6 +3,7 @@
 mod compute;
 mod faults;
 mod graphics;
+mod stages;
 
 use planish_interp::{Binding, Buffer, Checks, Fault, Program, Report, Resources, Setup};
 
