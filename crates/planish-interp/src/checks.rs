@@ -1,12 +1,13 @@
 //! What a run is asked to watch for, and what it saw.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use planish_spec::Op;
 use planish_spec::arith::Number;
 
-use crate::{Fault, FaultKind, Handle, Label};
+use crate::{Binding, Fault, FaultKind, Handle, Label};
 
 /// How strictly to run. The default reports everything.
 #[derive(Clone, Debug)]
@@ -18,10 +19,15 @@ pub struct Checks {
     /// How many scalar operations may be issued for one workgroup.
     pub step_limit: u64,
     /// Any number but 0 seeds other choices that a device may make: the rounding of floats, the
-    /// sign of a zero, what becomes of a NaN, and the order of atomic operations.
+    /// sign of a zero, and what becomes of a NaN or a denormal. See also [`Checks::ONLY_CONTRACTION`].
     pub variation: u64,
-    /// Whether to fill [`Report::reads`], [`Report::nonzero`] and [`Report::comparisons`].
+    /// Whether to fill [`Report::accesses`], [`Report::reads`], [`Report::nonzero`] and [`Report::comparisons`].
     pub trace: bool,
+}
+
+impl Checks {
+    /// A flag in [`Checks::variation`]: only the arithmetic that `NoContraction` could have pinned is varied.
+    pub const ONLY_CONTRACTION: u64 = 1 << 63;
 }
 
 impl Default for Checks {
@@ -37,6 +43,7 @@ pub struct Report {
     pub tolerated: Vec<Fault>,
     /// Whether a write raced with an earlier read. That read's value counted as defined, though a device may give another.
     pub has_overtaken_read: bool,
+    pub accesses: Accesses,
     /// What the stage gave, for each of its invocations, vertices, primitives, patches or workgroups.
     pub outputs: Vec<Outputs>,
     /// For each of `outputs`, whose they are.
@@ -59,6 +66,44 @@ pub struct Report {
     pub nonzero: Vec<bool>,
     /// The operands of each comparison the first time that it ran, and a switch's selector with each case.
     pub comparisons: Vec<[Number; 2]>,
+}
+
+/// What a driver would have known of a run's accesses, and what their results rest on.
+#[derive(Clone, Debug, Default)]
+pub struct Accesses {
+    /// The bindings of which invocations used different descriptors at once, with the weakest mark on such an access.
+    pub divergent: BTreeMap<Binding, NonUniform>,
+    /// Where each load and store first went and whether it wrote, with the [`planish_spec::MemoryAccess`] operands that
+    /// all of those had. Image operands count as their like.
+    pub operands: BTreeMap<(MemoryPlace, bool), u32>,
+    /// How many had the operand `Volatile`.
+    pub volatile: u64,
+    /// Whether a read-only binding gave what had been written through another.
+    pub has_stale_load: bool,
+    /// The offset in words of the first access chain that had an index out of range, used or not.
+    pub stray_chain: Option<u32>,
+    /// Digests of the invocations that made atomic operations: in any order, and in the order that they had.
+    pub atomics: u64,
+    pub atomic_order: u64,
+}
+
+/// Where the way to a descriptor is decorated `NonUniform`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NonUniform {
+    Absent,
+    /// On the index or on a step after it, as older front ends have it.
+    Earlier,
+    /// On the operand of the access, as Vulkan asks.
+    OnOperand,
+}
+
+/// A place in memory, named in a way that holds for any module with the same interface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MemoryPlace {
+    /// With the offset in bytes.
+    Bound(Binding, u64),
+    Workgroup,
+    Address(u64),
 }
 
 /// A value for each of [`Interface::outputs`](crate::Interface), if it is defined and belongs to what is

@@ -6,7 +6,7 @@ use std::ops::Range;
 use planish_spec::Op;
 use planish_spec::arith::Scalar;
 
-use crate::{Action, ImageType};
+use crate::{Action, ImageType, NonUniform};
 
 /// The most invocations in a workgroup, or in one call of [`Program::shade`](crate::Program::shade).
 pub const MAX_INVOCATIONS: usize = 1024;
@@ -62,6 +62,34 @@ pub struct Tolerance {
     pub error: u16,
     /// Whether it may disregard NaNs and the sign of zero.
     pub is_finite_math: bool,
+    pub keeps_denormals: bool,
+    /// Whether it is decorated `NoContraction`.
+    pub is_precise: bool,
+}
+
+/// What float controls demand of a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Controls {
+    pub rounding: Rounding,
+    pub flushes_denormals: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rounding {
+    #[default]
+    Nearest,
+    TowardZero,
+    Up,
+    Down,
+}
+
+/// What a module tells a driver about an access.
+#[derive(Clone, Copy, Debug)]
+pub struct Marks {
+    pub non_uniform: NonUniform,
+    pub writes: bool,
+    /// Its [`planish_spec::MemoryAccess`] operands, if it is a plain load or store.
+    pub operands: Option<u32>,
 }
 
 /// Which kinds of memory a barrier or an atomic operation orders: workgroup memory, and all other.
@@ -81,6 +109,7 @@ pub enum Instruction {
         to: Term,
         operands: Box<[Term]>,
         tolerance: Tolerance,
+        controls: Controls,
     },
     Select {
         to: Row,
@@ -112,6 +141,11 @@ pub enum Instruction {
     Store {
         pointer: Row,
         parts: Box<[Part]>,
+    },
+    /// Precedes an access through a pointer, an image or a sampler, and only adds to the trace.
+    Access {
+        pointer: Row,
+        marks: Marks,
     },
     /// The bytes from a pointer to the end of its buffer.
     Remaining {

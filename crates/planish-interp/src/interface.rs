@@ -6,7 +6,7 @@ use planish_spec::arith::Scalar;
 use planish_spec::grammar::Enumeration;
 
 use crate::code::Row;
-use crate::{Binding, ImageType, TypeId, Types};
+use crate::{Binding, Decorations, ImageType, TypeId, Types};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -73,7 +73,7 @@ pub struct Interface {
     /// What the caller of [`Program::shade`](crate::Program::shade) must give.
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
-    /// The execution modes that take only literals, with those, sorted. The workgroup's size is not among them.
+    /// The execution modes with the values of their operands, sorted. The workgroup's size is not among them.
     pub modes: Vec<Vec<u32>>,
     pub types: Types,
 }
@@ -91,6 +91,8 @@ pub struct Descriptor {
     pub is_uniform: bool,
     /// Whether it is an image that is combined with a sampler.
     pub has_sampler: bool,
+    /// The offset and the decorations of each member of a buffer. Anything else counts as one member.
+    pub members: Vec<(u64, Decorations)>,
     /// The region of memory that its first element stands for.
     pub(crate) region: u64,
 }
@@ -126,6 +128,7 @@ pub struct Port {
     pub signed: bool,
     /// Whether it is the same across a primitive.
     pub is_flat: bool,
+    pub decorations: Decorations,
     pub rate: Rate,
     /// An input that is an array of vertices has a port for each, and this is its index. An output has one for all.
     pub vertex: u32,
@@ -185,6 +188,6 @@ impl fmt::Display for Slot {
 }
 
 /// What the specification calls a value of an enumeration.
-pub(crate) fn case_name(enumeration: &str, value: u32) -> &'static str {
+pub fn case_name(enumeration: &str, value: u32) -> &'static str {
     Enumeration::named(enumeration).and_then(|cases| cases.case(value)).map_or("unknown", |case| case.name)
 }

@@ -93,6 +93,9 @@ impl Registers {
     }
 }
 
+/// The bits of an undefined scalar mean nothing, except that these make it poison.
+const POISON: u64 = 0xBAD5_1DE0_F00D_FA11;
+
 /// Shared access to the rows, so that an instruction can read some and write another.
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {
@@ -124,6 +127,23 @@ impl<'a> Rows<'a> {
         self.bits(row)[lane].set(value.unwrap_or(0));
         let word = &self.undefined(row)[lane / 64];
         word.set(word.get() & !(1 << (lane % 64)) | u64::from(value.is_none()) << (lane % 64));
+    }
+
+    /// Poison is undefined, and so is whatever is computed from it, even `poison & 0`.
+    pub fn poison(self, row: Row, lane: usize) {
+        self.set(row, lane, None);
+        self.bits(row)[lane].set(POISON);
+    }
+
+    #[inline]
+    pub fn is_poison(self, row: Row, lane: usize) -> bool {
+        self.bits(row)[lane].get() == POISON && self.get(row, lane).is_none()
+    }
+
+    /// Copies one lane, with its poison.
+    #[inline]
+    pub fn copy_lane(self, to: Row, from: Row, lane: usize) {
+        if self.is_poison(from, lane) { self.poison(to, lane) } else { self.set(to, lane, self.get(from, lane)) }
     }
 
     /// Whether a row is defined in all these lanes.

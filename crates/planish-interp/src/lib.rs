@@ -24,6 +24,7 @@
 
 mod checks;
 mod code;
+mod decorations;
 mod error;
 mod interface;
 mod label;
@@ -34,11 +35,12 @@ mod resources;
 mod run;
 mod types;
 
-pub use checks::{Action, Checks, Effect, Outputs, Read, Report};
+pub use checks::{Accesses, Action, Checks, Effect, MemoryPlace, NonUniform, Outputs, Read, Report};
 pub use code::{BlockSpan, MAX_INVOCATIONS};
+pub use decorations::Decorations;
 pub use error::{Fault, FaultKind, LoadError};
 pub use interface::{
-    Descriptor, DescriptorKind, EntryPoint, Interface, Outline, Port, Rate, Slot, SpecConstant, Stage,
+    Descriptor, DescriptorKind, EntryPoint, Interface, Outline, Port, Rate, Slot, SpecConstant, Stage, case_name,
 };
 pub use label::{Item, Label};
 pub use planish_spec::arith::{Number, Scalar};

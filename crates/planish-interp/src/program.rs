@@ -50,6 +50,8 @@ pub(crate) struct Needs {
     /// The size in bytes of the narrowest access, if that is under 4. Races are found at this grain.
     pub narrowest_access: Option<usize>,
     pub has_atomics: bool,
+    pub has_descriptor_arrays: bool,
+    pub has_precise_arithmetic: bool,
     pub has_physical_pointers: bool,
     /// Whether a workgroup is cut into quads of 2 by 2 invocations.
     pub has_quads: bool,
@@ -78,6 +80,11 @@ impl Program {
     /// Whether it may reach a buffer by its [address](crate::Handle::address).
     pub fn has_physical_pointers(&self) -> bool {
         self.needs.has_physical_pointers
+    }
+
+    /// Whether any of its code is decorated `NoContraction`.
+    pub fn has_precise_arithmetic(&self) -> bool {
+        self.needs.has_precise_arithmetic
     }
 
     /// The size of all the module's workgroup variables.

@@ -104,6 +104,20 @@ impl Buffer {
         &self.bytes
     }
 
+    /// Fills all that follows some bytes with copies of them. Which bytes are undefined does not change.
+    pub fn repeat(&mut self, period: std::ops::Range<usize>) {
+        for start in (period.end..self.bytes.len()).step_by(period.len().max(1)) {
+            let length = period.len().min(self.bytes.len() - start);
+            self.bytes.copy_within(period.start.min(start)..period.start.min(start) + length, start);
+        }
+    }
+
+    /// Drops the bytes past this many.
+    pub fn truncate(&mut self, length: usize) {
+        self.bytes.truncate(length);
+        self.undefined.truncate(length);
+    }
+
     pub fn extent(&self) -> Option<Extent> {
         self.extent
     }
@@ -177,6 +191,11 @@ impl Resources {
     /// Binds a buffer or an image. To bind an array of descriptors, call this for each element in turn.
     pub fn bind(&mut self, binding: Binding, buffer: Handle) {
         self.bindings.entry(binding).or_default().push(buffer);
+    }
+
+    /// Binds `new` wherever `old` is bound.
+    pub fn rebind(&mut self, old: Handle, new: Handle) {
+        self.bindings.values_mut().flatten().filter(|bound| **bound == old).for_each(|bound| *bound = new);
     }
 
     /// What has been bound there, in order.

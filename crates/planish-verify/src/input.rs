@@ -27,6 +27,8 @@ pub struct Input {
     /// The values of a stage's inputs come from these.
     port_seed: u64,
     port_style: Style,
+    /// The name of a buffer that is also bound in place of another, and the other's.
+    pub alias: Option<[String; 2]>,
 }
 
 /// What one module did with an input.
@@ -45,7 +47,8 @@ impl Input {
     pub fn fresh(rng: &mut Rng, layout: &Layout, setup: Setup) -> Input {
         let (groups, port_seed, port_style) =
             (GRIDS[rng.usize(..GRIDS.len())], rng.u64(..), Style::choose(rng, false, false));
-        let mut input = Input { setup, groups, resources: layout.resources.clone(), port_seed, port_style };
+        let mut input =
+            Input { setup, groups, resources: layout.resources.clone(), port_seed, port_style, alias: None };
         layout.areas.iter().for_each(|area| input.refill(rng, layout, area));
         input
     }
@@ -108,6 +111,24 @@ impl Input {
         }
     }
 
+    /// Cuts the run-time array of a buffer short.
+    pub fn shorten(&mut self, rng: &mut Rng, layout: &Layout) {
+        if let Some(tail) = rng.choice(&layout.tails) {
+            let most = 1 << rng.u32(..10);
+            self.resources.buffer_mut(tail.handle).truncate((tail.start + tail.stride * rng.u64(1..=most)) as usize);
+        }
+    }
+
+    /// Binds one buffer twice, if the module allows that.
+    pub fn bind_twice(&mut self, rng: &mut Rng, layout: &Layout) {
+        if let Some(&[old, new]) = rng.choice(&layout.aliases) {
+            let name =
+                |handle| layout.areas.iter().find(|area| area.handle == Some(handle)).map(|area| area.name.clone());
+            self.resources.rebind(old, new);
+            self.alias = name(new).zip(name(old)).map(<[String; 2]>::from);
+        }
+    }
+
     /// Changes the bytes of a buffer, or of the push constants.
     fn edit(&mut self, handle: Option<planish_interp::Handle>, change: impl FnOnce(&mut Buffer)) {
         match handle {
@@ -124,7 +145,8 @@ impl Input {
         let style = Style::choose(rng, area.holds_parameters, !layout.preserved_widths.is_empty());
         let takes_addresses = area.holds_parameters && rng.bool();
         self.edit(area.handle, |buffer| {
-            for cell in &area.cells {
+            let end = area.period.as_ref().map_or(usize::MAX, |period| period.end);
+            for cell in area.cells.iter().take_while(|cell| (cell.offset as usize) < end) {
                 // With the type known, the usual cells take a fraction of the time.
                 let word = match (cell.ty, cell.pointee) {
                     (Scalar::Int(32), None) => Some(style.draw(rng, Scalar::Int(32))),
@@ -140,6 +162,7 @@ impl Input {
                 let bits = target.map_or_else(|| style.draw(rng, cell.ty), |(_, handle)| handle.address());
                 buffer.set(cell.offset as usize, cell.size(), Some(bits));
             }
+            area.period.iter().for_each(|period| buffer.repeat(period.clone()));
         });
     }
 
@@ -212,6 +235,7 @@ impl Input {
         let constants = self.setup.constants.iter().map(|(id, bits)| format!(", constant {id} = {bits:#x}"));
         let ([x, y, z], size) = (self.groups, self.setup.subgroup_size);
         let groups = if stage.is_dispatched() { format!("{x}x{y}x{z} workgroups, ") } else { String::new() };
-        format!("{groups}subgroups of {size}{}", constants.collect::<String>())
+        let alias = self.alias.iter().map(|[new, old]| format!(", {new} also bound as {old}"));
+        format!("{groups}subgroups of {size}{}", constants.chain(alias).collect::<String>())
     }
 }

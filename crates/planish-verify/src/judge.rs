@@ -1,14 +1,15 @@
 //! Compares what two modules did with one input.
 //!
-//! The second must give whatever the first defines. Where it does not, the first is run again with other roundings and
-//! another order of atomic operations, and only the values that stay the same count against the second.
+//! The second must give whatever the first defines. Where it does not, the first is run again with other roundings,
+//! and only the values that stay the same count against the second.
 
-use planish_interp::{FaultKind, Number, Program, Report};
+use planish_interp::{FaultKind, Interface, Number, Program, Report, Slot};
 use planish_spec::arith::decode_float;
 
 use crate::input::{Input, Run};
 use crate::layout::Layout;
 use crate::observe::{Observed, Site};
+use crate::restrictions;
 
 const VARIATIONS: u64 = 16;
 /// A float may differ from the first module's by this many times the most that any variation did.
@@ -59,7 +60,12 @@ impl Mismatch {
 }
 
 /// Runs the second program, and compares that with the first one's run. Also gives its report.
-pub fn judge([before, after]: &[Program; 2], layout: &Layout, input: &Input, first: &Run) -> (Judgement, Report) {
+pub fn judge(
+    programs @ [before, after]: &[Program; 2],
+    layout: &Layout,
+    input: &Input,
+    first: &Run,
+) -> (Judgement, Report) {
     // An optimiser may well make a run longer, but not by so much.
     let step_limit = first.report.steps.saturating_mul(20).saturating_add(1_000_000);
     let is_clean = first.report.tolerated.is_empty();
@@ -79,12 +85,41 @@ pub fn judge([before, after]: &[Program; 2], layout: &Layout, input: &Input, fir
         second.report.tolerated.first(),
     ) {
         (Judgement::Differ(text), _) if first.report.has_overtaken_read => Judgement::Doubt(text),
+        (Judgement::Differ(text), _) if are_atomics_reordered(&first.report, &second.report) => Judgement::Doubt(text),
         (Judgement::Agree { .. }, Some(fault)) if is_clean => {
             Judgement::Differ(format!("only the second module has this fault: {fault}"))
+        }
+        (agreed @ Judgement::Agree { is_exact }, _) => {
+            // After a mismatch, however small, the runs may have taken different paths.
+            let are_alike = is_exact && is_clean && !are_atomics_reordered(&first.report, &second.report);
+            let on_accesses = || restrictions::lost_on_accesses(&first.report.accesses, &second.report.accesses);
+            let precision = || restrictions::lost_precision(programs, layout, input, [first, &second], step_limit);
+            added_output(before.interface(), after.interface(), &is)
+                .or_else(|| are_alike.then(on_accesses)?)
+                .or_else(|| (is_exact && before.has_precise_arithmetic()).then(precision)?)
+                .map_or(agreed, Judgement::Differ)
         }
         (judgement, _) => judgement,
     };
     (judgement, second.report)
+}
+
+/// Whether the same invocations made their atomic operations in another order, as when the arms of a branch have
+/// changed places. Results are compared under one order only.
+fn are_atomics_reordered(first: &Report, second: &Report) -> bool {
+    first.accesses.atomics == second.accesses.atomics && first.accesses.atomic_order != second.accesses.atomic_order
+}
+
+/// An output that the second module gives a value and the first does not have.
+fn added_output(first: &Interface, second: &Interface, is: &Observed<'_>) -> Option<String> {
+    let is_added = |slot: Slot| first.outputs.iter().all(|port| port.slot != slot);
+    if !second.outputs.iter().any(|port| is_added(port.slot)) {
+        return None;
+    }
+    let is_written =
+        |&site: &Site| matches!(site, Site::Output { slot, .. } if is_added(slot) && is.value(site).is_some());
+    let site = is.sites(&is.run.resources).into_iter().find(is_written)?;
+    Some(format!("only the second module writes {}", is.name(site).0))
 }
 
 fn compare(was: &Observed<'_>, is: &Observed<'_>, vary: impl Fn(u64) -> Option<Run>) -> Judgement {

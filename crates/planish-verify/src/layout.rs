@@ -1,10 +1,12 @@
 //! The memory that an entry point is given, and the type of each of its bytes.
 
+use std::ops::Range;
+
 use planish_interp::{
     Binding, Buffer, Descriptor, DescriptorKind, Extent, Field, Handle, ImageType, Number, Program, Resources, Sampler,
     Scalar, TypeId, Types, Wrap,
 };
-use planish_spec::{Dim, ExecutionMode};
+use planish_spec::{Decoration, Dim, ExecutionMode};
 
 /// The room that a run-time array is given.
 const ARRAY_BYTES: u64 = 1 << 16;
@@ -12,6 +14,8 @@ const MAX_BYTES: u64 = 1 << 24;
 /// An array of descriptors repeats after this many.
 const DISTINCT_DESCRIPTORS: usize = 3;
 const RUNTIME_DESCRIPTORS: u32 = 256;
+/// The most bindings among which aliases are sought.
+const MAX_ALIASED: usize = 32;
 
 /// A buffer, an image or the push constants.
 pub struct Area {
@@ -24,6 +28,8 @@ pub struct Area {
     pub cells: Vec<Field>,
     /// Whether it has a fixed size and is only read, as sizes and options are.
     pub holds_parameters: bool,
+    /// The bytes of a run-time array that are drawn at random, and that the rest of it repeats.
+    pub period: Option<Range<usize>>,
 }
 
 impl Area {
@@ -42,7 +48,18 @@ pub struct Layout {
     pub targets: Vec<(Option<TypeId>, Handle)>,
     /// The widths of float whose infinities and NaNs the entry point relies on.
     pub preserved_widths: Vec<u32>,
+    /// The buffers that end in a run-time array.
+    pub tails: Vec<Tail>,
+    /// Pairs of buffers of which the second may also be bound in place of the first.
+    pub aliases: Vec<[Handle; 2]>,
     bytes: u64,
+}
+
+/// The run-time array of a buffer, in bytes.
+pub struct Tail {
+    pub handle: Handle,
+    pub start: u64,
+    pub stride: u64,
 }
 
 impl Layout {
@@ -55,6 +72,8 @@ impl Layout {
             resources: Resources::default(),
             targets: Vec::new(),
             preserved_widths,
+            tails: Vec::new(),
+            aliases: Vec::new(),
             bytes: 0,
         };
         if let Some(ty) = interface.push_constants {
@@ -67,6 +86,7 @@ impl Layout {
                 ty: Some(ty),
                 cells,
                 holds_parameters: true,
+                period: None,
             });
         }
         for (index, views) in interface.descriptors.chunk_by(|a, b| a.binding == b.binding).enumerate() {
@@ -75,7 +95,40 @@ impl Layout {
         if program.has_physical_pointers() {
             layout.add_targets(types)?;
         }
+        layout.aliases = layout.find_aliases(&interface.descriptors);
         Ok(layout)
+    }
+
+    /// Two storage buffers may be one unless either is `Restrict`. That matters if one is written, and makes for
+    /// plausible contents if their scalars are alike.
+    fn find_aliases(&self, descriptors: &[Descriptor]) -> Vec<[Handle; 2]> {
+        let may_alias = |view: &Descriptor| {
+            let is_restricted = view.members.iter().any(|(_, decorations)| decorations.has(Decoration::Restrict));
+            matches!(view.kind, DescriptorKind::Buffer(_))
+                && !view.is_uniform
+                && !is_restricted
+                && view.count == Some(1)
+        };
+        let candidate = |views: &[Descriptor]| {
+            let handle = *self.resources.bound(views[0].binding).first()?;
+            let area = self.areas.iter().find(|area| area.handle == Some(handle))?;
+            Some((handle, &area.cells, views.iter().any(|view| view.is_writable)))
+        };
+        let bindings = descriptors.chunk_by(|a, b| a.binding == b.binding).filter(|views| views.iter().all(may_alias));
+        let candidates: Vec<_> = bindings.filter_map(candidate).take(MAX_ALIASED).collect();
+        let mut pairs = Vec::new();
+        for &(old, old_cells, is_old_written) in &candidates {
+            for &(new, new_cells, is_new_written) in &candidates {
+                let is_alike = |(old, new): (&Field, &Field)| (old.ty, old.pointee) == (new.ty, new.pointee);
+                if old != new
+                    && (is_old_written || is_new_written)
+                    && old_cells.iter().zip(new_cells).take(256).all(is_alike)
+                {
+                    pairs.push([old, new]);
+                }
+            }
+        }
+        pairs
     }
 
     fn reserve(&mut self, size: u64) -> Result<u64, String> {
@@ -97,7 +150,7 @@ impl Layout {
     ) -> Handle {
         let cells = cover(fields, buffer.bytes().len() as u64);
         let handle = self.resources.add_buffer(buffer);
-        self.areas.push(Area { handle: Some(handle), name, ty, cells, holds_parameters });
+        self.areas.push(Area { handle: Some(handle), name, ty, cells, holds_parameters, period: None });
         handle
     }
 
@@ -145,9 +198,20 @@ impl Layout {
             .map(|(view, ty)| (view, ty, types.fields(ty, size)))
             .max_by_key(|(view, _, fields)| (view.is_writable, float_bytes(fields)));
         let holds_parameters = typed().all(|(view, ty)| !view.is_writable && !types.is_unsized(ty));
-        Ok(best.map(|(view, ty, fields)| {
-            self.add(Buffer::new(vec![0; size as usize]), name(view), Some(ty), fields, holds_parameters)
-        }))
+        let Some((view, ty, fields)) = best else { return Ok(None) };
+        let handle = self.add(Buffer::new(vec![0; size as usize]), name(view), Some(ty), fields, holds_parameters);
+        if let (Some((_, stride)), Some(area)) = (types.runtime_element(ty), self.areas.last_mut()) {
+            // A prime number of elements, so that an index is unlikely to be wrong by just so many.
+            let length =
+                [1021, 251, 61].into_iter().map(|count| count * stride).find(|&bytes| bytes <= ARRAY_BYTES / 4);
+            let start = types.size(ty) as usize;
+            area.period = length.map(|length| start..start + length as usize);
+        }
+        if let Some(stride) = typed().filter_map(|(_, ty)| Some(types.runtime_element(ty)?.1)).max() {
+            let start = typed().map(|(_, ty)| types.size(ty)).max().unwrap_or(0);
+            self.tails.push(Tail { handle, start, stride });
+        }
+        Ok(Some(handle))
     }
 
     fn add_image(&mut self, name: String, image: ImageType, turn: usize) -> Result<Handle, String> {

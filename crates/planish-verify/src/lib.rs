@@ -12,13 +12,16 @@
 //! ```
 //!
 //! `layout` finds what an entry point takes, `input` makes and mutates that, `search` keeps the inputs
-//! that reach new code, and `judge` compares two runs on one of them.
+//! that reach new code, and `judge` compares two runs on one of them. `interface` compares what the modules
+//! declare, and `restrictions` what their code forbids a driver.
 
 mod input;
+mod interface;
 mod judge;
 mod layout;
 mod observe;
 mod pair;
+mod restrictions;
 mod search;
 mod settings;
 mod setup;
@@ -44,16 +47,20 @@ pub fn verify(before: &[u32], after: &[u32], settings: &Settings) -> Verdict {
         [Ok(outline), Ok(other)] => (outline, other),
         [Err(why), _] | [_, Err(why)] => return verdict.undecided(why),
     };
+    for (ours, theirs, text) in
+        [(&outline, &other, "the second module lacks it"), (&other, &outline, "the first module lacks it")]
+    {
+        if let Some(lone) = ours.entry_points.iter().find(|entry_point| !theirs.entry_points.contains(entry_point)) {
+            return Verdict {
+                outcome: Outcome::Differ(Difference::new(lone, settings.seed, text.into(), None)),
+                ..verdict
+            };
+        }
+    }
     for (index, entry_point) in outline.entry_points.iter().enumerate() {
-        let outcome = match other.entry_points.iter().position(|candidate| candidate == entry_point) {
-            Some(namesake) => {
-                let pair = Pair::new([&before, &after], [index, namesake]);
-                search::explore(pair, entry_point, &outline.constants, settings, &mut verdict)
-            }
-            None => {
-                Outcome::Differ(Difference::new(entry_point, settings.seed, "the second module lacks it".into(), None))
-            }
-        };
+        let Some(namesake) = other.entry_points.iter().position(|candidate| candidate == entry_point) else { continue };
+        let pair = Pair::new([&before, &after], [index, namesake]);
+        let outcome = search::explore(pair, entry_point, &outline.constants, settings, &mut verdict);
         match outcome {
             Outcome::Agree => {}
             Outcome::Differ(_) => return Verdict { outcome, ..verdict },

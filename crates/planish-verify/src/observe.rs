@@ -86,7 +86,8 @@ impl<'a> Observed<'a> {
             if ours == theirs {
                 continue;
             }
-            for (first, cells) in (0..).step_by(STRETCH).zip(memory.cells.chunks(STRETCH)) {
+            let present = memory.cells.partition_point(|cell| cell.offset as usize + cell.size() <= ours.bytes().len());
+            for (first, cells) in (0..).step_by(STRETCH).zip(memory.cells[..present].chunks(STRETCH)) {
                 let last = cells[cells.len() - 1];
                 if !ours.matches_within(theirs, cells[0].offset as usize..last.offset as usize + last.size()) {
                     sites.extend((first..first + cells.len()).map(|cell| Site::Memory { area, cell }));
@@ -133,7 +134,14 @@ impl<'a> Observed<'a> {
 
     /// Says that a site had one value and has another.
     pub fn describe(&self, site: Site, values: [Option<Number>; 2]) -> String {
-        let (place, signed) = match site {
+        let (place, signed) = self.name(site);
+        let [was, is] = values.map(|value| value.map_or("undefined".into(), |number| literal::format(number, signed)));
+        format!("{place} was {was} and is {is}")
+    }
+
+    /// What a message calls a site, and whether an integer there is signed.
+    pub fn name(&self, site: Site) -> (String, bool) {
+        match site {
             Site::Memory { area, cell } => {
                 let (area, cell) = (&self.layout.areas[area], self.layout.areas[area].cells[cell]);
                 let is_image = area.handle.is_some_and(|handle| self.run.resources.buffer(handle).extent().is_some());
@@ -158,8 +166,6 @@ impl<'a> Observed<'a> {
                 let Effect { invocation, action, .. } = self.effects[effect];
                 (format!("value {index} of {action} in invocation {invocation}"), false)
             }
-        };
-        let [was, is] = values.map(|value| value.map_or("undefined".into(), |number| literal::format(number, signed)));
-        format!("{place} was {was} and is {is}")
+        }
     }
 }

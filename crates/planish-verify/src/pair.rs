@@ -2,6 +2,7 @@
 
 use planish_interp::{LoadError, Program, Setup};
 
+use crate::interface;
 use crate::judge::Judgement;
 
 pub struct Pair<'a> {
@@ -17,7 +18,7 @@ impl<'a> Pair<'a> {
         Pair { modules, entry_points, last: None, words_loaded: 0 }
     }
 
-    /// Both programs, if they can be run and have the same execution modes.
+    /// Both programs, if they can be run and have the same interface.
     pub fn load(&mut self, setup: &Setup) -> Result<&[Program; 2], Judgement> {
         let loaded = match self.last.take().filter(|(last, _)| last == setup) {
             Some(loaded) => loaded,
@@ -37,14 +38,7 @@ impl<'a> Pair<'a> {
             LoadError::Malformed(cause) => Judgement::Differ(format!("only the second module is malformed: {cause}")),
             LoadError::Unsupported(_) => Judgement::Skip(format!("in the second module, {error}")),
         })?;
-        let (first, second) = (before.interface(), after.interface());
-        if first.workgroup_size != second.workgroup_size {
-            let (was, is) = (first.workgroup_size, second.workgroup_size);
-            return Err(Judgement::Differ(format!("the size of a workgroup was {was:?} and is {is:?}")));
-        }
-        if first.modes != second.modes {
-            return Err(Judgement::Differ("the execution modes are not the same".into()));
-        }
+        interface::compare(before.interface(), after.interface()).map_err(Judgement::Differ)?;
         Ok([before, after])
     }
 }

@@ -16,6 +16,9 @@ use crate::{Difference, Outcome, Settings, Verdict, setup};
 const WORK_FOR_EACH_TRIAL: u64 = 1 << 20;
 /// However few the trials, one long run must fit.
 const MIN_TRIALS_OF_WORK: u32 = 200;
+/// A search that finds nothing new goes on for at least this fraction of its trials or of its work.
+const STALE_SHARE: u64 = 5;
+const MIN_TRIALS_TO_STALL: u32 = 1000;
 /// What it costs, in the same unit, to load a word.
 const LOAD_WORK: u64 = 100;
 /// A run that is longer than this is given up. It rises while no run has ended, and with those that reach new code.
@@ -58,8 +61,10 @@ struct Search<'a> {
     nonzero: HashMap<usize, Seen>,
     /// The blocks of each module that ran when the two agreed.
     agreed: [Seen; 2],
-    /// Differences that prove nothing, with the blocks of the first module that ran.
-    doubts: Vec<(String, Vec<bool>)>,
+    /// Those of the first that did so in a run with no fault.
+    agreed_without_fault: Seen,
+    /// Differences that prove nothing, with the first module's run.
+    doubts: Vec<(String, Report)>,
     /// The first reason that an input could not be run.
     failure: Option<String>,
     has_effect: bool,
@@ -89,6 +94,7 @@ pub fn explore(
         edges: Default::default(),
         nonzero: HashMap::new(),
         agreed: Default::default(),
+        agreed_without_fault: Seen::default(),
         doubts: Vec::new(),
         failure: None,
         has_effect: false,
@@ -101,11 +107,20 @@ pub fn explore(
         Ok(found) => found,
         Err(why) => return Outcome::CannotJudge(why),
     };
-    let mut spans = None;
+    let (mut spans, mut finds, mut last_find) = (None, 0, [0; 2]);
     for trial in 0..u64::from(settings.trials) {
+        let work = search.work + pair.words_loaded * LOAD_WORK;
+        let kept = search.parents.len() + search.variants.len();
+        if kept > finds {
+            (finds, last_find) = (kept, [trial, work]);
+        }
+        // Once it has gone as long without a find as it took to make the last, more are unlikely.
+        let is_stale = |now: u64, then: u64, most: u64| now > 2 * then + most / STALE_SHARE;
+        let has_stalled = is_stale(trial, last_find[0], settings.trials.max(MIN_TRIALS_TO_STALL).into())
+            || (trial > 16 && is_stale(work, last_find[1], search.budget));
         // A search that has found nothing yet may go on for longer.
         let patience = if search.has_effect { 1 } else { 4 };
-        if search.work + pair.words_loaded * LOAD_WORK > search.budget * patience {
+        if work > search.budget * patience || (has_stalled && search.has_effect && search.doubts.is_empty()) {
             break;
         }
         let input = search.next_input(trial, &setup, &layout);
@@ -185,6 +200,16 @@ impl Search<'_> {
         if trial >= 8 && rng.u32(..odds) == 0 {
             (0..rng.u32(1..=3)).for_each(|_| setup::mutate(&mut input.setup, rng, &self.open, self.settings));
         }
+        // Each size of subgroup is tried early, so that a short search misses none.
+        if (8..14).contains(&trial) {
+            input.setup.subgroup_size = self.settings.subgroup_size.unwrap_or(4 << (trial - 8));
+        }
+        match rng.u32(..16) {
+            _ if trial < 8 => {}
+            0 | 1 => input.shorten(rng, layout),
+            2 => input.bind_twice(rng, layout),
+            _ => {}
+        }
         input
     }
 
@@ -205,6 +230,11 @@ impl Search<'_> {
                 return Judgement::Skip(format!("no input suits the first module; on the first, {fault}"));
             }
         };
+        // Most shaders are not written for one buffer on two bindings, and then promise nothing.
+        if input.alias.is_some() && (run.report.accesses.has_stale_load || !run.report.tolerated.is_empty()) {
+            self.work += run.report.work;
+            return Judgement::Skip("the first module cannot have one buffer bound twice".into());
+        }
         let (mut judgement, other) = judge(programs, layout, input, &run);
         if let Judgement::Differ(text) = &judgement
             && self.settings.defined_only
@@ -222,9 +252,15 @@ impl Search<'_> {
                 (self.has_effect, self.has_clean_run) = (self.has_effect || has_effect, self.has_clean_run || is_clean);
                 self.agreed[0].add(&run.report.blocks);
                 self.agreed[1].add(&other.blocks);
+                if run.report.tolerated.is_empty() {
+                    self.agreed_without_fault.add(&run.report.blocks);
+                }
             }
-            Judgement::Doubt(text) => self.doubts.push((text.clone(), run.report.blocks.clone())),
+            Judgement::Doubt(text) => self.doubts.push((text.clone(), run.report.clone())),
             _ => {}
+        }
+        if input.alias.is_some() {
+            return judgement;
         }
         let Run { report, .. } = run;
         let levels = 1 + usize::from(has_effect) + usize::from(has_effect && is_clean);
@@ -242,7 +278,11 @@ impl Search<'_> {
     /// `is_complete` is whether all of the first module ran.
     fn conclude(mut self, is_complete: bool) -> Outcome {
         let has_agreed = !self.agreed[0].0.is_empty();
-        if let Some((text, _)) = self.doubts.iter().find(|(_, blocks)| self.agreed[0].add(blocks)) {
+        // A fault leaves results undefined, so to agree in spite of one settles no doubt about a run without.
+        let mut is_unsettled = |run: &Report| {
+            if run.tolerated.is_empty() { &mut self.agreed_without_fault } else { &mut self.agreed[0] }.add(&run.blocks)
+        };
+        if let Some((text, _)) = self.doubts.iter().find(|(_, run)| is_unsettled(run)) {
             Outcome::CannotJudge(format!("some code ran only on inputs that leave its results open, and then {text}"))
         } else if !has_agreed {
             Outcome::CannotJudge(self.failure.unwrap_or_else(|| "no input was tried".into()))

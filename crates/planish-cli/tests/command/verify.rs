@@ -34,6 +34,13 @@ fn an_error_is_not_taken_for_a_difference() {
 }
 
 #[test]
+fn a_remainder_agrees_with_the_formula_that_wgsl_gets() {
+    let desk = Desk::new();
+    desk.compile("a.comp", "layout(binding = 0) buffer B { float f[3]; }; void main() { f[0] = mod(f[1], f[2]); }");
+    assert_mentions(&desk.run("opt --verify a.spv -o out.wgsl", 0), &["before and after agree"]);
+}
+
+#[test]
 fn opt_verifies_what_it_writes() {
     let desk = Desk::new();
     desk.compile("a.comp", &format!("{HEAD} void main() {{ d[1] += K; }}"));

@@ -1,10 +1,10 @@
 //! Appends instructions, with a vocabulary for writing formulas on scalars.
 
-use planish_spec::Op;
 use planish_spec::arith::{Number, Scalar, encode_float, mask};
+use planish_spec::{ExecutionMode, Op};
 use rustc_hash::FxHashMap;
 
-use crate::code::{Code, Instruction, Origin, Row, Term, Tolerance, UNDEFINED};
+use crate::code::{Code, Controls, Instruction, Origin, Rounding, Row, Term, Tolerance, UNDEFINED};
 use crate::run::evaluate;
 
 pub const U32: Scalar = Scalar::Int(32);
@@ -12,9 +12,13 @@ pub const F32: Scalar = Scalar::Float(32);
 
 pub struct Emitter {
     pub code: Code,
-    /// These two apply to whatever is emitted next.
+    /// These three apply to whatever is emitted next.
     pub origin: Origin,
     pub tolerance: Tolerance,
+    /// `None` leaves it to the modes.
+    pub rounding: Option<Rounding>,
+    /// Each execution mode of the entry point that has one operand, with that. For float controls it is a width.
+    pub modes: Vec<[u32; 2]>,
     /// Whether to compute at once, as for a specialisation constant. In a function only addresses are
     /// folded, so that its arithmetic meets the same checks whether or not the operands are constant.
     pub folds: bool,
@@ -28,6 +32,8 @@ impl Emitter {
             code: Code { rows: UNDEFINED + 1, ..Code::default() },
             origin: Origin { op: Op::Nop, offset: 0, file: 0, line: 0 },
             tolerance: Tolerance::default(),
+            rounding: None,
+            modes: Vec::new(),
             folds: true,
             rows_by_bits: FxHashMap::default(),
             bits_by_row: FxHashMap::default(),
@@ -95,7 +101,21 @@ impl Emitter {
             return bits.map_or(Term { row: UNDEFINED, ty }, |bits| self.constant(ty, bits));
         }
         let tolerance = if ty.is_float() && rounds(op, ty, operands) { self.tolerance } else { Tolerance::default() };
-        self.result(ty, |row| Instruction::Scalar { op, to: Term { row, ty }, operands: operands.into(), tolerance })
+        let (operands, controls) = (operands.into(), self.controls(ty));
+        self.result(ty, |row| Instruction::Scalar { op, to: Term { row, ty }, operands, tolerance, controls })
+    }
+
+    /// Whether the entry point has this float control for a type.
+    pub fn has_mode(&self, mode: u32, ty: Scalar) -> bool {
+        ty.is_float() && self.modes.contains(&[mode, ty.width()])
+    }
+
+    fn controls(&self, ty: Scalar) -> Controls {
+        let truncates = self.has_mode(ExecutionMode::RoundingModeRTZ, ty);
+        Controls {
+            rounding: self.rounding.unwrap_or(if truncates { Rounding::TowardZero } else { Rounding::Nearest }),
+            flushes_denormals: self.has_mode(ExecutionMode::DenormFlushToZero, ty),
+        }
     }
 
     pub fn unary(&mut self, op: Op, x: Term) -> Term {

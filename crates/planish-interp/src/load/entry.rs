@@ -119,20 +119,21 @@ impl Loader<'_> {
             match inst.word(1)? {
                 ExecutionMode::LocalSize => size = [inst.word(2)?.into(), inst.word(3)?.into(), inst.word(4)?.into()],
                 ExecutionMode::LocalSizeId => size = [self.known(inst, 2)?, self.known(inst, 3)?, self.known(inst, 4)?],
-                mode @ (ExecutionMode::RoundingModeRTZ | ExecutionMode::DenormFlushToZero) => {
-                    return unsupported(format!("the execution mode {}", case_name("ExecutionMode", mode)));
+                mode @ ExecutionMode::FPFastMathDefault => {
+                    let width = self.component(self.ty(inst.word(2)?)?)?.width();
+                    modes.push(vec![mode, width, self.known(inst, 3)? as u32]);
                 }
-                _ if inst.op == Op::ExecutionModeId => {}
-                mode => {
-                    self.needs.has_quads |= mode == ExecutionMode::DerivativeGroupQuadsKHR;
-                    self.preserved_widths
-                        .extend(inst.rest(2).iter().filter(|_| mode == ExecutionMode::SignedZeroInfNanPreserve));
-                    modes.push(inst.rest(1).to_vec());
+                mode if inst.op == Op::ExecutionModeId => {
+                    let operands = (2..inst.operands.len()).map(|index| Ok(self.known(inst, index)? as u32));
+                    modes.push([Ok(mode)].into_iter().chain(operands).collect::<Result<_>>()?);
                 }
+                _ => modes.push(inst.rest(1).to_vec()),
             }
         }
         modes.sort();
         modes.dedup();
+        self.needs.has_quads = modes.iter().any(|mode| mode[0] == ExecutionMode::DerivativeGroupQuadsKHR);
+        self.emit.modes = modes.iter().filter_map(|mode| mode[..].try_into().ok()).collect();
 
         // A constant with this built-in overrides the mode.
         let is_size = |inst: &&Inst<'_>| {

@@ -1,18 +1,18 @@
 //! Sends each instruction of a block to the code that lowers it.
 
 use planish_spec::binary::decode_string;
-use planish_spec::{Decoration, Op};
+use planish_spec::{Decoration, ExecutionMode, Op};
 
 use super::module::PRINTF;
 use super::{Inst, Loader, Result};
 use crate::Action;
-use crate::code::{Instruction, Tolerance};
+use crate::code::{Instruction, Rounding, Tolerance};
 use crate::error::{malformed, unsupported};
 
 /// The units in the last place of a 32-bit float that `RelaxedPrecision` may lose.
 const RELAXED_ERROR: u16 = 1 << 13;
 
-fn is_atomic(op: Op) -> bool {
+pub fn is_atomic(op: Op) -> bool {
     matches!(op, Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange)
         || matches!(op, Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak)
         || matches!(op, Op::AtomicIIncrement | Op::AtomicIDecrement | Op::AtomicIAdd | Op::AtomicISub)
@@ -35,7 +35,9 @@ fn reads_image(op: Op) -> bool {
 
 impl Loader<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst<'_>) -> Result<()> {
-        self.emit.tolerance = self.tolerance(inst)?;
+        (self.emit.tolerance, self.emit.rounding) = (self.tolerance(inst), self.rounding(inst)?);
+        self.needs.has_precise_arithmetic |= self.emit.tolerance.is_precise;
+        self.mark_access(inst)?;
         let terms = match inst.op {
             Op::Nop | Op::SelectionMerge | Op::LoopMerge | Op::AssumeTrueKHR => return Ok(()),
             // Fragments here never overlap.
@@ -95,22 +97,34 @@ impl Loader<'_> {
         self.define(inst, terms)
     }
 
-    fn tolerance(&self, inst: &Inst<'_>) -> Result<Tolerance> {
+    fn rounding(&self, inst: &Inst<'_>) -> Result<Option<Rounding>> {
+        const MODES: [Rounding; 4] = [Rounding::Nearest, Rounding::TowardZero, Rounding::Up, Rounding::Down];
+        let mode = self.module.decoration((inst.id, None), Decoration::FPRoundingMode);
+        match mode.filter(|_| inst.op == Op::FConvert).map(|mode| MODES.get(mode as usize)) {
+            Some(None) => malformed("its rounding mode is unknown"),
+            known => Ok(known.flatten().copied()),
+        }
+    }
+
+    fn tolerance(&self, inst: &Inst<'_>) -> Tolerance {
         let Some(ty) = self.type_ids.get(&inst.ty).and_then(|&ty| self.component(ty).ok()).filter(|ty| ty.is_float())
         else {
-            return Ok(Tolerance::default());
+            return Tolerance::default();
         };
         let decoration = |decoration| self.module.decoration((inst.id, None), decoration);
-        if decoration(Decoration::FPRoundingMode).is_some_and(|mode| mode != 0) {
-            return unsupported("rounding other than to nearest even");
-        }
         let is_precise = decoration(Decoration::NoContraction).is_some();
         let error = match decoration(Decoration::RelaxedPrecision) {
             Some(_) if ty.width() == 32 => RELAXED_ERROR,
             _ if is_precise && planish_spec::arith::is_correctly_rounded(inst.op) => 0,
+            _ if decoration(Decoration::FPRoundingMode).is_some() => 0,
             _ => 2,
         };
-        Ok(Tolerance { error, is_finite_math: !self.preserved_widths.contains(&ty.width()) })
+        Tolerance {
+            error,
+            is_finite_math: !self.emit.has_mode(ExecutionMode::SignedZeroInfNanPreserve, ty),
+            keeps_denormals: self.emit.has_mode(ExecutionMode::DenormPreserve, ty),
+            is_precise,
+        }
     }
 
     fn print(&mut self, inst: &Inst<'_>) -> Result<()> {

@@ -10,6 +10,7 @@ mod function;
 mod geometry;
 mod images;
 mod instruction;
+mod marks;
 mod memory;
 mod module;
 mod order;
@@ -23,7 +24,7 @@ use std::rc::Rc;
 
 use planish_spec::Op;
 use planish_spec::arith::Scalar;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::{Term, UNDEFINED};
 use crate::error::{malformed, unsupported};
@@ -65,8 +66,8 @@ struct Loader<'a> {
     callees: Vec<Callee>,
     callee_indices: FxHashMap<u32, u32>,
     needs: Needs,
-    /// The widths of float whose NaNs and signed zeros the entry point relies on.
-    preserved_widths: Vec<u32>,
+    /// The ids that are made from one that is decorated `NonUniform`.
+    after_non_uniform: FxHashSet<u32>,
     total_scalars: u64,
 }
 
@@ -86,7 +87,7 @@ impl<'a> Loader<'a> {
             callees: Vec::new(),
             callee_indices: FxHashMap::default(),
             needs: Needs::default(),
-            preserved_widths: Vec::new(),
+            after_non_uniform: FxHashSet::default(),
             total_scalars: 0,
         }
     }

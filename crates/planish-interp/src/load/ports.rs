@@ -11,7 +11,7 @@ use crate::error::unsupported;
 use crate::interface::{Place, case_name};
 use crate::run::is_position;
 use crate::types::Shape;
-use crate::{Field, Port, Rate, Slot, Stage, TypeId};
+use crate::{Decorations, Field, Port, Rate, Slot, Stage, TypeId};
 
 /// Where the next scalar goes.
 #[derive(Clone, Copy, Default)]
@@ -23,6 +23,7 @@ struct Cursor {
     built_in: Option<(u32, u32)>,
     is_flat: bool,
     stream: u32,
+    decorations: Decorations,
 }
 
 impl Loader<'_> {
@@ -146,6 +147,7 @@ impl Loader<'_> {
         cursor.index = decoration(Decoration::Index).unwrap_or(cursor.index);
         cursor.built_in = decoration(Decoration::BuiltIn).map(|built_in| (built_in, 0));
         cursor.stream = decoration(Decoration::Stream).unwrap_or(cursor.stream);
+        cursor.decorations = cursor.decorations.with(decoration);
         cursor.is_flat |= decoration(Decoration::Flat).is_some();
     }
 
@@ -157,11 +159,11 @@ impl Loader<'_> {
                 (0..length.unwrap_or(0)).for_each(|_| self.place(element, cursor, ports));
             }
             Shape::Struct { id, ref members } => {
-                let inherited = (cursor.is_flat, cursor.stream);
+                let inherited = (cursor.is_flat, cursor.stream, cursor.decorations);
                 for (index, member) in (0..).zip(members) {
                     self.seek((id, Some(index)), cursor);
                     self.place(member.ty, cursor, ports);
-                    (cursor.is_flat, cursor.stream) = inherited;
+                    (cursor.is_flat, cursor.stream, cursor.decorations) = inherited;
                 }
             }
             // A scalar or a vector takes whole locations, each of four 32-bit components.
@@ -183,6 +185,7 @@ impl Loader<'_> {
                         ty: field.ty,
                         signed: field.signed,
                         is_flat: cursor.is_flat,
+                        decorations: cursor.decorations,
                         rate: Rate::Single,
                         vertex: 0,
                         stream: cursor.stream,

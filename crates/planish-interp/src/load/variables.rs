@@ -11,7 +11,7 @@ use crate::code::{Instruction, address};
 use crate::error::{malformed, unsupported};
 use crate::interface::case_name;
 use crate::types::{ADDRESS, Shape};
-use crate::{Binding, Descriptor, DescriptorKind, TypeId};
+use crate::{Binding, Decorations, Descriptor, DescriptorKind, TypeId};
 
 /// Devices have 64 KiB at most.
 const MAX_WORKGROUP_BYTES: u64 = 1 << 20;
@@ -172,6 +172,16 @@ impl Loader<'_> {
         self.variables.regions += regions;
 
         let number = |decoration| module.decoration((inst.id, None), decoration).unwrap_or(0);
+        let whole = Decorations::default().with(|decoration| module.decoration((inst.id, None), decoration));
+        let members = match &self.types[element].shape {
+            Shape::Struct { id, members } => (0..)
+                .zip(members)
+                .map(|(index, member)| (member.offset, whole.with(|kind| module.decoration((*id, Some(index)), kind))))
+                .collect(),
+            _ => vec![(0, whole)],
+        };
+        self.spend(members.len() as u64)?;
+        self.needs.has_descriptor_arrays |= !lengths.is_empty();
         let descriptor = Descriptor {
             binding: Binding { set: number(Decoration::DescriptorSet), binding: number(Decoration::Binding) },
             name: module.name((inst.id, None)).or(block_name).unwrap_or_default(),
@@ -181,6 +191,7 @@ impl Loader<'_> {
             is_readable: !module.has((inst.id, None), Decoration::NonReadable),
             is_uniform,
             has_sampler: matches!(self.types[element].shape, Shape::SampledImage(_)),
+            members,
             region,
         };
         self.variables.unused.insert(inst.id, Resource::Descriptor(descriptor));

@@ -211,7 +211,8 @@ impl Machine<'_> {
         let (size, count, writes) =
             (size_of_scalar(to.ty), self.active.list.len(), !matches!(operation, AtomicOperation::Load));
         for index in 0..count {
-            let lane = self.active.list[if self.reverses() { count - 1 - index } else { index }];
+            let lane = self.active.list[index];
+            self.note_atomic(lane);
             self.rows.set(to.row, lane, None);
             if writes && self.discarded.contains(lane) {
                 continue;
@@ -283,9 +284,9 @@ impl Machine<'_> {
         self.steps += parts.len() as u64;
         self.try_each_lane(|machine, lane| {
             let (first, rows) = (machine.private_rows(pointer, parts.len(), lane, false)?, machine.rows);
-            parts.iter().for_each(|part| {
-                rows.set(part.term.row, lane, first.and_then(|first| rows.get(first + part.offset as Row, lane)))
-            });
+            for part in parts {
+                rows.copy_lane(part.term.row, first.map_or(UNDEFINED, |first| first + part.offset as Row), lane);
+            }
             Ok(())
         })
     }
@@ -294,7 +295,7 @@ impl Machine<'_> {
         self.steps += parts.len() as u64;
         self.try_each_lane(|machine, lane| {
             if let (Some(first), rows) = (machine.private_rows(pointer, parts.len(), lane, true)?, machine.rows) {
-                parts.iter().for_each(|part| rows.set(first + part.offset as Row, lane, rows.get(part.term.row, lane)));
+                parts.iter().for_each(|part| rows.copy_lane(first + part.offset as Row, part.term.row, lane));
             }
             Ok(())
         })

@@ -24,6 +24,8 @@ pub struct Memory<'a> {
     pub areas: Vec<Area>,
     /// The area that each region below the physical ones stands for.
     regions: Vec<usize>,
+    /// The regions of read-only descriptors whose buffer is also bound as writable.
+    read_only_aliases: Vec<u64>,
     /// For each lane, where its workgroup's memory starts.
     workgroup_starts: Vec<usize>,
     /// The base-2 logarithm of the bytes for each cell of a shadow.
@@ -61,6 +63,16 @@ impl<'a> Memory<'a> {
             }
         }
 
+        let is_bound_as_writable = |descriptor: &Descriptor| {
+            let buffer = resources.bound(descriptor.binding).first();
+            let others = program.interface.descriptors.iter().filter(|other| other.binding != descriptor.binding);
+            others.filter(|other| other.is_writable).any(|other| resources.bound(other.binding).first() == buffer)
+        };
+        let read_only_aliases = (program.interface.descriptors.iter())
+            .filter(|descriptor| !descriptor.is_writable && is_bound_as_writable(descriptor))
+            .map(|descriptor| descriptor.region)
+            .collect();
+
         let grain = needs.narrowest_access.unwrap_or(4);
         let own = [Buffer::new(vec![0; needs.workgroup_bytes * groups]), Buffer::new(resources.push_constants.clone())];
         let area = |(buffer, is_written): (Buffer, bool)| {
@@ -74,6 +86,7 @@ impl<'a> Memory<'a> {
             resources,
             areas,
             regions,
+            read_only_aliases,
             workgroup_starts,
             grain: grain.ilog2(),
             order: Order::new(lanes, program.subgroup_size),
@@ -129,13 +142,29 @@ impl<'a> Memory<'a> {
         }
     }
 
+    pub fn has_read_only_aliases(&self) -> bool {
+        !self.read_only_aliases.is_empty()
+    }
+
+    pub fn is_read_only_alias(&self, pointer: u64) -> bool {
+        self.read_only_aliases.contains(&address::split(pointer).0)
+    }
+
+    /// Whether the run has written any of these bytes of a buffer. It is known only where races are looked for.
+    pub fn was_written(&self, pointer: u64, size: usize) -> bool {
+        let cells = |(area, offset): (usize, usize)| {
+            self.areas[area].shadow.get(offset >> self.grain..=(offset + size - 1) >> self.grain)
+        };
+        self.area(pointer).and_then(cells).is_some_and(|cells| cells.iter().any(|&[write, _]| write != 0))
+    }
+
     /// The caller's buffer that an area is. `None` stands for the push constants.
     pub fn handle(area: usize) -> Option<Handle> {
         area.checked_sub(FIRST_BUFFER).map(Handle)
     }
 
     /// The variable that a pointer leads into, and which of its descriptors.
-    fn descriptor(&self, pointer: u64) -> Option<(&'a Descriptor, usize)> {
+    pub fn descriptor(&self, pointer: u64) -> Option<(&'a Descriptor, usize)> {
         let region = address::split(pointer & !address::OUT_OF_BOUNDS).0;
         self.program.interface.descriptors.iter().find_map(|descriptor| {
             let element = region.checked_sub(descriptor.region)? as usize;

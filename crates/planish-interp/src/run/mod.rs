@@ -4,8 +4,10 @@ mod access;
 mod control;
 mod effects;
 mod grid;
+mod marks;
 mod memory;
 mod ports;
+mod precision;
 mod races;
 mod sampling;
 mod scalar;
@@ -88,7 +90,7 @@ fn run(
     };
     let batches = count.div_ceil(groups as u64);
     let outcome = (0..batches).try_for_each(|index| {
-        let first = if machine.reverses() { batches - 1 - index } else { index } * groups as u64;
+        let first = index * groups as u64;
         machine.batch.start(first, (count - first).min(groups as u64) as usize);
         machine.run_batch(input)
     });
@@ -102,11 +104,6 @@ fn run(
 }
 
 impl Machine<'_> {
-    /// Whether this variation runs workgroups, and the atomic operations of lanes, from last to first.
-    fn reverses(&self) -> bool {
-        self.program.needs.has_atomics && self.checks.variation % 4 >= 2
-    }
-
     fn run_batch(&mut self, input: &dyn Fn(&Port, usize) -> u64) -> Result {
         let (program, rows, lanes) = (self.program, self.rows, self.batch.lanes());
         self.active.set(Mask::first(lanes));
@@ -134,7 +131,7 @@ impl Machine<'_> {
                 self.steps += range.len() as u64 / 16;
                 range.clone().for_each(|row| rows.mark(row, &self.active.mask, false));
             }
-            Instruction::Scalar { op, to, ref operands, tolerance } => {
+            Instruction::Scalar { op, to, ref operands, tolerance, controls } => {
                 if let [x, y] = operands[..]
                     && to.ty == planish_spec::arith::Scalar::Bool
                     && x.ty != to.ty
@@ -145,7 +142,7 @@ impl Machine<'_> {
                         .comparisons
                         .extend(self.number(x, lane).zip(self.number(y, lane)).map(<[Number; 2]>::from));
                 }
-                self.scalar(op, to, operands, tolerance)?;
+                self.scalar(op, to, operands, tolerance, controls)?;
                 if let Some(is_nonzero @ false) = self.report.nonzero.get_mut(index) {
                     *is_nonzero = rows.fold(to.row, &self.active, 0, |union, bits| union | bits) != 0;
                 }
@@ -154,7 +151,11 @@ impl Machine<'_> {
             Instruction::Index { to, base, index, stride, length } => self.index(to, base, index, stride, length),
             Instruction::Gather { pointer, ref parts } => self.gather(pointer, parts)?,
             Instruction::Scatter { pointer, ref parts } => self.scatter(pointer, parts)?,
+            Instruction::Access { pointer, marks } => self.note_access(index, pointer, marks),
             Instruction::Load { pointer, ref parts } => {
+                if self.memory.has_read_only_aliases() {
+                    self.note_stale_load(pointer, parts);
+                }
                 self.load(pointer, parts)?;
                 if self.traces(index) {
                     self.trace_load(pointer, parts);
@@ -208,7 +209,7 @@ impl Machine<'_> {
         self.is_traced.get_mut(place).is_some_and(|is_traced| !std::mem::replace(is_traced, true))
     }
 
-    fn index(&self, to: Row, base: Row, index: Term, stride: u64, length: u64) {
+    fn index(&mut self, to: Row, base: Row, index: Term, stride: u64, length: u64) {
         let width = index.ty.width();
         let advance = |[base, index]: [u64; 2]| match sign_extend(index, width) as u64 {
             index if index < length => base.wrapping_add(index.wrapping_mul(stride)),
@@ -222,7 +223,14 @@ impl Machine<'_> {
                         |[base, index]: [u64; 2]| base.wrapping_add(u64::from(index as u32) * u64::from(stride as u32));
                     self.rows.map(to, [base, index.row], &self.active, step);
                 }
-                _ => self.rows.map(to, [base, index.row], &self.active, advance),
+                _ => {
+                    self.rows.map(to, [base, index.row], &self.active, advance);
+                    if self.rows.fold(to, &self.active, 0, |union, pointer| union | pointer) & address::OUT_OF_BOUNDS
+                        != 0
+                    {
+                        self.report.accesses.stray_chain.get_or_insert(self.origin.offset);
+                    }
+                }
             }
             self.rows.mark(to, &self.active.mask, true);
         } else {

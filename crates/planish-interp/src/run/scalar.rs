@@ -3,9 +3,9 @@
 use planish_spec::Op;
 use planish_spec::arith::{self, Number, Scalar, decode_float, encode_float, int_binary, mask};
 
-use super::{Machine, Result};
-use crate::FaultKind;
-use crate::code::{Row, Term, Tolerance};
+use super::{Machine, Result, precision};
+use crate::code::{Controls, Row, Term, Tolerance};
+use crate::{Checks, FaultKind};
 
 /// One scalar of a result, if it is defined. Instructions with two results give the second here, but
 /// `Frexp` and `Modf`, whose first is their float.
@@ -24,7 +24,7 @@ pub fn evaluate(op: Op, ty: Scalar, operands: &[Number]) -> Option<u64> {
     }
 }
 
-/// The result that one operand fixes, whatever the other is.
+/// The result that one operand fixes, whatever the other is, unless that is poison.
 fn absorbed(op: Op, ty: Scalar, known: u64) -> Option<u64> {
     match op {
         Op::BitwiseAnd | Op::LogicalAnd | Op::IMul if known == 0 => Some(0),
@@ -33,32 +33,21 @@ fn absorbed(op: Op, ty: Scalar, known: u64) -> Option<u64> {
     }
 }
 
-/// Vulkan asks of a remainder only the precision of `x - y * trunc(x / y)`, or of that with `floor`.
-fn remainder_by_formula(op: Op, x: Number, y: Number) -> Option<u64> {
-    let apply = |op: Op, operands: &[Number]| Some(Number { ty: x.ty, bits: arith::evaluate(op, x.ty, operands)? });
-    let whole = apply(if op == Op::FRem { Op::Trunc } else { Op::Floor }, &[apply(Op::FDiv, &[x, y])?])?;
-    Some(apply(Op::FSub, &[x, apply(Op::FMul, &[y, whole])?])?.bits)
-}
-
-/// Another result that a device might give. It depends only on the value, so equal values stay equal.
-fn vary(bits: u64, width: u32, tolerance: Tolerance, variation: u64) -> u64 {
-    let value = decode_float(bits, width);
-    let hash = (bits ^ variation.rotate_right(20) ^ variation << 5).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let hash = (hash ^ hash >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32;
-    let disregards = tolerance.is_finite_math && variation % 2 == 1;
-    if value.is_nan() {
-        if disregards { 0 } else { bits }
-    } else if value == 0.0 {
-        bits ^ u64::from(disregards) << (width - 1)
-    } else {
-        let error = u64::from(tolerance.error);
-        let moved = bits.wrapping_add(hash % (2 * error + 1)).wrapping_sub(error) & mask(width);
-        if value.is_finite() && decode_float(moved, width).is_finite() { moved } else { bits }
-    }
+/// Whether front ends decorate this instruction `NoContraction` where its result is to be precise.
+fn is_contractible(op: Op) -> bool {
+    matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::Dot | Op::VectorTimesScalar | Op::MatrixTimesScalar)
+        || matches!(op, Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix)
 }
 
 impl Machine<'_> {
-    pub(super) fn scalar(&mut self, op: Op, to: Term, operands: &[Term], tolerance: Tolerance) -> Result {
+    pub(super) fn scalar(
+        &mut self,
+        op: Op,
+        to: Term,
+        operands: &[Term],
+        tolerance: Tolerance,
+        controls: Controls,
+    ) -> Result {
         let (rows, lanes) = (self.rows, &self.active.mask);
         let is_defined = self.are_defined(operands.iter().map(|term| term.row));
         let may_absorb = !is_defined
@@ -67,39 +56,64 @@ impl Machine<'_> {
             rows.mark(to.row, lanes, true);
             operands.iter().filter(|_| !is_defined).for_each(|operand| rows.taint(to.row, operand.row, lanes));
         } else {
-            self.try_each_lane(|machine, lane| {
-                let value = machine.one(op, to.ty, operands, lane)?;
-                machine.rows.set(to.row, lane, value);
-                Ok(())
-            })?;
+            self.try_each_lane(|machine, lane| machine.one(op, to, operands, lane))?;
         }
-        if self.checks.variation != 0 && tolerance != Tolerance::default() {
-            self.rows.map(to.row, [to.row], &self.active, |[bits]| {
-                vary(bits, to.ty.width(), tolerance, self.checks.variation)
+        if !is_defined {
+            for operand in operands {
+                let poisoned = self.active.list.iter().filter(|&&lane| rows.is_poison(operand.row, lane));
+                poisoned.for_each(|&lane| rows.poison(to.row, lane));
+            }
+        }
+        if controls != Controls::default() {
+            self.revise(to, operands, |operands, nearest| {
+                let rounded = Number { bits: precision::round(op, operands, nearest, controls.rounding), ..nearest };
+                if controls.flushes_denormals { precision::flush(rounded).bits } else { rounded.bits }
             });
+        }
+        let variation = self.checks.variation;
+        let is_spared =
+            variation & Checks::ONLY_CONTRACTION != 0 && (tolerance.is_precise || !is_contractible(self.origin.op));
+        if variation != 0 && tolerance != Tolerance::default() && !is_spared {
+            self.revise(to, operands, |operands, result| precision::vary(op, operands, result, tolerance, variation));
         }
         Ok(())
     }
 
-    #[inline]
-    fn one(&mut self, op: Op, ty: Scalar, operands: &[Term], lane: usize) -> Result<Option<u64>> {
-        let (mut numbers, mut count) = ([Number { ty, bits: 0 }; 4], 0);
+    /// Replaces each defined result by a function of the operands and of itself.
+    fn revise(&self, to: Term, operands: &[Term], change: impl Fn(&[Number], Number) -> u64) {
+        for &lane in &self.active.list {
+            if let Some(result) = self.number(to, lane) {
+                let (numbers, count) = self.defined_operands(operands, lane);
+                self.rows.bits(to.row)[lane].set(change(&numbers[..count], result));
+            }
+        }
+    }
+
+    /// Those that are defined, and how many they are.
+    #[inline(always)]
+    fn defined_operands(&self, operands: &[Term], lane: usize) -> ([Number; 4], usize) {
+        let (mut numbers, mut count) = ([Number { ty: Scalar::Bool, bits: 0 }; 4], 0);
         for number in operands.iter().filter_map(|&term| self.number(term, lane)) {
             numbers[count] = number;
             count += 1;
         }
+        (numbers, count)
+    }
+
+    #[inline]
+    fn one(&mut self, op: Op, to: Term, operands: &[Term], lane: usize) -> Result {
+        let (numbers, count) = self.defined_operands(operands, lane);
         if count < operands.len() {
-            return Ok(numbers[..count].first().and_then(|known| absorbed(op, ty, known.bits)));
+            self.rows.set(to.row, lane, numbers[..count].first().and_then(|known| absorbed(op, to.ty, known.bits)));
+        } else if let Some(bits) = evaluate(op, to.ty, &numbers[..count]) {
+            self.rows.set(to.row, lane, Some(bits));
+        } else {
+            self.rows.poison(to.row, lane);
+            if matches!(op, Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::SMod) && numbers[1].bits == 0 {
+                self.complain(FaultKind::DivisionByZero, lane, |_| "the divisor of integers is 0".into())?;
+            }
         }
-        let value = evaluate(op, ty, &numbers[..count]);
-        if matches!(op, Op::FRem | Op::FMod) && self.checks.variation % 2 == 1 {
-            return Ok(value.and_then(|exact| remainder_by_formula(op, numbers[0], numbers[1]).or(Some(exact))));
-        }
-        if value.is_none() && matches!(op, Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::SMod) && numbers[1].bits == 0
-        {
-            self.complain(FaultKind::DivisionByZero, lane, |_| "the divisor of integers is 0".into())?;
-        }
-        Ok(value)
+        Ok(())
     }
 
     /// Runs one of the commonest operations in a loop of its own, if defined operands give it a defined result.
@@ -149,9 +163,13 @@ impl Machine<'_> {
             Op::FAdd if x.ty == Scalar::Float(32) => floats!(+),
             Op::FSub if x.ty == Scalar::Float(32) => floats!(-),
             Op::FMul if x.ty == Scalar::Float(32) => floats!(*),
+            Op::FDiv if x.ty == Scalar::Float(32) => floats!(/),
+            Op::LogicalAnd => rows.map(to.row, [x.row, y.row], active, |[x, y]| x & y),
+            Op::LogicalOr => rows.map(to.row, [x.row, y.row], active, |[x, y]| x | y),
             _ => integers!(
                 IAdd ISub IMul UDiv UMod ShiftLeftLogical ShiftRightLogical BitwiseAnd BitwiseOr BitwiseXor UMin
                 IEqual INotEqual ULessThan ULessThanEqual UGreaterThan UGreaterThanEqual SLessThan SGreaterThan
+                SLessThanEqual SGreaterThanEqual UMax SMin SMax
             ),
         }
         true
@@ -167,13 +185,15 @@ impl Machine<'_> {
             );
             return self.rows.mark(to, &self.active.mask, true);
         }
-        self.for_each_lane(to, |lane| {
-            let (yes, no) = (self.rows.get(yes, lane), self.rows.get(no, lane));
-            match self.rows.get(condition, lane) {
+        let rows = self.rows;
+        for &lane in &self.active.list {
+            let chosen = match rows.get(condition, lane) {
                 Some(0) => no,
                 Some(_) => yes,
-                None => yes.filter(|_| yes == no),
-            }
-        });
+                None if !rows.is_poison(condition, lane) && rows.get(yes, lane) == rows.get(no, lane) => yes,
+                None => condition,
+            };
+            rows.copy_lane(to, chosen, lane);
+        }
     }
 }

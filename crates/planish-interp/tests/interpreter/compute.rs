@@ -1,6 +1,7 @@
 //! Arithmetic, control flow, memory and subgroups, in compute shaders.
 
 use planish_interp::{Action, Buffer, Checks, Number, Scalar, Setup};
+use planish_spec::{Capability, ExecutionMode};
 
 use crate::{Run, binding};
 
@@ -118,11 +119,33 @@ fn lanes_that_leave_a_loop_apart_meet_again_only_at_its_merge() {
 }
 
 #[test]
-fn atomics_run_in_lane_order_unless_a_variation_reverses_it() {
+fn atomics_run_in_lane_order() {
     let source = "void main() { data[2 + ID] = atomicAdd(data[0], 1); atomicCompSwap(data[1], 0, ID + 5); }";
     assert_eq!(Run::default().words(3, source, &[0; 5]), [3, 5, 0, 1, 2]);
-    let reversed = Run { checks: Checks { variation: 2, ..Checks::default() }, ..Run::default() };
-    assert_eq!(reversed.words(3, source, &[0; 5]), [3, 7, 2, 1, 0]);
+}
+
+#[test]
+fn float_controls_round_towards_zero_and_flush_denormals() {
+    let run = |capability: u32, mode: u32, expression: &str, operands: [f32; 2]| {
+        let source = format!(
+            "
+            #extension GL_EXT_spirv_intrinsics : require
+            spirv_execution_mode(extensions = [\"SPV_KHR_float_controls\"], capabilities = [{capability}], {mode}, 32);
+            void main() {{
+                float x = uintBitsToFloat(data[0]), y = uintBitsToFloat(data[1]);
+                data[0] = floatBitsToUint({expression});
+            }}"
+        );
+        f32::from_bits(Run::default().words(1, &source, &operands.map(f32::to_bits))[0])
+    };
+    let truncated = |text, operands| run(Capability::RoundingModeRTZ, ExecutionMode::RoundingModeRTZ, text, operands);
+    assert_eq!(truncated("x + y", [1.0, -1e-30]), 1f32.next_down());
+    assert_eq!(truncated("x - y", [-1.0, 1e-7]), -1.0);
+    assert_eq!(truncated("x * y", [f32::MAX, 2.0]), f32::MAX);
+    assert_eq!(truncated("float(data[1])", [0.0, f32::from_bits((1 << 25) - 1)]), ((1 << 25) - 2) as f32);
+    let flushed = |operands| run(Capability::DenormFlushToZero, ExecutionMode::DenormFlushToZero, "x * y", operands);
+    assert_eq!(flushed([f32::MIN_POSITIVE, 0.5]), 0.0);
+    assert_eq!(flushed([f32::MIN_POSITIVE, 1.0]), f32::MIN_POSITIVE);
 }
 
 #[test]

@@ -1,0 +1,206 @@
+//! Pairs of modules that differ only in what is easy to overlook, and pairs that only seem to differ.
+
+use std::path::Path;
+
+use planish_testkit::{assemble, compile_glsl_with, disassemble};
+use planish_verify::{Outcome, Settings, Verdict, verify};
+
+const EXTENSIONS: &str = "#version 460
+#extension GL_EXT_nonuniform_qualifier : require
+#extension GL_KHR_memory_scope_semantics : require
+";
+const COMPUTE: &str = "layout(local_size_x = 4) in;
+layout(binding = 0) buffer A { uint a[]; };
+layout(binding = 1) buffer B { uint b[]; };
+layout(binding = 2) buffer F { float f[]; };
+layout(binding = 3) readonly buffer C { uint c[]; };
+#define i gl_GlobalInvocationID.x
+";
+
+fn compile(stage: &str, source: &str) -> Vec<u32> {
+    compile_glsl_with(&format!("{EXTENSIONS}{source}"), stage, &["--target-env", "vulkan1.2"]).unwrap()
+}
+
+fn judge(before: &[u32], after: &[u32]) -> Verdict {
+    let mut settings = Settings::default();
+    settings.trials = 400;
+    verify(before, after, &settings)
+}
+
+/// `mention` is part of the difference, or `None` if they agree.
+#[track_caller]
+fn assert_verdict(verdict: &Verdict, mention: Option<&str>, case: &str) {
+    let is_expected = match (&verdict.outcome, mention) {
+        (Outcome::Agree, None) => true,
+        (Outcome::Differ(difference), Some(mention)) => difference.to_string().contains(mention),
+        _ => false,
+    };
+    assert!(is_expected, "{case}: {verdict}");
+}
+
+/// Compares the two modules of a source in which each `{first|second}` is a choice.
+#[track_caller]
+fn check(stage: &str, source: &str, mention: Option<&str>) {
+    let [before, after] = [0, 1].map(|side| {
+        let mut text = source.to_string();
+        while let Some(bar) = text.find('|') {
+            let (open, close) = (text[..bar].rfind('{').unwrap(), bar + text[bar..].find('}').unwrap());
+            let choice = [&text[open + 1..bar], &text[bar + 1..close]][side].to_string();
+            text.replace_range(open..=close, &choice);
+        }
+        compile(stage, &text)
+    });
+    assert_verdict(&judge(&before, &after), mention, source);
+}
+
+#[track_caller]
+fn check_bodies(before: &str, after: &str, mention: Option<&str>) {
+    let [first, second] = [before, after].map(|body| compile("comp", &format!("{COMPUTE}void main() {{ {body} }}")));
+    assert_verdict(&judge(&first, &second), mention, after);
+}
+
+#[test]
+fn the_pairs_in_files_have_their_verdicts() {
+    for (name, stage, mention) in [
+        ("added_mask", "frag", Some("only the second module writes the output at SampleMask")),
+        ("atomic_result", "comp", Some("a[1]")),
+        ("feedback_offset", "vert", Some("Offset of the output at location 0, component 0 was 0 and is 16")),
+        ("interpolation", "frag", Some("has lost NoPerspective")),
+        ("length_check", "comp", Some("out of bounds")),
+        ("non_uniform", "frag", Some("lacks NonUniform")),
+        ("same_mix", "comp", None),
+    ] {
+        let [before, after] = ["a", "b"].map(|side| {
+            let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/pairs/{name}.{side}.{stage}"));
+            compile_glsl_with(&std::fs::read_to_string(path).unwrap(), stage, &["--target-env", "vulkan1.2"]).unwrap()
+        });
+        assert_verdict(&verify(&before, &after, &Settings::default()), mention, name);
+    }
+}
+
+#[test]
+fn the_inputs_and_outputs_keep_their_decorations() {
+    let fragment = |declarations: &str, mention| {
+        check("frag", &format!("layout(location = 0) out vec4 o; {declarations} void main() {{ o = v; }}"), mention);
+    };
+    fragment("layout(location = 0) {centroid|} in vec4 v;", Some("lost Centroid"));
+    fragment("layout(location = 0) {|sample} in vec4 v;", Some("gained Sample"));
+    fragment("layout(location = {0|1}) in vec4 v;", Some("only the second module has the input at location 1"));
+    fragment("layout(location = 0) in vec4 v; {layout(location = 1) flat in int unused;|}", None);
+    fragment("layout(location = 0) in vec4 v; {layout(early_fragment_tests) in;|}", Some("EarlyFragmentTests"));
+    let vertex = |declarations: &str, mention| {
+        let body = "void main() { o = v; gl_Position = v; }";
+        check("vert", &format!("layout(location = 0) in vec4 v; {declarations} {body}"), mention);
+    };
+    vertex("layout(location = 0) out vec4 o; {invariant gl_Position;|}", Some("Position[0] has lost Invariant"));
+    vertex("layout(location = 0) {|invariant} out vec4 o;", None);
+    vertex("layout(location = 0, xfb_offset = 0, xfb_stride = {16|32}) out vec4 o;", Some("XfbStride"));
+    vertex("layout(location = 0, xfb_offset = 0, xfb_buffer = {0|1}) out vec4 o;", Some("XfbBuffer"));
+}
+
+#[test]
+fn buffers_keep_their_layouts_and_qualifiers() {
+    for (declaration, mention) in [
+        ("{coherent|} buffer B { uint x; }", Some("lost Coherent")),
+        ("buffer B { uint y; {volatile|coherent} uint x; }", Some("lost Volatile")),
+        ("{|restrict} buffer B { uint x; }", Some("gained Restrict")),
+        ("{restrict|coherent} buffer B { uint x; }", None),
+        ("buffer B { uint x; layout(offset = {4|8}) uint unused; }", Some("layout of B")),
+        ("layout({std430|std140}) buffer B { uint x; uint unused[]; }", Some("layout of B")),
+        ("buffer B { uint x; {uint unused;|} }", None),
+    ] {
+        check("comp", &format!("layout(binding = 0) {declaration}; void main() {{ x += 1; }}"), mention);
+    }
+    let source = "#pragma use_vulkan_memory_model
+        layout(binding = 0) {QUALIFIER|} buffer B { uint x; }; void main() { x = 1; }";
+    check("comp", &source.replace("QUALIFIER", "devicecoherent"), Some("has lost MakePointerAvailable"));
+    check("comp", &source.replace("QUALIFIER", "volatile"), Some("has lost Volatile"));
+}
+
+#[test]
+fn non_uniform_may_go_only_where_the_index_is_uniform() {
+    let source = "layout(local_size_x = 4) in; layout(binding = 0) buffer B { uint x[4]; } all[4];
+        void main() { uint i = gl_LocalInvocationIndex; all[INDEX].x[i] = 1; }";
+    check("comp", &source.replace("INDEX", "{nonuniformEXT(i)|i}"), Some("lacks NonUniform"));
+    check("comp", &source.replace("INDEX", "{nonuniformEXT(i / 4)|0}"), None);
+    check("comp", &source.replace("INDEX", "{nonuniformEXT|}(gl_WorkGroupID.x)"), None);
+}
+
+#[test]
+fn no_contraction_may_go_only_with_dead_code() {
+    let precise = "precise float x = f[i] * f[i + 64] + 1.0;";
+    let loose = precise.replace("precise", "");
+    check_bodies(&format!("{precise} f[i] = x;"), &format!("{loose} f[i] = x;"), Some("lost NoContraction"));
+    check_bodies(&format!("{precise} f[i] = sin(x);"), &format!("{loose} f[i] = sin(x);"), Some("lost NoContraction"));
+    check_bodies("precise float x = a[i] * 0.5; f[i] *= 3.0;", "f[i] *= 3.0;", None);
+}
+
+#[test]
+fn buffers_are_short_at_times_and_bound_twice() {
+    check_bodies("b[i] = min(a.length(), 100);", "b[i] = 100;", Some("is 100"));
+    check_bodies("a[i] = 1; b[i] = 2; f[i] = a[i];", "a[i] = 1; b[i] = 2; f[i] = 1;", Some("also bound as"));
+    // A read-only buffer may be an output too if it is read first, and is otherwise taken not to change.
+    check_bodies("uint x = c[i]; a[i] = 1; f[i] = x;", "a[i] = 1; f[i] = c[i];", Some("also bound as"));
+    check_bodies("a[i] = 1; f[i] = c[i];", "uint x = c[i]; a[i] = 1; f[i] = x;", None);
+    let restricted = "layout(binding = 0) restrict buffer A { uint a; }; layout(binding = 1) buffer B { uint b, c; };";
+    check("comp", &format!("{restricted} void main() {{ a = 1; b = 2; c = {{a|1}}; }}"), None);
+}
+
+#[test]
+fn poison_spreads_through_and_but_not_through_a_select() {
+    let guarded = "uint k = a[i], m = c[i]; if (k < 32) { if (m >> k != 0) b[i] = 1; }";
+    let start = "uint k = a[i], m = c[i]; bool p = k < 32, q = m >> k != 0;";
+    check_bodies(guarded, &format!("{start} if (p && q) b[i] = 1;"), Some("a branch depends on it"));
+    check_bodies(guarded, &format!("{start} if (mix(false, q, p)) b[i] = 1;"), None);
+    check_bodies("b[i] = 0;", "uint never; b[i] = never & 0;", None);
+}
+
+#[test]
+fn an_access_chain_out_of_range_differs_even_if_it_is_not_used() {
+    let before = compile(
+        "comp",
+        "layout(binding = 0) buffer B { uint k, x[4]; }; void main() { uint n = k; if (n < 4) x[n] = 1; }",
+    );
+    let text = disassemble(&before).unwrap();
+    let mut lines: Vec<&str> = text.lines().collect();
+    let chain = lines.iter().rposition(|line| line.contains("OpAccessChain")).unwrap();
+    let merge = lines.iter().position(|line| line.contains("OpSelectionMerge")).unwrap();
+    // The chain and the load of its index move above the branch.
+    lines[merge..=chain].rotate_right(2);
+    assert_verdict(&judge(&before, &assemble(&lines.join("\n")).unwrap()), Some("access chain"), &text);
+}
+
+#[test]
+fn atomics_in_another_order_are_not_a_difference() {
+    let [even, odd] = ["b[i] = atomicAdd(a[0], 1);", "b[i] = atomicAdd(a[0], 2);"];
+    let [before, after] = [format!("if (i % 2 == 0) {even} else {odd}"), format!("if (i % 2 != 0) {odd} else {even}")]
+        .map(|body| compile("comp", &format!("{COMPUTE}void main() {{ {body} }}")));
+    let verdict = judge(&before, &after);
+    assert!(matches!(verdict.outcome, Outcome::CannotJudge(_)), "{verdict}");
+}
+
+#[test]
+fn an_operation_may_be_as_coarse_as_the_formula_that_it_inherits_from() {
+    for (operation, formula) in [
+        ("fma(x, y, z)", "x * y + z"),
+        ("mix(x, y, z)", "x * (1 - z) + y * z"),
+        ("mod(x, y)", "x - y * floor(x * (1 / y))"),
+        ("pow(x + 0.01, y)", "exp2(y * log2(x + 0.01))"),
+        ("exp(x)", "exp2(x * 1.442695041)"),
+        ("tan(x)", "sin(x) / cos(x)"),
+        ("sinh(x)", "(exp(x) - exp(-x)) * 0.5"),
+        ("tanh(x / 8)", "(exp(x / 4) - 1) / (exp(x / 4) + 1)"),
+        ("asinh(x)", "log(x + sqrt(x * x + 1))"),
+        ("acosh(x)", "log(x + sqrt(x * x - 1))"),
+        ("atanh(x)", "0.5 * log((1 + x) / (1 - x))"),
+        ("acos(x)", "atan(sqrt(1 - x * x), x)"),
+        ("smoothstep(x, y, z)", "t * t * (3 - 2 * t)"),
+        ("(x + y) + z", "x + (y + z)"),
+        ("x * y - x * z", "x * (y - z)"),
+    ] {
+        let start = "float x = f[i], y = f[i + 64], z = f[i + 128], t = clamp((z - x) / (y - x), 0, 1);";
+        let body = |value: &str| format!("{start} f[i] = {value};");
+        check_bodies(&body(operation), &body(formula), None);
+        check_bodies(&body(operation), &body(&format!("({formula}) * 1.02")), Some("f["));
+    }
+}
