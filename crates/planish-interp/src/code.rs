@@ -1,12 +1,16 @@
 //! The form in which a program runs. Every value has been cut into scalars, and each scalar has a row,
 //! which holds it for every lane. A lane is one invocation. Functions do not recurse, so rows are static.
 
+pub mod matrices;
+
 use std::ops::Range;
 
 use planish_spec::Op;
-use planish_spec::arith::Scalar;
+use planish_spec::arith::{Scalar, encode_float};
 
+use crate::small_floats::SmallFloat;
 use crate::{Action, ImageType, NonUniform};
+use matrices::MatrixOperation;
 
 /// The most invocations in a workgroup, or in one call of [`Program::shade`](crate::Program::shade).
 pub const MAX_INVOCATIONS: usize = 1024;
@@ -29,6 +33,8 @@ pub mod address {
     pub const WORKGROUP: u64 = 2;
     pub const FIRST_DESCRIPTOR: u64 = 3;
     pub const FIRST_PHYSICAL: u64 = 1 << 21;
+    /// For an access that is to be skipped: a load gives an undefined value, and neither it nor a store is a fault.
+    pub const NOWHERE: u64 = of_region(FIRST_PHYSICAL - 1);
 
     pub const fn of_region(region: u64) -> u64 {
         region << OFFSET_BITS
@@ -117,6 +123,11 @@ pub enum Instruction {
         yes: Row,
         no: Row,
     },
+    Convert {
+        to: Row,
+        from: Row,
+        conversion: Conversion,
+    },
     /// `base + index * stride`, which is out of bounds unless the signed index is at least 0 and below `length`.
     Index {
         to: Row,
@@ -164,6 +175,8 @@ pub enum Instruction {
         lane: Row,
     },
     Combine(Box<Combine>),
+    Matrix(Box<MatrixOperation>),
+    Ask(Box<Question>),
     /// The width, height, depth, layers and levels of an image, to five rows from `to`.
     Measure {
         to: Row,
@@ -225,6 +238,36 @@ pub enum AtomicOperation {
     Apply(Op),
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum Conversion {
+    /// To a 32-bit float.
+    Widen(SmallFloat),
+    /// From a 64-bit float.
+    Narrow { format: SmallFloat, saturates: bool },
+}
+
+impl Conversion {
+    pub fn apply(self, bits: u64) -> u64 {
+        match self {
+            Conversion::Widen(format) => encode_float(format.decode(bits), 32),
+            Conversion::Narrow { format, saturates } => format.encode(f64::from_bits(bits), saturates),
+        }
+    }
+}
+
+/// Something that the stand-in for the rest of the device answers.
+#[derive(Clone, Debug)]
+pub struct Question {
+    pub topic: Op,
+    pub arguments: Box<[Term]>,
+    pub answers: Box<[Term]>,
+}
+
+impl Question {
+    /// An integer answer is below this.
+    pub const INTEGER_ANSWERS: u32 = 8;
+}
+
 /// A reduction or a scan over the active lanes of each cluster of a subgroup.
 #[derive(Clone, Debug)]
 pub struct Combine {
@@ -282,6 +325,8 @@ pub enum Exit {
     },
     Return,
     Kill,
+    /// Ends the invocation, whose outputs stand.
+    Stop,
     Unreachable,
 }
 

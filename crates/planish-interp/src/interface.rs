@@ -19,6 +19,8 @@ pub enum Stage {
     /// These two are the EXT stages or the NV ones.
     Task,
     Mesh,
+    /// One of the six execution models of a ray-tracing pipeline.
+    RayTracing(u32),
     /// An execution model that the interpreter does not run.
     Other(u32),
 }
@@ -172,6 +174,11 @@ pub enum Slot {
     Payload {
         element: u32,
     },
+    /// The same for a ray's incoming payload or hit attributes, or incoming callable data, by storage class.
+    RayData {
+        class: u32,
+        element: u32,
+    },
 }
 
 impl fmt::Display for Slot {
@@ -183,6 +190,7 @@ impl fmt::Display for Slot {
             }
             Slot::BuiltIn { built_in, element } => write!(f, "{}[{element}]", case_name("BuiltIn", built_in)),
             Slot::Payload { element } => write!(f, "payload[{element}]"),
+            Slot::RayData { class, element } => write!(f, "{}[{element}]", case_name("StorageClass", class)),
         }
     }
 }

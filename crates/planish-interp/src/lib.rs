@@ -33,6 +33,7 @@ mod load;
 mod program;
 mod resources;
 mod run;
+mod small_floats;
 mod types;
 
 pub use checks::{Accesses, Action, Checks, Effect, MemoryPlace, NonUniform, Outputs, Read, Report};

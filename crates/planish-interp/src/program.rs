@@ -45,6 +45,8 @@ pub(crate) struct Needs {
     /// The inputs that say where an invocation is: a row, a built-in and its element.
     pub built_ins: Vec<(Row, u32, u32)>,
     pub workgroup_bytes: usize,
+    /// The bytes of each variable in workgroup memory, but for blocks, which overlay each other.
+    pub workgroup_variables: Vec<Range<u64>>,
     /// The workgroup memory that starts as zero.
     pub zeroed: Vec<Range<usize>>,
     /// The size in bytes of the narrowest access, if that is under 4. Races are found at this grain.

@@ -11,9 +11,17 @@ pub struct Binding {
     pub binding: u32,
 }
 
+impl Binding {
+    /// Stands for the shader record of a ray-tracing stage, which has no binding of its own.
+    pub const SHADER_RECORD: Binding = Binding { set: u32::MAX, binding: 0 };
+}
+
 impl fmt::Display for Binding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "binding {}.{}", self.set, self.binding)
+        match *self {
+            Binding::SHADER_RECORD => f.write_str("the shader record"),
+            Binding { set, binding } => write!(f, "binding {set}.{binding}"),
+        }
     }
 }
 

@@ -24,17 +24,35 @@ pub struct Input {
     pub setup: Setup,
     pub groups: [u32; 3],
     pub resources: Resources,
-    /// The values of a stage's inputs come from these.
-    port_seed: u64,
-    port_style: Style,
+    ports: PortValues,
     /// The name of a buffer that is also bound in place of another, and the other's.
     pub alias: Option<[String; 2]>,
+}
+
+/// Where the values of a stage's inputs come from.
+#[derive(Clone, Copy, Debug)]
+pub struct PortValues {
+    seed: u64,
+    style: Style,
+}
+
+impl PortValues {
+    fn choose(rng: &mut Rng) -> PortValues {
+        PortValues { seed: rng.u64(..), style: Style::choose(rng, false, false) }
+    }
+
+    pub fn draw(self, slot: Slot, vertex: u32, ty: Scalar, invocation: usize) -> u64 {
+        let mut hasher = std::hash::DefaultHasher::new();
+        (self.seed, slot, vertex, invocation).hash(&mut hasher);
+        self.style.draw(&mut Rng::with_seed(hasher.finish()), ty)
+    }
 }
 
 /// What one module did with an input.
 pub struct Run {
     pub resources: Resources,
     pub report: Report,
+    pub ports: PortValues,
 }
 
 impl Run {
@@ -45,10 +63,8 @@ impl Run {
 
 impl Input {
     pub fn fresh(rng: &mut Rng, layout: &Layout, setup: Setup) -> Input {
-        let (groups, port_seed, port_style) =
-            (GRIDS[rng.usize(..GRIDS.len())], rng.u64(..), Style::choose(rng, false, false));
-        let mut input =
-            Input { setup, groups, resources: layout.resources.clone(), port_seed, port_style, alias: None };
+        let (groups, ports) = (GRIDS[rng.usize(..GRIDS.len())], PortValues::choose(rng));
+        let mut input = Input { setup, groups, resources: layout.resources.clone(), ports, alias: None };
         layout.areas.iter().for_each(|area| input.refill(rng, layout, area));
         input
     }
@@ -64,17 +80,13 @@ impl Input {
             stage if stage.has_groups() => program.shade(SHADED_GROUPS, input, &mut resources, &checks),
             _ => program.shade(SHADED, input, &mut resources, &checks),
         }?;
-        Ok(Run { resources, report })
+        Ok(Run { resources, report, ports: self.ports })
     }
 
     /// It depends on the port's slot and not on its place in the module, so both modules get the same.
     fn port(&self, port: &Port, lane: usize, interface: &Interface) -> u64 {
         let stage = interface.entry_point.stage;
-        let draw = |invocation: usize| {
-            let mut hasher = std::hash::DefaultHasher::new();
-            (self.port_seed, port.slot, port.vertex, invocation).hash(&mut hasher);
-            self.port_style.draw(&mut Rng::with_seed(hasher.finish()), port.ty)
-        };
+        let draw = |invocation: usize| self.ports.draw(port.slot, port.vertex, port.ty, invocation);
         let (width, quad) = (port.ty.width(), lane / 4 * 4);
         match port.slot {
             Slot::BuiltIn { built_in: BuiltIn::VertexIndex, .. } => lane as u64,
@@ -85,10 +97,17 @@ impl Input {
                 encode_float((quad / 2 + (lane >> 1 & 1)) as f64 + 0.5, width)
             }
             Slot::BuiltIn { built_in: BuiltIn::PatchVertices, .. } => {
-                [1, 2, 3, 3, 4, 4, 16, 32][self.port_seed as usize % 8]
+                [1, 2, 3, 3, 4, 4, 16, 32][self.ports.seed as usize % 8]
             }
             Slot::BuiltIn { built_in: BuiltIn::TessCoord, element } => {
                 encode_float(self.tessellation_coordinate(lane, interface)[element as usize % 3], width)
+            }
+            // Invocations of one launch differ, or their writes would race.
+            Slot::BuiltIn { built_in: BuiltIn::LaunchIdKHR, element } => {
+                [lane % 4, lane / 4, 0][element as usize % 3] as u64
+            }
+            Slot::BuiltIn { built_in: BuiltIn::LaunchSizeKHR, element } => {
+                [4, SHADED / 4, 1][element as usize % 3] as u64
             }
             // All the workgroups that one task launches have its payload.
             _ if stage.is_dispatched() => draw(0),
@@ -102,7 +121,7 @@ impl Input {
 
     /// A point of the patch, often on an edge. It is a multiple of 1/64, so that barycentric ones sum to exactly 1.
     fn tessellation_coordinate(&self, lane: usize, interface: &Interface) -> [f64; 3] {
-        let mut rng = Rng::with_seed(self.port_seed.wrapping_add(lane as u64));
+        let mut rng = Rng::with_seed(self.ports.seed.wrapping_add(lane as u64));
         let [u, v] = [(); 2].map(|()| f64::from(rng.i32(-8..=72).clamp(0, 64)) / 64.0);
         if interface.modes.iter().any(|mode| matches!(mode[0], ExecutionMode::Quads | ExecutionMode::Isolines)) {
             [u, v, 0.0]
@@ -186,7 +205,7 @@ impl Input {
                 self.overwrite(read, instead_of(rng, read.value));
             }
             _ => {
-                (self.port_seed, self.port_style) = (rng.u64(..), Style::choose(rng, false, false));
+                self.ports = PortValues::choose(rng);
                 if let Some(area) = rng.choice(&layout.areas) {
                     self.refill(rng, layout, area);
                 }

@@ -54,9 +54,7 @@ impl<'a> Observed<'a> {
             return Some(text);
         }
         let [ours, theirs] = [self, other].map(|observed| &observed.effects);
-        let is_alike = |(a, b): &(&&Effect, &&Effect)| {
-            (a.invocation, &a.action, a.values.len()) == (b.invocation, &b.action, b.values.len())
-        };
+        let is_alike = |(a, b): &(&&Effect, &&Effect)| (a.invocation, &a.action) == (b.invocation, &b.action);
         let common = ours.iter().zip(theirs).take_while(is_alike).count();
         let unmatched = [ours, theirs].map(|effects| effects.get(common));
         let invocation = unmatched.iter().flatten().map(|effect| effect.invocation).min()?;
@@ -117,6 +115,12 @@ impl<'a> Observed<'a> {
         let (ty, bits) = match site {
             Site::Memory { area, cell } => return self.layout.areas[area].get(cell, &self.run.resources),
             Site::IsDiscarded { invocation } => (Scalar::Bool, outputs.get(invocation)?.is_none().into()),
+            Site::Output { invocation, slot: slot @ Slot::RayData { .. }, ty }
+                if self.interface.outputs.iter().all(|port| port.slot != slot) =>
+            {
+                // A payload that the shader never mentions goes back as it came.
+                (ty, self.run.ports.draw(slot, 0, ty, invocation))
+            }
             Site::Output { invocation, slot, ty } => {
                 let mut values = self.interface.outputs.iter().zip(outputs.get(invocation)?.as_ref()?);
                 (ty, values.find_map(|(port, bits)| bits.filter(|_| port.slot == slot))?)

@@ -106,6 +106,7 @@ impl Data {
     /// An image of one level, from an array whose axes are layers, depth, height, width and components, of
     /// which it has those that the image's type has. Components may be left out.
     pub fn into_image(self, ty: ImageType) -> Result<Buffer> {
+        ensure!(ty.ty.width() == 32, "a 64-bit image cannot be filled from the command line");
         let mut shape = self.shape();
         let axes = ty.axes() + usize::from(ty.is_arrayed || ty.is_cube());
         let components = if shape.len() == axes + 1 { shape.pop().unwrap_or(1) } else { 1 };

@@ -78,9 +78,10 @@ impl Loader<'_> {
                 let (ty, count) = (self.result_component(inst)?, self.types[self.ty(inst.ty)?].scalars);
                 let operands = inst.operands.iter().map(|&id| Ok(self.value(id)?.terms)).collect::<Result<Vec<_>>>()?;
                 let fits = |terms: &std::rc::Rc<[Term]>| terms.len() == 1 || terms.len() as u64 == count;
-                if count > 16 || !(1..=4).contains(&operands.len()) || !operands.iter().all(fits) {
+                if !(1..=4).contains(&operands.len()) || !operands.iter().all(fits) {
                     return malformed("its operands do not suit its type");
                 }
+                self.spend(count)?;
                 let component = |index: usize| {
                     let terms: smallvec::SmallVec<[Term; 4]> =
                         operands.iter().map(|terms| terms[index % terms.len()]).collect();

@@ -22,8 +22,14 @@ impl Loader<'_> {
         Ok(Some(match inst.op {
             Op::Undef => self.undefined(self.ty(inst.ty)?)?,
             Op::CopyObject | Op::CopyLogical | Op::ExpectKHR => self.terms(inst, 0)?.to_vec(),
-            Op::CompositeConstruct | Op::SampledImage => self.concatenate(inst.operands)?,
-            Op::CompositeConstructReplicateEXT => {
+            Op::CooperativeMatrixLengthKHR | Op::CooperativeMatrixLengthNV => {
+                let (matrix, _) = self.matrix_parts(self.ty(inst.word(0)?)?)?;
+                vec![self.emit.uint(matrix.length())]
+            }
+            Op::CompositeConstruct | Op::SampledImage if self.matrix(self.ty(inst.ty)?).is_none() => {
+                self.concatenate(inst.operands)?
+            }
+            Op::CompositeConstruct | Op::CompositeConstructReplicateEXT => {
                 let count = self.fields(self.ty(inst.ty)?)?.len();
                 self.terms(inst, 0)?.iter().copied().cycle().take(count).collect()
             }

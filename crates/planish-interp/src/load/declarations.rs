@@ -24,7 +24,8 @@ impl Loader<'_> {
                     Shape::Scalar { ty: Scalar::Int(width), signed: signed != 0 }
                 }
                 (Op::TypeFloat, &[width @ (16 | 32 | 64)]) => Shape::Scalar { ty: Scalar::Float(width), signed: true },
-                _ => return unsupported("numbers other than integers and IEEE floats of 8 to 64 bits"),
+                (Op::TypeFloat, &[_, _]) => return self.declare_opaque_type(inst),
+                _ => return unsupported("numbers of other than 8, 16, 32 or 64 bits"),
             },
             Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => {
                 let element = self.ty(inst.word(0)?)?;
@@ -69,7 +70,7 @@ impl Loader<'_> {
                 Shape::Image(image) => Shape::SampledImage(image),
                 _ => return malformed("its operand is not an image type"),
             },
-            op => return unsupported(format!("Op{op}")),
+            _ => return self.declare_opaque_type(inst),
         };
         let ty = self.types.add(shape);
         if self.types[ty].depth > MAX_DEPTH {
@@ -80,10 +81,10 @@ impl Loader<'_> {
     }
 
     fn image_type(&self, inst: &Inst<'_>) -> Result<ImageType> {
-        let Shape::Scalar { ty: ty @ (Scalar::Int(32) | Scalar::Float(32)), signed } =
+        let Shape::Scalar { ty: ty @ (Scalar::Int(32 | 64) | Scalar::Float(32)), signed } =
             self.types[self.ty(inst.word(0)?)?].shape
         else {
-            return unsupported("images whose components are not 32-bit numbers");
+            return unsupported("images whose components are neither 32-bit numbers nor 64-bit integers");
         };
         let (is_arrayed, is_multisampled, is_storage) = (inst.word(3)? == 1, inst.word(4)? == 1, inst.word(5)? == 2);
         Ok(ImageType { ty, signed, dim: inst.word(1)?, is_arrayed, is_multisampled, is_storage, format: inst.word(6)? })

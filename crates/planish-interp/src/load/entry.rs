@@ -54,6 +54,12 @@ fn entry_point(inst: &Inst<'_>) -> Result<EntryPoint> {
         ExecutionModel::Fragment => Stage::Fragment,
         ExecutionModel::TaskEXT | ExecutionModel::TaskNV => Stage::Task,
         ExecutionModel::MeshEXT | ExecutionModel::MeshNV => Stage::Mesh,
+        model @ (ExecutionModel::RayGenerationKHR
+        | ExecutionModel::IntersectionKHR
+        | ExecutionModel::AnyHitKHR
+        | ExecutionModel::ClosestHitKHR
+        | ExecutionModel::MissKHR
+        | ExecutionModel::CallableKHR) => Stage::RayTracing(model),
         other => Stage::Other(other),
     };
     Ok(EntryPoint { name: decode_string(inst.rest(2)), stage })
@@ -76,8 +82,14 @@ fn program(words: &[u32], setup: &Setup) -> Result<Program> {
     let name_words = string_bytes(entry.rest(2)).count() / 4 + 1;
     (loader.stage, loader.interface_variables) = (entry_point.stage, entry.rest(2 + name_words));
     loader.needs.assembly.is_nv = matches!(entry.word(0)?, ExecutionModel::TaskNV | ExecutionModel::MeshNV);
-    loader.declare_globals();
     let function = entry.word(1)?;
+    // An invocation's share of a matrix depends on the size of a workgroup, which may be declared after it.
+    if module.globals.iter().any(|inst| matches!(inst.op, Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV)) {
+        let mut scout = Loader { stage: loader.stage, ..Loader::new(&module, setup) };
+        scout.declare_globals();
+        loader.workgroup_invocations = scout.execution_modes(function)?.0.iter().product();
+    }
+    loader.declare_globals();
     let (workgroup_size, modes) = loader.execution_modes(function)?;
     loader.lower_functions(function)?;
     let (inputs, outputs) = loader.ports()?;

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::order::{Links, structured_order};
 use super::{Inst, Loader, Result};
-use crate::BlockSpan;
 use crate::code::{Block, Edge, Exit, Instruction, Term};
 use crate::error::{malformed, unsupported};
+use crate::{Action, BlockSpan, TypeId};
 
 /// The rows through which a function is called.
 #[derive(Clone)]
@@ -27,6 +27,8 @@ struct Body<'a> {
     edges: FxHashMap<(u32, u32), usize>,
     /// Each phi, its block's label, and the rows to which edges bring its next value.
     phis: Vec<(Inst<'a>, u32, Vec<Term>)>,
+    /// Where the present block's code ends, if an instruction within it stops the invocation.
+    stop: Option<usize>,
 }
 
 impl<'a> Loader<'a> {
@@ -59,17 +61,22 @@ impl<'a> Loader<'a> {
     }
 
     pub(super) fn call(&mut self, inst: &Inst<'_>) -> Result<()> {
-        let function = self.callee(inst.word(0)?)?;
         let arguments = self.concatenate(inst.rest(1))?;
-        let result = self.fresh(self.ty(inst.ty)?)?;
+        let result = self.call_function(inst.word(0)?, &arguments, self.ty(inst.ty)?)?;
+        self.define(inst, result)
+    }
+
+    pub(super) fn call_function(&mut self, id: u32, arguments: &[Term], result: TypeId) -> Result<Vec<Term>> {
+        let (function, result) = (self.callee(id)?, self.fresh(result)?);
+        self.spend(arguments.len() as u64)?;
         let callee = &self.callees[function as usize];
         if (arguments.len(), result.len()) != (callee.parameters.len(), callee.result.len()) {
             return malformed("it does not suit the function's type");
         }
-        self.emit.copy(&callee.parameters, &arguments);
+        self.emit.copy(&callee.parameters, arguments);
         self.emit.push(Instruction::Call { function });
         self.emit.copy(&result, &callee.result);
-        self.define(inst, result)
+        Ok(result)
     }
 
     fn function(&mut self, insts: &'a [Inst<'a>], result: Vec<Term>) -> Result<()> {
@@ -144,7 +151,8 @@ impl<'a> Loader<'a> {
             size += u32::from(inst.op != Op::Unreachable);
             if let Some(exit) = self.step(inst, label, body).map_err(|error| inst.blame(error))? {
                 let code = &mut self.emit.code;
-                code.blocks.push(Block { body: start..code.instructions.len(), exit, origin: self.emit.origin });
+                let (end, exit) = body.stop.take().map_or((code.instructions.len(), exit), |end| (end, Exit::Stop));
+                code.blocks.push(Block { body: start..end, exit, origin: self.emit.origin });
                 code.spans.push(BlockSpan { words: insts[0].offset..inst.offset + 1, instructions: size });
                 return Ok(());
             }
@@ -183,6 +191,12 @@ impl<'a> Loader<'a> {
             Op::Kill | Op::TerminateInvocation => return Ok(Some(Exit::Kill)),
             Op::EmitMeshTasksEXT => return self.emit_instruction(inst).map(|()| Some(Exit::Kill)),
             Op::Unreachable => return Ok(Some(Exit::Unreachable)),
+            Op::IgnoreIntersectionKHR | Op::TerminateRayKHR | Op::IgnoreIntersectionNV | Op::TerminateRayNV => {
+                self.emit.push(Instruction::Record { action: Action::Instruction(inst.op), values: [].into() });
+                body.stop.get_or_insert(self.emit.code.instructions.len());
+                // Those of NV do not end their block.
+                return Ok(matches!(inst.op, Op::IgnoreIntersectionKHR | Op::TerminateRayKHR).then_some(Exit::Stop));
+            }
             Op::Phi => {
                 let ty = self.ty(inst.ty)?;
                 let (arrivals, terms) = (self.fresh(ty)?, self.fresh(ty)?);

@@ -9,11 +9,11 @@ use planish_spec::{Dim, ImageOperands, Op};
 use super::emitter::{F32, U32};
 use super::packing::{F16, Norm};
 use super::{Inst, Loader, Result, Value};
-use crate::ImageType;
-use crate::code::{Instruction, Part, Row, Sample, Term};
+use crate::code::{Instruction, Part, Question, Row, Sample, Term};
 use crate::error::{malformed, unsupported};
 use crate::interface::case_name;
 use crate::types::{ADDRESS, Shape};
+use crate::{Extent, ImageType, TypeId};
 
 /// The operands that follow an image instruction's mask, by their bit.
 #[derive(Default)]
@@ -72,9 +72,34 @@ impl Loader<'_> {
         Ok(extras)
     }
 
-    pub(super) fn image(&mut self, inst: &Inst<'_>) -> Result<Vec<Term>> {
+    pub(super) fn sparse_image(&mut self, inst: &Inst<'_>) -> Result<Vec<Term>> {
+        let op = match inst.op {
+            Op::ImageSparseTexelsResident => {
+                let (code, limit) = (self.scalar(inst, 0)?, self.emit.uint(Question::INTEGER_ANSWERS * 3 / 4));
+                return Ok(vec![self.emit.compare(Op::ULessThan, code, limit)]);
+            }
+            Op::ImageSparseSampleImplicitLod => Op::ImageSampleImplicitLod,
+            Op::ImageSparseSampleExplicitLod => Op::ImageSampleExplicitLod,
+            Op::ImageSparseSampleDrefImplicitLod => Op::ImageSampleDrefImplicitLod,
+            Op::ImageSparseSampleDrefExplicitLod => Op::ImageSampleDrefExplicitLod,
+            Op::ImageSparseFetch => Op::ImageFetch,
+            Op::ImageSparseRead => Op::ImageRead,
+            Op::ImageSparseGather => Op::ImageGather,
+            Op::ImageSparseDrefGather => Op::ImageDrefGather,
+            op => return unsupported(format!("Op{op}")),
+        };
+        let ty = match &self.types[self.ty(inst.ty)?].shape {
+            Shape::Struct { members, .. } if members.len() == 2 => members[1].ty,
+            _ => return malformed("its result is not a code and a texel"),
+        };
+        // The residency code follows from the texel, and so from the image and the place, however those are spelled.
+        let texel = self.image(&Inst { op, ..*inst }, ty)?;
+        Ok([self.ask(Op::ImageSparseTexelsResident, &texel, [U32]), texel].concat())
+    }
+
+    pub(super) fn image(&mut self, inst: &Inst<'_>, result: TypeId) -> Result<Vec<Term>> {
         let image = self.image_operand(inst)?;
-        let (ty, count) = (self.result_component(inst), self.types[self.ty(inst.ty)?].scalars as usize);
+        let (ty, count) = (self.component(result), self.types[result].scalars as usize);
         let mut terms = match inst.op {
             Op::Image => return Ok(vec![Term { row: image.image, ty: ADDRESS }]),
             Op::ImageTexelPointer => {
@@ -84,7 +109,10 @@ impl Loader<'_> {
             Op::ImageFetch | Op::ImageRead => {
                 let extras = self.extras(inst, 2)?;
                 let pointer = self.texel(inst, image, &extras)?.row;
-                let terms: Vec<Term> = (0..4).map(|_| self.emit.fresh(image.ty.ty)).collect();
+                let mut terms: Vec<Term> = (0..4).map(|_| self.emit.fresh(image.ty.ty)).collect();
+                if image.ty.ty.width() == 64 {
+                    terms.splice(1.., [0, 0, 1].map(|bits| self.emit.constant(image.ty.ty, bits)));
+                }
                 self.emit.push(Instruction::Load { pointer, parts: texel_parts(&terms) });
                 terms
             }
@@ -112,7 +140,7 @@ impl Loader<'_> {
         };
         terms.truncate(count);
         let ty = ty?;
-        Ok(if ty.width() == 32 {
+        Ok(if terms.iter().all(|term| term.ty.width() == ty.width()) {
             terms
         } else {
             self.convert_all(if ty.is_float() { Op::FConvert } else { Op::UConvert }, ty, &terms)
@@ -150,6 +178,7 @@ impl Loader<'_> {
         let pointer = self.texel(inst, image, &extras)?.row;
         let format = Format::of(image.ty.format);
         let component = |index: usize| match given.get(index) {
+            Some(&term) if image.ty.ty.width() == 64 => term,
             Some(&term) if index < format.components => self.quantise(term, &format, index),
             _ if image.ty.ty.is_float() => self.emit.float(F32, f64::from(index == 3)),
             _ => self.emit.uint((index == 3).into()),
@@ -191,8 +220,8 @@ impl Loader<'_> {
         if coordinates.len() < axes + usize::from(image.ty.is_arrayed || name.contains("Proj")) {
             return malformed("it has too few coordinates");
         }
-        if image.ty.dim == Dim::Rect {
-            return unsupported("sampling of rectangle images");
+        if image.ty.dim == Dim::Rect || image.ty.ty.width() == 64 {
+            return unsupported("sampling of rectangle or 64-bit images");
         }
         if name.contains("Proj") {
             reference = reference.map(|reference| self.emit.binary(Op::FDiv, reference, coordinates[axes]));
@@ -261,8 +290,10 @@ impl Loader<'_> {
     }
 }
 
+/// A 64-bit format has one component.
 fn texel_parts(terms: &[Term]) -> Box<[Part]> {
-    (0..).step_by(4).zip(terms).map(|(offset, &term)| Part { term, offset }).collect()
+    let end = if terms[0].ty.width() == 64 { 4 } else { Extent::TEXEL_BYTES };
+    (0..end).step_by(4).zip(terms).map(|(offset, &term)| Part { term, offset }).collect()
 }
 
 enum Kind {

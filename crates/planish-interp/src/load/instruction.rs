@@ -21,6 +21,10 @@ pub fn is_atomic(op: Op) -> bool {
         || matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
 }
 
+fn is_named(op: Op, prefix: &str) -> bool {
+    op.name().is_some_and(|name| name.starts_with(prefix))
+}
+
 /// Whether it takes an image and gives a result.
 fn reads_image(op: Op) -> bool {
     matches!(op, Op::Image | Op::ImageTexelPointer | Op::ImageFetch | Op::ImageRead)
@@ -73,11 +77,23 @@ impl Loader<'_> {
             Op::DPdx | Op::DPdxFine | Op::DPdxCoarse => self.derivative(inst, Some(0))?,
             Op::DPdy | Op::DPdyFine | Op::DPdyCoarse => self.derivative(inst, Some(1))?,
             Op::Fwidth | Op::FwidthFine | Op::FwidthCoarse => self.derivative(inst, None)?,
-            op if is_atomic(op) => return self.atomic(inst),
-            op if reads_image(op) => self.image(inst)?,
-            op if op.name().is_some_and(|name| name.starts_with("GroupNonUniform") || name.starts_with("Subgroup")) => {
-                self.subgroup(inst)?
+            Op::TraceRayKHR | Op::TraceRayMotionNV | Op::TraceNV | Op::TraceMotionNV => return self.call_shader(inst),
+            Op::ExecuteCallableKHR | Op::ExecuteCallableNV => return self.call_shader(inst),
+            Op::ReportIntersectionKHR => self.report_intersection(inst)?,
+            // Time stands still, so that a reading which is not used may be removed.
+            Op::ReadClockKHR => {
+                let scope = self.terms(inst, 0)?;
+                self.ask_for(inst.op, &scope, self.ty(inst.ty)?)?
             }
+            op if is_named(op, "RayQuery") => return self.ray_query(inst),
+            op if is_named(op, "CooperativeMatrix") => return self.matrix_instruction(inst),
+            op if is_named(op, "ImageSparse") => self.sparse_image(inst)?,
+            op if !self.opaque.is_empty() && self.is_transposed(inst) => {
+                return unsupported(format!("Op{op} that transposes a cooperative matrix"));
+            }
+            op if is_atomic(op) => return self.atomic(inst),
+            op if reads_image(op) => self.image(inst, self.ty(inst.ty)?)?,
+            op if is_named(op, "GroupNonUniform") || is_named(op, "Subgroup") => self.subgroup(inst)?,
             _ => return self.pure(inst),
         };
         self.define(inst, terms)
@@ -87,9 +103,15 @@ impl Loader<'_> {
     pub(super) fn pure(&mut self, inst: &Inst<'_>) -> Result<()> {
         let terms = if let Some(terms) = self.composite(inst)? {
             terms
+        } else if let Some(terms) = self.packing(inst)? {
+            terms
+        } else if let Some(terms) = self.small_float_arithmetic(inst)? {
+            terms
         } else if let Some(terms) = self.geometry(inst)? {
             terms
-        } else if let Some(terms) = self.packing(inst)? {
+        } else if let Some(terms) = self.tensor(inst)? {
+            terms
+        } else if let Some(terms) = self.vendor_arithmetic(inst)? {
             terms
         } else {
             self.arithmetic(inst)?

@@ -11,14 +11,21 @@ mod geometry;
 mod images;
 mod instruction;
 mod marks;
+mod matrices;
 mod memory;
 mod module;
+mod opaque;
 mod order;
 mod packing;
 mod ports;
+mod ray_queries;
+mod ray_tracing;
+mod small_floats;
 mod stages;
 mod subgroups;
+mod tensors;
 mod variables;
+mod vendors;
 
 use std::rc::Rc;
 
@@ -26,7 +33,7 @@ use planish_spec::Op;
 use planish_spec::arith::Scalar;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::code::{Term, UNDEFINED};
+use crate::code::{Row, Term, UNDEFINED};
 use crate::error::{malformed, unsupported};
 use crate::program::Needs;
 use crate::types::{Field, Shape};
@@ -34,6 +41,7 @@ use crate::{LoadError, Setup, Stage, TypeId, Types};
 use emitter::Emitter;
 use function::Callee;
 use module::{Inst, Module};
+use opaque::Opaque;
 use variables::Variables;
 
 type Result<T, E = LoadError> = std::result::Result<T, E>;
@@ -58,6 +66,11 @@ struct Loader<'a> {
     emit: Emitter,
     types: Types,
     type_ids: FxHashMap<u32, TypeId>,
+    opaque: FxHashMap<TypeId, Opaque>,
+    /// How many invocations a workgroup has. It is found only for a module with cooperative matrices.
+    workgroup_invocations: u32,
+    /// The row that counts an invocation's calls into a ray-tracing pipeline.
+    call_counter: Row,
     values: FxHashMap<u32, Value>,
     /// Declarations that could not be loaded, which matters only if the entry point uses them.
     failures: FxHashMap<u32, LoadError>,
@@ -81,6 +94,9 @@ impl<'a> Loader<'a> {
             emit: Emitter::new(),
             types: Types::default(),
             type_ids: FxHashMap::default(),
+            opaque: FxHashMap::default(),
+            workgroup_invocations: 1,
+            call_counter: UNDEFINED,
             values: FxHashMap::default(),
             failures: FxHashMap::default(),
             variables: Variables::default(),
@@ -109,6 +125,9 @@ impl<'a> Loader<'a> {
                 self.failures.insert(inst.id, inst.blame(error));
             }
         }
+        let (counter, zero) = (self.emit.fresh(emitter::U32), self.emit.uint(0));
+        self.emit.copy(&[counter], &[zero]);
+        self.call_counter = counter.row;
         self.emit.code.prologue = 0..self.emit.code.instructions.len();
         self.emit.folds = false;
     }

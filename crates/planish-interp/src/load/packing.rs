@@ -45,6 +45,7 @@ impl Loader<'_> {
         let is_packing = encodes
             || matches!(inst.op, Op::UnpackSnorm4x8 | Op::UnpackUnorm4x8 | Op::UnpackSnorm2x16 | Op::UnpackUnorm2x16)
             || matches!(inst.op, Op::PackHalf2x16 | Op::UnpackHalf2x16)
+            || matches!(inst.op, Op::ConvertUToAccelerationStructureKHR)
             || matches!(inst.op, Op::Bitcast | Op::PackDouble2x32 | Op::UnpackDouble2x32);
         if !is_packing {
             return Ok(None);
@@ -57,6 +58,7 @@ impl Loader<'_> {
         let norm = Norm { width: if is_narrow { 8 } else { 16 }, is_signed };
         Ok(Some(match inst.op {
             Op::Bitcast | Op::PackDouble2x32 | Op::UnpackDouble2x32 => self.recut(&terms, ty),
+            Op::ConvertUToAccelerationStructureKHR => self.recut(&terms, ty),
             Op::PackHalf2x16 => {
                 let halves = self.convert_all(Op::FConvert, F16, &terms);
                 self.recut(&halves, U32)

@@ -44,6 +44,7 @@ impl Loader<'_> {
                 _ => {}
             }
         }
+        self.payload_ports(&mut inputs, &mut outputs)?;
         let mut given = Vec::new();
         for port in inputs {
             match (port.slot, port.place) {

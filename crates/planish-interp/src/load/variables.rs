@@ -6,6 +6,7 @@ use planish_spec::{Decoration, StorageClass};
 use rustc_hash::FxHashMap;
 
 use super::declarations::round_to_word;
+use super::ray_tracing::is_payload;
 use super::{Inst, Loader, Result};
 use crate::code::{Instruction, address};
 use crate::error::{malformed, unsupported};
@@ -19,6 +20,8 @@ const MAX_WORKGROUP_BYTES: u64 = 1 << 20;
 enum Resource {
     Descriptor(Descriptor),
     PushConstants(TypeId),
+    /// The id of a variable that passes between ray-tracing shaders.
+    Payload(u32),
 }
 
 /// The variables that the caller provides.
@@ -34,6 +37,13 @@ impl Variables {
         self.used.extend(self.unused.remove(&id));
     }
 
+    pub fn used_payloads(&self) -> Vec<u32> {
+        self.used
+            .iter()
+            .filter_map(|resource| if let &Resource::Payload(id) = resource { Some(id) } else { None })
+            .collect()
+    }
+
     /// The descriptors, by binding, and the type of the push constants.
     pub fn into_used(self) -> (Vec<Descriptor>, Option<TypeId>) {
         let (mut descriptors, mut push_constants) = (Vec::new(), None);
@@ -41,6 +51,7 @@ impl Variables {
             match resource {
                 Resource::Descriptor(descriptor) => descriptors.push(descriptor),
                 Resource::PushConstants(ty) => push_constants = Some(ty),
+                Resource::Payload(_) => {}
             }
         }
         descriptors.sort_by_key(|descriptor| (descriptor.binding, descriptor.region));
@@ -51,11 +62,13 @@ impl Variables {
 /// Whether each invocation has its own variables of this class, which then live in rows.
 pub fn is_private(class: u32) -> bool {
     matches!(class, StorageClass::Function | StorageClass::Private | StorageClass::Input | StorageClass::Output)
+        || is_payload(class)
 }
 
 /// Whether variables of this class have a binding.
 pub fn is_bound(class: u32) -> bool {
     matches!(class, StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::UniformConstant)
+        || class == StorageClass::ShaderRecordBufferKHR
 }
 
 impl Loader<'_> {
@@ -85,6 +98,9 @@ impl Loader<'_> {
 
     pub(super) fn global_variable(&mut self, inst: &Inst<'_>) -> Result<()> {
         let (class, pointee) = self.pointer_type(self.ty(inst.ty)?)?;
+        if is_payload(class) {
+            self.variables.unused.insert(inst.id, Resource::Payload(inst.id));
+        }
         let address = match class {
             _ if is_private(class) => return self.private_variable(inst),
             _ if self.is_shared_interface(inst.word(0)?) => self.shared_interface_variable(inst, pointee)?,
@@ -93,11 +109,14 @@ impl Loader<'_> {
                 self.variables.unused.insert(inst.id, Resource::PushConstants(pointee));
                 address::of_region(address::PUSH_CONSTANTS)
             }
-            _ if is_bound(class) => {
-                let region = address::FIRST_DESCRIPTOR + self.variables.regions;
-                self.descriptor(inst, class, pointee, region)?;
-                address::of_region(region)
-            }
+            _ if is_bound(class) => match self.acceleration_structure(inst.id, pointee) {
+                Some(handle) => handle,
+                None => {
+                    let region = address::FIRST_DESCRIPTOR + self.variables.regions;
+                    self.descriptor(inst, class, pointee, region)?;
+                    address::of_region(region)
+                }
+            },
             _ => return unsupported(format!("the storage class {}", case_name("StorageClass", class))),
         };
         let pointer = self.emit.constant(ADDRESS, address);
@@ -111,7 +130,7 @@ impl Loader<'_> {
         if inst.operands.len() > 1 {
             let initial = self.terms(inst, 1)?;
             self.emit.copy(&terms, &initial);
-        } else if class != StorageClass::Input {
+        } else if class != StorageClass::Input && !self.is_given(class) {
             self.emit.push(Instruction::Undefine { rows: first..first + terms.len() as u32 });
         }
         let pointer = self.emit.constant(ADDRESS, first.into());
@@ -124,6 +143,9 @@ impl Loader<'_> {
             matches!(self.types[ty].shape, Shape::Struct { id, .. } if self.module.has((id, None), Decoration::Block));
         let start = if is_block { 0 } else { self.needs.workgroup_bytes as u64 };
         let span = self.reserve_workgroup_memory(start, ty)?;
+        if !is_block {
+            self.needs.workgroup_variables.push(start..start + self.types.size(ty));
+        }
         // The only initialiser that Vulkan allows is null.
         if inst.operands.len() > 1 {
             self.needs.zeroed.push(span);
@@ -182,8 +204,12 @@ impl Loader<'_> {
         };
         self.spend(members.len() as u64)?;
         self.needs.has_descriptor_arrays |= !lengths.is_empty();
+        let binding = match class {
+            StorageClass::ShaderRecordBufferKHR => Binding::SHADER_RECORD,
+            _ => Binding { set: number(Decoration::DescriptorSet), binding: number(Decoration::Binding) },
+        };
         let descriptor = Descriptor {
-            binding: Binding { set: number(Decoration::DescriptorSet), binding: number(Decoration::Binding) },
+            binding,
             name: module.name((inst.id, None)).or(block_name).unwrap_or_default(),
             kind,
             count: (!lengths.contains(&None)).then_some(regions as u32),

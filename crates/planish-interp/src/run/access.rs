@@ -39,6 +39,9 @@ impl Machine<'_> {
     /// Reports a pointer that leads nowhere.
     #[cold]
     pub(super) fn miss(&mut self, pointer: u64, lane: usize, writes: bool) -> Result {
+        if pointer == address::NOWHERE {
+            return Ok(());
+        }
         let kind = self.memory.failure(pointer);
         if kind == FaultKind::Usage
             || (writes && address::split(pointer & !address::OUT_OF_BOUNDS).0 == address::WORKGROUP)

@@ -84,6 +84,7 @@ impl Machine<'_> {
         match code.blocks[block].exit {
             Exit::Return => frame.returned.add(&self.active.mask),
             Exit::Kill => self.discarded.add(&self.active.mask),
+            Exit::Stop => {}
             Exit::Unreachable => {
                 return Err(self.fault(
                     FaultKind::Unreachable,

@@ -125,6 +125,17 @@ impl<'a> Memory<'a> {
         (offset + size <= length).then_some(area)
     }
 
+    /// The pointer to `size` bytes at `offset` past `base`, which is out of bounds if they are not in the same variable.
+    pub fn within_variable(&self, base: u64, offset: u64, size: u64) -> u64 {
+        let (region, start) = address::split(base);
+        let mut variables = self.program.needs.workgroup_variables.iter();
+        let room = match variables.find(|variable| region == address::WORKGROUP && variable.contains(&start)) {
+            Some(variable) => variable.end - start,
+            None => address::REACH,
+        };
+        if offset.saturating_add(size) <= room { base.wrapping_add(offset) } else { base | address::OUT_OF_BOUNDS }
+    }
+
     /// Access to an area, for pointers that [`Memory::locate`] has found there.
     #[inline(always)]
     pub fn open(&mut self, area: usize, size: usize, is_atomic: bool) -> Window<'_> {

@@ -5,14 +5,17 @@ mod control;
 mod effects;
 mod grid;
 mod marks;
+mod matrices;
 mod memory;
 mod ports;
 mod precision;
 mod races;
 mod sampling;
 mod scalar;
+mod stand_in;
 mod start;
 mod subgroups;
+mod tensors;
 
 use planish_spec::arith::{Number, sign_extend};
 
@@ -148,6 +151,9 @@ impl Machine<'_> {
                 }
             }
             Instruction::Select { to, condition, yes, no } => self.select(to, condition, yes, no),
+            Instruction::Convert { to, from, conversion } => {
+                self.for_each_lane(to, |lane| Some(conversion.apply(rows.get(from, lane)?)));
+            }
             Instruction::Index { to, base, index, stride, length } => self.index(to, base, index, stride, length),
             Instruction::Gather { pointer, ref parts } => self.gather(pointer, parts)?,
             Instruction::Scatter { pointer, ref parts } => self.scatter(pointer, parts)?,
@@ -173,6 +179,8 @@ impl Machine<'_> {
             Instruction::Barrier { is_subgroup } => self.barrier(is_subgroup)?,
             Instruction::Shuffle { to, from, lane } => self.shuffle(to, from, lane),
             Instruction::Combine(ref combine) => self.combine(combine),
+            Instruction::Matrix(ref operation) => self.matrix(operation)?,
+            Instruction::Ask(ref question) => self.ask(question),
             Instruction::Measure { to, image } => self.measure(to, image)?,
             Instruction::Texel { to, image, position } => self.texel(to, image, position)?,
             Instruction::Sample(ref sample) => self.sample(sample)?,

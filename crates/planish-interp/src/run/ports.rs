@@ -115,7 +115,7 @@ impl Machine<'_> {
         let sharers = if stage.has_groups() { self.batch.grid.group_lanes() } else { 1 };
         for (index, lane) in (0..self.batch.lanes()).step_by(sharers).enumerate() {
             match stage {
-                Stage::Vertex | Stage::TessellationEvaluation | Stage::Fragment => {
+                Stage::Vertex | Stage::TessellationEvaluation | Stage::Fragment | Stage::RayTracing(_) => {
                     self.assemble(lane, Item::Invocation(lane as u32), |_| true)?;
                 }
                 Stage::TessellationControl => {

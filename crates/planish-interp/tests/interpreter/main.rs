@@ -1,8 +1,10 @@
 //! Shaders whose results are worked out by hand. Random programs compare the interpreter with a driver.
 
 mod compute;
+mod extensions;
 mod faults;
 mod graphics;
+mod matrices;
 mod stages;
 
 use planish_interp::{Binding, Buffer, Checks, Fault, Program, Report, Resources, Setup};
