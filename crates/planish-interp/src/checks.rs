@@ -107,7 +107,7 @@ pub enum MemoryPlace {
 }
 
 /// A value for each of [`Interface::outputs`](crate::Interface), if it is defined and belongs to what is
-/// [labelled](Label); `None` for a discarded fragment.
+/// [labelled](Label); `None` for a discarded fragment. The list ends with the last that belongs.
 pub type Outputs = Option<Vec<Option<u64>>>;
 
 /// One call that an optimiser must keep, with its arguments and its place among the invocation's others.

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::Interface;
-use crate::code::{BlockSpan, Code, Part, Row};
+use crate::code::{BlockSpan, Code, Exit, Instruction, Part, Row};
 use crate::lanes::Registers;
 
 /// What is fixed when a pipeline is created.
@@ -55,6 +55,7 @@ pub(crate) struct Needs {
     pub has_descriptor_arrays: bool,
     pub has_precise_arithmetic: bool,
     pub has_physical_pointers: bool,
+    pub has_split_addresses: bool,
     /// Whether a workgroup is cut into quads of 2 by 2 invocations.
     pub has_quads: bool,
     pub assembly: Assembly,
@@ -87,6 +88,23 @@ impl Program {
     /// Whether any of its code is decorated `NoContraction`.
     pub fn has_precise_arithmetic(&self) -> bool {
         self.needs.has_precise_arithmetic
+    }
+
+    /// Whether it makes a pointer of two 32-bit words.
+    pub fn has_split_addresses(&self) -> bool {
+        self.needs.has_split_addresses
+    }
+
+    /// Whether it has no means to leave a trace: no output, writable memory, effect or discard.
+    pub fn is_inert(&self) -> bool {
+        let acts = |instruction| {
+            matches!(instruction, &Instruction::Record { .. } | &Instruction::Emit(_) | &Instruction::Demote)
+        };
+        self.interface.outputs.is_empty()
+            && !self.needs.has_physical_pointers
+            && !self.interface.descriptors.iter().any(|descriptor| descriptor.is_writable)
+            && !self.code.instructions.iter().any(acts)
+            && !self.code.blocks.iter().any(|block| matches!(block.exit, Exit::Kill))
     }
 
     /// The size of all the module's workgroup variables.

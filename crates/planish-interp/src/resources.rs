@@ -14,12 +14,15 @@ pub struct Binding {
 impl Binding {
     /// Stands for the shader record of a ray-tracing stage, which has no binding of its own.
     pub const SHADER_RECORD: Binding = Binding { set: u32::MAX, binding: 0 };
+    /// The set that stands for the descriptor heaps. Each type of descriptor there has a binding of its own.
+    pub const HEAP_SET: u32 = u32::MAX - 1;
 }
 
 impl fmt::Display for Binding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Binding::SHADER_RECORD => f.write_str("the shader record"),
+            Binding { set: Binding::HEAP_SET, .. } => f.write_str("a descriptor heap"),
             Binding { set, binding } => write!(f, "binding {set}.{binding}"),
         }
     }

@@ -4,8 +4,8 @@ use std::hash::{Hash, Hasher};
 
 use fastrand::Rng;
 use planish_interp::{
-    Buffer, Checks, Fault, FaultKind, Interface, Number, Port, Program, Rate, Read, Report, Resources, Scalar, Setup,
-    Slot, Stage,
+    Buffer, Checks, Fault, FaultKind, Field, Interface, Number, Port, Program, Rate, Read, Report, Resources, Scalar,
+    Setup, Slot, Stage,
 };
 use planish_spec::arith::{decode_float, encode_float};
 use planish_spec::{BuiltIn, ExecutionMode};
@@ -182,6 +182,28 @@ impl Input {
                 buffer.set(cell.offset as usize, cell.size(), Some(bits));
             }
             area.period.iter().for_each(|period| buffer.repeat(period.clone()));
+        });
+        self.strew_addresses(rng, layout, area);
+    }
+
+    /// Puts the address of the untyped memory in some pairs of words: where a module may keep a `uvec2` that it makes a
+    /// pointer of, and at times in that memory itself, for pointers to pointers.
+    fn strew_addresses(&mut self, rng: &mut Rng, layout: &Layout, area: &Area) {
+        let Some(&(_, target)) = layout.targets.iter().find(|(ty, _)| ty.is_none()) else { return };
+        let odds = match area.handle {
+            Some(handle) if handle == target => 8,
+            _ if layout.has_split_addresses => 2,
+            _ => return,
+        };
+        if rng.u32(..odds) != 0 {
+            return;
+        }
+        let is_pair =
+            |cells: &&[Field]| cells[0].offset % 8 == 0 && cells.iter().all(|cell| cell.ty == Scalar::Int(32));
+        self.edit(area.handle, |buffer| {
+            for cells in area.cells.windows(2).filter(is_pair).filter(|_| rng.u32(..4) != 0) {
+                buffer.set(cells[0].offset as usize, 8, Some(target.address()));
+            }
         });
     }
 

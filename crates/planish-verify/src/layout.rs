@@ -52,6 +52,8 @@ pub struct Layout {
     pub tails: Vec<Tail>,
     /// Pairs of buffers of which the second may also be bound in place of the first.
     pub aliases: Vec<[Handle; 2]>,
+    /// Whether two words may hold an address.
+    pub has_split_addresses: bool,
     bytes: u64,
 }
 
@@ -74,6 +76,7 @@ impl Layout {
             preserved_widths,
             tails: Vec::new(),
             aliases: Vec::new(),
+            has_split_addresses: program.has_split_addresses(),
             bytes: 0,
         };
         if let Some(ty) = interface.push_constants {

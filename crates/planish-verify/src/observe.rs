@@ -1,6 +1,6 @@
 //! The things that can be seen of a run, each a scalar.
 
-use planish_interp::{Effect, Extent, Interface, Scalar, Slot};
+use planish_interp::{Effect, Extent, Interface, Port, Scalar, Slot};
 use planish_spec::arith::{Number, decode_float};
 use planish_spec::literal;
 
@@ -21,6 +21,8 @@ pub enum Site {
     },
     Output {
         invocation: usize,
+        /// Its index among the outputs of the module that the site came from. The other's is often the same.
+        port: usize,
         slot: Slot,
         ty: Scalar,
     },
@@ -92,12 +94,15 @@ impl<'a> Observed<'a> {
                 }
             }
         }
-        for invocation in 0..self.run.report.outputs.len() {
+        for (invocation, values) in self.run.report.outputs.iter().enumerate() {
             sites.push(Site::IsDiscarded { invocation });
-            sites.extend(self.interface.outputs.iter().map(|port| Site::Output {
+            let ports = self.interface.outputs.iter().zip(values.iter().flatten()).enumerate();
+            let defined = ports.filter(|(_, (_, bits))| bits.is_some());
+            sites.extend(defined.map(|(port, (&Port { slot, ty, .. }, _))| Site::Output {
                 invocation,
-                slot: port.slot,
-                ty: port.ty,
+                port,
+                slot,
+                ty,
             }));
         }
         for (effect, Effect { values, .. }) in self.effects.iter().enumerate() {
@@ -115,15 +120,16 @@ impl<'a> Observed<'a> {
         let (ty, bits) = match site {
             Site::Memory { area, cell } => return self.layout.areas[area].get(cell, &self.run.resources),
             Site::IsDiscarded { invocation } => (Scalar::Bool, outputs.get(invocation)?.is_none().into()),
-            Site::Output { invocation, slot: slot @ Slot::RayData { .. }, ty }
+            Site::Output { invocation, slot: slot @ Slot::RayData { .. }, ty, .. }
                 if self.interface.outputs.iter().all(|port| port.slot != slot) =>
             {
                 // A payload that the shader never mentions goes back as it came.
                 (ty, self.run.ports.draw(slot, 0, ty, invocation))
             }
-            Site::Output { invocation, slot, ty } => {
-                let mut values = self.interface.outputs.iter().zip(outputs.get(invocation)?.as_ref()?);
-                (ty, values.find_map(|(port, bits)| bits.filter(|_| port.slot == slot))?)
+            Site::Output { invocation, port, slot, ty } => {
+                let values = self.interface.outputs.iter().zip(outputs.get(invocation)?.as_ref()?);
+                let mut likeliest_first = values.clone().skip(port).take(1).chain(values);
+                (ty, likeliest_first.find_map(|(port, bits)| bits.filter(|_| port.slot == slot))?)
             }
             Site::Argument { effect, index, ty } => (ty, self.effects.get(effect)?.values.get(index)?.as_ref()?.bits),
         };

@@ -69,6 +69,8 @@ struct Search<'a> {
     failure: Option<String>,
     has_effect: bool,
     has_clean_run: bool,
+    /// Whether neither module can leave a trace, so that there is no effect to look for.
+    is_inert: bool,
     step_limit: u64,
     work: u64,
     budget: u64,
@@ -99,6 +101,7 @@ pub fn explore(
         failure: None,
         has_effect: false,
         has_clean_run: false,
+        is_inert: true,
         step_limit: FIRST_STEP_LIMIT,
         work: 0,
         budget: WORK_FOR_EACH_TRIAL * u64::from(settings.trials.max(MIN_TRIALS_OF_WORK)),
@@ -215,6 +218,7 @@ impl Search<'_> {
 
     fn attempt(&mut self, programs: &[Program; 2], layout: &Layout, input: &Input) -> Judgement {
         let interface = programs[0].interface();
+        self.is_inert = self.is_inert && programs.iter().all(Program::is_inert);
         let lanes = 16 + u64::from(interface.workgroup_size.iter().product::<u32>());
         // A limit that is four times as high is tried a quarter as often, so each wastes the same on runaway loops.
         let boost = 1 << (self.rng.u32(..).trailing_zeros().min(8) & !1);
@@ -286,7 +290,7 @@ impl Search<'_> {
             Outcome::CannotJudge(format!("some code ran only on inputs that leave its results open, and then {text}"))
         } else if !has_agreed {
             Outcome::CannotJudge(self.failure.unwrap_or_else(|| "no input was tried".into()))
-        } else if self.has_effect || (is_complete && self.has_clean_run) {
+        } else if self.has_effect || self.is_inert || (is_complete && self.has_clean_run) {
             Outcome::Agree
         } else {
             Outcome::CannotJudge("no input that was found makes the first module write a defined value".into())

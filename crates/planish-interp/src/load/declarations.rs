@@ -12,6 +12,7 @@ use crate::{Descriptor, ImageType, TypeId};
 
 /// SPIR-V lets structs nest 255 deep, and arrays lie between them.
 const MAX_DEPTH: u32 = 1024;
+const MAX_RESOURCES_IN_STRUCT: u64 = 1024;
 
 impl Loader<'_> {
     pub(super) fn declare_type(&mut self, inst: &Inst<'_>) -> Result<()> {
@@ -63,6 +64,12 @@ impl Loader<'_> {
                     }
                     _ => shape,
                 }
+            }
+            Op::TypeUntypedPointerKHR | Op::TypeBufferEXT => {
+                let (class, pointee) = (inst.word(0)?, self.types.add(Shape::Void));
+                self.has_untyped_pointers = true;
+                self.needs.has_physical_pointers |= class == StorageClass::PhysicalStorageBuffer;
+                Shape::Pointer { class, pointee, stride: stride.unwrap_or(0) }
             }
             Op::TypeImage => Shape::Image(self.image_type(inst)?),
             Op::TypeSampler => Shape::Sampler,
@@ -117,14 +124,26 @@ impl Loader<'_> {
         Ok(members)
     }
 
-    /// For a descriptor or arrays of them: a copy of the type whose descriptors are one region apart, and their number.
+    pub(super) fn is_block(&self, ty: TypeId) -> bool {
+        let Shape::Struct { id, .. } = self.types[ty].shape else { return false };
+        [Decoration::Block, Decoration::BufferBlock].iter().any(|&kind| self.module.has((id, None), kind))
+    }
+
+    /// For a descriptor, or arrays or structs of them: a copy of the type whose descriptors are one region apart, and their number.
     pub(super) fn lay_out_descriptors(&mut self, ty: TypeId) -> Option<(TypeId, u64)> {
-        let is_block = |id: u32| {
-            [Decoration::Block, Decoration::BufferBlock].iter().any(|&kind| self.module.has((id, None), kind))
-        };
         match self.types[ty].shape {
             Shape::Image(_) | Shape::Sampler | Shape::SampledImage(_) => Some((ty, 1)),
-            Shape::Struct { id, .. } if is_block(id) => Some((ty, 1)),
+            Shape::Struct { .. } if self.is_block(ty) => Some((ty, 1)),
+            Shape::Struct { id, ref members } if self.types[ty].scalars <= MAX_RESOURCES_IN_STRUCT => {
+                let (mut members, mut regions) = (members.clone(), 0);
+                for member in &mut members {
+                    self.spend(16).ok().filter(|()| self.types[member.ty].scalars > 0)?;
+                    let (ty, count) = self.lay_out_descriptors(member.ty)?;
+                    (member.ty, member.offset) = (ty, address::of_region(regions));
+                    regions = (regions + count).min(address::FIRST_PHYSICAL);
+                }
+                (regions > 0).then(|| (self.types.add(Shape::Struct { id, members }), regions))
+            }
             Shape::Array { element, length, .. } => {
                 let (element, regions) = self.lay_out_descriptors(element)?;
                 let array = self.types.add(Shape::Array {

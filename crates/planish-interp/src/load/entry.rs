@@ -94,7 +94,8 @@ fn program(words: &[u32], setup: &Setup) -> Result<Program> {
     loader.lower_functions(function)?;
     let (inputs, outputs) = loader.ports()?;
 
-    let (descriptors, push_constants) = loader.variables.into_used();
+    let heaps = loader.heap_descriptors()?;
+    let (descriptors, push_constants) = loader.variables.into_used(heaps);
     let code = loader.emit.code;
     let mut files = rustc_hash::FxHashMap::default();
     for origin in code.origins.iter().chain(code.blocks.iter().map(|block| &block.origin)) {

@@ -39,6 +39,9 @@ fn reads_image(op: Op) -> bool {
 
 impl Loader<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst<'_>) -> Result<()> {
+        if self.untyped_access(inst)? {
+            return Ok(());
+        }
         (self.emit.tolerance, self.emit.rounding) = (self.tolerance(inst), self.rounding(inst)?);
         self.needs.has_precise_arithmetic |= self.emit.tolerance.is_precise;
         self.mark_access(inst)?;
@@ -47,6 +50,7 @@ impl Loader<'_> {
             // Fragments here never overlap.
             Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => return Ok(()),
             Op::Variable => return self.private_variable(inst),
+            Op::BufferPointerEXT => return self.buffer_pointer(inst),
             Op::FunctionCall => return self.call(inst),
             Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
                 return self.access_chain(inst);

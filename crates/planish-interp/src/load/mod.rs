@@ -8,6 +8,7 @@ mod emitter;
 mod entry;
 mod function;
 mod geometry;
+mod heaps;
 mod images;
 mod instruction;
 mod marks;
@@ -24,6 +25,7 @@ mod small_floats;
 mod stages;
 mod subgroups;
 mod tensors;
+mod untyped;
 mod variables;
 mod vendors;
 
@@ -40,6 +42,7 @@ use crate::types::{Field, Shape};
 use crate::{LoadError, Setup, Stage, TypeId, Types};
 use emitter::Emitter;
 use function::Callee;
+use heaps::Heaps;
 use module::{Inst, Module};
 use opaque::Opaque;
 use variables::Variables;
@@ -75,6 +78,8 @@ struct Loader<'a> {
     /// Declarations that could not be loaded, which matters only if the entry point uses them.
     failures: FxHashMap<u32, LoadError>,
     variables: Variables,
+    heaps: Heaps,
+    has_untyped_pointers: bool,
     /// The functions that have been called so far, and their indices by id.
     callees: Vec<Callee>,
     callee_indices: FxHashMap<u32, u32>,
@@ -100,6 +105,8 @@ impl<'a> Loader<'a> {
             values: FxHashMap::default(),
             failures: FxHashMap::default(),
             variables: Variables::default(),
+            heaps: Heaps::default(),
+            has_untyped_pointers: false,
             callees: Vec::new(),
             callee_indices: FxHashMap::default(),
             needs: Needs::default(),
@@ -118,6 +125,7 @@ impl<'a> Loader<'a> {
             self.emit.origin.offset = inst.offset as u32;
             let outcome = match inst.op {
                 Op::Variable => self.global_variable(inst),
+                Op::UntypedVariableKHR | Op::ConstantSizeOfEXT => self.heap_declaration(inst),
                 _ if inst.ty == 0 => self.declare_type(inst),
                 _ => self.constant(inst),
             };

@@ -122,7 +122,7 @@ impl<'a> Module<'a> {
             Op::MemberName => {
                 self.names.insert((inst.word(0)?, Some(inst.word(1)?)), inst.rest(2));
             }
-            Op::Decorate => {
+            Op::Decorate | Op::DecorateId => {
                 self.decorations.insert(((inst.word(0)?, None), inst.word(1)?), inst.rest(2));
             }
             Op::MemberDecorate => {

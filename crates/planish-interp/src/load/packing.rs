@@ -57,7 +57,10 @@ impl Loader<'_> {
             matches!(inst.op, Op::PackSnorm4x8 | Op::PackSnorm2x16 | Op::UnpackSnorm4x8 | Op::UnpackSnorm2x16);
         let norm = Norm { width: if is_narrow { 8 } else { 16 }, is_signed };
         Ok(Some(match inst.op {
-            Op::Bitcast | Op::PackDouble2x32 | Op::UnpackDouble2x32 => self.recut(&terms, ty),
+            Op::Bitcast | Op::PackDouble2x32 | Op::UnpackDouble2x32 => {
+                self.needs.has_split_addresses |= terms.len() == 2 && self.pointer_type(self.ty(inst.ty)?).is_ok();
+                self.recut(&terms, ty)
+            }
             Op::ConvertUToAccelerationStructureKHR => self.recut(&terms, ty),
             Op::PackHalf2x16 => {
                 let halves = self.convert_all(Op::FConvert, F16, &terms);

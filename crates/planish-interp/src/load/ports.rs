@@ -45,6 +45,8 @@ impl Loader<'_> {
             }
         }
         self.payload_ports(&mut inputs, &mut outputs)?;
+        // What each vertex or primitive gives then ends before the large arrays that a workgroup may have.
+        outputs.sort_by_key(|port| port.rate == Rate::Single);
         let mut given = Vec::new();
         for port in inputs {
             match (port.slot, port.place) {

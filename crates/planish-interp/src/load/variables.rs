@@ -18,7 +18,7 @@ use crate::{Binding, Decorations, Descriptor, DescriptorKind, TypeId};
 const MAX_WORKGROUP_BYTES: u64 = 1 << 20;
 
 enum Resource {
-    Descriptor(Descriptor),
+    Descriptors(Vec<Descriptor>),
     PushConstants(TypeId),
     /// The id of a variable that passes between ray-tracing shaders.
     Payload(u32),
@@ -44,12 +44,18 @@ impl Variables {
             .collect()
     }
 
+    /// The first of `count` new regions.
+    pub fn reserve_regions(&mut self, count: u64) -> u64 {
+        self.regions += count;
+        address::FIRST_DESCRIPTOR + self.regions - count
+    }
+
     /// The descriptors, by binding, and the type of the push constants.
-    pub fn into_used(self) -> (Vec<Descriptor>, Option<TypeId>) {
-        let (mut descriptors, mut push_constants) = (Vec::new(), None);
+    pub fn into_used(self, heaps: Vec<Descriptor>) -> (Vec<Descriptor>, Option<TypeId>) {
+        let (mut descriptors, mut push_constants) = (heaps, None);
         for resource in self.used {
             match resource {
-                Resource::Descriptor(descriptor) => descriptors.push(descriptor),
+                Resource::Descriptors(each) => descriptors.extend(each),
                 Resource::PushConstants(ty) => push_constants = Some(ty),
                 Resource::Payload(_) => {}
             }
@@ -111,11 +117,7 @@ impl Loader<'_> {
             }
             _ if is_bound(class) => match self.acceleration_structure(inst.id, pointee) {
                 Some(handle) => handle,
-                None => {
-                    let region = address::FIRST_DESCRIPTOR + self.variables.regions;
-                    self.descriptor(inst, class, pointee, region)?;
-                    address::of_region(region)
-                }
+                None => self.bound_variable(inst.id, class, pointee)?,
             },
             _ => return unsupported(format!("the storage class {}", case_name("StorageClass", class))),
         };
@@ -162,8 +164,47 @@ impl Loader<'_> {
         Ok(start as usize..end as usize)
     }
 
-    /// Notes a variable with a binding, whose first descriptor is this region.
-    fn descriptor(&mut self, inst: &Inst<'_>, class: u32, ty: TypeId, region: u64) -> Result<()> {
+    /// Notes a variable with a binding, and gives its address.
+    fn bound_variable(&mut self, id: u32, class: u32, ty: TypeId) -> Result<u64> {
+        let mut descriptors = Vec::new();
+        self.flatten_descriptors(id, class, ty, &mut descriptors)?;
+        let first = descriptors.first().map_or(0, |descriptor| descriptor.region);
+        for descriptor in &mut descriptors {
+            descriptor.binding.binding = descriptor.binding.binding.wrapping_add((descriptor.region - first) as u32);
+        }
+        self.variables.unused.insert(id, Resource::Descriptors(descriptors));
+        Ok(address::of_region(first))
+    }
+
+    /// DXC leaves HLSL's structs of resources whole. Their members take the bindings that follow the variable's.
+    fn flatten_descriptors(&mut self, id: u32, class: u32, ty: TypeId, into: &mut Vec<Descriptor>) -> Result<()> {
+        let mut innermost = ty;
+        while let Shape::Array { element, .. } = self.types[innermost].shape {
+            innermost = element;
+        }
+        let is_struct = matches!(self.types[innermost].shape, Shape::Struct { .. }) && !self.is_block(innermost);
+        let is_of_resources = is_struct && self.lay_out_descriptors(ty).is_some();
+        self.spend(16 * u64::from(self.types[ty].depth))?;
+        match self.types[ty].shape {
+            Shape::Struct { ref members, .. } if is_of_resources => {
+                members.clone().iter().try_for_each(|member| self.flatten_descriptors(id, class, member.ty, into))
+            }
+            Shape::Array { element, length: Some(length), .. } if is_of_resources => {
+                (0..length).try_for_each(|_| self.flatten_descriptors(id, class, element, into))
+            }
+            _ if is_of_resources => unsupported("a run-time array of structs of resources"),
+            _ => {
+                let descriptor = self.descriptor(id, class, ty, self.variables.regions + address::FIRST_DESCRIPTOR)?;
+                let regions = self.lay_out_descriptors(ty).map_or(0, |(_, regions)| regions);
+                self.variables.reserve_regions(regions);
+                into.push(descriptor);
+                Ok(())
+            }
+        }
+    }
+
+    /// Describes a descriptor or an array of them, which starts at this region and has a variable's decorations.
+    pub(super) fn descriptor(&mut self, variable: u32, class: u32, ty: TypeId, region: u64) -> Result<Descriptor> {
         let (module, mut lengths, mut element) = (self.module, Vec::new(), ty);
         while let Shape::Array { element: inner, length, .. } = self.types[element].shape {
             lengths.push(length);
@@ -191,10 +232,9 @@ impl Loader<'_> {
         if region + regions >= address::FIRST_PHYSICAL {
             return unsupported(format!("more than {} descriptors", address::FIRST_PHYSICAL));
         }
-        self.variables.regions += regions;
 
-        let number = |decoration| module.decoration((inst.id, None), decoration).unwrap_or(0);
-        let whole = Decorations::default().with(|decoration| module.decoration((inst.id, None), decoration));
+        let number = |decoration| module.decoration((variable, None), decoration).unwrap_or(0);
+        let whole = Decorations::default().with(|decoration| module.decoration((variable, None), decoration));
         let members = match &self.types[element].shape {
             Shape::Struct { id, members } => (0..)
                 .zip(members)
@@ -208,19 +248,17 @@ impl Loader<'_> {
             StorageClass::ShaderRecordBufferKHR => Binding::SHADER_RECORD,
             _ => Binding { set: number(Decoration::DescriptorSet), binding: number(Decoration::Binding) },
         };
-        let descriptor = Descriptor {
+        Ok(Descriptor {
             binding,
-            name: module.name((inst.id, None)).or(block_name).unwrap_or_default(),
+            name: module.name((variable, None)).or(block_name).unwrap_or_default(),
             kind,
             count: (!lengths.contains(&None)).then_some(regions as u32),
-            is_writable: is_writable && !is_read_only((inst.id, None)),
-            is_readable: !module.has((inst.id, None), Decoration::NonReadable),
+            is_writable: is_writable && !is_read_only((variable, None)),
+            is_readable: !module.has((variable, None), Decoration::NonReadable),
             is_uniform,
             has_sampler: matches!(self.types[element].shape, Shape::SampledImage(_)),
             members,
             region,
-        };
-        self.variables.unused.insert(inst.id, Resource::Descriptor(descriptor));
-        Ok(())
+        })
     }
 }

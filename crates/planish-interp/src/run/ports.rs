@@ -94,6 +94,7 @@ impl Machine<'_> {
             Item::ControlPoint(index) | Item::Vertex(index) | Item::Primitive(index) => index,
             _ => 0,
         };
+        let ports = &ports[..ports.iter().rposition(&belongs).map_or(0, |last| last + 1)];
         let value = |port| belongs(port).then(|| self.output(port, lane, element)).flatten();
         let values = (!self.discarded.contains(lane)).then(|| ports.iter().map(value).collect());
         let group = self.batch.first_group + u64::from(self.batch.positions[lane].group);
