@@ -47,4 +47,5 @@ pub use label::{Item, Label};
 pub use planish_spec::arith::{Number, Scalar};
 pub use program::{Program, Setup};
 pub use resources::{Binding, Buffer, Extent, Handle, Resources, Sampler, Wrap};
+pub use small_floats::SmallFloat;
 pub use types::{Field, ImageType, TypeId, Types};

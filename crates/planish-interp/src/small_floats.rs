@@ -3,6 +3,7 @@
 
 use planish_spec::arith::mask;
 
+/// A float format that is not IEEE's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SmallFloat {
     BFloat16,

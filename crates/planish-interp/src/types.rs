@@ -5,6 +5,8 @@ use std::ops::Index;
 
 use planish_spec::arith::Scalar;
 
+use crate::small_floats::SmallFloat;
+
 /// Pointers, images and samplers are all addresses.
 pub(crate) const ADDRESS: Scalar = Scalar::Int(64);
 
@@ -87,6 +89,7 @@ pub struct Type {
     pub size: u64,
     pub depth: u32,
     pub is_unsized: bool,
+    pub(crate) small_float: Option<SmallFloat>,
 }
 
 /// A scalar within a type.
@@ -97,6 +100,8 @@ pub struct Field {
     pub signed: bool,
     /// What it points at, if it is a pointer.
     pub pointee: Option<TypeId>,
+    /// What its bits stand for, if it is a float that is held as an integer.
+    pub small_float: Option<SmallFloat>,
 }
 
 impl Field {
@@ -149,7 +154,7 @@ impl Types {
                 })
             }
         };
-        self.0.push(Type { shape, scalars, size, depth, is_unsized });
+        self.0.push(Type { shape, scalars, size, depth, is_unsized, small_float: None });
         TypeId(self.0.len() as u32 - 1)
     }
 
@@ -186,8 +191,9 @@ impl Types {
             return;
         }
         *visits -= 1;
+        let small_float = self[ty].small_float;
         let mut push = |ty: Scalar, signed: bool, pointee: Option<TypeId>| {
-            let field = Field { offset, ty, signed, pointee };
+            let field = Field { offset, ty, signed, pointee, small_float };
             if offset.saturating_add(field.size() as u64) <= end {
                 fields.push(field);
             }

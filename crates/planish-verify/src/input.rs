@@ -176,6 +176,11 @@ impl Input {
                     buffer.set(cell.offset as usize, 4, word);
                     continue;
                 }
+                if let Some(format) = cell.small_float {
+                    let value = decode_float(style.draw(rng, Scalar::Float(32)), 32);
+                    buffer.set(cell.offset as usize, cell.size(), Some(format.encode(value, false)));
+                    continue;
+                }
                 let is_pointer = cell.pointee.is_some() || (takes_addresses && cell.ty == Scalar::Int(64));
                 let target = if is_pointer { layout.targets.iter().find(|&&(ty, _)| ty == cell.pointee) } else { None };
                 let bits = target.map_or_else(|| style.draw(rng, cell.ty), |(_, handle)| handle.address());

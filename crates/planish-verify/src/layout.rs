@@ -231,7 +231,7 @@ impl Layout {
         let bytes = self.reserve(extent.texels() * Extent::TEXEL_BYTES)?;
         let fields = (0..bytes)
             .step_by(4)
-            .map(|offset| Field { offset, ty: image.ty, signed: image.signed, pointee: None })
+            .map(|offset| Field { offset, ty: image.ty, signed: image.signed, pointee: None, small_float: None })
             .collect();
         Ok(self.add(Buffer::image(extent, vec![0; bytes as usize]), name, None, fields, false))
     }
@@ -286,7 +286,13 @@ fn cover(mut fields: Vec<Field>, size: u64) -> Vec<Field> {
         let start = field.map_or(size, |field| field.offset);
         while end < start {
             let bytes = if end % 4 == 0 && end + 4 <= start { 4 } else { 1 };
-            cells.push(Field { offset: end, ty: Scalar::Int(8 * bytes), signed: false, pointee: None });
+            cells.push(Field {
+                offset: end,
+                ty: Scalar::Int(8 * bytes),
+                signed: false,
+                pointee: None,
+                small_float: None,
+            });
             end += u64::from(bytes);
         }
         if let Some(field) = field.filter(|field| field.offset == end) {

@@ -108,6 +108,45 @@ fn a_changed_call_is_a_difference() {
 }
 
 #[test]
+fn a_buffer_of_bfloat16_is_filled_with_ordinary_numbers() {
+    // The modules differ only for values from 0.5 to 0.75. Older assemblers lack the type, so it is spelled in words.
+    let [before, after] = [0.5, 0.75].map(|limit| {
+        let text = format!(
+            r#"OpCapability Shader
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint GLCompute %main "main" %buffer
+            OpExecutionMode %main LocalSize 1 1 1
+            OpDecorate %Block Block
+            OpMemberDecorate %Block 0 Offset 0
+            %void = OpTypeVoid
+            !0x40016 %brain 16 0
+            %action = OpTypeFunction %void
+            %bool = OpTypeBool
+            %float = OpTypeFloat 32
+            %limit = OpConstant %float {limit}
+            %Block = OpTypeStruct %brain
+            %Pointer = OpTypePointer StorageBuffer %Block
+            %zero = OpConstantNull %Block
+            %buffer = OpVariable %Pointer StorageBuffer
+            %main = OpFunction %void None %action
+            %start = OpLabel
+            %old = OpLoad %Block %buffer
+            %bits = OpCompositeExtract %brain %old 0
+            %value = OpFConvert %float %bits
+            %is_low = OpFOrdLessThan %bool %value %limit
+            %new = OpSelect %Block %is_low %zero %old
+            OpStore %buffer %new
+            OpReturn
+            OpFunctionEnd"#
+        );
+        planish_testkit::assemble(&text).unwrap()
+    });
+    let mut settings = Settings::default();
+    settings.trials = 60;
+    assert!(matches!(verify(&before, &after, &settings).outcome, Outcome::Differ(_)));
+}
+
+#[test]
 fn what_an_optimiser_may_do_is_no_difference() {
     for (shader, before, after) in [
         (GENERATION, "trace(0, near); f[i] = p.colour;", "p.depth = 3; trace(0, near); f[i] = p.colour;"),

@@ -142,5 +142,11 @@ impl Data {
 }
 
 pub fn texel_fields(ty: ImageType, extent: Extent) -> impl Iterator<Item = Field> {
-    (0..extent.texels() * 4).map(move |index| Field { offset: 4 * index, ty: ty.ty, signed: ty.signed, pointee: None })
+    (0..extent.texels() * 4).map(move |index| Field {
+        offset: 4 * index,
+        ty: ty.ty,
+        signed: ty.signed,
+        pointee: None,
+        small_float: None,
+    })
 }

@@ -33,6 +33,13 @@ impl Loader<'_> {
                 self.emit_access(inst.word(0)?, false, of_pointer(1));
             }
             Op::Store => self.emit_access(inst.word(0)?, true, of_pointer(2)),
+            Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixLoadNV | Op::CooperativeMatrixLoadTensorNV => {
+                self.emit_access(inst.word(0)?, false, of_pointer(3));
+            }
+            Op::CooperativeMatrixStoreKHR | Op::CooperativeMatrixStoreNV => {
+                self.emit_access(inst.word(0)?, true, of_pointer(4));
+            }
+            Op::CooperativeMatrixStoreTensorNV => self.emit_access(inst.word(0)?, true, of_pointer(3)),
             Op::CopyMemory => {
                 // The source has the target's operands, unless its own follow them.
                 let with_parameter =

@@ -233,7 +233,8 @@ impl Loader<'_> {
                 1
             };
             for distance in (0..).map(|step| 1 << step).take_while(|&distance| distance < extent) {
-                let has_partner = |at: [u32; 2]| at[axis] % (2 * distance) == 0 && at[axis] + distance < size[axis];
+                let has_partner =
+                    |at: [u32; 2]| at[axis].is_multiple_of(2 * distance) && at[axis] + distance < size[axis];
                 let partners = self.rearrange(&partial, matrix, |mut at| {
                     at[axis] += if has_partner(at) { distance } else { 0 };
                     at

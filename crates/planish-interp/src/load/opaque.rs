@@ -18,7 +18,7 @@ const MAX_MATRIX_ELEMENTS: u64 = 1 << 16;
 /// What a type's shape does not say.
 #[derive(Clone)]
 pub enum Opaque {
-    SmallFloat(SmallFloat),
+    SmallFloat,
     Matrix(Matrix),
     TensorLayout(Clamp),
     TensorView(ViewType),
@@ -28,6 +28,7 @@ pub enum Opaque {
 
 impl Loader<'_> {
     pub(super) fn declare_opaque_type(&mut self, inst: &Inst<'_>) -> Result<()> {
+        let mut small_float = None;
         let (shape, opaque) = match inst.op {
             Op::TypeFloat => {
                 let format = match (inst.word(0)?, case_name("FPEncoding", inst.word(1)?)) {
@@ -36,7 +37,8 @@ impl Loader<'_> {
                     (8, "Float8E5M2EXT") => SmallFloat::E5M2,
                     (width, name) => return unsupported(format!("{width}-bit floats of the encoding {name}")),
                 };
-                (Shape::Scalar { ty: Scalar::Int(format.width()), signed: false }, Opaque::SmallFloat(format))
+                small_float = Some(format);
+                (Shape::Scalar { ty: Scalar::Int(format.width()), signed: false }, Opaque::SmallFloat)
             }
             Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => {
                 let (element, matrix) = (self.ty(inst.word(0)?)?, self.matrix_type(inst)?);
@@ -69,6 +71,7 @@ impl Loader<'_> {
             op => return unsupported(format!("Op{op}")),
         };
         let ty = self.types.add(shape);
+        self.types.0[ty.0 as usize].small_float = small_float;
         self.type_ids.insert(inst.id, ty);
         self.opaque.insert(ty, opaque);
         Ok(())
@@ -83,7 +86,7 @@ impl Loader<'_> {
         let (rows, columns) = (self.known(inst, 2)?, self.known(inst, 3)?);
         match rows.saturating_mul(columns) {
             0 => malformed("it has no elements"),
-            ..=MAX_MATRIX_ELEMENTS => Ok(Matrix { rows: rows as u32, columns: columns as u32, invocations }),
+            1..=MAX_MATRIX_ELEMENTS => Ok(Matrix { rows: rows as u32, columns: columns as u32, invocations }),
             _ => unsupported(format!("cooperative matrices of more than {MAX_MATRIX_ELEMENTS} elements")),
         }
     }

@@ -4,7 +4,6 @@ use planish_spec::arith::Scalar;
 use planish_spec::{Decoration, Op};
 
 use super::emitter::F32;
-use super::opaque::Opaque;
 use super::{Inst, Loader, Result};
 use crate::TypeId;
 use crate::code::{Conversion, Instruction, Term};
@@ -18,7 +17,7 @@ impl Loader<'_> {
         if let Shape::Array { element, .. } = self.types[ty].shape {
             ty = element;
         }
-        if let Some(&Opaque::SmallFloat(format)) = self.opaque.get(&ty) { Some(format) } else { None }
+        self.types[ty].small_float
     }
 
     /// Lowers arithmetic whose result or first operand is of such a format.
