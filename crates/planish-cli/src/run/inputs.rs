@@ -52,7 +52,7 @@ impl Inputs {
                     bail!("the shader has an input at location {location}; give it with --input")
                 }
                 Slot::Payload { .. } => bail!("the shader takes a payload; give it with --input payload=DATA"),
-                Slot::BuiltIn { .. } => {}
+                Slot::BuiltIn { .. } | Slot::RayData { .. } => {}
             }
         }
         Ok(Inputs { given, vertices })
