@@ -27,6 +27,7 @@ pub struct Input {
     ports: PortValues,
     /// The name of a buffer that is also bound in place of another, and the other's.
     pub alias: Option<[String; 2]>,
+    pub is_shortened: bool,
 }
 
 /// Where the values of a stage's inputs come from.
@@ -64,7 +65,8 @@ impl Run {
 impl Input {
     pub fn fresh(rng: &mut Rng, layout: &Layout, setup: Setup) -> Input {
         let (groups, ports) = (GRIDS[rng.usize(..GRIDS.len())], PortValues::choose(rng));
-        let mut input = Input { setup, groups, resources: layout.resources.clone(), ports, alias: None };
+        let mut input =
+            Input { setup, groups, resources: layout.resources.clone(), ports, alias: None, is_shortened: false };
         layout.areas.iter().for_each(|area| input.refill(rng, layout, area));
         input
     }
@@ -134,6 +136,7 @@ impl Input {
     pub fn shorten(&mut self, rng: &mut Rng, layout: &Layout) {
         if let Some(tail) = rng.choice(&layout.tails) {
             let most = 1 << rng.u32(..10);
+            self.is_shortened = true;
             self.resources.buffer_mut(tail.handle).truncate((tail.start + tail.stride * rng.u64(1..=most)) as usize);
         }
     }

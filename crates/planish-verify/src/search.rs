@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use planish_interp::{EntryPoint, FaultKind, Item, Program, Report, Setup, SpecConstant};
+use planish_interp::{BlockSpan, EntryPoint, FaultKind, Item, Program, Report, Setup, SpecConstant};
 
 use crate::input::{Input, Run};
 use crate::judge::{Judgement, judge};
@@ -19,6 +19,8 @@ const MIN_TRIALS_OF_WORK: u32 = 200;
 /// A search that finds nothing new goes on for at least this fraction of its trials or of its work.
 const STALE_SHARE: u64 = 5;
 const MIN_TRIALS_TO_STALL: u32 = 1000;
+/// It ends early only if this share of the first module has run, since one lucky input may open all the rest.
+const SHARE_TO_STOP: f64 = 0.95;
 /// What it costs, in the same unit, to load a word.
 const LOAD_WORK: u64 = 100;
 /// A run that is longer than this is given up. It rises while no run has ended, and with those that reach new code.
@@ -121,9 +123,13 @@ pub fn explore(
         let is_stale = |now: u64, then: u64, most: u64| now > 2 * then + most / STALE_SHARE;
         let has_stalled = is_stale(trial, last_find[0], settings.trials.max(MIN_TRIALS_TO_STALL).into())
             || (trial > 16 && is_stale(work, last_find[1], search.budget));
+        let may_stop = || {
+            let is_covered = |spans: &[Vec<BlockSpan>; 2]| search.share_run(&spans[0]) >= SHARE_TO_STOP;
+            search.has_effect && search.doubts.is_empty() && spans.as_ref().is_some_and(is_covered)
+        };
         // A search that has found nothing yet may go on for longer.
         let patience = if search.has_effect { 1 } else { 4 };
-        if work > search.budget * patience || (has_stalled && search.has_effect && search.doubts.is_empty()) {
+        if work > search.budget * patience || (has_stalled && may_stop()) {
             break;
         }
         let input = search.next_input(trial, &setup, &layout);
@@ -146,7 +152,7 @@ pub fn explore(
     for (side, coverage) in verdict.coverage.iter_mut().enumerate() {
         coverage.add(&spans[side], &search.agreed[side].0);
     }
-    let is_complete = spans[0].iter().zip(&search.agreed[0].0).all(|(block, &ran)| ran || block.instructions == 0);
+    let is_complete = search.share_run(&spans[0]) >= 1.0;
     search.conclude(is_complete)
 }
 
@@ -263,7 +269,8 @@ impl Search<'_> {
             Judgement::Doubt(text) => self.doubts.push((text.clone(), run.report.clone())),
             _ => {}
         }
-        if input.alias.is_some() {
+        // Whatever descends from these would be dropped or out of bounds too.
+        if input.alias.is_some() || (input.is_shortened && run.has(FaultKind::OutOfBounds)) {
             return judgement;
         }
         let Run { report, .. } = run;
@@ -277,6 +284,14 @@ impl Search<'_> {
             self.variants.push((input.clone(), report));
         }
         judgement
+    }
+
+    /// Of the instructions of the first module, the share that ran when the two agreed.
+    fn share_run(&self, blocks: &[BlockSpan]) -> f64 {
+        let size = |block: &BlockSpan| f64::from(block.instructions);
+        let ran: f64 =
+            blocks.iter().zip(&self.agreed[0].0).filter(|(_, ran)| **ran).map(|(block, _)| size(block)).sum();
+        ran / blocks.iter().map(size).sum::<f64>().max(1.0)
     }
 
     /// `is_complete` is whether all of the first module ran.
