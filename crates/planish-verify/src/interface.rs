@@ -177,8 +177,10 @@ fn is_laid_out_alike(was: (&Types, TypeId), is: (&Types, TypeId)) -> Option<bool
     let [was, is] = [was, is].map(|(types, ty)| {
         let element = types.runtime_element(ty);
         let end = types.size(ty).saturating_add(element.map_or(0, |(_, stride)| 2 * stride));
-        let places: Vec<(u64, u32)> =
+        let mut places: Vec<(u64, u32)> =
             types.fields(ty, end.min(COMPARED_BYTES)).iter().map(|field| (field.offset, field.ty.width())).collect();
+        // A row-major matrix may have become its transpose.
+        places.sort_unstable();
         ((types[ty].scalars, element.map(|(element, _)| types[element].scalars)), places)
     });
     (was.0 == is.0).then(|| was.1.iter().zip(&is.1).all(|(was, is)| was == is))
