@@ -207,7 +207,7 @@ impl Input {
             return;
         }
         let is_pair =
-            |cells: &&[Field]| cells[0].offset % 8 == 0 && cells.iter().all(|cell| cell.ty == Scalar::Int(32));
+            |cells: &&[Field]| cells[0].offset.is_multiple_of(8) && cells.iter().all(|cell| cell.ty == Scalar::Int(32));
         self.edit(area.handle, |buffer| {
             for cells in area.cells.windows(2).filter(is_pair).filter(|_| rng.u32(..4) != 0) {
                 buffer.set(cells[0].offset as usize, 8, Some(target.address()));
