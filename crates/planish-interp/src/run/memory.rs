@@ -195,6 +195,9 @@ impl<'a> Memory<'a> {
         match (address::split(pointer & !address::OUT_OF_BOUNDS).0, self.descriptor(pointer)) {
             (_, Some((descriptor, _))) => descriptor.to_string(),
             (address::PUSH_CONSTANTS, _) => "the push constants".into(),
+            (address::WORKGROUP, _) if self.program.interface.entry_point.stage.shares_outputs() => {
+                "the outputs, the payload or workgroup memory".into()
+            }
             (address::WORKGROUP, _) => "workgroup memory".into(),
             _ => format!("the memory at {:#x}", pointer & !address::OUT_OF_BOUNDS),
         }
