@@ -98,7 +98,6 @@ impl Dependences {
     fn add_terminator(&mut self, body: &Code, structure: &Structure, at: Value, innermost: Option<&mut Open>) {
         let control = self.control(at);
         match body[at].op {
-            Op::Unreachable => return,
             Op::Next => self.add(control, body.values(at)[0]),
             Op::Fallthrough => self.add(control, at.next()),
             Op::ReturnValue => {
@@ -107,8 +106,10 @@ impl Dependences {
             }
             _ => {}
         }
-        if let Some(innermost) = innermost {
-            self.add(control, structure.end(innermost.construct));
+        let Some(innermost) = innermost else { return };
+        // Even where nothing comes, control here stands for the jumps out of earlier constructs in the region.
+        self.add(control, structure.end(innermost.construct));
+        if body[at].op != Op::Unreachable {
             let target = if body.role(at) == Role::Jump { Some(body.target(at)) } else { None };
             innermost.outermost_left = innermost.outermost_left.min(target);
         }

@@ -142,6 +142,7 @@ fn control() {
         ("Block ^b { If %some { Exit ^b } else { Exit }; BARRIER; Exit }", true),
         ("Block ^b { If %some { Exit ^b } else { Exit }; Exit }; BARRIER", false),
         ("Block ^b { If %some { Exit ^b } else { Exit }; Return }; BARRIER", true),
+        ("Block ^b { If %some { Exit ^b } else { Return }; Unreachable }; BARRIER", true),
         ("Loop ^l () { BARRIER; If %some { Exit ^l } else { Exit }; Next }", true),
         ("Loop ^l () { If %some { Exit ^l } else { Exit }; Next }; BARRIER", false),
         ("Switch %lane { Case 1 { Exit } Case default { BARRIER; Exit } }", true),
