@@ -20,6 +20,9 @@ pub struct Args {
     /// Compare the interpreter with lavapipe on one seed in this many, or on none if it is 0.
     #[arg(long, value_name = "N", default_value_t = 1000)]
     lavapipe_every: u64,
+    /// Also check the program after spirv-opt on one seed in this many, or on none if it is 0.
+    #[arg(long, value_name = "N", default_value_t = 25)]
+    restructure_every: u64,
     /// Save each failing program as it is, without the time that it takes to shrink one.
     #[arg(long)]
     no_shrink: bool,
@@ -41,6 +44,7 @@ pub fn run(args: &Args) -> Result<()> {
         let findings = [
             campaign.check_passes(seed),
             sampled(LOOSE_HANDLES_EVERY).and_then(|seed| campaign.check_legalization(seed)),
+            sampled(args.restructure_every).and_then(|seed| campaign.check_restructured(seed)),
             sampled(args.lavapipe_every).and_then(|seed| campaign.check_interpreter(seed)),
         ];
         for finding in findings.into_iter().flatten() {

@@ -6,11 +6,13 @@
 
 mod analysis;
 pub mod changes;
+mod claims;
 mod context;
 mod passes;
 mod pipeline;
 mod room;
 
+pub use claims::{Claim, Property, claims};
 pub use context::Goal;
 pub use passes::infer_effects::summarise_all as infer_effects;
 pub use passes::simplify::RULES;

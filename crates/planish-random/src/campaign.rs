@@ -4,9 +4,18 @@ use std::fmt;
 
 use anyhow::Result;
 use planish::Pass;
+use planish_opt::Property;
 use planish_testkit::{Device, spirv_opt};
 
-use crate::{Case, Failure, FailureKind, Features, Subject, Trial};
+use crate::{Case, Claims, Failure, FailureKind, Features, Subject, Trial};
+
+/// The ways in which spirv-opt restructures a program.
+const RESTRUCTURINGS: [&[&str]; 4] = [
+    &["-O"],
+    &["-Os"],
+    &["--merge-return", "--inline-entry-points-exhaustive", "--eliminate-dead-functions"],
+    &["--ssa-rewrite", "--loop-unroll", "--merge-blocks", "--if-conversion"],
+];
 
 pub struct Finding {
     pub seed: u64,
@@ -32,7 +41,12 @@ pub struct Counts {
     programs: u64,
     words: u64,
     with_loose_handles: u64,
+    pub restructured: u64,
+    /// How many programs spirv-opt refused or got wrong, and so did not restructure.
+    pub spirv_opt_faults: u64,
     outputs: u64,
+    /// How many claims of ranges, of trip counts and of uniformity a run put to the test.
+    pub claims: [u64; 3],
     /// How many programs each pass changed when it ran alone.
     pub fired: Vec<(Pass, u64)>,
     on_lavapipe: u64,
@@ -58,10 +72,42 @@ impl Campaign {
     /// The same for a program that keeps its buffers in variables, and for the passes and pipelines that must remove
     /// those variables.
     pub fn check_legalization(&mut self, seed: u64) -> Option<Finding> {
-        let case = Case::generate(seed, Features::all());
+        let case = Case::generate(seed, Features::HLSL);
         self.counts.with_loose_handles += 1;
         let (subject, failure) = self.try_subjects(&case, Subject::legalizing()).err()?;
         Some(Finding { seed, case, subject, failure })
+    }
+
+    /// As [`Campaign::check_passes`], for a program that spirv-opt has restructured.
+    pub fn check_restructured(&mut self, seed: u64) -> Option<Finding> {
+        let flags = RESTRUCTURINGS[fastrand::Rng::with_seed(seed).usize(..RESTRUCTURINGS.len())];
+        let Ok(case) = Case::generate(seed, Features::VULKAN).restructured(flags) else {
+            self.counts.spirv_opt_faults += 1;
+            return None;
+        };
+        self.counts.restructured += 1;
+        // The shares of the passes are of programs as they are generated.
+        let fired = self.counts.fired.clone();
+        let verdict = self.try_subjects(&case, Subject::all(seed, &case));
+        self.counts.fired = fired;
+        let (subject, failure) = verdict.err()?;
+        Some(Finding { seed, case, subject, failure })
+    }
+
+    /// Gives the subject's output, if it passes.
+    fn try_subject(&mut self, trial: &mut Trial, case: &Case, subject: &Subject) -> Result<Vec<u32>, Failure> {
+        let output = trial.judge(|_| subject.optimize(case))?;
+        if let Subject::Analyses(_) = subject {
+            for claim in FailureKind::NoOutput.unless(|| Claims::of(&output))?.check(case)? {
+                let kind = match claim.property {
+                    Property::InRange { .. } => 0,
+                    Property::Trips { .. } => 1,
+                    Property::UniformValue | Property::UniformControl => 2,
+                };
+                self.counts.claims[kind] += 1;
+            }
+        }
+        Ok(output)
     }
 
     fn try_subjects(&mut self, case: &Case, subjects: Vec<Subject>) -> Result<(), (Subject, Failure)> {
@@ -69,7 +115,7 @@ impl Campaign {
         let untouched = FailureKind::NoOutput.unless(|| Subject::NO_PASS.optimize(case));
         let untouched = untouched.map_err(|failure| (Subject::NO_PASS, failure))?;
         for subject in subjects {
-            let output = trial.judge(|_| subject.optimize(case)).map_err(|failure| (subject.clone(), failure))?;
+            let output = self.try_subject(&mut trial, case, &subject).map_err(|failure| (subject.clone(), failure))?;
             if let Subject::Passes(passes) = subject
                 && output != untouched
             {
@@ -104,7 +150,7 @@ impl Campaign {
     fn retry(&mut self, case: &Case, subject: &Subject) -> Option<Failure> {
         match subject {
             Subject::Lavapipe => self.try_lavapipe(case).err(),
-            _ => Trial::new(case).and_then(|mut trial| trial.judge(|_| subject.optimize(case))).err(),
+            _ => Trial::new(case).and_then(|mut trial| self.try_subject(&mut trial, case, subject)).err(),
         }
     }
 
@@ -124,6 +170,7 @@ impl Campaign {
             (_, FailureKind::BadProgram) => "the generator or the interpreter".into(),
             (Subject::Lavapipe, _) => "the interpreter or lavapipe".into(),
             (Subject::Passes(passes), _) if passes.is_empty() => "the reader or the writer".into(),
+            (Subject::Analyses(_), _) => "an analysis, or a pass before it".into(),
             (Subject::LegalizeHlsl, _) => "legalisation".into(),
             (Subject::Specialized { .. }, _) => "specialisation, or a pass after it".into(),
             (subject, _) => {
@@ -140,8 +187,11 @@ impl fmt::Display for Counts {
         let Counts { programs, with_loose_handles, outputs, on_lavapipe, driver_faults, .. } = self;
         writeln!(f, "{programs} programs of {} words on average", self.words / programs.max(&1))?;
         writeln!(f, "{with_loose_handles} more with loose handles")?;
+        writeln!(f, "{} more after spirv-opt, which failed on {}", self.restructured, self.spirv_opt_faults)?;
         writeln!(f, "{on_lavapipe} more on lavapipe, which contradicted itself on {driver_faults}")?;
         writeln!(f, "{outputs} different outputs")?;
+        let [ranges, trips, uniformities] = self.claims;
+        writeln!(f, "claims tested: {ranges} ranges, {trips} trip counts, {uniformities} of uniformity")?;
         let fired = self.fired.iter().map(|(pass, count)| format!("{pass} {count}"));
         write!(f, "programs that each pass changed: {}", Vec::from_iter(fired).join(", "))
     }

@@ -1,39 +1,61 @@
 //! A program with its inputs.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, bail};
-use planish_interp::{Binding, Buffer, Checks, Resources, Setup};
-use planish_testkit::{BINDINGS, Device, Memory, to_bytes, to_words};
+use planish_interp::{Effect, Setup, Slot};
+use planish_testkit::{BINDINGS, Device, Memory, spirv_opt};
 
 use crate::Features;
 use crate::choices::{Choices, Script};
-use crate::generate::{BUFFER_WORDS, Program, generate};
+use crate::environment::Environment;
+use crate::generate::{BUFFER_WORDS, Needs, Program, generate};
 use crate::inputs::Inputs;
 use crate::shrink::shrink;
+use crate::validator::validate;
 
 #[derive(Clone)]
 pub struct Case {
-    /// A module with one compute shader, called `main`.
+    /// A module with one entry point, called `main`.
     pub words: Vec<u32>,
     seed: u64,
     pub(crate) features: Features,
     script: Script,
-    overlaps: bool,
+    needs: Needs,
+    /// What spirv-opt was given to make `words` from the generator's, if it was run.
+    restructuring: Option<&'static [&'static str]>,
     inputs: Inputs,
 }
 
-/// The words that each dispatch leaves in each binding.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Outcome(Vec<u32>);
+/// What each dispatch leaves.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    buffers: Vec<u32>,
+    storage_image: Vec<u32>,
+    /// For each vertex or fragment, unless it was discarded.
+    outputs: Vec<Option<BTreeMap<Slot, Option<u64>>>>,
+}
+
+/// The first position at which two lists differ.
+fn mismatch<T: PartialEq>(a: &[T], b: &[T]) -> Option<usize> {
+    a.iter().zip(b).position(|(a, b)| a != b)
+}
 
 impl Outcome {
     /// Fails with the first difference, if there is one.
     pub fn must_equal(&self, expected: &Outcome) -> Result<()> {
-        let Some(at) = self.0.iter().zip(&expected.0).position(|(a, b)| a != b) else { return Ok(()) };
+        if let Some(at) = mismatch(&self.outputs, &expected.outputs) {
+            bail!("invocation {at} gives {:x?} and not {:x?}", self.outputs[at], expected.outputs[at]);
+        }
+        if let Some(at) = mismatch(&self.storage_image, &expected.storage_image) {
+            bail!("word {at} of the image is {:#x} and not {:#x}", self.storage_image[at], expected.storage_image[at]);
+        }
+        let Some(at) = mismatch(&self.buffers, &expected.buffers) else { return Ok(()) };
         let (word, binding, dispatch) = (at % BUFFER_WORDS, at / BUFFER_WORDS % BINDINGS, at / BUFFER_WORDS / BINDINGS);
         bail!(
             "word {word} of binding {binding} is {:#x} and not {:#x}, in dispatch {dispatch}",
-            self.0[at],
-            expected.0[at]
+            self.buffers[at],
+            expected.buffers[at]
         )
     }
 }
@@ -45,8 +67,28 @@ impl Case {
     }
 
     fn of(seed: u64, features: Features, choices: Choices) -> Case {
-        let Program { words, script, invocations, overlaps } = generate(choices, features);
-        Case { words, seed, features, script, overlaps, inputs: Inputs::random(seed, invocations) }
+        let Program { words, script, needs } = generate(choices, features);
+        Case {
+            words,
+            seed,
+            features,
+            script,
+            needs,
+            restructuring: None,
+            inputs: Inputs::random(seed, needs.invocations),
+        }
+    }
+
+    /// The same case after spirv-opt with these flags. It fails if spirv-opt does, or makes the program invalid or wrong.
+    pub fn restructured(&self, flags: &'static [&'static str]) -> Result<Case> {
+        let words = spirv_opt(&self.words, flags)?;
+        validate(&words)?;
+        self.run(&words)?.must_equal(&self.run(&self.words)?)?;
+        Ok(Case { words, restructuring: Some(flags), ..self.clone() })
+    }
+
+    pub(crate) fn invocations(&self) -> u32 {
+        self.needs.invocations
     }
 
     /// The values of the specialisation constants, by id.
@@ -56,22 +98,29 @@ impl Case {
 
     /// Interprets `words`, which is this program or some form of it, on this case's inputs.
     pub fn run(&self, words: &[u32]) -> Result<Outcome> {
+        let (program, mut outcome) = (self.load(words)?, Outcome::default());
+        let slots = || program.interface().outputs.iter().map(|port| port.slot);
+        for dispatch in &self.inputs.dispatches {
+            let mut environment = Environment::new(self.needs, dispatch);
+            let outputs = environment.run(&program)?.outputs;
+            outcome.outputs.extend(outputs.into_iter().map(|values| Some(slots().zip(values?).collect())));
+            outcome.buffers.extend(environment.buffers());
+            outcome.storage_image.extend(environment.storage_image());
+        }
+        Ok(outcome)
+    }
+
+    /// As [`Case::run`], but gives what each dispatch prints.
+    pub(crate) fn printed_by(&self, words: &[u32]) -> Result<Vec<Vec<Effect>>> {
+        let program = self.load(words)?;
+        let run = |dispatch| Ok(Environment::new(self.needs, dispatch).run(&program)?.effects);
+        self.inputs.dispatches.iter().map(run).collect()
+    }
+
+    fn load(&self, words: &[u32]) -> Result<planish_interp::Program> {
         let constants = self.constants().map(|(id, bits)| (id, bits.into())).collect();
         let setup = Setup { constants, subgroup_size: self.inputs.subgroup_size, ..Setup::default() };
-        let program = planish_interp::Program::new(words, &setup)?;
-        let mut outcome = Vec::new();
-        for (buffers, push_constants) in &self.inputs.dispatches {
-            let mut resources = Resources::default();
-            resources.push_constants = to_bytes(push_constants);
-            let mut handles = buffers.each_ref().map(|words| resources.add_buffer(Buffer::from_words(words)));
-            if self.overlaps {
-                handles[1] = handles[0];
-            }
-            (0..).zip(handles).for_each(|(binding, handle)| resources.bind(Binding { set: 0, binding }, handle));
-            program.dispatch([1; 3], &mut resources, &Checks::default())?;
-            outcome.extend(handles.into_iter().flat_map(|handle| to_words(resources.buffer(handle).bytes())));
-        }
-        Ok(Outcome(outcome))
+        Ok(planish_interp::Program::new(words, &setup)?)
     }
 
     /// The same case, for subgroups of another size.
@@ -92,7 +141,10 @@ impl Case {
             .collect();
         let outputs = device.run(words, &self.inputs.constants, &inputs)?;
         let buffers = outputs.iter().flat_map(|memory| memory.buffers.chunks(LENGTH));
-        Ok(Outcome(buffers.flat_map(|words| &words[..BUFFER_WORDS]).copied().collect()))
+        Ok(Outcome {
+            buffers: buffers.flat_map(|words| &words[..BUFFER_WORDS]).copied().collect(),
+            ..Outcome::default()
+        })
     }
 
     /// As [`Case::run`], where `dispatch` takes the buffers, end to end, and the push constants, and gives the buffers.
@@ -102,7 +154,7 @@ impl Case {
             .dispatches
             .iter()
             .map(|(buffers, push_constants)| dispatch(buffers.as_flattened(), push_constants));
-        Ok(Outcome(outputs.collect::<Result<Vec<_>>>()?.concat()))
+        Ok(Outcome { buffers: outputs.collect::<Result<Vec<_>>>()?.concat(), ..Outcome::default() })
     }
 
     /// A case that is as small as can be found, and for which `still_fails` holds, as it must for this one.
@@ -110,7 +162,10 @@ impl Case {
         let mut best = self.clone();
         shrink(self.script.clone(), |script| {
             let case = Case::of(self.seed, self.features, Choices::following(script));
-            let case = case.with_subgroup_size(self.inputs.subgroup_size);
+            let mut case = case.with_subgroup_size(self.inputs.subgroup_size);
+            if let Some(flags) = self.restructuring {
+                case = case.restructured(flags).ok()?;
+            }
             if case.size() >= best.size() || !still_fails(&case) {
                 return None;
             }

@@ -6,14 +6,15 @@ use planish_testkit::{BINDINGS, PUSH_CONSTANT_WORDS};
 use crate::generate::{BUFFER_WORDS, MAX_SPEC_COUNT, MIN_SPEC_LENGTH, SPEC_DEFAULTS};
 
 pub type Buffers = [[u32; BUFFER_WORDS]; BINDINGS];
+/// The buffers, and the push constants.
+pub type Dispatch = (Buffers, [u32; PUSH_CONSTANT_WORDS]);
 
 #[derive(Clone)]
 pub struct Inputs {
     /// The specialisation constants by id. None has its default.
     pub constants: [u32; 4],
     pub subgroup_size: u32,
-    /// The buffers and push constants of each dispatch.
-    pub dispatches: Vec<(Buffers, [u32; PUSH_CONSTANT_WORDS])>,
+    pub dispatches: Vec<Dispatch>,
 }
 
 impl Inputs {

@@ -1,4 +1,4 @@
-//! Random well-defined compute programs, whose results an optimiser must not change.
+//! Random well-defined programs, whose results an optimiser must not change.
 //!
 //! ```
 //! use planish_random::{Case, Features};
@@ -11,10 +11,13 @@
 //!
 //! `generate` writes a program from a sequence of `choices`, which `shrink` edits. A [`Case`] is a program with
 //! its inputs, a [`Trial`] judges optimised forms of one, and a [`Campaign`] does that for each pass and many seeds.
+//! [`Claims`] holds the analyses against a run. Only it uses Planish's IR.
 
 mod campaign;
 mod case;
 mod choices;
+mod claims;
+mod environment;
 mod features;
 mod generate;
 mod inputs;
@@ -25,6 +28,7 @@ mod validator;
 
 pub use campaign::{Campaign, Counts, Finding};
 pub use case::{Case, Outcome};
+pub use claims::Claims;
 pub use features::Features;
 pub use subject::Subject;
 pub use trial::{Failure, FailureKind, Trial};

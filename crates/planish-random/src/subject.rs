@@ -21,6 +21,8 @@ pub enum Subject {
         is_prepared: bool,
     },
     LegalizeHlsl,
+    /// The analyses, on what another subject makes of the program.
+    Analyses(Box<Subject>),
     /// Lavapipe, which should agree with the interpreter.
     Lavapipe,
 }
@@ -44,13 +46,21 @@ impl Subject {
             let left_open = rng.u32(..12);
             subjects.extend([false, true].map(|is_prepared| Subject::Specialized { left_open, is_prepared }));
         }
+        // The analyses see little until variables are promoted.
+        let named = |names: &[&str]| Subject::Passes(names.iter().flat_map(|&name| Subject::named(name)).collect());
+        let forms = [named(&["promote"]), named(&["inline", "promote"]), Subject::Pipeline(Goal::Speed, Vec::new())];
+        subjects.extend(rng.choice(forms).map(|form| Subject::Analyses(Box::new(form))));
         subjects
+    }
+
+    fn named(name: &str) -> Option<Pass> {
+        Pass::all().find(|pass| pass.name() == name)
     }
 
     /// Those that must make a program with loose handles valid.
     pub(crate) fn legalizing() -> Vec<Subject> {
-        let alone = Pass::all().filter(|pass| pass.name() == "promote-handles").map(|pass| Subject::Passes(vec![pass]));
-        alone.chain(Subject::pipelines()).chain([Subject::LegalizeHlsl]).collect()
+        let alone = Subject::named("promote-handles").map(|pass| Subject::Passes(vec![pass]));
+        alone.into_iter().chain(Subject::pipelines()).chain([Subject::LegalizeHlsl]).collect()
     }
 
     fn pipelines() -> [Subject; 2] {
@@ -81,6 +91,7 @@ impl Subject {
                 }
             }
             Subject::LegalizeHlsl => options.steps = vec![Step::Change(Change::LegalizeHlsl)],
+            Subject::Analyses(ref form) => return form.optimize(case),
             Subject::Lavapipe => return Ok(case.words.clone()),
         }
         let optimized = planish::optimize(&case.words, &options)?;
@@ -102,6 +113,7 @@ impl fmt::Display for Subject {
                 write!(f, "{way} for every constant but {left_open}")
             }
             Subject::LegalizeHlsl => f.write_str("--legalize-hlsl"),
+            Subject::Analyses(form) => write!(f, "the analyses after {form}"),
             Subject::Lavapipe => f.write_str("lavapipe"),
         }
     }

@@ -19,6 +19,8 @@ pub enum FailureKind {
     /// The output does something undefined.
     FaultyOutput,
     DifferentResult,
+    /// A run contradicts an analysis.
+    FalseClaim,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +48,7 @@ impl fmt::Display for Failure {
             FailureKind::InvalidOutput => "invalid output",
             FailureKind::FaultyOutput => "the output faults",
             FailureKind::DifferentResult => "different result",
+            FailureKind::FalseClaim => "false claim",
         };
         write!(f, "{what}: {}", self.detail)
     }

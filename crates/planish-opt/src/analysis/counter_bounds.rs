@@ -30,7 +30,7 @@ pub struct Layout {
     /// Of the whole number.
     pub width: u32,
     /// For a pair, the component that has the low half.
-    low: Option<usize>,
+    pub low: Option<usize>,
 }
 
 /// All that a value can come from.

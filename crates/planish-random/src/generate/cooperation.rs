@@ -6,6 +6,7 @@ use super::Generator;
 use super::flow::{Context, Tile};
 use super::module::{Id, Value};
 use super::places::{Index, Place};
+use super::stages::Stage;
 use super::types::{BOOL, INT, Type, UINT, UVEC4};
 use crate::Features;
 
@@ -14,15 +15,15 @@ const COMMUTING: [Op; 6] = [Op::AtomicIAdd, Op::AtomicXor, Op::AtomicUMax, Op::A
 
 impl Generator {
     fn barrier(&mut self) {
-        let semantics = MemorySemantics::AcquireRelease | MemorySemantics::WorkgroupMemory;
+        let semantics = self.ordering(MemorySemantics::WorkgroupMemory);
         let operands = [Scope::Workgroup, Scope::Workgroup, semantics].map(|number| self.module.uint(number));
         self.instruction(Op::ControlBarrier, &operands);
-        self.function.has_barriers = true;
+        self.function.needs_uniform_control = true;
     }
 
     /// Each invocation writes its own element of the shared array, and after a barrier reads any.
     pub fn exchange(&mut self) -> Option<()> {
-        if !self.context.is_uniform || self.function.is_pure {
+        if !self.has(Features::SHARED_MEMORY) || !self.context.is_uniform || self.function.is_pure {
             return None;
         }
         let phase = |tile| Context { tile, ..self.context.nested(false) };
@@ -51,6 +52,15 @@ impl Generator {
         Some(())
     }
 
+    pub fn unread_store(&mut self) -> Option<()> {
+        if self.function.is_pure {
+            return None;
+        }
+        let (unread, value) = (self.own_unread_element(), self.value(UINT));
+        self.store(&unread, value);
+        Some(())
+    }
+
     fn any_tile_element(&mut self) -> Place {
         let tile = self.tile();
         self.part_with_type(tile, UINT).fenced()
@@ -64,14 +74,15 @@ impl Generator {
         if !self.chance(65) {
             let index = self.below(COMMUTING.len() as u32);
             let counter = self.counters().member(Index::Constant(index));
-            self.atomic_on(&counter, COMMUTING[index as usize], Scope::Device);
+            self.atomic_on(&counter, COMMUTING[index as usize], self.widest_scope());
             return Some(());
         }
         let own = self.writable_resource();
         let word = self.part_with_type(own, UINT);
         let others = [Op::AtomicExchange, Op::AtomicLoad, Op::AtomicISub, Op::AtomicCompareExchange];
         let op = if self.chance(50) { self.pick(&others) } else { self.pick(&COMMUTING) };
-        let old = self.atomic_on(&word, op, Scope::Workgroup);
+        let scope = if self.style.stage == Stage::Compute { Scope::Workgroup } else { self.widest_scope() };
+        let old = self.atomic_on(&word, op, scope);
         if self.chance(70) {
             self.observe(old);
         }
@@ -81,6 +92,9 @@ impl Generator {
     fn atomic_on(&mut self, place: &Place, op: Op, scope: u32) -> Value {
         let relaxed = self.module.uint(MemorySemantics::Relaxed);
         let mut operands = vec![self.address(place), self.module.uint(scope), relaxed];
+        if self.has(Features::MEMORY_MODEL) && op != Op::AtomicLoad && self.chance(50) {
+            operands[2] = self.module.uint(self.ordering(MemorySemantics::UniformMemory));
+        }
         match op {
             Op::AtomicLoad => {}
             Op::AtomicCompareExchange => {

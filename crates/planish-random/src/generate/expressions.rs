@@ -124,6 +124,9 @@ impl Generator {
 
     /// A value that comes from outside the program.
     pub fn input(&mut self, ty: Type) -> Value {
+        if ty == UINT && self.has(Features::IMAGES) && self.chance(20) {
+            return self.image_word();
+        }
         let resource = self.readable_resource();
         let is_there = resource.ty.contains(ty);
         if !is_there && !ty.is_scalar() {

@@ -5,6 +5,7 @@ use planish_spec::{Decoration, FunctionControl, Op, StorageClass};
 use super::Generator;
 use super::flow::{Context, Exits, Join};
 use super::handles::Holder;
+use super::images::Descriptor;
 use super::module::{Id, Value, append};
 use super::names::{Access, Home, Name, Origin, Pointer};
 use super::types::{BOOL, Type, UINT};
@@ -28,6 +29,8 @@ pub struct Function {
     /// The choices that made its operations, to make them again.
     pub operations: Vec<(Type, Script)>,
     pub invocation: Option<Id>,
+    /// Its last parameter, if that is the texture.
+    pub texture: Option<Id>,
     pub holders: Vec<Holder>,
     /// The name of a variable that gathers what is observed, until the function returns.
     pub checksum: usize,
@@ -36,7 +39,7 @@ pub struct Function {
     pub is_entry_point: bool,
     /// It writes nothing but its own variables and what its parameters point to.
     pub is_pure: bool,
-    pub has_barriers: bool,
+    pub needs_uniform_control: bool,
     pub has_subgroup_operations: bool,
     result: Option<Type>,
     /// Its pointer parameters may point to the same variable.
@@ -48,12 +51,17 @@ pub struct Callee {
     id: Id,
     /// The type of each, and its storage class if it is a pointer.
     parameters: Vec<(Type, Option<u32>)>,
+    takes_texture: bool,
     result: Option<Type>,
     steps: u32,
     is_pure: bool,
     has_aliases: bool,
-    has_barriers: bool,
+    needs_uniform_control: bool,
     has_subgroup_operations: bool,
+}
+
+fn is_in_buffers(class: u32) -> bool {
+    matches!(class, StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer)
 }
 
 impl Generator {
@@ -61,7 +69,7 @@ impl Generator {
         let function = Function { is_entry_point: true, ..Function::default() };
         let context = Context {
             repeats: 1,
-            is_uniform: self.has(Features::SHARED_MEMORY),
+            is_uniform: self.has(Features::SHARED_MEMORY) || self.has(Features::DERIVATIVES),
             is_tangled: self.has(Features::SUBGROUPS),
             ..Context::default()
         };
@@ -87,6 +95,8 @@ impl Generator {
             parameters.extend([(self.integer_type(), Some(StorageClass::Function)); 2]);
         }
         let has_private = parameters.iter().any(|&(_, class)| class == Some(StorageClass::Private));
+        let buffer_class = self.variable_pointer_class().filter(|_| !self.function.is_pure && self.chance(50));
+        parameters.extend(buffer_class.map(|class| (UINT, Some(class))));
         let result = match self.weighted(&[20, 65, 15]) {
             0 => None,
             1 => Some(self.any_type()),
@@ -94,7 +104,7 @@ impl Generator {
         };
         let function = Function {
             result: wanted.or(result),
-            is_pure: self.chance(45) || self.function.is_pure,
+            is_pure: (self.chance(45) && buffer_class.is_none()) || self.function.is_pure,
             has_aliases: has_twins || has_private,
             ..Function::default()
         };
@@ -123,8 +133,12 @@ impl Generator {
         }
         let mut signature = vec![self.result_type(self.function.result)];
         let mut head = Vec::new();
-        for &(ty, class) in &parameters {
-            let (type_id, id) = self.parameter(ty, class);
+        let mut declared: Vec<(Id, Id)> = parameters.iter().map(|&(ty, class)| self.parameter(ty, class)).collect();
+        let takes_texture = self.has(Features::IMAGES) && !self.function.is_entry_point && self.chance(50);
+        if takes_texture {
+            declared.push(self.texture_parameter());
+        }
+        for (type_id, id) in declared {
             append(&mut head, Op::FunctionParameter, &[&[type_id, id]]);
             signature.push(type_id);
         }
@@ -141,9 +155,19 @@ impl Generator {
         append(&mut self.module.functions, Op::Function, &[&[signature[0], id, control, function_type]]);
         self.module.functions.extend([head, function.variables, function.prologue, function.code].concat());
         append(&mut self.module.functions, Op::FunctionEnd, &[]);
-        let Function { result, is_pure, has_aliases, has_barriers, has_subgroup_operations, .. } = function;
+        let Function { result, is_pure, has_aliases, needs_uniform_control, has_subgroup_operations, .. } = function;
         let steps = function.steps / context.repeats;
-        Callee { id, parameters, result, steps, is_pure, has_aliases, has_barriers, has_subgroup_operations }
+        Callee {
+            id,
+            parameters,
+            takes_texture,
+            result,
+            steps,
+            is_pure,
+            has_aliases,
+            needs_uniform_control,
+            has_subgroup_operations,
+        }
     }
 
     fn result_type(&mut self, result: Option<Type>) -> Id {
@@ -157,7 +181,7 @@ impl Generator {
             self.remember(Value { id, ty });
             return (self.module.ty(ty), id);
         };
-        if self.function.has_aliases {
+        if self.function.has_aliases || is_in_buffers(class) {
             self.module.decorate(id, &[Decoration::Aliased]);
         }
         let access = if self.chance(30) { Access::Constant } else { Access::Free };
@@ -169,6 +193,9 @@ impl Generator {
         let (is_entry_point, zero) = (self.function.is_entry_point, self.module.constant(UINT, 0));
         // The entry point also observes the private variables.
         let observed = if is_entry_point { 0 } else { self.function.names.len() };
+        if is_entry_point {
+            self.open_ports();
+        }
         self.function.checksum = self.declare(zero, Access::Managed);
         let odds = if is_entry_point { [100, 40, 10] } else { [35, 10, 0] };
         self.list(
@@ -231,7 +258,7 @@ impl Generator {
         self.callees.get(index)?.clone().filter(|callee| {
             wanted.is_none_or(|ty| callee.result == Some(ty))
                 && (callee.is_pure || !self.function.is_pure)
-                && (self.context.is_uniform || !callee.has_barriers)
+                && (self.context.is_uniform || !callee.needs_uniform_control)
                 && (self.context.is_tangled || !callee.has_subgroup_operations)
                 && self.function.steps + callee.steps * self.context.repeats < MAX_STEPS
         })
@@ -281,6 +308,7 @@ impl Generator {
             let argument = self.span(|this| match class {
                 None if this.chance(30) => this.literal(ty).id,
                 None => this.expression(ty, 0).id,
+                Some(class) if is_in_buffers(class) => this.pointer_to_word(class),
                 Some(class) => this.variable_to_pass(callee, ty, class, &operands).unwrap_or_else(|| {
                     let (value, pointer) = (this.expression(ty, 0), this.local_variable(ty, None));
                     this.instruction(Op::Store, &[pointer.id, value.id]);
@@ -290,10 +318,13 @@ impl Generator {
             });
             operands.push(argument);
         }
+        if callee.takes_texture {
+            operands.push(self.descriptor_variable(Descriptor::Combined));
+        }
         let type_id = self.result_type(callee.result);
         let id = self.result(Op::FunctionCall, type_id, &operands);
         self.function.steps += callee.steps * self.context.repeats;
-        self.function.has_barriers |= callee.has_barriers;
+        self.function.needs_uniform_control |= callee.needs_uniform_control;
         self.function.has_subgroup_operations |= callee.has_subgroup_operations;
         for (pointer, ty) in temporaries {
             if self.chance(70) {

@@ -2,7 +2,7 @@
 
 use planish_spec::arith::{encode_float, mask, sign_extend};
 use planish_spec::binary::{MAGIC, Version, encode_string, first_word};
-use planish_spec::{Capability, Decoration, ExecutionModel, ExtSet, Op, StorageClass};
+use planish_spec::{Capability, Decoration, ExtSet, MemoryModel, Op, StorageClass};
 use rustc_hash::FxHashMap;
 
 use super::types::{BOOL, Fields, INT, Scalar, Type, UINT, VEC2};
@@ -49,6 +49,8 @@ pub struct Module {
     glsl: Option<Id>,
     file: Option<Id>,
     annotations: Vec<u32>,
+    /// What `decorate_once` has decorated.
+    decorated: Vec<Id>,
     declarations: Vec<u32>,
     pub functions: Vec<u32>,
     /// The global variables, with their storage classes.
@@ -83,6 +85,18 @@ impl Module {
 
     pub fn decorate(&mut self, id: Id, decoration: &[u32]) {
         append(&mut self.annotations, Op::Decorate, &[&[id], decoration]);
+    }
+
+    pub fn decorate_once(&mut self, id: Id, decoration: &[u32]) {
+        if !self.decorated.contains(&id) {
+            self.decorated.push(id);
+            self.decorate(id, decoration);
+        }
+    }
+
+    pub fn bind(&mut self, variable: Id, binding: u32) {
+        self.decorate(variable, &[Decoration::DescriptorSet, 0]);
+        self.decorate(variable, &[Decoration::Binding, binding]);
     }
 
     fn declare(&mut self, op: Op, ty: Option<Id>, operands: &[u32]) -> Id {
@@ -222,8 +236,9 @@ impl Module {
     }
 
     /// The module whose entry point is `main`, with these execution modes.
-    pub fn finish(self, version: Version, main: Id, modes: &[&[u32]]) -> Vec<u32> {
-        const LOGICAL_GLSL450: [u32; 2] = [0, 1];
+    pub fn finish(self, version: Version, model: u32, main: Id, modes: &[Vec<u32>]) -> Vec<u32> {
+        const LOGICAL: u32 = 0;
+        const PHYSICAL_STORAGE_BUFFER_64: u32 = 5348;
         let mut words = vec![MAGIC, version.0, 0, self.last_id + 1, 0];
         for &capability in [Capability::Shader].iter().chain(&self.capabilities) {
             append(&mut words, Op::Capability, &[&[capability]]);
@@ -231,10 +246,18 @@ impl Module {
         if let Some(glsl) = self.glsl {
             append(&mut words, Op::ExtInstImport, &[&[glsl], &encode_string(ExtSet::Glsl.name())]);
         }
-        append(&mut words, Op::MemoryModel, &[&LOGICAL_GLSL450]);
-        let is_listed = |&&(_, class): &&(Id, u32)| class == StorageClass::Input || version >= Version::new(1, 4);
+        let addressing = match self.capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
+            true => PHYSICAL_STORAGE_BUFFER_64,
+            false => LOGICAL,
+        };
+        let is_vulkan = self.capabilities.contains(&Capability::VulkanMemoryModel);
+        let memory = if is_vulkan { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
+        append(&mut words, Op::MemoryModel, &[&[addressing, memory]]);
+        let is_listed = |&&(_, class): &&(Id, u32)| {
+            matches!(class, StorageClass::Input | StorageClass::Output) || version >= Version::new(1, 4)
+        };
         let interface: Vec<Id> = self.variables.iter().filter(is_listed).map(|&(id, _)| id).collect();
-        append(&mut words, Op::EntryPoint, &[&[ExecutionModel::GLCompute, main], &encode_string("main"), &interface]);
+        append(&mut words, Op::EntryPoint, &[&[model, main], &encode_string("main"), &interface]);
         modes.iter().for_each(|mode| append(&mut words, Op::ExecutionMode, &[&[main], mode]));
         if let Some(file) = self.file {
             append(&mut words, Op::String, &[&[file], &encode_string("random")]);

@@ -118,14 +118,14 @@ impl Generator {
         let name = self.function.names[name];
         match name.home {
             Home::Register(_) => Value { id: self.register(name), ty: name.ty },
-            Home::Memory(pointer) => self.compute(Op::Load, name.ty, &[pointer.id]),
+            Home::Memory(pointer) => self.read(pointer.id, pointer.class, name.ty),
         }
     }
 
     pub fn set(&mut self, name: usize, value: Value) {
         match self.function.names[name].home {
             Home::Register(_) => self.function.names[name].home = Home::Register(Some(value.id)),
-            Home::Memory(pointer) => self.instruction(Op::Store, &[pointer.id, value.id]),
+            Home::Memory(pointer) => self.write(pointer.id, pointer.class, value),
         }
     }
 

@@ -178,10 +178,10 @@ impl Generator {
     pub fn load(&mut self, place: &Place) -> Value {
         let (whole, path) = match place.root {
             Root::Register(name) => (self.get(name), &place.path[..]),
-            Root::Memory(_) => {
+            Root::Memory(Pointer { class, .. }) => {
                 let length = self.chain_length(place);
                 let (pointer, ty) = self.chain(place, length);
-                (self.compute(Op::Load, ty, &[pointer]), &place.path[length..])
+                (self.read(pointer, class, ty), &place.path[length..])
             }
         };
         let part = self.extract(whole, &literals(path));
@@ -198,12 +198,12 @@ impl Generator {
                 let changed = self.replaced(whole, &place.path, value);
                 self.set(name, changed);
             }
-            Root::Memory(_) => {
+            Root::Memory(Pointer { class, .. }) => {
                 let length = self.chain_length(place);
                 let (pointer, ty) = self.chain(place, length);
-                let whole = if length < place.path.len() { self.compute(Op::Load, ty, &[pointer]) } else { value };
+                let whole = if length < place.path.len() { self.read(pointer, class, ty) } else { value };
                 let changed = self.replaced(whole, &place.path[length..], value);
-                self.instruction(Op::Store, &[pointer, changed.id]);
+                self.write(pointer, class, changed);
             }
         }
     }

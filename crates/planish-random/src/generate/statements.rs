@@ -26,6 +26,19 @@ const SIMPLE: [Alternative<Statement>; 11] = [
     (25, Generator::observe_active_invocations),
 ];
 
+/// Simple statements for the programs that have any of some features.
+const OF_FEATURES: [(Features, Statement); 9] = [
+    (Features::IMAGES, Generator::image_accesses),
+    (Features::PHYSICAL_POINTERS.union(Features::VARIABLE_POINTERS), Generator::chosen_pointer),
+    (Features::UNREAD_STORES, Generator::unread_store),
+    (Features::MEMORY_MODEL, Generator::fence),
+    (Features::FLOAT_CONTROLS, Generator::observe_controlled_float),
+    (Features::NAN_TESTS, Generator::test_for_nan),
+    (Features::VERTEX.union(Features::FRAGMENT), Generator::use_port),
+    (Features::FRAGMENT, Generator::discard),
+    (Features::DERIVATIVES, Generator::derivative),
+];
+
 const COMPOUND: [Alternative<Statement>; 13] = [
     (22, Generator::selection),
     (20, Generator::a_loop),
@@ -49,9 +62,18 @@ impl Generator {
                 let place = [this.module.file(), this.function.code.len() as u32, 1];
                 this.instruction(Op::Line, &place);
             }
-            let mut attempt = || this.span(|this| this.pick_weighted(&SIMPLE)(this));
+            let mut attempt = || this.span(|this| this.pick_simple()(this));
             attempt().or_else(attempt).or_else(|| this.span(Generator::assignment));
         });
+    }
+
+    fn pick_simple(&mut self) -> Statement {
+        let allowed = OF_FEATURES.iter().filter(|(features, _)| self.style.features.intersects(*features));
+        let allowed: Vec<Statement> = allowed.map(|&(_, statement)| statement).collect();
+        if !allowed.is_empty() && self.chance(20 + 10 * allowed.len().min(4) as u32) {
+            return self.pick(&allowed);
+        }
+        self.pick_weighted(&SIMPLE)
     }
 
     fn statement(&mut self) {

@@ -119,3 +119,18 @@ pub static FLOAT: Templates = Templates::new(&[
 /// The same for at least 32 bits, where a product is exact.
 pub static WIDE_FLOAT: Templates =
     Templates::new(&["(fit (* a b))", "(fit (+ (* a k) b))", "(fit (Fma a b c))", "(Trunc (* a 0.75))", "(* (Fract (* a 0.25)) 4)"]);
+
+/// These give an integer of 32 bits. They show denormals, and rounding to nearest.
+pub static CONTROLLED_BITS: Templates = Templates::new(&[
+    "(bits (* (bits (& i 8388607)) 1))", "(bits (* (bits (& i 8388607)) 0.5))", "(bits (+ (bits (& i 255)) (bits (& a 255))))",
+    "(as (> (bits (& i 3)) 0))", "(bits (* (bits (& k 255)) 2))", "(bits (float i))", "(bits (float k))",
+]);
+
+/// These give a float that may be a NaN or an infinity, though an identity for finite numbers says otherwise.
+pub static NOT_FINITE: Templates = Templates::new(&[
+    "(* (bits (| i 2139095040)) 0)", "(* 0 (bits (<< (| i 254) 23)))", "(+ (* (bits (<< (| i 254) 23)) 0) a)", "(bits (<< (| i 254) 23))",
+]);
+
+/// These give a float whose bits show whether an identity was applied, as none may be for an `Invariant` output.
+pub static INVARIANT: Templates =
+    Templates::new(&["(+ (neg (float (& i 1))) 0)", "(* a 0)", "(- 0 a)", "(+ (* a 0.1) b)", "(* (* a 0.1) 10)"]);

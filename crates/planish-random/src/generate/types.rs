@@ -42,6 +42,7 @@ pub const UVEC2: Type = Type::Lanes(Scalar::Unsigned(32), 2);
 pub const UVEC4: Type = Type::Lanes(Scalar::Unsigned(32), 4);
 pub const IVEC2: Type = Type::Lanes(Scalar::Signed(32), 2);
 pub const VEC2: Type = Type::Lanes(Scalar::Float(32), 2);
+pub const VEC4: Type = Type::Lanes(Scalar::Float(32), 4);
 
 const PAIR: Type = Type::Struct(&[UINT, INT]);
 
@@ -136,6 +137,12 @@ impl Type {
             Type::Struct(members) => members[index as usize],
             Type::Record(fields) | Type::Block(fields, _) => fields[index as usize].0,
         }
+    }
+
+    /// The size in bytes of its widest scalar.
+    pub fn alignment(self) -> u32 {
+        let members = (0..self.count()).map(|index| self.member(index).alignment());
+        members.max().unwrap_or_else(|| self.scalar().width() / 8)
     }
 
     /// Whether `part` is this type, or that of a member at any depth.

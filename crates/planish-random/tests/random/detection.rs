@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use planish_random::{Case, FailureKind, Features, Trial, validate};
 use planish_spec::Op;
+use planish_spirv::edit::binary::filter;
 use planish_testkit::{offsets_of, spirv_opt};
 
 /// An optimiser that mistakes one opcode for another.
@@ -54,6 +55,21 @@ fn a_wrong_opcode_often_changes_the_results() {
 }
 
 #[test]
+fn faults_in_images_and_fragments_are_noticed() {
+    let mistakes = [(Op::Kill, Op::Return), (Op::DemoteToHelperInvocation, Op::Nop), (Op::DPdxFine, Op::DPdyFine)];
+    let differs = |case: &Case, words: &[u32]| {
+        case.run(words).is_ok_and(|outcome| outcome.must_equal(&case.run(&case.words).unwrap()).is_err())
+    };
+    for (from, to) in mistakes {
+        let is_noticed = |case: Case| differs(&case, &confuse(&case.words, from, to).unwrap());
+        assert!(cases_with(from).take(20).any(is_noticed), "{to} for {from}");
+    }
+    let without_writes = |case: &Case| filter(&case.words, |inst| inst.op != Op::ImageWrite);
+    let noticed = cases_with(Op::ImageWrite).take(20).filter(|case| differs(case, &without_writes(case))).count();
+    assert!(noticed >= 10, "a lost write was noticed in {noticed} programs of 20");
+}
+
+#[test]
 fn taking_the_default_of_a_specialisation_constant_is_noticed() {
     let freeze = |words: &[u32]| spirv_opt(words, &["--freeze-spec-const"]);
     let noticed = |case: Case| verdict(&case, freeze) == Some(FailureKind::DifferentResult);
@@ -74,7 +90,12 @@ fn shrinking_keeps_only_what_the_failure_needs() {
 
 #[test]
 fn features_that_are_not_allowed_are_not_used() {
-    let rare = [Op::SpecConstant, Op::AtomicIAdd, Op::GroupNonUniformIAdd, Op::UConvert, Op::CopyMemory];
+    let rare = [
+        [Op::SpecConstant, Op::AtomicIAdd, Op::GroupNonUniformIAdd, Op::UConvert, Op::CopyMemory],
+        [Op::ImageWrite, Op::ImageGather, Op::ImageSampleImplicitLod, Op::ConvertUToPtr, Op::PtrAccessChain],
+        [Op::Kill, Op::DemoteToHelperInvocation, Op::DPdxFine, Op::MemoryBarrier, Op::IsInf],
+    ];
+    let rare = rare.as_flattened();
     assert!(rare.iter().all(|&op| cases_with(op).next().is_some()));
     for case in (0..300).map(|seed| Case::generate(seed, Features::WGSL)) {
         validate(&case.words).unwrap();

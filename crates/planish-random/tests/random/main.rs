@@ -1,5 +1,6 @@
 //! A quick seeded run. `cargo xtask random` takes more seeds.
 
+mod claims;
 mod detection;
 
 use anyhow::Result;
@@ -21,7 +22,10 @@ fn every_pass_fires_and_keeps_the_results() -> Result<()> {
     let mut campaign = Campaign::new()?;
     let mut findings: Vec<Finding> = (0..SEEDS).filter_map(|seed| campaign.check_passes(seed)).collect();
     findings.extend((0..SEEDS / 10).filter_map(|seed| campaign.check_legalization(seed)));
+    findings.extend((0..SEEDS / 10).filter_map(|seed| campaign.check_restructured(seed)));
     expect_none(&mut campaign, findings);
+    assert!(campaign.counts.restructured >= SEEDS / 12, "{}", campaign.counts);
+    assert!(campaign.counts.claims.iter().all(|&count| count >= SEEDS / 10), "{}", campaign.counts);
     for (pass, count) in &campaign.counts.fired {
         assert!(*count >= SEEDS / 100, "{pass} changes too few programs for them to test it\n{}", campaign.counts);
     }

@@ -10,7 +10,7 @@ use planish_ir::{Code, Construct, Inst, Op, Region, Remap, Role, Shape, Structur
 use smallvec::SmallVec;
 
 use super::emitter::Emitter;
-use super::facts::Mark;
+use super::facts::{Facts, Mark};
 use super::params::{self, Fate};
 use crate::analysis::induction;
 use crate::analysis::range::{self, Range, width_of};
@@ -28,6 +28,7 @@ pub struct Walk<'a> {
 
 pub struct Outcome {
     pub body: Code,
+    pub facts: Facts,
     pub changed: bool,
     /// A loop's parameter turned out never to change, too late to simplify its uses.
     pub found_invariant: bool,
@@ -79,7 +80,7 @@ impl<'a> Walk<'a> {
             };
         }
         let changed = self.emitter.changed || self.emitter.out.len() != self.old.len();
-        Outcome { body: self.emitter.out, changed, found_invariant: self.found_invariant }
+        Outcome { body: self.emitter.out, facts: self.emitter.facts, changed, found_invariant: self.found_invariant }
     }
 
     #[inline(always)]

@@ -84,6 +84,12 @@ impl Facts {
         }
     }
 
+    /// The range of each value where it is defined, without what later conditions said of it.
+    pub fn into_ranges(mut self) -> Vec<Range> {
+        self.forget(Mark { undo: 0, orders: 0 });
+        self.locals
+    }
+
     pub fn narrow(&mut self, globals: &Globals, value: Value, range: Range) {
         let old = self.range(globals, value);
         let new = old.and(range);

@@ -27,20 +27,29 @@ mod rules;
 
 use planish_ir::{Code, Structure};
 
+use crate::analysis::range::Range;
 use crate::context::{Analyses, Context};
 pub use rules::RULES;
 
 pub fn run(cx: &mut Context, body: &mut Code, analyses: &Analyses) -> bool {
-    let mut walk = |body: &Code, structure: &Structure| {
-        let float_uses = float_uses::FloatUses::new(cx, body, structure);
-        let emitter = emitter::Emitter::new(cx.globals, float_uses, body, structure.depth);
-        control::Walk::new(emitter, body, structure).run()
-    };
-    let first = walk(body, &analyses.structure);
+    let first = walk(cx, body, &analyses.structure);
     if first.found_invariant {
-        *body = walk(&first.body, &Structure::of(&first.body)).body;
+        *body = walk(cx, &first.body, &Structure::of(&first.body)).body;
     } else if first.changed {
         *body = first.body;
     }
     first.changed || first.found_invariant
+}
+
+/// Simplifies a body once, and gives the range that was found for each value of the result.
+pub fn run_for_ranges(cx: &mut Context, body: &mut Code) -> Vec<Range> {
+    let outcome = walk(cx, body, &Structure::of(body));
+    *body = outcome.body;
+    outcome.facts.into_ranges()
+}
+
+fn walk(cx: &mut Context, body: &Code, structure: &Structure) -> control::Outcome {
+    let float_uses = float_uses::FloatUses::new(cx, body, structure);
+    let emitter = emitter::Emitter::new(cx.globals, float_uses, body, structure.depth);
+    control::Walk::new(emitter, body, structure).run()
 }
