@@ -1,8 +1,8 @@
 //! The `planish` command. `docs/cli.md` describes it.
 //!
 //! `invocation` chooses a command, and each command has a module of its own. The commands share these, each of which
-//! imports only those after it: `options` (what to do to a module), `arguments`, `languages`, `glslang`, `messages`,
-//! `files`, `interrupts` and `persona`.
+//! imports only those after it: `options` (what to do to a module), `arguments`, `languages`, `glslang`, `parallel`,
+//! `search`, `messages`, `files`, `interrupts` and `persona`.
 
 mod arguments;
 mod completions;
@@ -17,10 +17,12 @@ mod languages;
 mod messages;
 mod opt;
 mod options;
+mod parallel;
 mod passes;
 mod persona;
 mod print;
 mod run;
+mod search;
 mod verify;
 
 use std::process::ExitCode;

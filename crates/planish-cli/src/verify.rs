@@ -1,22 +1,26 @@
 //! `planish verify`
 
-use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::fs;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use planish::verify::{Outcome, Settings, verify};
 
 use crate::arguments::{Specs, subgroup_size};
+use crate::files::cannot_read;
 use crate::languages::read_module;
 use crate::messages::{error_line, guarded, print_stderr, print_stdout};
+use crate::parallel;
+use crate::search::{Input, search};
 
 #[derive(clap::Args)]
 #[command(after_help = "The status is 0 if they agree, 1 if they differ, and 2 if they could not be judged.")]
 pub struct Args {
-    /// The module that is taken to be right
+    /// The module that is taken to be right, or a folder of them
     before: PathBuf,
-    /// The module to check against it
+    /// The module to check against it, or a folder with files of the same names
     after: PathBuf,
     #[command(flatten)]
     specs: Specs,
@@ -35,33 +39,72 @@ pub struct Args {
     /// Count no mismatch on an input where BEFORE goes out of bounds, races or divides by zero
     #[arg(long)]
     defined_only: bool,
+    /// Compare this many pairs at a time [default: one for each core]
+    #[arg(short = 'j', value_name = "N")]
+    threads: Option<NonZeroUsize>,
 }
 
+const AGREE: u8 = 0;
 const DIFFER: u8 = 1;
 const CANNOT_JUDGE: u8 = 2;
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     // Status 1 means that they differ, so an error cannot have it.
-    Ok(ExitCode::from(compare(args).unwrap_or_else(|error| {
+    let status = if args.before.is_dir() { compare_folders(args) } else { compare_files(args) };
+    Ok(ExitCode::from(status.unwrap_or_else(|error| {
         print_stderr(&error_line(&error));
         CANNOT_JUDGE
     })))
 }
 
-fn compare(args: &Args) -> Result<u8> {
-    let (before, after) = (read_module(&args.before)?, read_module(&args.after)?);
+fn compare_files(args: &Args) -> Result<u8> {
+    let (status, text) = compare(args, [&args.before, &args.after])?;
+    print_stdout(&text)?;
+    Ok(status)
+}
+
+/// Prints each pair that does not agree, and then a summary.
+fn compare_folders(args: &Args) -> Result<u8> {
+    let real_after = fs::canonicalize(&args.after).with_context(|| cannot_read(&args.after))?;
+    ensure!(real_after.is_dir(), "{}: it must be a folder, as {} is", args.after.display(), args.before.display());
+    let inputs = search(&args.before, &["spv", "wgsl"], &real_after);
+    let size = |input: &Result<Input>| input.as_ref().map_or(u64::MAX, |input| input.size);
+    let statuses = parallel::run(inputs, args.threads, size, |input, progress| {
+        let outcome = input.and_then(|Input { path, name, .. }| {
+            let (status, text) = compare(args, [&path, &args.after.join(&name)])?;
+            if status != AGREE {
+                let indented = text.trim_end().replace('\n', "\n    ");
+                progress.suspend(|| print_stdout(&format!("{}: {indented}\n", name.display())))?;
+            }
+            Ok(status)
+        });
+        outcome.inspect_err(|error| progress.suspend(|| print_stderr(&error_line(error)))).ok()
+    });
+    let [agree, differ, not_judged, failed] = [Some(AGREE), Some(DIFFER), Some(CANNOT_JUDGE), None]
+        .map(|wanted| statuses.iter().filter(|&&status| status == wanted).count());
+    print_stdout(&format!("{agree} agree, {differ} differ, {not_judged} not judged, {failed} failed\n"))?;
+    Ok(match (differ, not_judged + failed) {
+        (0, 0) => AGREE,
+        (0, _) => CANNOT_JUDGE,
+        _ => DIFFER,
+    })
+}
+
+/// The status, and the verdict in words.
+fn compare(args: &Args, paths: [&Path; 2]) -> Result<(u8, String)> {
+    let (before, after) = (read_module(paths[0])?, read_module(paths[1])?);
     let mut settings = Settings::default();
     settings.seed = args.seed;
     settings.trials = args.trials.map_or(settings.trials, NonZeroU32::get);
-    settings.constants = args.specs.resolve(&before, &args.before)?;
+    settings.constants = args.specs.resolve(&before, paths[0])?;
     settings.varies_constants = !args.default_specs;
     settings.subgroup_size = args.subgroup_size;
     settings.defined_only = args.defined_only;
-    let verdict = guarded(&args.before, || Ok(verify(&before, &after, &settings)))?;
-    print_stdout(&format!("{verdict}\n"))?;
-    Ok(match verdict.outcome {
-        Outcome::Agree => 0,
+    let verdict = guarded(paths[0], || Ok(verify(&before, &after, &settings)))?;
+    let status = match verdict.outcome {
+        Outcome::Agree => AGREE,
         Outcome::Differ(_) => DIFFER,
         Outcome::CannotJudge(_) => CANNOT_JUDGE,
-    })
+    };
+    Ok((status, format!("{verdict}\n")))
 }

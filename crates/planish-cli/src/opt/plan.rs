@@ -7,20 +7,13 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxHashMap;
-use walkdir::WalkDir;
 
 use super::job::Job;
-use crate::files::{Destination, cannot_read, cannot_write, folder_of};
+use crate::files::{Destination, cannot_write, folder_of};
 use crate::languages::Languages;
-
-struct Input {
-    path: PathBuf,
-    size: u64,
-    /// Its output, relative to the output folder.
-    name: PathBuf,
-}
+use crate::search::{Input, search};
 
 pub struct Planned {
     pub job: Job,
@@ -34,7 +27,7 @@ pub fn plan(arguments: &[PathBuf], out_dir: &Path, languages: &Languages) -> Res
     let real_out_dir = folders.create(out_dir).with_context(|| cannot_write(out_dir))?.real.clone();
     let mut found = Vec::with_capacity(arguments.len());
     for argument in arguments {
-        search(argument, &real_out_dir, languages, &mut found);
+        found.extend(search(argument, &[&languages.input_extension()], &real_out_dir));
     }
 
     // Only an output that exists can be an input, so a batch into a fresh folder never pays for this.
@@ -65,42 +58,6 @@ pub fn plan(arguments: &[PathBuf], out_dir: &Path, languages: &Languages) -> Res
         Ok(Some(Planned { job: Job { input, output, destination }, size }))
     };
     Ok(found.into_iter().filter_map(|input| input.and_then(&mut assign).transpose()).collect())
-}
-
-/// Adds the file that `argument` names, or the files under it that have the extension of the inputs, in order of name.
-fn search(argument: &Path, real_out_dir: &Path, languages: &Languages, found: &mut Vec<Result<Input>>) {
-    match (fs::metadata(argument), argument.file_name()) {
-        (Err(error), _) => return found.push(Err(error).context(cannot_read(argument))),
-        (Ok(entry), Some(name)) if !entry.is_dir() => {
-            return found.push(Ok(Input { path: argument.to_owned(), size: entry.len(), name: name.into() }));
-        }
-        _ => {}
-    }
-    // An output folder inside the searched one holds the results of an earlier run.
-    let is_out_dir = |entry: &walkdir::DirEntry| {
-        entry.file_type().is_dir() && fs::canonicalize(entry.path()).is_ok_and(|real| real == real_out_dir)
-    };
-    let walk = WalkDir::new(argument).min_depth(1).sort_by_file_name().into_iter().filter_entry(|e| !is_out_dir(e));
-    let (extension, before) = (languages.input_extension(), found.len());
-    for entry in walk {
-        match entry {
-            Ok(entry) if entry.file_type().is_dir() || entry.path().extension() != Some(extension.as_ref()) => {}
-            Ok(entry) => {
-                let name = entry.path().strip_prefix(argument).map(Path::to_owned);
-                let size = fs::metadata(entry.path()).map_or(0, |file| file.len());
-                found.push(name.map(|name| Input { path: entry.into_path(), size, name }).map_err(Into::into));
-            }
-            Err(error) => {
-                let context = cannot_read(error.path().unwrap_or(argument));
-                found.push(Err(
-                    anyhow!(error.io_error().map_or(error.to_string(), ToString::to_string)).context(context)
-                ));
-            }
-        }
-    }
-    if found.len() == before {
-        found.push(Err(anyhow!("{}: there is no *.{extension} file in this folder", argument.display())));
-    }
 }
 
 /// The output folders that have been made.

@@ -73,3 +73,27 @@ fn opt_names_the_pass_at_fault_and_writes_nothing() {
     );
     assert!(desk.holds("out.spv", b"as it was"));
 }
+
+#[test]
+fn folders_are_compared_file_by_file() {
+    let desk = Desk::new();
+    let compile = |name: &str, body: &str| desk.compile(name, &format!("{HEAD} void main() {{ {body} }}"));
+    let summary = |status: i32| {
+        let done = desk.command("verify old old/new --trials 20 -j 2").assert().code(status);
+        [&done.get_output().stdout, &done.get_output().stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned())
+    };
+    compile("old/deep/same.comp", "d[1] *= 2;");
+    compile("old/new/deep/same.comp", "d[1] <<= 1;");
+    assert_eq!(summary(0)[0], "1 agree, 0 differ, 0 not judged, 0 failed\n");
+
+    compile("old/open.comp", "uint x; d[1] = x;");
+    compile("old/new/open.comp", "d[1] = 0;");
+    compile("old/lost.comp", "d[1] = 0;");
+    let [printed, errors] = summary(2);
+    assert_mentions(&printed, &["open.spv: cannot judge", "1 agree, 0 differ, 1 not judged, 1 failed"]);
+    assert_mentions(&errors, &["lost.spv: cannot read"]);
+
+    compile("old/new/lost.comp", "d[1] = 1;");
+    assert_mentions(&summary(1)[0], &["lost.spv: differ: d[1]", "1 agree, 1 differ, 1 not judged, 0 failed"]);
+    assert_mentions(&desk.run("verify old in.spv", 2), &["in.spv: it must be a folder"]);
+}
