@@ -12,7 +12,11 @@ fn main() -> Result<()> {
     let mut seeds = Seeds::default();
     folders.iter().try_for_each(|folder| seeds.add(Path::new(folder)))?;
     fs::create_dir_all(corpus)?;
-    let inputs = if target == "text" { seeds.texts } else { seeds.modules };
+    let inputs = match target.as_str() {
+        "text" => seeds.texts,
+        "wgsl" => seeds.wgsl,
+        _ => seeds.modules,
+    };
     for (index, input) in inputs.iter().filter(|input| input.len() <= MAX_BYTES).enumerate() {
         fs::write(Path::new(corpus).join(format!("seed-{index}")), input)?;
     }

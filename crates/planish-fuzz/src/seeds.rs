@@ -9,15 +9,16 @@ use planish_spirv::{WriteOptions, read, write};
 use planish_testkit::{assemble, compile_glsl_with, to_bytes, to_words};
 use walkdir::WalkDir;
 
-/// Each shader and pass test that was found, in both forms.
+/// Each shader and pass test that was found, as SPIR-V and as the text of the IR, or else as WGSL.
 #[derive(Default)]
 pub struct Seeds {
     pub modules: Vec<Vec<u8>>,
     pub texts: Vec<Vec<u8>>,
+    pub wgsl: Vec<Vec<u8>>,
 }
 
 impl Seeds {
-    /// Adds every `.spv`, `.spvasm`, `.pir` and GLSL file under `folder`. One in a folder `hlsl` is HLSL.
+    /// Adds every `.spv`, `.spvasm`, `.pir`, `.wgsl` and GLSL file under `folder`. One in a folder `hlsl` is HLSL.
     pub fn add(&mut self, folder: &Path) -> Result<()> {
         for entry in WalkDir::new(folder).sort_by_file_name() {
             let path = entry?.into_path();
@@ -30,8 +31,9 @@ impl Seeds {
         match path.extension().and_then(|extension| extension.to_str()).unwrap_or_default() {
             "spv" => self.add_module(&to_words(&fs::read(path)?)),
             "spvasm" => self.add_module(&assemble(&fs::read_to_string(path)?)?),
+            "wgsl" => self.wgsl.push(fs::read(path)?),
             "pir" => self.add_text(&fs::read_to_string(path)?),
-            stage @ ("comp" | "vert" | "frag" | "geom" | "mesh" | "rgen" | "rahit") => {
+            stage @ ("comp" | "vert" | "frag" | "geom" | "tesc" | "tese" | "task" | "mesh" | "rgen" | "rahit") => {
                 let source = fs::read_to_string(path)?;
                 let is_hlsl = path.parent().is_some_and(|folder| folder.ends_with("hlsl"));
                 let language: &[&str] = match is_hlsl {

@@ -5,7 +5,7 @@ mod faults;
 
 use std::path::Path;
 
-use planish_fuzz::{MAX_BYTES, Seeds, interpreter, mutate_spirv, mutate_text, pipeline, reader, text};
+use planish_fuzz::{MAX_BYTES, Seeds, interpreter, mutate_spirv, mutate_text, pipeline, reader, text, verify, wgsl};
 
 type Mutator = fn(&mut [u8], usize, usize, u32) -> Option<usize>;
 
@@ -24,20 +24,27 @@ fn replay(inputs: &[Vec<u8>], mutate: Mutator, target: impl Fn(&[u8])) {
         }
         changed += usize::from(buffer[..size] != input[..]);
     }
-    assert!(changed > 200, "only {changed} inputs were mutated");
+    assert!(changed * 2 > tried as usize / STEPS as usize, "only {changed} inputs were mutated");
 }
 
 #[test]
 fn seeds_and_their_mutations_pass() -> anyhow::Result<()> {
     let mut seeds = Seeds::default();
-    for folder in ["../planish-ir/tests", "../planish-opt/tests/passes", "../planish-spirv/tests/modules"] {
+    for folder in [
+        "../planish-ir/tests",
+        "../planish-opt/tests/passes",
+        "../planish-spirv/tests/modules",
+        "../planish-naga/tests/shaders",
+    ] {
         seeds.add(Path::new(folder))?;
     }
     replay(&seeds.modules, mutate_spirv, |input| {
         reader(input);
         pipeline(input);
         interpreter(input);
+        verify(input);
     });
     replay(&seeds.texts, mutate_text, text);
+    replay(&seeds.wgsl, mutate_text, wgsl);
     Ok(())
 }
