@@ -2,7 +2,7 @@
 //!
 //! `invocation` chooses a command, and each command has a module of its own. The commands share these, each of which
 //! imports only those after it: `options` (what to do to a module), `arguments`, `languages`, `glslang`, `parallel`,
-//! `search`, `messages`, `files`, `interrupts` and `persona`.
+//! `replay`, `search`, `messages`, `files`, `interrupts` and `persona`.
 
 mod arguments;
 mod completions;
@@ -21,6 +21,7 @@ mod parallel;
 mod passes;
 mod persona;
 mod print;
+mod replay;
 mod run;
 mod search;
 mod verify;

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use planish::verify::{Outcome, Settings, verify};
+use planish::verify::{Outcome, Replay, Settings, verify};
 
 use crate::arguments::{Specs, subgroup_size};
 use crate::files::cannot_read;
 use crate::languages::read_module;
 use crate::messages::{error_line, guarded, print_stderr, print_stdout};
-use crate::parallel;
 use crate::search::{Input, search};
+use crate::{parallel, replay};
 
 #[derive(clap::Args)]
 #[command(after_help = "The status is 0 if they agree, 1 if they differ, and 2 if they could not be judged.")]
@@ -39,6 +39,9 @@ pub struct Args {
     /// Count no mismatch on an input where BEFORE goes out of bounds, races or divides by zero
     #[arg(long)]
     defined_only: bool,
+    /// Write an input on which they differ to this folder, for `run --replay` [default: a new temporary one]
+    #[arg(long, value_name = "FOLDER")]
+    save_input: Option<PathBuf>,
     /// Compare this many pairs at a time [default: one for each core]
     #[arg(short = 'j', value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -58,7 +61,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 fn compare_files(args: &Args) -> Result<u8> {
-    let (status, text) = compare(args, [&args.before, &args.after])?;
+    let (status, text) = compare(args, [&args.before, &args.after], args.save_input.clone())?;
     print_stdout(&text)?;
     Ok(status)
 }
@@ -71,7 +74,11 @@ fn compare_folders(args: &Args) -> Result<u8> {
     let size = |input: &Result<Input>| input.as_ref().map_or(u64::MAX, |input| input.size);
     let statuses = parallel::run(inputs, args.threads, size, |input, progress| {
         let outcome = input.and_then(|Input { path, name, .. }| {
-            let (status, text) = compare(args, [&path, &args.after.join(&name)])?;
+            let (status, text) = compare(
+                args,
+                [&path, &args.after.join(&name)],
+                args.save_input.as_ref().map(|folder| folder.join(&name)),
+            )?;
             if status != AGREE {
                 let indented = text.trim_end().replace('\n', "\n    ");
                 progress.suspend(|| print_stdout(&format!("{}: {indented}\n", name.display())))?;
@@ -90,8 +97,8 @@ fn compare_folders(args: &Args) -> Result<u8> {
     })
 }
 
-/// The status, and the verdict in words.
-fn compare(args: &Args, paths: [&Path; 2]) -> Result<(u8, String)> {
+/// The status, and the verdict in words. `folder` is for the input, if they differ.
+fn compare(args: &Args, paths: [&Path; 2], folder: Option<PathBuf>) -> Result<(u8, String)> {
     let (before, after) = (read_module(paths[0])?, read_module(paths[1])?);
     let mut settings = Settings::default();
     settings.seed = args.seed;
@@ -106,5 +113,26 @@ fn compare(args: &Args, paths: [&Path; 2]) -> Result<(u8, String)> {
         Outcome::Differ(_) => DIFFER,
         Outcome::CannotJudge(_) => CANNOT_JUDGE,
     };
-    Ok((status, format!("{verdict}\n")))
+    let mut text = format!("{verdict}\n");
+    if let Outcome::Differ(difference) = &verdict.outcome
+        && let Some(input) = guarded(paths[0], || Ok(difference.replay(&before, &after)))?
+    {
+        // They differ all the same, so a failure here must not change the status.
+        match save(&input, folder) {
+            Ok(folder) => {
+                text += &format!("to repeat it: planish run {} --replay {}\n", paths[1].display(), folder.display())
+            }
+            Err(error) => print_stderr(&error_line(&error)),
+        }
+    }
+    Ok((status, text))
+}
+
+fn save(input: &Replay, folder: Option<PathBuf>) -> Result<PathBuf> {
+    let folder = match folder {
+        Some(folder) => folder,
+        None => tempfile::TempDir::with_prefix("planish-").context("cannot make a temporary folder")?.keep(),
+    };
+    replay::write(&folder, input)?;
+    Ok(folder)
 }

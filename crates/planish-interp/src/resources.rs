@@ -209,6 +209,19 @@ impl Resources {
         self.bindings.values_mut().flatten().filter(|bound| **bound == old).for_each(|bound| *bound = new);
     }
 
+    /// Every buffer and image, in the order in which they were added.
+    pub fn buffers(&self) -> impl Iterator<Item = (Handle, &Buffer)> {
+        self.buffers.iter().enumerate().map(|(index, buffer)| (Handle(index), buffer))
+    }
+
+    pub fn bindings(&self) -> &BTreeMap<Binding, Vec<Handle>> {
+        &self.bindings
+    }
+
+    pub fn samplers(&self) -> &BTreeMap<Binding, Vec<Sampler>> {
+        &self.samplers
+    }
+
     /// What has been bound there, in order.
     pub fn bound(&self, binding: Binding) -> &[Handle] {
         self.bindings.get(&binding).map_or(&[], Vec::as_slice)

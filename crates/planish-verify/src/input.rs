@@ -62,6 +62,11 @@ impl Run {
     }
 }
 
+/// How many vertices, fragments, patches or primitives a run has.
+pub fn shaded(stage: Stage) -> usize {
+    if stage.has_groups() { SHADED_GROUPS } else { SHADED }
+}
+
 impl Input {
     pub fn fresh(rng: &mut Rng, layout: &Layout, setup: Setup) -> Input {
         let (groups, ports) = (GRIDS[rng.usize(..GRIDS.len())], PortValues::choose(rng));
@@ -77,16 +82,13 @@ impl Input {
         let (checks, mut resources) =
             (Checks { tolerated, races: true, step_limit, variation, trace: true }, self.resources.clone());
         let input = &|port: &Port, index| self.port(port, index, program.interface());
-        let report = match program.interface().entry_point.stage {
-            stage if stage.is_dispatched() => program.dispatch_with(self.groups, input, &mut resources, &checks),
-            stage if stage.has_groups() => program.shade(SHADED_GROUPS, input, &mut resources, &checks),
-            _ => program.shade(SHADED, input, &mut resources, &checks),
-        }?;
+        let stage = program.interface().entry_point.stage;
+        let report = program.launch(self.groups, shaded(stage), input, &mut resources, &checks)?;
         Ok(Run { resources, report, ports: self.ports })
     }
 
     /// It depends on the port's slot and not on its place in the module, so both modules get the same.
-    fn port(&self, port: &Port, lane: usize, interface: &Interface) -> u64 {
+    pub fn port(&self, port: &Port, lane: usize, interface: &Interface) -> u64 {
         let stage = interface.entry_point.stage;
         let draw = |invocation: usize| self.ports.draw(port.slot, port.vertex, port.ty, invocation);
         let (width, quad) = (port.ty.width(), lane / 4 * 4);

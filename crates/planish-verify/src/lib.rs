@@ -21,6 +21,7 @@ mod judge;
 mod layout;
 mod observe;
 mod pair;
+mod replay;
 mod restrictions;
 mod search;
 mod settings;
@@ -32,6 +33,7 @@ use planish_interp::Outline;
 use planish_spec::binary::in_host_order;
 
 use pair::Pair;
+pub use replay::Replay;
 pub use settings::Settings;
 pub use verdict::{Coverage, Difference, Outcome, Verdict};
 

@@ -10,6 +10,7 @@ use crate::input::Input;
 use crate::judge::{self, Judgement};
 use crate::layout::Layout;
 use crate::pair::Pair;
+use crate::replay::Replay;
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -109,14 +110,25 @@ impl Difference {
         Difference { entry_point: entry_point.clone(), description, seed, input: input.map(Box::new) }
     }
 
+    /// The input that showed this, unless the modules differ without being run.
+    pub fn replay(&self, before: &[u32], after: &[u32]) -> Option<Replay> {
+        let (before, after, input) = (in_host_order(before), in_host_order(after), self.input.as_ref()?);
+        Some(Replay::record(input, self.pair([&before, &after])?.load(&input.setup).ok()?))
+    }
+
+    /// The entry point in both modules.
+    fn pair<'a>(&self, modules: [&'a [u32]; 2]) -> Option<Pair<'a>> {
+        let find =
+            |words: &[u32]| Outline::of(words).ok()?.entry_points.iter().position(|entry| *entry == self.entry_point);
+        Some(Pair::new(modules, [find(modules[0])?, find(modules[1])?]))
+    }
+
     /// Whether the input that showed this also tells another module from the same `before`.
     pub fn recurs(&self, before: &[u32], after: &[u32]) -> bool {
         let (before, after) = (in_host_order(before), in_host_order(after));
-        let find =
-            |words: &[u32]| Outline::of(words).ok()?.entry_points.iter().position(|entry| *entry == self.entry_point);
-        let (Some(first), Some(second)) = (find(&before), find(&after)) else { return true };
+        let Some(mut pair) = self.pair([&before, &after]) else { return true };
         let Some(input) = &self.input else { return false };
-        let mut pair = Pair::new([&before, &after], [first, second]);
+
         let judgement = pair.load(&input.setup).and_then(|programs| {
             let layout = Layout::of(&programs[0]).map_err(Judgement::Skip)?;
             let run = input.run(&programs[0], u64::MAX, 0).map_err(|fault| Judgement::Skip(fault.to_string()))?;

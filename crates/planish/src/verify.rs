@@ -11,7 +11,7 @@
 //! # Ok::<(), planish::Error>(())
 //! ```
 
-pub use planish_verify::{Coverage, Difference, Outcome, Settings, Verdict, verify};
+pub use planish_verify::{Coverage, Difference, Outcome, Replay, Settings, Verdict, verify};
 
 use crate::schedule::write_options;
 use crate::{Change, Error, Options, Step, optimize, optimize_observed, spec_constants};

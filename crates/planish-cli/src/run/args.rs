@@ -29,6 +29,11 @@ pub struct Args {
     /// How many workgroups to run
     #[arg(short, long, value_name = "X[,Y[,Z]]", default_value = "1", value_parser = groups)]
     pub groups: [u32; 3],
+    /// Take the whole input from a folder that `verify` wrote
+    #[arg(long, value_name = "FOLDER")]
+    #[arg(conflicts_with_all = ["buffer", "push", "groups", "entry", "Specs", "subgroup_size", "invocations", "patch_vertices", "input"])]
+    #[cfg_attr(feature = "device", arg(conflicts_with = "device"))]
+    pub replay: Option<PathBuf>,
     /// Write a buffer to a .npy file, or as raw bytes to any other, and do not print it
     #[arg(short, long, value_name = "BINDING=FILE")]
     pub save: Vec<Assignment>,
@@ -87,7 +92,10 @@ impl Args {
             Allowed::Barrier => FaultKind::DivergentBarrier,
             Allowed::Division => FaultKind::DivisionByZero,
         };
-        Checks { tolerated: self.allow.iter().map(kind).collect(), step_limit: self.step_limit, ..Checks::default() }
+        // `verify` goes on after all of these.
+        let tolerated =
+            if self.replay.is_some() { FaultKind::TOLERABLE.into() } else { self.allow.iter().map(kind).collect() };
+        Checks { tolerated, step_limit: self.step_limit, ..Checks::default() }
     }
 }
 

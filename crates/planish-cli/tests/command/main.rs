@@ -84,7 +84,7 @@ impl Desk {
 
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_planish"));
-        command.current_dir(&self.0).args(arguments.split(' '));
+        command.current_dir(&self.0).env("TMPDIR", self.0.path()).args(arguments.split(' '));
         command
     }
 

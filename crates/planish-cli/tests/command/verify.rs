@@ -97,3 +97,57 @@ fn folders_are_compared_file_by_file() {
     assert_mentions(&summary(1)[0], &["lost.spv: differ: d[1]", "1 agree, 1 differ, 1 not judged, 0 failed"]);
     assert_mentions(&desk.run("verify old in.spv", 2), &["in.spv: it must be a folder"]);
 }
+
+/// The value that a difference says was there, and the one that is.
+fn was_and_is(verdict: &str) -> [&str; 2] {
+    let (was, is) = verdict.lines().next().unwrap().rsplit_once(" was ").unwrap().1.split_once(" and is ").unwrap();
+    [was, is]
+}
+
+#[test]
+fn run_replays_the_input_of_a_difference() {
+    let compute = format!(
+        "{HEAD} layout(push_constant) uniform P {{ uint p; }}; void main() {{ if (K == 4 && p == 77) d[1] += at * FACTOR; }}"
+    );
+    let fragment = "layout(binding = 0) uniform sampler2D map; layout(location = 0) in vec2 uv;
+        layout(location = 0) out float colour; void main() { colour = texture(map, uv).x * FACTOR; }";
+    for (stage, source) in [("comp", &compute[..]), ("frag", fragment)] {
+        let desk = Desk::new();
+        desk.compile(&format!("a.{stage}"), &source.replace("FACTOR", "3"));
+        desk.compile(&format!("b.{stage}"), &source.replace("FACTOR", "5"));
+        let done = desk.command("verify a.spv b.spv").assert().code(1);
+        let verdict = String::from_utf8_lossy(&done.get_output().stdout).into_owned();
+        let repeat = verdict.split_once("to repeat it: planish ").unwrap().1.trim_end();
+        let [was, is] = was_and_is(&verdict);
+        let [first, second] = [desk.text(&repeat.replace("b.spv", "a.spv")), desk.text(repeat)];
+        assert!(first.contains(was) && second.contains(is) && first != second, "{verdict}{first}{second}");
+    }
+}
+
+/// Users keep such folders, so this one must open in every later version.
+#[test]
+fn a_stored_input_of_format_1_is_read_and_a_bad_one_is_named() {
+    const STORED: &str = r#"{"format": 1, "entry_point": "main", "constants": {"0": 5}, "subgroup_size": 32,
+        "groups": [2, 1, 1], "invocations": 16, "push_constants": [], "buffers": [null],
+        "bindings": [{"set": 0, "binding": 0, "buffer": 0}],
+        "samplers": [{"set": 0, "binding": 1, "linear": true, "wrap": "clamp"}], "inputs": {}}"#;
+    let desk = Desk::new();
+    desk.compile("a.comp", &format!("{HEAD} void main() {{ d[gl_WorkGroupID.x] = at * K; }}"));
+    desk.write("input/0.bin", &to_bytes(&[7, 0, 0, 0, 0, 0, 0, 0, 0]));
+    for text in [STORED.to_owned(), format!("\u{FEFF}{}", STORED.replace('\n', "\r\n"))] {
+        desk.write("input/input.json", text.as_bytes());
+        assert_mentions(&desk.text("run a.spv --replay input"), &["d = 35, 35, 0"]);
+    }
+    let faults = [
+        (r#""format": 1"#, r#""format": 2"#, "it has format 2"),
+        (r#""buffer": 0"#, r#""buffer": 3"#, "there is no buffer 3"),
+        ("[null]", "[null, null]", "1.bin: cannot read"),
+        ("[null]", r#"[{"size": [2, 2, 1], "layers": 1, "levels": 1}]"#, "its image has 64"),
+        ("[2, 1, 1]", "[2, 1]", "line 2"),
+    ];
+    for (good, bad, cause) in faults {
+        desk.write("input/input.json", STORED.replace(good, bad).as_bytes());
+        assert_mentions(&desk.run("run a.spv --replay input", 1), &["input.json", cause]);
+    }
+    desk.run("run a.spv --replay input --groups 2", 2);
+}

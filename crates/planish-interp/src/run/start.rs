@@ -12,6 +12,25 @@ impl Program {
         self.dispatch_with(groups, &|_, _| 0, resources, checks)
     }
 
+    /// Dispatches `groups` or shades `count`, whichever the stage does.
+    ///
+    /// # Errors
+    /// The first fault that is not tolerated.
+    pub fn launch(
+        &self,
+        groups: [u32; 3],
+        count: usize,
+        input: &dyn Fn(&Port, usize) -> u64,
+        resources: &mut Resources,
+        checks: &Checks,
+    ) -> Result<Report, Fault> {
+        if self.interface.entry_point.stage.is_dispatched() {
+            self.dispatch_with(groups, input, resources, checks)
+        } else {
+            self.shade(count, input, resources, checks)
+        }
+    }
+
     /// As [`Program::dispatch`], where `input` gives the bits of a port, such as one of the payload, for a workgroup.
     ///
     /// # Errors
