@@ -162,7 +162,7 @@ fn chains_of_calls_have_no_limit() {
 
 #[test]
 fn ids() {
-    let words = Skeleton { body: "OpStore %out %one".into(), ..Skeleton::default() }.assemble().unwrap();
+    let words = Skeleton { body: "OpStore %out %one Volatile".into(), ..Skeleton::default() }.assemble().unwrap();
     let with_id = |id: u32| {
         let mut words = words.clone();
         let (constant, store) = (offsets_of(&words, Op::Constant)[1], offsets_of(&words, Op::Store)[0]);
@@ -181,7 +181,7 @@ fn decoration_groups() {
         let targets = repeat(0..count, |k| format!("%v{k}"));
         let annotations = format!("{decorations} %group = OpDecorationGroup\n OpGroupDecorate %group {targets}");
         let declarations = repeat(0..count, |k| format!("%v{k} = OpVariable %shared Workgroup"));
-        Skeleton { annotations, declarations, body: "OpStore %out %one".into(), ..Skeleton::default() }
+        Skeleton { annotations, declarations, body: "OpStore %out %one Volatile".into(), ..Skeleton::default() }
             .assemble()
             .unwrap()
     };

@@ -180,7 +180,7 @@ fn a_relaxed_struct_store_is_read() {
             %OuterA = OpTypeStruct %A; %OuterB = OpTypeStruct %B; %a = OpConstantComposite %A %seven
             %outer = OpConstantComposite %OuterA %a; %p = OpTypePointer Workgroup %OuterB; %v = OpVariable %p Workgroup"
         );
-        shader("", "", &declarations.replace('\n', ";"), "OpStore %v %outer")
+        shader("", "", &declarations.replace('\n', ";"), "OpStore %v %outer Volatile")
     };
     let stored = apply(&module("%uint"), &["--relax-struct-store", "-O"]);
     validate(&stored).unwrap();
