@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use planish_spec::Op;
 use planish_spec::arith::Number;
+use planish_spec::{Decoration, Op};
 
 use crate::{Binding, Fault, FaultKind, Handle, Label};
 
@@ -74,7 +74,7 @@ pub struct Accesses {
     /// The bindings of which invocations used different descriptors at once, with the weakest mark on such an access.
     pub divergent: BTreeMap<Binding, NonUniform>,
     /// Where each load and store first went and whether it wrote, with the [`planish_spec::MemoryAccess`] operands that
-    /// all of those had. Image operands count as their like.
+    /// all of those had. Image operands count as their like, and [`Accesses::QUALIFIERS`] have bits too.
     pub operands: BTreeMap<(MemoryPlace, bool), u32>,
     /// How many had the operand `Volatile`.
     pub volatile: u64,
@@ -85,6 +85,12 @@ pub struct Accesses {
     /// Digests of the invocations that made atomic operations: in any order, and in the order that they had.
     pub atomics: u64,
     pub atomic_order: u64,
+}
+
+impl Accesses {
+    /// The decorations that an access takes from the members on its way, each with its bit among the operands. Only
+    /// members that are nested or behind a physical pointer count: see [`Descriptor::members`](crate::Descriptor).
+    pub const QUALIFIERS: [(u32, u32); 2] = [(Decoration::Coherent, 1 << 30), (Decoration::Volatile, 1 << 31)];
 }
 
 /// Where the way to a descriptor is decorated `NonUniform`.

@@ -15,6 +15,7 @@
 //! that reach new code, and `judge` compares two runs on one of them. `interface` compares what the modules
 //! declare, and `restrictions` what their code forbids a driver.
 
+mod built_ins;
 mod input;
 mod interface;
 mod judge;

@@ -1,9 +1,8 @@
 //! Finds restrictions on a driver that the code of the second module has lost. The interpreter gives the same results
 //! without them, so they are judged by where they mattered in a run. Dead code may thus take its decorations along.
 
-use planish_interp::{Accesses, Checks, MemoryPlace, NonUniform, Program};
+use planish_interp::{Accesses, Checks, MemoryPlace, NonUniform, Program, case_name};
 use planish_spec::arith::decode_float;
-use planish_spec::grammar::Enumeration;
 
 use crate::input::{Input, Run};
 use crate::layout::Layout;
@@ -23,7 +22,10 @@ pub fn lost_on_accesses(was: &Accesses, is: &Accesses) -> Option<String> {
     for (key @ (place, writes), operands) in &is.operands {
         let lost = was.operands.get(key).map_or(0, |old| old & !operands);
         if lost != 0 {
-            let operand = Enumeration::named("MemoryAccess")?.case(1 << lost.trailing_zeros())?.name;
+            let operand = match Accesses::QUALIFIERS.iter().find(|(_, bit)| lost & bit != 0) {
+                Some(&(decoration, _)) => case_name("Decoration", decoration),
+                None => case_name("MemoryAccess", 1 << lost.trailing_zeros()),
+            };
             let place = match place {
                 MemoryPlace::Bound(binding, _) => binding.to_string(),
                 MemoryPlace::Workgroup => "workgroup memory".into(),

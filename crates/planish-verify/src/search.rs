@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use planish_interp::{BlockSpan, EntryPoint, FaultKind, Item, Program, Report, Setup, SpecConstant};
+use planish_interp::{BlockSpan, EntryPoint, FaultKind, Item, Program, Report, Setup, SpecConstant, case_name};
 
+use crate::built_ins::WrittenBuiltIns;
 use crate::input::{Input, Run};
 use crate::judge::{Judgement, judge};
 use crate::layout::Layout;
@@ -67,6 +68,7 @@ struct Search<'a> {
     agreed_without_fault: Seen,
     /// Differences that prove nothing, with the first module's run.
     doubts: Vec<(String, Report)>,
+    built_ins: WrittenBuiltIns,
     /// The first reason that an input could not be run.
     failure: Option<String>,
     has_effect: bool,
@@ -100,6 +102,7 @@ pub fn explore(
         agreed: Default::default(),
         agreed_without_fault: Seen::default(),
         doubts: Vec::new(),
+        built_ins: WrittenBuiltIns::default(),
         failure: None,
         has_effect: false,
         has_clean_run: false,
@@ -147,6 +150,10 @@ pub fn explore(
             Judgement::Doubt(_) => {}
             Judgement::Skip(why) => _ = search.failure.get_or_insert(why),
         }
+    }
+    if let Some((built_in, input)) = search.built_ins.only_by_second() {
+        let text = format!("only the second module writes the output {}", case_name("BuiltIn", built_in));
+        return Outcome::Differ(Difference::new(entry_point, settings.seed, text, Some(input)));
     }
     let spans = spans.unwrap_or_default();
     for (side, coverage) in verdict.coverage.iter_mut().enumerate() {
@@ -252,6 +259,7 @@ impl Search<'_> {
         {
             judgement = Judgement::Doubt(text.clone());
         }
+        self.built_ins.add(programs.each_ref().map(Program::interface), [&run.report, &other], input);
         let runs = if matches!(judgement, Judgement::Agree { is_exact: true }) { 2 } else { 8 };
         self.work += runs * run.report.work;
 

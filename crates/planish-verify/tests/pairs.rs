@@ -93,6 +93,8 @@ fn the_inputs_and_outputs_keep_their_decorations() {
         check("vert", &format!("layout(location = 0) in vec4 v; {declarations} {body}"), mention);
     };
     vertex("layout(location = 0) out vec4 o; {invariant gl_Position;|}", Some("Position[0] has lost Invariant"));
+    let body = "void main() { gl_Position = vec4(1); {|gl_ClipDistance[0] = -1.0;} }";
+    check("vert", &format!("out float gl_ClipDistance[1]; {body}"), Some("second module writes the output Clip"));
     vertex("layout(location = 0) {|invariant} out vec4 o;", None);
     vertex("layout(location = 0, xfb_offset = 0, xfb_stride = {16|32}) out vec4 o;", Some("XfbStride"));
     vertex("layout(location = 0, xfb_offset = 0, xfb_buffer = {0|1}) out vec4 o;", Some("XfbBuffer"));
@@ -111,6 +113,11 @@ fn buffers_keep_their_layouts_and_qualifiers() {
     ] {
         check("comp", &format!("layout(binding = 0) {declaration}; void main() {{ x += 1; }}"), mention);
     }
+    let source = "#extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) QUALIFIER buffer Far { uint y; uint x; };
+        layout(push_constant) uniform Push { Far far; }; void main() { far.x += 1; }";
+    check("comp", &source.replace("QUALIFIER", "{coherent|}"), Some("behind a pointer has lost Coherent"));
+    check("comp", &source.replace("QUALIFIER", "{|coherent}"), None);
     let source = "#pragma use_vulkan_memory_model
         layout(binding = 0) {QUALIFIER|} buffer B { uint x; }; void main() { x = 1; }";
     check("comp", &source.replace("QUALIFIER", "devicecoherent"), Some("has lost MakePointerAvailable"));

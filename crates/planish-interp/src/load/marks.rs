@@ -5,9 +5,9 @@ use planish_spec::{Decoration, ImageOperands, MemoryAccess, Op, StorageClass};
 use super::instruction::is_atomic;
 use super::variables::is_private;
 use super::{Inst, Loader, Result};
-use crate::NonUniform;
 use crate::code::{Instruction, Marks};
 use crate::types::Shape;
+use crate::{Accesses, NonUniform};
 
 /// The memory operands that restrict a driver, each with the image operand of the same meaning.
 const OPERANDS: [(u32, u32); 4] = [
@@ -80,7 +80,17 @@ impl Loader<'_> {
         }
     }
 
+    pub(super) fn qualifiers_of(&self, pointer: u32) -> u32 {
+        self.qualifiers.get(&pointer).copied().unwrap_or(0)
+    }
+
+    pub(super) fn qualifiers_of_member(&self, id: u32, member: u32) -> u32 {
+        let present = Accesses::QUALIFIERS.iter().filter(|(kind, _)| self.module.has((id, Some(member)), *kind));
+        present.map(|(_, bit)| bit).sum()
+    }
+
     fn emit_access(&mut self, id: u32, writes: bool, operands: u32) {
+        let operands = operands | self.qualifiers_of(id);
         self.push_access(id, Marks { non_uniform: self.non_uniform(id), writes, operands: Some(operands) });
     }
 

@@ -21,14 +21,20 @@ impl Loader<'_> {
             let distance = self.emit.with_bits(Op::IMul, element, self.pointer_stride(base.ty)?);
             (pointer, first_index) = (self.emit.binary(Op::IAdd, pointer, distance), 2);
         }
+        let mut qualifiers = self.qualifiers_of(inst.word(0)?);
         for at in first_index..inst.operands.len() {
             let index = self.scalar(inst, at)?;
             let known = self.emit.known(index).map(|bits| sign_extend(bits, index.ty.width()) as u64);
             match &self.types[ty].shape {
-                Shape::Struct { members, .. } => {
-                    let Some(member) = known.and_then(|index| members.get(usize::try_from(index).ok()?)) else {
+                Shape::Struct { id, members } => {
+                    let Some(index) = known.filter(|&index| index < members.len() as u64) else {
                         return malformed("an index names no member");
                     };
+                    // The interface has the qualifiers of a bound block's own members.
+                    if class == StorageClass::PhysicalStorageBuffer || !self.is_block(ty) {
+                        qualifiers |= self.qualifiers_of_member(*id, index as u32);
+                    }
+                    let member = &members[index as usize];
                     offset = offset.wrapping_add(if is_private(class) { member.first_scalar } else { member.offset });
                     ty = member.ty;
                 }
@@ -57,6 +63,9 @@ impl Loader<'_> {
                 }
                 _ => return malformed("it has too many indices"),
             }
+        }
+        if qualifiers != 0 {
+            self.qualifiers.insert(inst.id, qualifiers);
         }
         let pointer = self.emit.displace(pointer, offset);
         self.define_pointer(inst, ty, pointer)

@@ -86,6 +86,8 @@ struct Loader<'a> {
     needs: Needs,
     /// The ids that are made from one that is decorated `NonUniform`.
     after_non_uniform: FxHashSet<u32>,
+    /// For each access chain that passes a member with some, its [`Accesses::QUALIFIERS`](crate::Accesses::QUALIFIERS).
+    qualifiers: FxHashMap<u32, u32>,
     total_scalars: u64,
 }
 
@@ -111,6 +113,7 @@ impl<'a> Loader<'a> {
             callee_indices: FxHashMap::default(),
             needs: Needs::default(),
             after_non_uniform: FxHashSet::default(),
+            qualifiers: FxHashMap::default(),
             total_scalars: 0,
         }
     }

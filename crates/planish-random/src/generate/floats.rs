@@ -10,10 +10,14 @@ use crate::Features;
 impl Generator {
     /// The execution modes for floats, each with its width.
     pub fn float_modes(&mut self) -> Vec<Vec<u32>> {
+        let (rounding_capability, rounding) = self.pick(&[
+            (Capability::RoundingModeRTE, ExecutionMode::RoundingModeRTE),
+            (Capability::RoundingModeRTZ, ExecutionMode::RoundingModeRTZ),
+        ]);
         let modes = [
             (Features::STRICT_FLOATS, Capability::SignedZeroInfNanPreserve, ExecutionMode::SignedZeroInfNanPreserve),
             (Features::FLOAT_CONTROLS, Capability::DenormPreserve, ExecutionMode::DenormPreserve),
-            (Features::FLOAT_CONTROLS, Capability::RoundingModeRTE, ExecutionMode::RoundingModeRTE),
+            (Features::FLOAT_CONTROLS, rounding_capability, rounding),
         ];
         let features = self.style.features;
         let declare = |(_, capability, mode)| {

@@ -120,7 +120,7 @@ pub static FLOAT: Templates = Templates::new(&[
 pub static WIDE_FLOAT: Templates =
     Templates::new(&["(fit (* a b))", "(fit (+ (* a k) b))", "(fit (Fma a b c))", "(Trunc (* a 0.75))", "(* (Fract (* a 0.25)) 4)"]);
 
-/// These give an integer of 32 bits. They show denormals, and rounding to nearest.
+/// These give an integer of 32 bits. They show denormals, and the mode of rounding.
 pub static CONTROLLED_BITS: Templates = Templates::new(&[
     "(bits (* (bits (& i 8388607)) 1))", "(bits (* (bits (& i 8388607)) 0.5))", "(bits (+ (bits (& i 255)) (bits (& a 255))))",
     "(as (> (bits (& i 3)) 0))", "(bits (* (bits (& k 255)) 2))", "(bits (float i))", "(bits (float k))",
