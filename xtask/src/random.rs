@@ -17,6 +17,9 @@ pub struct Args {
     /// The seeds, from A up to but not including B.
     #[arg(long, value_name = "A..B", value_parser = parse_range)]
     seeds: Range<u64>,
+    /// Try each pass alone on one seed in this many. The others get only the pipelines and the analyses.
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    each_pass_every: u64,
     /// Compare the interpreter with lavapipe on one seed in this many, or on none if it is 0.
     #[arg(long, value_name = "N", default_value_t = 1000)]
     lavapipe_every: u64,
@@ -42,7 +45,10 @@ pub fn run(args: &Args) -> Result<()> {
     for seed in bar.wrap_iter(args.seeds.clone()) {
         let sampled = |every: u64| (seed.checked_rem(every) == Some(0)).then_some(seed);
         let findings = [
-            campaign.check_passes(seed),
+            match sampled(args.each_pass_every) {
+                Some(_) => campaign.check_passes(seed),
+                None => campaign.check_pipelines(seed),
+            },
             sampled(LOOSE_HANDLES_EVERY).and_then(|seed| campaign.check_legalization(seed)),
             sampled(args.restructure_every).and_then(|seed| campaign.check_restructured(seed)),
             sampled(args.lavapipe_every).and_then(|seed| campaign.check_interpreter(seed)),

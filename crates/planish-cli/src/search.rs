@@ -15,9 +15,16 @@ pub struct Input {
     pub name: PathBuf,
 }
 
+/// What a search does with symbolic links to folders.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Links {
+    Followed,
+    Skipped,
+}
+
 /// The file that `argument` names, or the files under it that have one of the extensions, in order of name. It does not
 /// enter `results`, the canonical path of a folder that may lie inside.
-pub fn search(argument: &Path, extensions: &[&str], results: &Path) -> Vec<Result<Input>> {
+pub fn search(argument: &Path, extensions: &[&str], results: &Path, links: Links) -> Vec<Result<Input>> {
     match (fs::metadata(argument), argument.file_name()) {
         (Err(error), _) => return vec![Err(error).context(cannot_read(argument))],
         (Ok(entry), Some(name)) if !entry.is_dir() => {
@@ -30,9 +37,8 @@ pub fn search(argument: &Path, extensions: &[&str], results: &Path) -> Vec<Resul
     };
     let is_wanted = |path: &Path| path.extension().is_some_and(|own| extensions.iter().any(|&wanted| own == wanted));
     let mut found = Vec::new();
-    for entry in
-        WalkDir::new(argument).min_depth(1).sort_by_file_name().into_iter().filter_entry(|entry| !holds_results(entry))
-    {
+    let walk = WalkDir::new(argument).min_depth(1).follow_links(links == Links::Followed).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(|entry| !holds_results(entry)) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() || !is_wanted(entry.path()) => {}
             Ok(entry) => {

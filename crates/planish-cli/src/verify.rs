@@ -12,7 +12,7 @@ use crate::arguments::{Specs, subgroup_size};
 use crate::files::cannot_read;
 use crate::languages::read_module;
 use crate::messages::{error_line, guarded, print_stderr, print_stdout};
-use crate::search::{Input, search};
+use crate::search::{Input, Links, search};
 use crate::{parallel, replay};
 
 #[derive(clap::Args)]
@@ -61,6 +61,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 fn compare_files(args: &Args) -> Result<u8> {
+    ensure!(!args.after.is_dir(), "{}: it must be a file, as {} is", args.after.display(), args.before.display());
     let (status, text) = compare(args, [&args.before, &args.after], args.save_input.clone())?;
     print_stdout(&text)?;
     Ok(status)
@@ -70,7 +71,7 @@ fn compare_files(args: &Args) -> Result<u8> {
 fn compare_folders(args: &Args) -> Result<u8> {
     let real_after = fs::canonicalize(&args.after).with_context(|| cannot_read(&args.after))?;
     ensure!(real_after.is_dir(), "{}: it must be a folder, as {} is", args.after.display(), args.before.display());
-    let inputs = search(&args.before, &["spv", "wgsl"], &real_after);
+    let inputs = search(&args.before, &["spv", "wgsl"], &real_after, Links::Followed);
     let size = |input: &Result<Input>| input.as_ref().map_or(u64::MAX, |input| input.size);
     let statuses = parallel::run(inputs, args.threads, size, |input, progress| {
         let outcome = input.and_then(|Input { path, name, .. }| {
@@ -120,7 +121,9 @@ fn compare(args: &Args, paths: [&Path; 2], folder: Option<PathBuf>) -> Result<(u
         // They differ all the same, so a failure here must not change the status.
         match save(&input, folder) {
             Ok(folder) => {
-                text += &format!("to repeat it: planish run {} --replay {}\n", paths[1].display(), folder.display())
+                let [module, folder] = [paths[1], &folder].map(Path::to_string_lossy);
+                let command = shlex::try_join(["planish", "run", &module, "--replay", &folder])?;
+                text += &format!("to repeat it: {command}\n");
             }
             Err(error) => print_stderr(&error_line(&error)),
         }

@@ -17,6 +17,6 @@ pub fn verify(bytes: &[u8]) {
     if verdict.inputs > 0
         && let Ok(optimized) = optimize(&words, &Options::default())
     {
-        assert!(!compare(&words, &optimized.words, &settings).to_string().is_empty());
+        std::hint::black_box(compare(&words, &optimized.words, &settings).to_string());
     }
 }

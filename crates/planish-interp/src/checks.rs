@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use planish_spec::Op;
 use planish_spec::arith::Number;
-use planish_spec::{Decoration, Op};
 
 use crate::{Binding, Fault, FaultKind, Handle, Label};
 
@@ -19,7 +19,8 @@ pub struct Checks {
     /// How many scalar operations may be issued for one workgroup.
     pub step_limit: u64,
     /// Any number but 0 seeds other choices that a device may make: the rounding of floats, the
-    /// sign of a zero, and what becomes of a NaN or a denormal. See also [`Checks::ONLY_CONTRACTION`].
+    /// sign of a zero, what becomes of a NaN or a denormal, and how fine a derivative is. An even number changes
+    /// only the rounding. See also [`Checks::ONLY_CONTRACTION`].
     pub variation: u64,
     /// Whether to fill [`Report::accesses`], [`Report::reads`], [`Report::nonzero`] and [`Report::comparisons`].
     pub trace: bool,
@@ -74,9 +75,9 @@ pub struct Accesses {
     /// The bindings of which invocations used different descriptors at once, with the weakest mark on such an access.
     pub divergent: BTreeMap<Binding, NonUniform>,
     /// Where each load and store first went and whether it wrote, with the [`planish_spec::MemoryAccess`] operands that
-    /// all of those had. Image operands count as their like, and [`Accesses::QUALIFIERS`] have bits too.
+    /// all of those had. Image operands count as their like, and [`Accesses::COHERENT`] and the rest have bits too.
     pub operands: BTreeMap<(MemoryPlace, bool), u32>,
-    /// How many had the operand `Volatile`.
+    /// How many were `Volatile`, by an operand or by a decoration.
     pub volatile: u64,
     /// Whether a read-only binding gave what had been written through another.
     pub has_stale_load: bool,
@@ -88,9 +89,18 @@ pub struct Accesses {
 }
 
 impl Accesses {
-    /// The decorations that an access takes from the members on its way, each with its bit among the operands. Only
-    /// members that are nested or behind a physical pointer count: see [`Descriptor::members`](crate::Descriptor).
-    pub const QUALIFIERS: [(u32, u32); 2] = [(Decoration::Coherent, 1 << 30), (Decoration::Volatile, 1 << 31)];
+    /// This and the next three are bits of [`Accesses::operands`]. The variable, or a member on the way, has this decoration.
+    pub const COHERENT: u32 = 1 << 28;
+    pub const VOLATILE: u32 = 1 << 29;
+    /// It is to writable memory, in a fragment's critical section.
+    pub const INTERLOCKED: u32 = 1 << 30;
+    /// No `NonWritable` or `NonReadable` on its binding denies it.
+    pub const PERMITTED: u32 = 1 << 31;
+
+    pub(crate) fn note_divergent(&mut self, binding: Binding, mark: NonUniform) {
+        let weakest = self.divergent.entry(binding).or_insert(mark);
+        *weakest = mark.min(*weakest);
+    }
 }
 
 /// Where the way to a descriptor is decorated `NonUniform`.

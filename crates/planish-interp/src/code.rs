@@ -194,6 +194,26 @@ pub enum Instruction {
     IsHelper {
         to: Row,
     },
+    /// The change across the quad, along x (0) or y (1), of a component of an input. All lanes have those.
+    Slope {
+        to: Term,
+        pointer: Row,
+        component: Row,
+        axis: u32,
+    },
+    /// Whether this run takes the second of two ways between which a device may choose.
+    Choice {
+        to: Row,
+    },
+    /// Enters or leaves the critical section of a fragment.
+    Interlock {
+        enters: bool,
+    },
+    /// Precedes a use of an acceleration structure, and only adds to the trace.
+    UseScene {
+        handle: Row,
+        mark: NonUniform,
+    },
     /// Appends to each active invocation's log of effects.
     Record {
         action: Action,

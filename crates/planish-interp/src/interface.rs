@@ -130,6 +130,8 @@ pub struct Port {
     pub signed: bool,
     /// Whether it is the same across a primitive.
     pub is_flat: bool,
+    /// Whether the entry point's code names its variable and, in a block of built-ins, its member.
+    pub is_used: bool,
     pub decorations: Decorations,
     pub rate: Rate,
     /// An input that is an array of vertices has a port for each, and this is its index. An output has one for all.

@@ -5,9 +5,9 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
-use crate::Interface;
 use crate::code::{BlockSpan, Code, Exit, Instruction, Part, Row};
 use crate::lanes::Registers;
+use crate::{Binding, Interface};
 
 /// What is fixed when a pipeline is created.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +53,8 @@ pub(crate) struct Needs {
     pub narrowest_access: Option<usize>,
     pub has_atomics: bool,
     pub has_descriptor_arrays: bool,
+    /// The bindings of arrays of acceleration structures.
+    pub arrays_of_scenes: Vec<Binding>,
     pub has_precise_arithmetic: bool,
     pub has_physical_pointers: bool,
     pub has_split_addresses: bool,

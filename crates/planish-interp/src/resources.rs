@@ -12,6 +12,15 @@ pub struct Binding {
 }
 
 impl Binding {
+    /// The handle of the first acceleration structure on this binding. Nothing need be bound there.
+    pub(crate) fn scene(self) -> u64 {
+        u64::from(self.set as u8) << 48 | u64::from(self.binding as u16) << 32
+    }
+
+    pub(crate) fn of_scene(handle: u64) -> Binding {
+        Binding { set: (handle >> 48) as u8 as u32, binding: (handle >> 32) as u16 as u32 }
+    }
+
     /// Stands for the shader record of a ray-tracing stage, which has no binding of its own.
     pub const SHADER_RECORD: Binding = Binding { set: u32::MAX, binding: 0 };
     /// The set that stands for the descriptor heaps. Each type of descriptor there has a binding of its own.

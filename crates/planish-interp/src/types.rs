@@ -163,6 +163,14 @@ impl Types {
         self[ty].size
     }
 
+    /// The element of an array of any depth. Any other type is its own.
+    pub(crate) fn innermost(&self, mut ty: TypeId) -> TypeId {
+        while let Shape::Array { element, .. } = self[ty].shape {
+            ty = element;
+        }
+        ty
+    }
+
     /// Whether it ends in a run-time array.
     pub fn is_unsized(&self, ty: TypeId) -> bool {
         self[ty].is_unsized

@@ -40,6 +40,7 @@ pub struct Campaign {
 pub struct Counts {
     programs: u64,
     words: u64,
+    with_each_pass: u64,
     with_loose_handles: u64,
     pub restructured: u64,
     /// How many programs spirv-opt refused or got wrong, and so did not restructure.
@@ -62,10 +63,21 @@ impl Campaign {
 
     /// Validates and interprets a program before and after each pass alone, and both pipelines.
     pub fn check_passes(&mut self, seed: u64) -> Option<Finding> {
+        self.counts.with_each_pass += 1;
+        self.check(seed, |_| true)
+    }
+
+    /// The same for the two pipelines and the analyses alone, in a third of the time.
+    pub fn check_pipelines(&mut self, seed: u64) -> Option<Finding> {
+        self.check(seed, |subject| matches!(subject, Subject::Pipeline(..) | Subject::Analyses(_)))
+    }
+
+    fn check(&mut self, seed: u64, is_wanted: fn(&Subject) -> bool) -> Option<Finding> {
         let case = Case::generate(seed, Features::VULKAN);
         self.counts.programs += 1;
         self.counts.words += case.words.len() as u64;
-        let (subject, failure) = self.try_subjects(&case, Subject::all(seed, &case)).err()?;
+        let subjects = Subject::all(seed, &case).into_iter().filter(is_wanted).collect();
+        let (subject, failure) = self.try_subjects(&case, subjects).err()?;
         Some(Finding { seed, case, subject, failure })
     }
 
@@ -112,13 +124,14 @@ impl Campaign {
 
     fn try_subjects(&mut self, case: &Case, subjects: Vec<Subject>) -> Result<(), (Subject, Failure)> {
         let mut trial = Trial::new(case).map_err(|failure| (Subject::NO_PASS, failure))?;
-        let untouched = FailureKind::NoOutput.unless(|| Subject::NO_PASS.optimize(case));
-        let untouched = untouched.map_err(|failure| (Subject::NO_PASS, failure))?;
+        // What no pass gives, which comes first if any pass is tried alone.
+        let mut untouched = None;
         for subject in subjects {
             let output = self.try_subject(&mut trial, case, &subject).map_err(|failure| (subject.clone(), failure))?;
-            if let Subject::Passes(passes) = subject
-                && output != untouched
-            {
+            let Subject::Passes(passes) = subject else { continue };
+            if passes.is_empty() {
+                untouched = Some(output);
+            } else if untouched.as_ref().is_some_and(|untouched| *untouched != output) {
                 self.counts.fired.iter_mut().filter(|(pass, _)| passes == [*pass]).for_each(|(_, count)| *count += 1);
             }
         }
@@ -193,6 +206,6 @@ impl fmt::Display for Counts {
         let [ranges, trips, uniformities] = self.claims;
         writeln!(f, "claims tested: {ranges} ranges, {trips} trip counts, {uniformities} of uniformity")?;
         let fired = self.fired.iter().map(|(pass, count)| format!("{pass} {count}"));
-        write!(f, "programs that each pass changed: {}", Vec::from_iter(fired).join(", "))
+        write!(f, "of {} programs, each pass alone changed: {}", self.with_each_pass, Vec::from_iter(fired).join(", "))
     }
 }

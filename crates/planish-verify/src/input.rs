@@ -17,6 +17,9 @@ use crate::values::{Style, instead_of, near};
 const SHADED: usize = 16;
 /// How many patches or primitives, each of which has several invocations and vertices.
 const SHADED_GROUPS: usize = 4;
+/// The sizes of a launch of rays, each with [`SHADED`] invocations.
+const LAUNCHES: [[u64; 3]; 4] = [[4, 4, 1], [8, 2, 1], [2, 4, 2], [1, 16, 1]];
+const FRONT_FACING_TRIANGLE: u64 = 0xFE;
 const GRIDS: [[u32; 3]; 8] = [[1, 1, 1], [1, 1, 1], [1, 1, 1], [2, 1, 1], [2, 1, 1], [2, 2, 1], [3, 1, 2], [1, 3, 2]];
 
 #[derive(Clone, Debug)]
@@ -42,10 +45,23 @@ impl PortValues {
         PortValues { seed: rng.u64(..), style: Style::choose(rng, false, false) }
     }
 
+    /// One choice that holds for a whole run.
+    fn pick<T: Copy, const N: usize>(self, slot: Slot, choices: [T; N]) -> T {
+        choices[self.rng(slot, 0, 0).usize(..N)]
+    }
+
+    fn launch(self) -> [u64; 3] {
+        self.pick(Slot::BuiltIn { built_in: BuiltIn::LaunchSizeKHR, element: 0 }, LAUNCHES)
+    }
+
     pub fn draw(self, slot: Slot, vertex: u32, ty: Scalar, invocation: usize) -> u64 {
+        self.style.draw(&mut self.rng(slot, vertex, invocation), ty)
+    }
+
+    fn rng(self, slot: Slot, vertex: u32, invocation: usize) -> Rng {
         let mut hasher = std::hash::DefaultHasher::new();
         (self.seed, slot, vertex, invocation).hash(&mut hasher);
-        self.style.draw(&mut Rng::with_seed(hasher.finish()), ty)
+        Rng::with_seed(hasher.finish())
     }
 }
 
@@ -93,7 +109,12 @@ impl Input {
         let draw = |invocation: usize| self.ports.draw(port.slot, port.vertex, port.ty, invocation);
         let (width, quad) = (port.ty.width(), lane / 4 * 4);
         match port.slot {
-            Slot::BuiltIn { built_in: BuiltIn::VertexIndex, .. } => lane as u64,
+            Slot::BuiltIn { built_in: BuiltIn::VertexIndex, .. } => {
+                self.ports.pick(port.slot, [0, 0, 0, 0, 0, 3, 250, 65_530]) + lane as u64
+            }
+            Slot::BuiltIn { built_in: BuiltIn::HitKindKHR, .. } => {
+                [FRONT_FACING_TRIANGLE, FRONT_FACING_TRIANGLE + 1, draw(lane) % 128][lane % 3]
+            }
             Slot::BuiltIn { built_in: BuiltIn::FragCoord, element: 0 } => {
                 encode_float((quad + (lane & 1)) as f64 + 0.5, width)
             }
@@ -101,18 +122,17 @@ impl Input {
                 encode_float((quad / 2 + (lane >> 1 & 1)) as f64 + 0.5, width)
             }
             Slot::BuiltIn { built_in: BuiltIn::PatchVertices, .. } => {
-                [1, 2, 3, 3, 4, 4, 16, 32][self.ports.seed as usize % 8]
+                self.ports.pick(port.slot, [1, 2, 3, 3, 4, 4, 16, 32])
             }
             Slot::BuiltIn { built_in: BuiltIn::TessCoord, element } => {
                 encode_float(self.tessellation_coordinate(lane, interface)[element as usize % 3], width)
             }
             // Invocations of one launch differ, or their writes would race.
             Slot::BuiltIn { built_in: BuiltIn::LaunchIdKHR, element } => {
-                [lane % 4, lane / 4, 0][element as usize % 3] as u64
+                let ([width, height, _], lane) = (self.ports.launch(), lane as u64);
+                [lane % width, lane / width % height, lane / width / height][element as usize % 3]
             }
-            Slot::BuiltIn { built_in: BuiltIn::LaunchSizeKHR, element } => {
-                [4, SHADED / 4, 1][element as usize % 3] as u64
-            }
+            Slot::BuiltIn { built_in: BuiltIn::LaunchSizeKHR, element } => self.ports.launch()[element as usize % 3],
             // All the workgroups that one task launches have its payload.
             _ if stage.is_dispatched() => draw(0),
             _ if stage != Stage::Fragment => draw(lane),
@@ -137,9 +157,10 @@ impl Input {
     /// Cuts the run-time array of a buffer short.
     pub fn shorten(&mut self, rng: &mut Rng, layout: &Layout) {
         if let Some(tail) = rng.choice(&layout.tails) {
-            let most = 1 << rng.u32(..10);
+            // A buffer cannot be empty, but an array that follows other members can.
+            let lengths = u64::from(tail.start == 0)..=1 << rng.u32(..10);
             self.is_shortened = true;
-            self.resources.buffer_mut(tail.handle).truncate((tail.start + tail.stride * rng.u64(1..=most)) as usize);
+            self.resources.buffer_mut(tail.handle).truncate((tail.start + tail.stride * rng.u64(lengths)) as usize);
         }
     }
 

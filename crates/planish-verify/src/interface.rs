@@ -63,13 +63,26 @@ fn inputs(first: &Interface, second: &Interface) -> Comparison {
                     interpolation(was, is, &place)?;
                 }
             }
-            // These two make the shader run for each sample. Any other built-in is there for the asking.
-            (None, Slot::BuiltIn { built_in, .. })
-                if !matches!(built_in, BuiltIn::SampleId | BuiltIn::SamplePosition) => {}
+            (None, Slot::BuiltIn { .. }) => {}
             (None, _) => return Err(format!("only the second module has {}", place())),
         }
     }
+    if first.entry_point.stage == Stage::Fragment {
+        for (ours, theirs, which) in [(first, second, "first"), (second, first, "second")] {
+            // Devices differ in whether an input that is only declared counts.
+            if let Some(port) = ours.inputs.iter().find(|port| port.is_used && is_per_sample(port))
+                && !theirs.inputs.iter().any(is_per_sample)
+            {
+                return Err(format!("only the {which} module runs for each sample, for its input at {}", port.slot));
+            }
+        }
+    }
     Ok(())
+}
+
+fn is_per_sample(input: &Port) -> bool {
+    input.decorations.has(Decoration::Sample)
+        || matches!(input.slot, Slot::BuiltIn { built_in: BuiltIn::SampleId | BuiltIn::SamplePosition, .. })
 }
 
 fn outputs(first: &Interface, second: &Interface) -> Comparison {
@@ -148,7 +161,9 @@ fn binding(first: &Interface, types: &Types, is: &Descriptor) -> Comparison {
     }
     for (offset, decorations) in &is.members {
         let members = || views.iter().flat_map(|was| &was.members).filter(|(at, _)| at == offset).map(|(_, was)| was);
-        let Some(namesake) = members().next() else { continue };
+        let attachment = |decorations: &Decorations| decorations.get(Decoration::InputAttachmentIndex);
+        let namesake = members().find(|was| attachment(was) == attachment(decorations)).or(members().next());
+        let Some(namesake) = namesake else { continue };
         unchanged(&[Decoration::InputAttachmentIndex], namesake, decorations, &|| is.to_string())?;
         let is_lost = |&&kind: &&u32| !decorations.has(kind) && members().all(|was| was.has(kind));
         if let Some(&kind) = RESTRICTIONS.iter().find(is_lost) {

@@ -3,8 +3,8 @@
 //! The second must give whatever the first defines. Where it does not, the first is run again with other roundings,
 //! and only the values that stay the same count against the second.
 
-use planish_interp::{FaultKind, Interface, Number, Program, Report, Slot};
-use planish_spec::arith::decode_float;
+use planish_interp::{FaultKind, Number, Program, Report, Slot};
+use planish_spec::BuiltIn;
 
 use crate::input::{Input, Run};
 use crate::layout::Layout;
@@ -22,6 +22,8 @@ pub enum Judgement {
     Differ(String),
     /// They differ, but this input does not fix what the first module does.
     Doubt(String),
+    /// They differ, and made their atomic operations in another order. No other input can clear that up.
+    Reordered(String),
     /// The first module cannot be run on this input.
     Skip(String),
 }
@@ -35,19 +37,15 @@ struct Mismatch {
     is_unstable: bool,
 }
 
-fn real(number: Number) -> Option<f64> {
-    number.ty.is_float().then(|| decode_float(number.bits, number.ty.width()))
-}
-
 fn same(a: Number, b: Option<Number>) -> bool {
-    b.is_some_and(|b| a.bits == b.bits || [a, b].iter().all(|&number| real(number).is_some_and(f64::is_nan)))
+    b.is_some_and(|b| a.bits == b.bits || [a, b].iter().all(|&number| number.real().is_some_and(f64::is_nan)))
 }
 
 impl Mismatch {
     /// Whether it could be a device's doing, given that a variation of the first module had this value.
     fn is_explained_by(&mut self, varied: Option<Number>) -> bool {
         let distance = |other: Option<Number>| {
-            Some((real(other?)? - real(self.was)?).abs()).filter(|distance| distance.is_finite())
+            Some((other?.real()? - self.was.real()?).abs()).filter(|distance| distance.is_finite())
         };
         let (spread, gap) = (distance(varied), distance(self.is));
         if same(self.was, varied) {
@@ -80,26 +78,25 @@ pub fn judge(
     };
     let (was, is) =
         (Observed::new(layout, before.interface(), first), Observed::new(layout, after.interface(), &second));
-    let judgement = match (
-        compare(&was, &is, |variation| input.run(before, step_limit, variation).ok()),
-        second.report.tolerated.first(),
-    ) {
-        (Judgement::Differ(text), _) if first.report.has_overtaken_read => Judgement::Doubt(text),
-        (Judgement::Differ(text), _) if are_atomics_reordered(&first.report, &second.report) => Judgement::Doubt(text),
-        (Judgement::Agree { .. }, Some(fault)) if is_clean => {
-            Judgement::Differ(format!("only the second module has this fault: {fault}"))
+    let is_reordered = are_atomics_reordered(&first.report, &second.report);
+    let judgement = match compare(&was, &is, |variation| input.run(before, step_limit, variation).ok()) {
+        Judgement::Differ(text) if first.report.has_overtaken_read => Judgement::Doubt(text),
+        Judgement::Differ(text) if is_reordered => Judgement::Reordered(text),
+        agreed @ Judgement::Agree { is_exact } => {
+            let new_fault = second.report.tolerated.first().filter(|_| is_clean);
+            let mut found = new_fault.map(|fault| format!("only the second module has this fault: {fault}"));
+            found = found.or_else(|| added_output(&was, &is));
+            if found.is_none() && is_clean {
+                // After a mismatch, however small, the runs may have taken different paths.
+                let took_one_path = is_exact && !is_reordered;
+                found = restrictions::lost_on_accesses(&first.report.accesses, &second.report.accesses, took_one_path);
+            }
+            if found.is_none() && is_exact && before.has_precise_arithmetic() {
+                found = restrictions::lost_precision(programs, layout, input, [first, &second], step_limit);
+            }
+            found.map_or(agreed, Judgement::Differ)
         }
-        (agreed @ Judgement::Agree { is_exact }, _) => {
-            // After a mismatch, however small, the runs may have taken different paths.
-            let are_alike = is_exact && is_clean && !are_atomics_reordered(&first.report, &second.report);
-            let on_accesses = || restrictions::lost_on_accesses(&first.report.accesses, &second.report.accesses);
-            let precision = || restrictions::lost_precision(programs, layout, input, [first, &second], step_limit);
-            added_output(before.interface(), after.interface(), &is)
-                .or_else(|| are_alike.then(on_accesses)?)
-                .or_else(|| (is_exact && before.has_precise_arithmetic()).then(precision)?)
-                .map_or(agreed, Judgement::Differ)
-        }
-        (judgement, _) => judgement,
+        judgement => judgement,
     };
     (judgement, second.report)
 }
@@ -110,14 +107,23 @@ fn are_atomics_reordered(first: &Report, second: &Report) -> bool {
     first.accesses.atomics == second.accesses.atomics && first.accesses.atomic_order != second.accesses.atomic_order
 }
 
-/// An output that the second module gives a value and the first does not have.
-fn added_output(first: &Interface, second: &Interface, is: &Observed<'_>) -> Option<String> {
-    let is_added = |slot: Slot| first.outputs.iter().all(|port| port.slot != slot);
+/// An output that the second module gives a value and the first does not have. A built-in such as `ClipDistance`
+/// acts on the pipeline only if it is written, so there it is not enough for the first to declare it.
+fn added_output(was: &Observed<'_>, is: &Observed<'_>) -> Option<String> {
+    let (first, second) = (was.interface, is.interface);
+    let is_added = |slot: Slot| match first.outputs.iter().find(|port| port.slot == slot) {
+        Some(port) => !port.is_used && matches!(slot, Slot::BuiltIn { built_in, .. } if built_in != BuiltIn::Position),
+        None => true,
+    };
     if !second.outputs.iter().any(|port| is_added(port.slot)) {
         return None;
     }
+    let is_initialised = |site: Site| match site {
+        Site::Output { slot: Slot::BuiltIn { .. }, .. } => was.value(site).is_some(),
+        _ => false,
+    };
     let is_written =
-        |&site: &Site| matches!(site, Site::Output { slot, .. } if is_added(slot) && is.value(site).is_some());
+        |&site: &Site| matches!(site, Site::Output { slot, .. } if is_added(slot) && !is_initialised(site));
     let site = is.sites(&is.run.resources).into_iter().find(is_written)?;
     Some(format!("only the second module writes {}", is.name(site).0))
 }
@@ -132,7 +138,7 @@ fn compare(was: &Observed<'_>, is: &Observed<'_>, vary: impl Fn(u64) -> Option<R
     }
     // Variations do not always show that the sign of a zero is open: two flips cancel.
     let is_any_zero =
-        |number: Number| real(number) == Some(0.0) && !was.layout.preserved_widths.contains(&number.ty.width());
+        |number: Number| number.real() == Some(0.0) && !was.layout.preserved_widths.contains(&number.ty.width());
     let mismatch = |site: Site| {
         let (value, other) = (was.promised(site)?, is.value(site));
         let agrees = same(value, other) || (is_any_zero(value) && other.is_some_and(is_any_zero));

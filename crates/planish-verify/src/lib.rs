@@ -15,7 +15,6 @@
 //! that reach new code, and `judge` compares two runs on one of them. `interface` compares what the modules
 //! declare, and `restrictions` what their code forbids a driver.
 
-mod built_ins;
 mod input;
 mod interface;
 mod judge;
@@ -50,14 +49,14 @@ pub fn verify(before: &[u32], after: &[u32], settings: &Settings) -> Verdict {
         [Ok(outline), Ok(other)] => (outline, other),
         [Err(why), _] | [_, Err(why)] => return verdict.undecided(why),
     };
-    for (ours, theirs, text) in
-        [(&outline, &other, "the second module lacks it"), (&other, &outline, "the first module lacks it")]
-    {
+    for (ours, theirs, which) in [(&outline, &other, "second"), (&other, &outline, "first")] {
         if let Some(lone) = ours.entry_points.iter().find(|entry_point| !theirs.entry_points.contains(entry_point)) {
-            return Verdict {
-                outcome: Outcome::Differ(Difference::new(lone, settings.seed, text.into(), None)),
-                ..verdict
+            let text = if theirs.entry_points.iter().any(|namesake| namesake.name == lone.name) {
+                format!("in the {which} module it is of another stage")
+            } else {
+                format!("the {which} module lacks it")
             };
+            return Verdict { outcome: Outcome::Differ(Difference::new(lone, settings.seed, text, None)), ..verdict };
         }
     }
     for (index, entry_point) in outline.entry_points.iter().enumerate() {

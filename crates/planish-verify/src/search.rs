@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use planish_interp::{BlockSpan, EntryPoint, FaultKind, Item, Program, Report, Setup, SpecConstant, case_name};
+use planish_interp::{BlockSpan, EntryPoint, FaultKind, Item, Program, Report, Setup, SpecConstant};
 
-use crate::built_ins::WrittenBuiltIns;
 use crate::input::{Input, Run};
 use crate::judge::{Judgement, judge};
 use crate::layout::Layout;
@@ -68,7 +67,8 @@ struct Search<'a> {
     agreed_without_fault: Seen,
     /// Differences that prove nothing, with the first module's run.
     doubts: Vec<(String, Report)>,
-    built_ins: WrittenBuiltIns,
+    /// The first difference that came with another order of atomic operations.
+    reordered: Option<String>,
     /// The first reason that an input could not be run.
     failure: Option<String>,
     has_effect: bool,
@@ -102,7 +102,7 @@ pub fn explore(
         agreed: Default::default(),
         agreed_without_fault: Seen::default(),
         doubts: Vec::new(),
-        built_ins: WrittenBuiltIns::default(),
+        reordered: None,
         failure: None,
         has_effect: false,
         has_clean_run: false,
@@ -148,12 +148,9 @@ pub fn explore(
                 return Outcome::Differ(Difference::new(entry_point, settings.seed, text, Some(input)));
             }
             Judgement::Doubt(_) => {}
+            Judgement::Reordered(text) => _ = search.reordered.get_or_insert(text),
             Judgement::Skip(why) => _ = search.failure.get_or_insert(why),
         }
-    }
-    if let Some((built_in, input)) = search.built_ins.only_by_second() {
-        let text = format!("only the second module writes the output {}", case_name("BuiltIn", built_in));
-        return Outcome::Differ(Difference::new(entry_point, settings.seed, text, Some(input)));
     }
     let spans = spans.unwrap_or_default();
     for (side, coverage) in verdict.coverage.iter_mut().enumerate() {
@@ -253,13 +250,12 @@ impl Search<'_> {
             return Judgement::Skip("the first module cannot have one buffer bound twice".into());
         }
         let (mut judgement, other) = judge(programs, layout, input, &run);
-        if let Judgement::Differ(text) = &judgement
+        if let Judgement::Differ(text) | Judgement::Reordered(text) = &judgement
             && self.settings.defined_only
             && !run.report.tolerated.is_empty()
         {
             judgement = Judgement::Doubt(text.clone());
         }
-        self.built_ins.add(programs.each_ref().map(Program::interface), [&run.report, &other], input);
         let runs = if matches!(judgement, Judgement::Agree { is_exact: true }) { 2 } else { 8 };
         self.work += runs * run.report.work;
 
@@ -311,6 +307,8 @@ impl Search<'_> {
         };
         if let Some((text, _)) = self.doubts.iter().find(|(_, run)| is_unsettled(run)) {
             Outcome::CannotJudge(format!("some code ran only on inputs that leave its results open, and then {text}"))
+        } else if let Some(text) = self.reordered {
+            Outcome::CannotJudge(format!("the second module makes its atomic operations in another order, and {text}"))
         } else if !has_agreed {
             Outcome::CannotJudge(self.failure.unwrap_or_else(|| "no input was tried".into()))
         } else if self.has_effect || self.is_inert || (is_complete && self.has_clean_run) {

@@ -94,7 +94,11 @@ fn the_inputs_and_outputs_keep_their_decorations() {
     };
     vertex("layout(location = 0) out vec4 o; {invariant gl_Position;|}", Some("Position[0] has lost Invariant"));
     let body = "void main() { gl_Position = vec4(1); {|gl_ClipDistance[0] = -1.0;} }";
-    check("vert", &format!("out float gl_ClipDistance[1]; {body}"), Some("second module writes the output Clip"));
+    check(
+        "vert",
+        &format!("out float gl_ClipDistance[1]; {body}"),
+        Some("second module writes the output at ClipDistance"),
+    );
     vertex("layout(location = 0) {|invariant} out vec4 o;", None);
     vertex("layout(location = 0, xfb_offset = 0, xfb_stride = {16|32}) out vec4 o;", Some("XfbStride"));
     vertex("layout(location = 0, xfb_offset = 0, xfb_buffer = {0|1}) out vec4 o;", Some("XfbBuffer"));
@@ -210,4 +214,86 @@ fn an_operation_may_be_as_coarse_as_the_formula_that_it_inherits_from() {
         check_bodies(&body(operation), &body(formula), None);
         check_bodies(&body(operation), &body(&format!("({formula}) * 1.02")), Some("f["));
     }
+}
+
+#[test]
+fn an_output_that_is_given_an_undefined_value_counts_as_written() {
+    check("vert", "void main() { float u; gl_Position = vec4(1); gl_PointSize = {u|0}; }", None);
+}
+
+#[test]
+fn another_order_of_atomics_excuses_no_other_mismatch() {
+    let [even, odd] = ["atomicAdd(a[0], 1);", "atomicAdd(a[0], 2);"];
+    let [before, after] = [
+        format!("if (i % 2 == 0) {even} else {odd} b[i] = 1;"),
+        format!("if (i % 2 != 0) {odd} else {even} b[i] = a[1] % 2 == 0 ? 1 : 7;"),
+    ]
+    .map(|body| compile("comp", &format!("{COMPUTE}void main() {{ {body} }}")));
+    let verdict = judge(&before, &after);
+    assert!(matches!(verdict.outcome, Outcome::CannotJudge(_)), "{verdict}");
+}
+
+#[test]
+fn non_uniform_is_missed_in_no_stage_and_behind_no_rounding() {
+    let buffers =
+        "layout(binding = 0) buffer B { float x[16]; } all[4]; layout(binding = 1) uniform U { float v[4]; };";
+    let body = "uint i = gl_LocalInvocationIndex; all[{nonuniformEXT|}(i % 2)].x[i] = v[i] {/ 3.0|* (1.0 / 3.0)};";
+    let source = format!("layout(local_size_x = 4) in; {buffers} void main() {{ {body} }}");
+    check("comp", &source, Some("lacks NonUniform"));
+    let body = "gl_TessLevelInner[0] = all[{nonuniformEXT|}(gl_PrimitiveID & 3)].x[0];";
+    check("tesc", &format!("layout(vertices = 1) out; {buffers} void main() {{ {body} }}"), Some("lacks NonUniform"));
+    let source = "#extension GL_EXT_ray_tracing : require
+        layout(binding = 0) uniform accelerationStructureEXT scenes[2]; layout(location = 0) rayPayloadEXT float p;
+        void main() {
+            p = 0;
+            traceRayEXT(scenes[{nonuniformEXT|}(gl_LaunchIDEXT.x % 2)], 0, 255, 0, 0, 0, vec3(0), 0, vec3(1), 9, 0);
+        }";
+    check("rgen", source, Some("lacks NonUniform"));
+}
+
+#[test]
+fn volatile_accesses_stay_and_read_only_buffers_are_not_written() {
+    let volatile = "layout(binding = 0) volatile buffer B { uint x, y; };";
+    check("comp", &format!("{volatile} void main() {{ {{x = 1;|}} x = 2; }}"), Some("Volatile accesses"));
+    check("comp", &format!("{volatile} void main() {{ y = {{x + x|x * 2}}; }}"), Some("Volatile accesses"));
+
+    let before = compile("comp", "layout(binding = 0) buffer B { uint x; }; void main() { x = 1; }");
+    let text = disassemble(&before).unwrap();
+    let lie = text.replace("OpDecorate %B Block", "OpDecorate %B Block\nOpMemberDecorate %B 0 NonWritable");
+    assert_verdict(&judge(&before, &assemble(&lie).unwrap()), Some("contradicts NonWritable"), &lie);
+}
+
+#[test]
+fn a_fragment_keeps_its_rate_its_points_and_its_critical_section() {
+    let fragment = |declarations: &str, body: &str, mention| {
+        let ports = "layout(location = 0) in float v; layout(location = 0) out float o;";
+        check("frag", &format!("{declarations}\n{ports} void main() {{ {body} }}"), mention);
+    };
+    fragment("", "{int s = gl_SampleID;|} o = v;", Some("only the first module runs for each sample"));
+    fragment("layout(location = 1) {|sample} flat in int n;", "o = n;", Some("second module runs for each sample"));
+    fragment("", "o = {interpolateAtCentroid|}(v);", Some("location 0"));
+    fragment("", "o = interpolateAtSample(v, {0|1});", Some("location 0"));
+    fragment("", "o = {interpolateAtOffset(v, vec2(0))|v};", None);
+    fragment("", "o = {interpolateAtOffset(v, vec2(0.25, 0))|v + 0.25 * dFdxFine(v)};", None);
+    fragment("", "o = {dFdx|dFdxCoarse}(v);", None);
+    fragment("", "o = {dFdxFine|dFdxCoarse}(v);", Some("location 0"));
+    let locked = "#extension GL_ARB_fragment_shader_interlock : require
+        layout(pixel_interlock_ordered) in; layout(binding = 0) coherent buffer B { uint x[256]; };
+        #define at int(gl_FragCoord.x + 16 * gl_FragCoord.y)";
+    let body = "beginInvocationInterlockARB(); {x[at]++;|} endInvocationInterlockARB(); {|x[at]++;}";
+    fragment(locked, body, Some("has left the critical section"));
+}
+
+#[test]
+fn what_else_a_device_may_choose_or_a_draw_may_bring() {
+    check_bodies("f[i] = round(f[i]);", "f[i] = floor(f[i] + 0.5);", None);
+    check_bodies("f[i] = roundEven(f[i]);", "f[i] = floor(f[i] + 0.5);", Some("f["));
+    let as_bits = "float t = f[i] * f[i + 16] + f[i + 32]; b[i] = floatBitsToUint(t);";
+    check_bodies(&format!("precise {as_bits}"), as_bits, Some("lost NoContraction"));
+    check("vert", "void main() { gl_Position = vec4(gl_VertexIndex {|& 63}); }", Some("Position"));
+    let source = "layout(binding = 0) buffer B { uint n; uint x[]; }; void main() { n = {x.length() > 0 ? 1 : 0|1}; }";
+    check("comp", source, Some("n at byte 0"));
+    let source = "#extension GL_EXT_ray_tracing : require
+        layout(binding = 0) buffer B { uint n; }; void main() { n = gl_LaunchSizeEXT.{x|y}; }";
+    check("rgen", source, Some("n at byte 0"));
 }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::job::Job;
 use crate::files::{Destination, cannot_write, folder_of};
 use crate::languages::Languages;
-use crate::search::{Input, search};
+use crate::search::{Input, Links, search};
 
 pub struct Planned {
     pub job: Job,
@@ -27,7 +27,7 @@ pub fn plan(arguments: &[PathBuf], out_dir: &Path, languages: &Languages) -> Res
     let real_out_dir = folders.create(out_dir).with_context(|| cannot_write(out_dir))?.real.clone();
     let mut found = Vec::with_capacity(arguments.len());
     for argument in arguments {
-        found.extend(search(argument, &[&languages.input_extension()], &real_out_dir));
+        found.extend(search(argument, &[&languages.input_extension()], &real_out_dir, Links::Skipped));
     }
 
     // Only an output that exists can be an input, so a batch into a fresh folder never pays for this.

@@ -20,7 +20,7 @@ pub use args::Args;
 use args::Assignment;
 use data::Data;
 use inputs::Inputs;
-use results::{Contents, report_text};
+use results::{Contents, changed_words, report_text};
 
 use crate::files::{Destination, cannot_write, input_name};
 use crate::languages::read_module;
@@ -43,13 +43,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     let words = read_module(path)?;
     if let Some(folder) = &args.replay {
-        let mut replay = replay::read(folder)?;
-        let program = load(&words, Some(&replay.entry_point), replay.constants.clone(), replay.subgroup_size)
-            .context(name.clone())?;
-        let bound = all_bound(program.interface(), &replay.resources);
-        let saves = saves(args, program.interface(), &bound)?;
-        let report = replay.run(&program, &args.checks()).context(name.clone())?;
-        return show(&name, &report, program.interface(), &replay.resources, &bound, &saves);
+        return run_replay(args, &name, &words, folder);
     }
     let constants = args.specs.resolve(&words, path)?;
     let program = load(&words, args.entry.as_deref(), constants, args.subgroup_size).context(name.clone())?;
@@ -65,6 +59,29 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     #[cfg(not(feature = "device"))]
     let report = interpret(args, &program, &mut resources, &name)?;
     show(&name, &report, interface, &resources, &bound, &saves)
+}
+
+fn run_replay(args: &Args, name: &str, words: &[u32], folder: &Path) -> Result<ExitCode> {
+    let mut replay = replay::read(folder)?;
+    let program = load(words, Some(&replay.entry_point), replay.constants.clone(), replay.subgroup_size)
+        .context(name.to_owned())?;
+    let (interface, before) = (program.interface(), replay.resources.clone());
+    let bound = all_bound(interface, &before);
+    let saves = saves(args, interface, &bound)?;
+    let report = replay.run(&program, &args.checks()).context(name.to_owned())?;
+    show(name, &report, interface, &replay.resources, &bound, &saves)?;
+
+    // The difference may lie beyond what is printed of a buffer, or in one that only a pointer leads to.
+    let mut text = String::new();
+    for (number, (handle, buffer)) in replay.resources.buffers().enumerate() {
+        let (name, start) = match bound.iter().find(|bound| bound.handle == handle) {
+            _ if saves.iter().any(|(saved, ..)| saved.handle == handle) => continue,
+            Some(bound) => (bound.descriptor.to_string(), contents(bound, interface, &before).shown_bytes()),
+            None => (format!("{number}.bin"), 0),
+        };
+        text += &changed_words(&name, before.buffer(handle), buffer, start);
+    }
+    print_stdout(&text)
 }
 
 /// A buffer that is to be written to a file.

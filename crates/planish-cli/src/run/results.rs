@@ -41,6 +41,19 @@ impl Contents<'_> {
         self.buffer.get(field.offset as usize, field.size())
     }
 
+    /// The fields that are printed, and whether there are more.
+    fn shown(&self) -> (Vec<Field>, bool) {
+        let mut fields = self.fields(16 * MAX_SHOWN);
+        let is_cut = fields.len() > MAX_SHOWN || self.buffer.bytes().len() > 16 * MAX_SHOWN;
+        fields.truncate(MAX_SHOWN);
+        (fields, is_cut)
+    }
+
+    /// How many of its bytes are printed.
+    pub fn shown_bytes(&self) -> usize {
+        self.shown().0.last().map_or(0, |field| field.offset as usize + field.size())
+    }
+
     /// A line for each member.
     pub fn text(&self) -> String {
         let member = |field: &Field| match self.descriptor.kind {
@@ -49,9 +62,7 @@ impl Contents<'_> {
             }
             _ => "texels".into(),
         };
-        let mut fields = self.fields(16 * MAX_SHOWN);
-        let is_cut = fields.len() > MAX_SHOWN || self.buffer.bytes().len() > 16 * MAX_SHOWN;
-        fields.truncate(MAX_SHOWN);
+        let (fields, is_cut) = self.shown();
         let mut text = format!("{}\n", self.descriptor);
         for fields in fields.chunk_by(|a, b| member(a) == member(b)) {
             let values: Vec<String> =
@@ -91,13 +102,29 @@ impl Contents<'_> {
     }
 }
 
+/// A line for each word of a buffer, from byte `start` on, that a run has changed.
+pub fn changed_words(name: &str, before: &Buffer, after: &Buffer, start: usize) -> String {
+    let mut text = String::new();
+    for offset in (start / 4 * 4..after.bytes().len()).step_by(4) {
+        let size = (after.bytes().len() - offset).min(4);
+        if !after.matches_within(before, offset..offset + size) {
+            let value = after.get(offset, size).map_or("undefined".into(), |bits| format!("{bits:#010x}"));
+            let _ = writeln!(text, "byte {offset} of {name} = {value}");
+        }
+    }
+    text
+}
+
 /// What a shader printed or handed on, and then the outputs of each invocation, vertex, primitive or patch.
 pub fn report_text(report: &Report, interface: &Interface) -> String {
     let mut text: String = report.effects.iter().map(effect_line).collect();
     for (label, outputs) in report.labels.iter().zip(&report.outputs) {
         let _ = writeln!(text, "{label}{}", if outputs.is_none() { " is discarded" } else { "" });
         let ports: Vec<_> = interface.outputs.iter().zip(outputs.iter().flatten()).collect();
-        let variable = |slot: Slot| slot.to_string().split([',', '[']).next().unwrap_or_default().to_owned();
+        let variable = |slot: Slot| match slot {
+            Slot::Location { location, index: index @ 1.., .. } => format!("location {location}, index {index}"),
+            _ => slot.to_string().split([',', '[']).next().unwrap_or_default().to_owned(),
+        };
         for ports in ports
             .chunk_by(|a, b| variable(a.0.slot) == variable(b.0.slot))
             .filter(|ports| ports.iter().any(|(_, bits)| bits.is_some()))

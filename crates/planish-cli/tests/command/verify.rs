@@ -124,6 +124,36 @@ fn run_replays_the_input_of_a_difference() {
     }
 }
 
+#[test]
+fn a_replay_shows_writes_that_lie_far_into_a_buffer_or_behind_a_pointer() {
+    let source = "#extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) buffer Far { uint x; }; layout(push_constant) uniform P { Far far; };
+        layout(binding = 0) buffer B { uint d[]; }; void main() { PLACE = NUMBER; }";
+    for (place, line) in [("far.x", ".bin = 0x00000c0d"), ("d[9000]", "byte 36000 of B (binding 0.0) = 0x00000c0d")] {
+        let desk = Desk::new();
+        desk.compile("a.comp", &source.replace("PLACE", place).replace("NUMBER", "0xA0B"));
+        desk.compile("b.comp", &source.replace("PLACE", place).replace("NUMBER", "0xC0D"));
+        desk.command("verify a.spv b.spv --save-input in").assert().code(1);
+        assert_mentions(&desk.text("run b.spv --replay in"), &[line]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn linked_folders_are_compared_and_odd_names_are_quoted() {
+    let desk = Desk::new();
+    for (side, factor) in [("a", 3), ("b", 5)] {
+        desk.compile(&format!("{side}.comp"), &format!("{HEAD} void main() {{ d[1] += at * {factor}; }}"));
+        for folder in [side.to_owned(), format!("real-{side}")] {
+            std::fs::create_dir(desk.path(&folder)).unwrap();
+        }
+        std::fs::rename(desk.path(&format!("{side}.spv")), desk.path(&format!("real-{side}/x $y.spv"))).unwrap();
+        std::os::unix::fs::symlink(desk.path(&format!("real-{side}")), desk.path(&format!("{side}/link"))).unwrap();
+    }
+    let done = desk.command("verify a b --save-input in").assert().code(1);
+    assert_mentions(&String::from_utf8_lossy(&done.get_output().stdout), &["run 'b/link/x $y.spv' --replay"]);
+}
+
 /// Users keep such folders, so this one must open in every later version.
 #[test]
 fn a_stored_input_of_format_1_is_read_and_a_bad_one_is_named() {

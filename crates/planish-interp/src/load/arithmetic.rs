@@ -92,6 +92,16 @@ impl Loader<'_> {
         }
     }
 
+    /// A device may round a half either way. A variation moves the sum, so that its floor is either neighbour.
+    pub(super) fn round(&mut self, inst: &Inst<'_>) -> Result<Vec<Term>> {
+        let (to_even, mut other) = (self.arithmetic(inst)?, Vec::new());
+        for &x in self.terms(inst, 0)?.iter() {
+            let sum = self.emit.with_float(Op::FAdd, x, 0.5);
+            other.push(self.emit.unary(Op::Floor, sum));
+        }
+        Ok(self.emit.either(&to_even, &other))
+    }
+
     pub(super) fn convert_all(&mut self, op: Op, ty: Scalar, terms: &[Term]) -> Vec<Term> {
         terms.iter().map(|&term| self.emit.compute(op, ty, &[term])).collect()
     }

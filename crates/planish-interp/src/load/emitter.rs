@@ -161,6 +161,12 @@ impl Emitter {
         }
     }
 
+    /// One of two results that a device may give. Some [variations](crate::Checks::variation) give the second.
+    pub fn either(&mut self, first: &[Term], second: &[Term]) -> Vec<Term> {
+        let takes_second = self.result(Scalar::Bool, |to| Instruction::Choice { to });
+        first.iter().zip(second).map(|(&first, &second)| self.select(takes_second, second, first)).collect()
+    }
+
     /// Combines terms from left to right. With none, the result is undefined.
     pub fn reduce(&mut self, op: Op, terms: &[Term]) -> Term {
         terms.iter().copied().reduce(|sum, term| self.binary(op, sum, term)).unwrap_or(Term { row: UNDEFINED, ty: U32 })

@@ -21,7 +21,7 @@ pub fn is_atomic(op: Op) -> bool {
         || matches!(op, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
 }
 
-fn is_named(op: Op, prefix: &str) -> bool {
+pub fn is_named(op: Op, prefix: &str) -> bool {
     op.name().is_some_and(|name| name.starts_with(prefix))
 }
 
@@ -47,8 +47,10 @@ impl Loader<'_> {
         self.mark_access(inst)?;
         let terms = match inst.op {
             Op::Nop | Op::SelectionMerge | Op::LoopMerge | Op::AssumeTrueKHR => return Ok(()),
-            // Fragments here never overlap.
-            Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => return Ok(()),
+            Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => {
+                self.emit.push(Instruction::Interlock { enters: inst.op == Op::BeginInvocationInterlockEXT });
+                return Ok(());
+            }
             Op::Variable => return self.private_variable(inst),
             Op::BufferPointerEXT => return self.buffer_pointer(inst),
             Op::FunctionCall => return self.call(inst),
@@ -70,8 +72,9 @@ impl Loader<'_> {
             Op::IsHelperInvocationEXT => {
                 vec![self.emit.result(planish_spec::arith::Scalar::Bool, |to| Instruction::IsHelper { to })]
             }
-            // Inputs are the same across a fragment.
-            Op::Load | Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
+            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => self.interpolate(inst)?,
+            Op::Round => self.round(inst)?,
+            Op::Load => {
                 let pointer = self.operand(inst, 0)?;
                 self.load(&pointer)?
             }

@@ -2,7 +2,8 @@
 
 use planish_spec::{Decoration, ImageOperands, MemoryAccess, Op, StorageClass};
 
-use super::instruction::is_atomic;
+use super::instruction::{is_atomic, is_named};
+use super::module::Target;
 use super::variables::is_private;
 use super::{Inst, Loader, Result};
 use crate::code::{Instruction, Marks};
@@ -31,7 +32,13 @@ impl Loader<'_> {
             Op::Load => {
                 self.follow_non_uniform(inst, &[inst.word(0)?]);
                 self.emit_access(inst.word(0)?, false, of_pointer(1));
+                let (qualifiers, ty) = (self.qualifiers_of(inst.word(0)?), self.ty(inst.ty)?);
+                if qualifiers != 0 && matches!(self.types[ty].shape, Shape::Image(_)) {
+                    self.qualifiers.insert(inst.id, qualifiers);
+                }
             }
+            Op::TraceRayKHR | Op::TraceRayMotionNV | Op::TraceNV | Op::TraceMotionNV => self.use_scene(inst, 0)?,
+            Op::RayQueryInitializeKHR => self.use_scene(inst, 1)?,
             Op::Store => self.emit_access(inst.word(0)?, true, of_pointer(2)),
             Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixLoadNV | Op::CooperativeMatrixLoadTensorNV => {
                 self.emit_access(inst.word(0)?, false, of_pointer(3));
@@ -55,12 +62,18 @@ impl Loader<'_> {
             Op::ImageRead | Op::ImageSparseRead => self.emit_access(inst.word(0)?, false, of_image(2)),
             Op::ImageWrite => self.emit_access(inst.word(0)?, true, of_image(3)),
             Op::ImageSparseTexelsResident => {}
-            op if is_atomic(op) || op == Op::ArrayLength || op.name().is_some_and(|name| name.starts_with("Image")) => {
+            op if is_atomic(op) || op == Op::ArrayLength || is_named(op, "Image") => {
                 let id = inst.word(0)?;
                 self.push_access(id, Marks { non_uniform: self.non_uniform(id), writes: false, operands: None });
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    fn use_scene(&mut self, inst: &Inst<'_>, operand: usize) -> Result<()> {
+        let (handle, mark) = (self.scalar(inst, operand)?.row, self.non_uniform(inst.word(operand)?));
+        self.emit.push(Instruction::UseScene { handle, mark });
         Ok(())
     }
 
@@ -80,13 +93,13 @@ impl Loader<'_> {
         }
     }
 
-    pub(super) fn qualifiers_of(&self, pointer: u32) -> u32 {
-        self.qualifiers.get(&pointer).copied().unwrap_or(0)
+    pub(super) fn qualifiers_of(&self, id: u32) -> u32 {
+        self.qualifiers.get(&id).copied().unwrap_or(0) | self.decorated_qualifiers((id, None))
     }
 
-    pub(super) fn qualifiers_of_member(&self, id: u32, member: u32) -> u32 {
-        let present = Accesses::QUALIFIERS.iter().filter(|(kind, _)| self.module.has((id, Some(member)), *kind));
-        present.map(|(_, bit)| bit).sum()
+    pub(super) fn decorated_qualifiers(&self, target: Target) -> u32 {
+        let bit = |decoration: u32, bit: u32| if self.module.has(target, decoration) { bit } else { 0 };
+        bit(Decoration::Coherent, Accesses::COHERENT) | bit(Decoration::Volatile, Accesses::VOLATILE)
     }
 
     fn emit_access(&mut self, id: u32, writes: bool, operands: u32) {

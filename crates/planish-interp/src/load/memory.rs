@@ -1,7 +1,7 @@
 //! Pointers, loads, stores, atomic operations and barriers.
 
 use planish_spec::arith::sign_extend;
-use planish_spec::{MemorySemantics, Op, Scope, StorageClass};
+use planish_spec::{Decoration, MemorySemantics, Op, Scope, StorageClass};
 
 use super::variables::is_private;
 use super::{Inst, Loader, Result, Value};
@@ -30,9 +30,10 @@ impl Loader<'_> {
                     let Some(index) = known.filter(|&index| index < members.len() as u64) else {
                         return malformed("an index names no member");
                     };
-                    // The interface has the qualifiers of a bound block's own members.
-                    if class == StorageClass::PhysicalStorageBuffer || !self.is_block(ty) {
-                        qualifiers |= self.qualifiers_of_member(*id, index as u32);
+                    let target = (*id, Some(index as u32));
+                    qualifiers |= self.decorated_qualifiers(target);
+                    if self.module.has(target, Decoration::BuiltIn) {
+                        self.variables.used_built_ins.insert(target);
                     }
                     let member = &members[index as usize];
                     offset = offset.wrapping_add(if is_private(class) { member.first_scalar } else { member.offset });
@@ -164,6 +165,10 @@ impl Loader<'_> {
     pub(super) fn store_instruction(&mut self, inst: &Inst<'_>) -> Result<()> {
         let (target, source) = (self.operand(inst, 0)?, self.operand(inst, 1)?);
         let terms = if inst.op == Op::CopyMemory { self.load(&source)? } else { source.terms.to_vec() };
+        let whole = self.types.innermost(self.pointer_type(target.ty)?.1);
+        if let Shape::Struct { id, .. } = self.types[whole].shape {
+            self.variables.used_built_ins.insert((id, None));
+        }
         self.store(&target, &terms)
     }
 

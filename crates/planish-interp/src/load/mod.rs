@@ -6,6 +6,7 @@ mod constants;
 mod declarations;
 mod emitter;
 mod entry;
+mod fragments;
 mod function;
 mod geometry;
 mod heaps;
@@ -86,7 +87,7 @@ struct Loader<'a> {
     needs: Needs,
     /// The ids that are made from one that is decorated `NonUniform`.
     after_non_uniform: FxHashSet<u32>,
-    /// For each access chain that passes a member with some, its [`Accesses::QUALIFIERS`](crate::Accesses::QUALIFIERS).
+    /// `Coherent` and `Volatile`, as bits of [`Accesses`](crate::Accesses), of the access chains and images that have them.
     qualifiers: FxHashMap<u32, u32>,
     total_scalars: u64,
 }

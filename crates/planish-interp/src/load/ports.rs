@@ -22,6 +22,7 @@ struct Cursor {
     /// The built-in, and how many of its scalars have been placed.
     built_in: Option<(u32, u32)>,
     is_flat: bool,
+    is_used: bool,
     stream: u32,
     decorations: Decorations,
 }
@@ -73,7 +74,7 @@ impl Loader<'_> {
             }
             _ => (Rate::Single, ty, 1, 0),
         };
-        let (mut cursor, mut ports) = (Cursor::default(), Vec::new());
+        let (mut cursor, mut ports) = (Cursor { is_used: self.variables.is_used(id), ..Cursor::default() }, Vec::new());
         self.seek((id, None), &mut cursor);
         self.place(element, &mut cursor, &mut ports);
         let has_location = ports.iter().any(|port| matches!(port.slot, Slot::Location { .. }));
@@ -162,11 +163,13 @@ impl Loader<'_> {
                 (0..length.unwrap_or(0)).for_each(|_| self.place(element, cursor, ports));
             }
             Shape::Struct { id, ref members } => {
-                let inherited = (cursor.is_flat, cursor.stream, cursor.decorations);
+                let inherited = (cursor.is_flat, cursor.is_used, cursor.stream, cursor.decorations);
+                let is_named = |member: Option<u32>| self.variables.used_built_ins.contains(&(id, member));
                 for (index, member) in (0..).zip(members) {
                     self.seek((id, Some(index)), cursor);
+                    cursor.is_used &= cursor.built_in.is_none() || is_named(Some(index)) || is_named(None);
                     self.place(member.ty, cursor, ports);
-                    (cursor.is_flat, cursor.stream, cursor.decorations) = inherited;
+                    (cursor.is_flat, cursor.is_used, cursor.stream, cursor.decorations) = inherited;
                 }
             }
             // A scalar or a vector takes whole locations, each of four 32-bit components.
@@ -188,6 +191,7 @@ impl Loader<'_> {
                         ty: field.ty,
                         signed: field.signed,
                         is_flat: cursor.is_flat,
+                        is_used: cursor.is_used,
                         decorations: cursor.decorations,
                         rate: Rate::Single,
                         vertex: 0,

@@ -9,8 +9,10 @@ use super::{Inst, Loader, Result, Value};
 use crate::code::{Instruction, Question, Row, Term};
 use crate::error::malformed;
 use crate::interface::Place;
-use crate::types::Shape;
-use crate::{Action, Decorations, Port, Rate, Slot, Stage, TypeId};
+use crate::{Action, Binding, Decorations, Port, Rate, Slot, Stage, TypeId};
+
+/// Those of a trace's cull mask, its offset and stride in the shader binding table, and its miss index.
+const USED_BITS: [u64; 4] = [0xFF, 0xF, 0xF, 0xFFFF];
 
 /// Whether variables of this class pass between the shaders of a ray-tracing pipeline.
 pub fn is_payload(class: u32) -> bool {
@@ -43,14 +45,18 @@ impl Loader<'_> {
         Ok(self.ask(topic, arguments, fields.iter().map(|field| field.ty)))
     }
 
-    /// For acceleration structures, a handle made from the variable's binding. Nothing need be bound there.
-    pub(super) fn acceleration_structure(&self, variable: u32, mut ty: TypeId) -> Option<u64> {
-        while let Shape::Array { element, .. } = self.types[ty].shape {
-            ty = element;
+    /// For acceleration structures, a handle made from the variable's binding.
+    pub(super) fn acceleration_structure(&mut self, variable: u32, ty: TypeId) -> Option<u64> {
+        let element = self.types.innermost(ty);
+        if !matches!(self.opaque.get(&element), Some(Opaque::AccelerationStructure)) {
+            return None;
         }
-        let number = |decoration| u64::from(self.module.decoration((variable, None), decoration).unwrap_or(0) as u16);
-        matches!(self.opaque.get(&ty), Some(Opaque::AccelerationStructure))
-            .then(|| number(Decoration::DescriptorSet) << 48 | number(Decoration::Binding) << 32)
+        let number = |decoration| self.module.decoration((variable, None), decoration).unwrap_or(0);
+        let binding = Binding { set: number(Decoration::DescriptorSet), binding: number(Decoration::Binding) };
+        if element != ty {
+            self.needs.arrays_of_scenes.push(binding);
+        }
+        Some(binding.scene())
     }
 
     /// Logs a call, and gives the arguments on which its answers depend: its operands and how many calls came before.
@@ -76,7 +82,12 @@ impl Loader<'_> {
             }
             _ => self.value(last)?,
         };
-        let (operands, payload) = (self.concatenate(operands)?, self.load(&pointer)?);
+        let (mut operands, payload) = (self.concatenate(operands)?, self.load(&pointer)?);
+        if !matches!(inst.op, Op::ExecuteCallableKHR | Op::ExecuteCallableNV) {
+            for (operand, bits) in operands.iter_mut().skip(2).zip(USED_BITS) {
+                *operand = self.emit.with_bits(Op::BitwiseAnd, *operand, bits);
+            }
+        }
         let arguments = self.log_call(inst.op, operands, &payload);
         let answers = self.ask(inst.op, &arguments, payload.iter().map(|term| term.ty));
         self.store(&pointer, &answers)
@@ -127,13 +138,16 @@ impl Loader<'_> {
                     ty: field.ty,
                     signed: field.signed,
                     is_flat: false,
+                    is_used: true,
                     rate: Rate::Single,
                     vertex: 0,
                     stream: 0,
                     decorations: Decorations::default(),
                     place: Place::Row(row),
                 };
-                outputs.extend((class != StorageClass::HitAttributeKHR).then(|| port.clone()));
+                if class != StorageClass::HitAttributeKHR {
+                    outputs.push(port.clone());
+                }
                 inputs.push(port);
             }
         }

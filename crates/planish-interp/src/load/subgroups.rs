@@ -249,19 +249,4 @@ impl Loader<'_> {
         });
         self.emit.pairwise(Op::FSub, &after, &before)
     }
-
-    /// The derivative along an axis, or with none the sum of the magnitudes of both.
-    pub(super) fn derivative(&mut self, inst: &Inst<'_>, axis: Option<u32>) -> Result<Vec<Term>> {
-        let terms = self.terms(inst, 0)?;
-        let is_coarse = matches!(inst.op, Op::DPdxCoarse | Op::DPdyCoarse | Op::FwidthCoarse);
-        Ok(match axis {
-            None => {
-                let [x, y] = [0, 1].map(|axis| -> Vec<Term> {
-                    self.difference(&terms, axis, is_coarse).into_iter().map(|x| self.emit.unary(Op::FAbs, x)).collect()
-                });
-                self.emit.pairwise(Op::FAdd, &x, &y)
-            }
-            Some(axis) => self.difference(&terms, axis, is_coarse),
-        })
-    }
 }

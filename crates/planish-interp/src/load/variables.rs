@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use planish_spec::{Decoration, StorageClass};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::round_to_word;
+use super::module::Target;
 use super::ray_tracing::is_payload;
 use super::{Inst, Loader, Result};
 use crate::code::{Instruction, address};
@@ -22,6 +23,8 @@ enum Resource {
     PushConstants(TypeId),
     /// The id of a variable that passes between ray-tracing shaders.
     Payload(u32),
+    /// An input or an output of a stage.
+    Port,
 }
 
 /// The variables that the caller provides.
@@ -30,11 +33,17 @@ pub struct Variables {
     unused: FxHashMap<u32, Resource>,
     used: Vec<Resource>,
     regions: u64,
+    /// The built-in members that an access chain leads to, and the structs that are stored whole.
+    pub used_built_ins: FxHashSet<Target>,
 }
 
 impl Variables {
     pub fn note_use(&mut self, id: u32) {
         self.used.extend(self.unused.remove(&id));
+    }
+
+    pub fn is_used(&self, id: u32) -> bool {
+        !self.unused.contains_key(&id)
     }
 
     pub fn used_payloads(&self) -> Vec<u32> {
@@ -57,7 +66,7 @@ impl Variables {
             match resource {
                 Resource::Descriptors(each) => descriptors.extend(each),
                 Resource::PushConstants(ty) => push_constants = Some(ty),
-                Resource::Payload(_) => {}
+                Resource::Payload(_) | Resource::Port => {}
             }
         }
         descriptors.sort_by_key(|descriptor| (descriptor.binding, descriptor.region));
@@ -106,6 +115,9 @@ impl Loader<'_> {
         let (class, pointee) = self.pointer_type(self.ty(inst.ty)?)?;
         if is_payload(class) {
             self.variables.unused.insert(inst.id, Resource::Payload(inst.id));
+        }
+        if matches!(inst.word(0)?, StorageClass::Input | StorageClass::Output) {
+            self.variables.unused.insert(inst.id, Resource::Port);
         }
         let address = match class {
             _ if is_private(class) => return self.private_variable(inst),
@@ -178,10 +190,7 @@ impl Loader<'_> {
 
     /// DXC leaves HLSL's structs of resources whole. Their members take the bindings that follow the variable's.
     fn flatten_descriptors(&mut self, id: u32, class: u32, ty: TypeId, into: &mut Vec<Descriptor>) -> Result<()> {
-        let mut innermost = ty;
-        while let Shape::Array { element, .. } = self.types[innermost].shape {
-            innermost = element;
-        }
+        let innermost = self.types.innermost(ty);
         let is_struct = matches!(self.types[innermost].shape, Shape::Struct { .. }) && !self.is_block(innermost);
         let is_of_resources = is_struct && self.lay_out_descriptors(ty).is_some();
         self.spend(16 * u64::from(self.types[ty].depth))?;

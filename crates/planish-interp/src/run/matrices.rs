@@ -3,7 +3,7 @@
 use planish_spec::arith::{Scalar, decode_float, encode_float, mask, sign_extend};
 
 use super::tensors::{Place, Tensor};
-use super::{Machine, Result};
+use super::{Machine, Result, precision};
 use crate::FaultKind;
 use crate::code::address;
 use crate::code::matrices::{Addressing, Locate, Matrix, MatrixOperation, MatrixValue};
@@ -73,13 +73,19 @@ impl Machine<'_> {
         }
     }
 
-    /// Vulkan leaves the order and the precision of the sum to the device. Here it is rounded once, from `f64`.
+    /// Vulkan leaves the order and the precision of the sum to the device. Here it is rounded once, from `f64`, and a
+    /// variation moves it by up to a last place of its terms.
     fn mul_add(&self, to: &MatrixValue, operands: &[MatrixValue; 3], saturates: bool, sharers: &Sharers) {
         let (ty, shapes) = (to.components[0].ty, [operands[0].matrix, operands[1].matrix]);
         if ty.is_float() || to.small_float.is_some() {
             let [a, b, c] = operands.each_ref().map(|operand| self.numbers(operand, sharers, real));
             self.deal(to, sharers, |element| {
-                let sum = c[element]? + dot(&a, &b, shapes, element, |sum, x, y| sum + x * y)?;
+                let mut sum = c[element]? + dot(&a, &b, shapes, element, |sum, x, y| sum + x * y)?;
+                if self.checks.variation != 0 {
+                    let terms = c[element]?.abs() + dot(&a, &b, shapes, element, |sum, x, y| sum + (x * y).abs())?;
+                    let width = if ty.is_float() { ty.width() } else { 16 };
+                    sum += terms * precision::ulp(width) * precision::share(sum.to_bits(), self.checks.variation).0;
+                }
                 Some(to.small_float.map_or_else(|| encode_float(sum, ty.width()), |format| format.encode(sum, false)))
             });
         } else {
@@ -91,7 +97,10 @@ impl Machine<'_> {
                 let mut sum = product.wrapping_add(c[element]?);
                 if saturates {
                     // Only the last addition saturates. An overflow before it has no defined result.
-                    sum = range.contains(&product).then(|| sum.clamp(*range.start(), *range.end()))?;
+                    if !range.contains(&product) {
+                        return None;
+                    }
+                    sum = sum.clamp(*range.start(), *range.end());
                 }
                 Some(sum as u64 & mask(ty.width()))
             });

@@ -45,6 +45,8 @@ struct Machine<'a> {
     assembler: Assembler,
     /// Fragments that were demoted or killed. They write no memory and have no outputs.
     discarded: Mask,
+    /// For each lane, whether it is in its critical section. Empty until one enters.
+    is_interlocked: Vec<bool>,
     /// That of the instruction that is running.
     origin: Origin,
     steps: u64,
@@ -81,6 +83,7 @@ fn run(
         memory: Memory::new(program, resources, groups, lanes, checks.races),
         assembler: Assembler::default(),
         discarded: Mask::default(),
+        is_interlocked: Vec::new(),
         origin: code.blocks[0].origin,
         steps: 0,
         is_traced: vec![false; if checks.trace { code.instructions.len() + code.blocks.len() } else { 0 }],
@@ -187,6 +190,10 @@ impl Machine<'_> {
             Instruction::Emit(emit) => self.emit(emit)?,
             Instruction::Demote => self.discarded.add(&self.active.mask),
             Instruction::IsHelper { to } => self.for_each_lane(to, |lane| Some(self.discarded.contains(lane).into())),
+            Instruction::Slope { to, pointer, component, axis } => self.slope(to, pointer, component, axis),
+            Instruction::Choice { to } => self.for_each_lane(to, |_| Some(self.checks.variation % 2)),
+            Instruction::Interlock { enters } => self.note_interlock(enters),
+            Instruction::UseScene { handle, mark } => self.note_scene(handle, mark),
             Instruction::Record { ref action, ref values } => self.record(action, values)?,
             // The scheduler makes calls.
             Instruction::Call { .. } => {}

@@ -1,11 +1,11 @@
 //! Gives a stage its inputs, and assembles its outputs into vertices, primitives and patches.
 
 use planish_spec::BuiltIn;
-use planish_spec::arith::mask;
+use planish_spec::arith::{encode_float, mask};
 
 use super::memory::WORKGROUP;
 use super::{Machine, Result};
-use crate::code::{Emit, Row};
+use crate::code::{Emit, Row, Term};
 use crate::interface::Place;
 use crate::types::size_of_scalar;
 use crate::{FaultKind, Item, Label, Outputs, Port, Rate, Slot, Stage};
@@ -139,6 +139,20 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// It is zero where the quad is not whole, and where the pointer leads to no input.
+    pub(super) fn slope(&self, to: Term, pointer: Row, component: Row, axis: u32) {
+        let slope = |lane: usize| {
+            let row = Row::try_from(self.rows.get(pointer, lane)?).ok()?.checked_add(component)?;
+            let [before, after] = [lane & !(1 << axis), lane | 1 << axis];
+            if row >= self.program.code.rows || after >= self.batch.lanes() {
+                return None;
+            }
+            let real = |lane: usize| self.number(Term { row, ..to }, lane)?.real();
+            Some(real(after)? - real(before)?)
+        };
+        self.for_each_lane(to.row, |lane| Some(encode_float(slope(lane).unwrap_or(0.0), to.ty.width())));
+    }
+
     fn nv_primitive_count(&self, lane: usize) -> u32 {
         let slot = Slot::BuiltIn { built_in: BuiltIn::PrimitiveCountNV, element: 0 };
         let port = self.program.interface.outputs.iter().find(|port| port.slot == slot);
@@ -160,7 +174,7 @@ impl Machine<'_> {
                 self.barrier(false)?;
                 self.group_leaders().into_iter().try_for_each(|lane| {
                     let counts = self.counts(counts, lane)?;
-                    self.assemble(lane, Item::Launch(counts), |_| has_payload)
+                    self.assemble(lane, Item::Launch(counts), |_| has_payload && !counts.contains(&0))
                 })
             }
         }

@@ -58,13 +58,26 @@ pub fn round(op: Op, operands: &[Number], nearest: Number, rounding: Rounding) -
     }
 }
 
+/// For a result and a variation, a number that is spread evenly from -1 to 1, and the hash that it comes from.
+pub fn share(bits: u64, variation: u64) -> (f64, u64) {
+    let hash = (bits ^ variation.rotate_right(20) ^ variation << 5).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let hash = (hash ^ hash >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32;
+    ((hash >> 8) as f64 / f64::from(1 << 23) - 1.0, hash)
+}
+
+/// The unit in the last place of 1.
+pub fn ulp(width: u32) -> f64 {
+    match width {
+        16 => 1.0 / 1024.0,
+        32 => f32::EPSILON.into(),
+        _ => f64::EPSILON,
+    }
+}
+
 /// Another result that a device might give. Equal operations on equal values stay equal.
 pub fn vary(op: Op, operands: &[Number], result: Number, tolerance: Tolerance, variation: u64) -> u64 {
     let (width, is_odd) = (result.ty.width(), variation % 2 == 1);
-    let hash = (result.bits ^ variation.rotate_right(20) ^ variation << 5).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let hash = (hash ^ hash >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32;
-    // Spread evenly from -1 to 1.
-    let share = (hash >> 8) as f64 / f64::from(1 << 23) - 1.0;
+    let (share, hash) = share(result.bits, variation);
     let result = match (op, operands) {
         (Op::FRem | Op::FMod, &[x, y]) if is_odd => remainder_by_formula(op, x, y, hash).unwrap_or(result),
         _ if is_odd && !tolerance.keeps_denormals => flush(result),
@@ -99,11 +112,7 @@ fn remainder_by_formula(op: Op, x: Number, y: Number, hash: u64) -> Option<Numbe
 fn slack(op: Op, operands: &[Number], size: f64, width: u32, tolerance: Tolerance) -> f64 {
     let operand = |index: usize| operands.get(index).filter(|x| x.ty.is_float()).map_or(0.0, |&x| real(x));
     let (x, y, z) = (operand(0), operand(1), operand(2));
-    let ulp = match width {
-        16 => 1.0 / 1024.0,
-        32 => f32::EPSILON.into(),
-        _ => f64::EPSILON,
-    };
+    let ulp = ulp(width);
     let (of_sine, of_log_near_one, of_arctangent) =
         if width == 16 { (1.0 / 128.0, 1.0 / 128.0, 5.0 * ulp) } else { (1.0 / 2048.0, 4.0 * ulp, 4096.0 * ulp) };
     let of_exp = |x: f64| (3.0 + 2.0 * x.abs()) * ulp;

@@ -1,9 +1,11 @@
-//! Answers for what a shader cannot compute itself: what a ray hits, whether a texel is resident, and the time.
+//! Answers for what a shader cannot compute itself: what a ray hits, whether a texel is resident, where a sample lies,
+//! and the time.
 //!
 //! An answer depends on nothing but the question and its arguments, so two modules that ask alike are answered alike.
 //! It is continuous in float arguments, so a change in their rounding stays small. Integers are small enough to index
 //! an array.
 
+use planish_spec::Op;
 use planish_spec::arith::{Number, Scalar, decode_float, encode_float};
 
 use super::Machine;
@@ -25,7 +27,9 @@ fn digest(topic: u32, arguments: impl Iterator<Item = Option<Number>>) -> Option
     for (position, argument) in (0..).zip(arguments) {
         match argument? {
             Number { ty: Scalar::Float(width), bits } => {
-                sum += (0.5 + fraction(mix(0, position))) * libm::atan(decode_float(bits, width));
+                // Large arguments must still tell rays apart, and infinite ones must not spoil the sum.
+                let scaled = libm::asinh(decode_float(bits, width).clamp(-1e30, 1e30));
+                sum += (1.0 + 2.0 * fraction(mix(0, position))) * scaled;
             }
             Number { bits, .. } => hash = mix(hash, bits),
         }
@@ -33,12 +37,12 @@ fn digest(topic: u32, arguments: impl Iterator<Item = Option<Number>>) -> Option
     (!sum.is_nan()).then_some((hash, sum))
 }
 
-fn answer((hash, sum): (u64, f64), position: u64, ty: Scalar) -> u64 {
+fn answer((hash, sum): (u64, f64), position: u64, ty: Scalar, least: f64) -> u64 {
     let level = 0.5 + 0.499 * libm::sin(sum + std::f64::consts::TAU * fraction(mix(hash, position)));
     match ty {
         Scalar::Bool => (level > 0.5).into(),
         Scalar::Int(_) => (level * f64::from(Question::INTEGER_ANSWERS)) as u64,
-        Scalar::Float(width) => encode_float(level, width),
+        Scalar::Float(width) => encode_float(least + (1.0 - least) * level, width),
     }
 }
 
@@ -47,10 +51,12 @@ impl Machine<'_> {
         let steps = 4 * (arguments.len() + answers.len()) as u64;
         self.steps += steps;
         self.report.work += steps * self.active.list.len() as u64;
+        // A negative float in a payload often stands for a miss.
+        let least = if matches!(*topic, Op::TraceRayKHR | Op::TraceNV) { -0.25 } else { 0.0 };
         for &lane in &self.active.list {
             let digest = digest(topic.0.into(), arguments.iter().map(|&term| self.number(term, lane)));
             for (position, &Term { row, ty }) in (0..).zip(answers) {
-                self.rows.set(row, lane, digest.map(|digest| answer(digest, position, ty)));
+                self.rows.set(row, lane, digest.map(|digest| answer(digest, position, ty, least)));
             }
         }
     }

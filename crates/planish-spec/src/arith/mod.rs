@@ -44,6 +44,13 @@ pub struct Number {
     pub bits: u64,
 }
 
+impl Number {
+    /// Its value, if it is a float.
+    pub fn real(self) -> Option<f64> {
+        self.ty.is_float().then(|| decode_float(self.bits, self.ty.width()))
+    }
+}
+
 /// One component of the result of a component-wise instruction, core or GLSL.std.450.
 ///
 /// Floats round to nearest even and keep denormals, and every NaN that arithmetic makes is the same one.
