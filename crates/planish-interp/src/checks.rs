@@ -1,13 +1,10 @@
 //! What a run is asked to watch for, and what it saw.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::sync::Arc;
 
-use planish_spec::Op;
 use planish_spec::arith::Number;
 
-use crate::{Binding, Fault, FaultKind, Handle, Label};
+use crate::{Action, Binding, Fault, FaultKind, Handle, Label, NonUniform};
 
 /// How strictly to run. The default reports everything.
 #[derive(Clone, Debug)]
@@ -103,16 +100,6 @@ impl Accesses {
     }
 }
 
-/// Where the way to a descriptor is decorated `NonUniform`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum NonUniform {
-    Absent,
-    /// On the index or on a step after it, as older front ends have it.
-    Earlier,
-    /// On the operand of the access, as Vulkan asks.
-    OnOperand,
-}
-
 /// A place in memory, named in a way that holds for any module with the same interface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MemoryPlace {
@@ -134,23 +121,6 @@ pub struct Effect {
     pub action: Action,
     /// The scalars of the arguments, if they are defined.
     pub values: Vec<Option<Number>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Action {
-    /// `DebugPrintf`, with its format.
-    Print(Arc<str>),
-    /// An instruction that hands its operands to the rest of the pipeline.
-    Instruction(Op),
-}
-
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Action::Print(format) => write!(f, "the printed line {format:?}"),
-            Action::Instruction(op) => write!(f, "Op{op}"),
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

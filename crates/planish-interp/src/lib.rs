@@ -30,13 +30,14 @@ mod interface;
 mod label;
 mod lanes;
 mod load;
+mod marks;
 mod program;
 mod resources;
 mod run;
 mod small_floats;
 mod types;
 
-pub use checks::{Accesses, Action, Checks, Effect, MemoryPlace, NonUniform, Outputs, Read, Report};
+pub use checks::{Accesses, Checks, Effect, MemoryPlace, Outputs, Read, Report};
 pub use code::{BlockSpan, MAX_INVOCATIONS};
 pub use decorations::Decorations;
 pub use error::{Fault, FaultKind, LoadError};
@@ -44,6 +45,7 @@ pub use interface::{
     Descriptor, DescriptorKind, EntryPoint, Interface, Outline, Port, Rate, Slot, SpecConstant, Stage, case_name,
 };
 pub use label::{Item, Label};
+pub use marks::{Action, NonUniform};
 pub use planish_spec::arith::{Number, Scalar};
 pub use program::{Program, Setup};
 pub use resources::{Binding, Buffer, Extent, Handle, Resources, Sampler, Wrap};

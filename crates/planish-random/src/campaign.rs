@@ -1,5 +1,6 @@
 //! Testing Planish and the interpreter on many seeds.
 
+use std::cell::LazyCell;
 use std::fmt;
 
 use anyhow::Result;
@@ -124,14 +125,12 @@ impl Campaign {
 
     fn try_subjects(&mut self, case: &Case, subjects: Vec<Subject>) -> Result<(), (Subject, Failure)> {
         let mut trial = Trial::new(case).map_err(|failure| (Subject::NO_PASS, failure))?;
-        // What no pass gives, which comes first if any pass is tried alone.
-        let mut untouched = None;
+        let untouched = LazyCell::new(|| FailureKind::NoOutput.unless(|| Subject::NO_PASS.optimize(case)));
         for subject in subjects {
             let output = self.try_subject(&mut trial, case, &subject).map_err(|failure| (subject.clone(), failure))?;
-            let Subject::Passes(passes) = subject else { continue };
-            if passes.is_empty() {
-                untouched = Some(output);
-            } else if untouched.as_ref().is_some_and(|untouched| *untouched != output) {
+            if let Subject::Passes(passes) = subject
+                && output != *untouched.as_ref().map_err(|failure| (Subject::NO_PASS, failure.clone()))?
+            {
                 self.counts.fired.iter_mut().filter(|(pass, _)| passes == [*pass]).for_each(|(_, count)| *count += 1);
             }
         }

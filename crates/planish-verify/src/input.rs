@@ -188,7 +188,8 @@ impl Input {
 
     fn refill(&mut self, rng: &mut Rng, layout: &Layout, area: &Area) {
         let style = Style::choose(rng, area.holds_parameters, !layout.preserved_widths.is_empty());
-        let takes_addresses = area.holds_parameters && rng.bool();
+        // Integers of 64 bits may be addresses, if the module makes pointers of any.
+        let takes_addresses = rng.bool();
         self.edit(area.handle, |buffer| {
             let end = area.period.as_ref().map_or(usize::MAX, |period| period.end);
             for cell in area.cells.iter().take_while(|cell| (cell.offset as usize) < end) {
