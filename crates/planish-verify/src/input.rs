@@ -17,8 +17,15 @@ use crate::values::{Style, instead_of, near};
 const SHADED: usize = 16;
 /// How many patches or primitives, each of which has several invocations and vertices.
 const SHADED_GROUPS: usize = 4;
-/// The sizes of a launch of rays, each with [`SHADED`] invocations.
-const LAUNCHES: [[u64; 3]; 4] = [[4, 4, 1], [8, 2, 1], [2, 4, 2], [1, 16, 1]];
+/// Each has [`SHADED`] invocations in its window.
+const LAUNCHES: [Launch; 6] = [
+    Launch { size: [4, 4, 1], start: [0; 3], window: [4, 4] },
+    Launch { size: [8, 2, 1], start: [0; 3], window: [8, 2] },
+    Launch { size: [2, 4, 2], start: [0; 3], window: [2, 4] },
+    Launch { size: [16, 12, 1], start: [6, 6, 0], window: [4, 4] },
+    Launch { size: [64, 48, 1], start: [14, 15, 0], window: [4, 4] },
+    Launch { size: [80, 96, 1], start: [30, 20, 0], window: [4, 4] },
+];
 const FRONT_FACING_TRIANGLE: u64 = 0xFE;
 const GRIDS: [[u32; 3]; 8] = [[1, 1, 1], [1, 1, 1], [1, 1, 1], [2, 1, 1], [2, 1, 1], [2, 2, 1], [3, 1, 2], [1, 3, 2]];
 
@@ -31,6 +38,14 @@ pub struct Input {
     /// The name of a buffer that is also bound in place of another, and the other's.
     pub alias: Option<[String; 2]>,
     pub is_shortened: bool,
+}
+
+/// A launch of rays, of which only a window is run.
+#[derive(Clone, Copy)]
+struct Launch {
+    size: [u64; 3],
+    start: [u64; 3],
+    window: [u64; 2],
 }
 
 /// Where the values of a stage's inputs come from.
@@ -50,7 +65,7 @@ impl PortValues {
         choices[self.rng(slot, 0, 0).usize(..N)]
     }
 
-    fn launch(self) -> [u64; 3] {
+    fn launch(self) -> Launch {
         self.pick(Slot::BuiltIn { built_in: BuiltIn::LaunchSizeKHR, element: 0 }, LAUNCHES)
     }
 
@@ -129,10 +144,13 @@ impl Input {
             }
             // Invocations of one launch differ, or their writes would race.
             Slot::BuiltIn { built_in: BuiltIn::LaunchIdKHR, element } => {
-                let ([width, height, _], lane) = (self.ports.launch(), lane as u64);
-                [lane % width, lane / width % height, lane / width / height][element as usize % 3]
+                let Launch { start, window: [width, height], .. } = self.ports.launch();
+                let (lane, axis) = (lane as u64, element as usize % 3);
+                start[axis] + [lane % width, lane / width % height, lane / width / height][axis]
             }
-            Slot::BuiltIn { built_in: BuiltIn::LaunchSizeKHR, element } => self.ports.launch()[element as usize % 3],
+            Slot::BuiltIn { built_in: BuiltIn::LaunchSizeKHR, element } => {
+                self.ports.launch().size[element as usize % 3]
+            }
             // All the workgroups that one task launches have its payload.
             _ if stage.is_dispatched() => draw(0),
             _ if stage != Stage::Fragment => draw(lane),

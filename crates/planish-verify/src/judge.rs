@@ -71,21 +71,28 @@ pub fn judge(
         Ok(second) => second,
         Err(fault) => {
             let text = format!("only the second module fails: {fault}");
-            let is_certain = is_clean
-                || (matches!(fault.kind, FaultKind::Usage | FaultKind::StepLimit) && !first.report.has_overtaken_read);
+            // A fault of the first run leaves values undefined, but that run's branches and stores rested on none.
+            let is_of_control = matches!(fault.kind, FaultKind::Usage | FaultKind::StepLimit | FaultKind::OutOfBounds);
+            let is_certain = is_clean || (is_of_control && !first.report.has_overtaken_read);
             return (if is_certain { Judgement::Differ(text) } else { Judgement::Doubt(text) }, Report::default());
         }
     };
     let (was, is) =
         (Observed::new(layout, before.interface(), first), Observed::new(layout, after.interface(), &second));
     let is_reordered = are_atomics_reordered(&first.report, &second.report);
-    let judgement = match compare(&was, &is, |variation| input.run(before, step_limit, variation).ok()) {
-        Judgement::Differ(text) if first.report.has_overtaken_read => Judgement::Doubt(text),
-        Judgement::Differ(text) if is_reordered => Judgement::Reordered(text),
-        agreed @ Judgement::Agree { is_exact } => {
-            let new_fault = second.report.tolerated.first().filter(|_| is_clean);
-            let mut found = new_fault.map(|fault| format!("only the second module has this fault: {fault}"));
-            found = found.or_else(|| added_output(&was, &is));
+    let vary = |variation: u64| input.run(before, step_limit, variation).ok();
+    let new_fault = second.report.tolerated.first().filter(|_| is_clean);
+    let judgement = match (compare(&was, &is, vary), new_fault) {
+        (Judgement::Differ(text), _) if first.report.has_overtaken_read => Judgement::Doubt(text),
+        (Judgement::Differ(text), _) if is_reordered => Judgement::Reordered(text),
+        (Judgement::Agree { .. }, Some(fault)) => {
+            // The first may have escaped it by its rounding, as when racing writes happened to change nothing.
+            let is_luck = (1..=VARIATIONS).filter_map(vary).any(|run| run.has(fault.kind));
+            let text = format!("only the second module has this fault: {fault}");
+            if is_luck { Judgement::Doubt(text) } else { Judgement::Differ(text) }
+        }
+        (agreed @ Judgement::Agree { is_exact }, None) => {
+            let mut found = added_output(&was, &is);
             if found.is_none() && is_clean {
                 // After a mismatch, however small, the runs may have taken different paths.
                 let took_one_path = is_exact && !is_reordered;
@@ -96,7 +103,7 @@ pub fn judge(
             }
             found.map_or(agreed, Judgement::Differ)
         }
-        judgement => judgement,
+        (judgement, _) => judgement,
     };
     (judgement, second.report)
 }

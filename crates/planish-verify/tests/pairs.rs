@@ -297,3 +297,28 @@ fn what_else_a_device_may_choose_or_a_draw_may_bring() {
         layout(binding = 0) buffer B { uint n; }; void main() { n = gl_LaunchSizeEXT.{x|y}; }";
     check("rgen", source, Some("n at byte 0"));
 }
+
+#[test]
+fn a_fault_at_the_edge_of_an_image_excuses_no_stray_store() {
+    let source = "layout(local_size_x = 4) in; layout(binding = 0, r32f) uniform image2D picture; void main() {
+        float near[2]; int x = int(gl_LocalInvocationIndex);
+        for (int k = 0; k < 2; k++) near[k {|- 1}] = imageLoad(picture, ivec2(x - k, 0)).x;
+        imageStore(picture, ivec2(x, 1), vec4(near[0] + near[1]));
+    }";
+    check("comp", source, Some("only the second module fails"));
+}
+
+#[test]
+fn rays_come_from_inside_a_large_launch_and_may_miss() {
+    let ray = |body: &str| {
+        let head = "#extension GL_EXT_ray_tracing : require
+            layout(binding = 0) uniform accelerationStructureEXT scene; layout(location = 0) rayPayloadEXT float p;
+            layout(binding = 1, r32f) uniform image2D picture; layout(binding = 2) uniform U { vec3 origin; };";
+        let trace = "p = 0; traceRayEXT(scene, 0, 255, 0, 0, 0, origin, 0, vec3(gl_LaunchIDEXT), 9, 0);";
+        let store = format!("imageStore(picture, ivec2(gl_LaunchIDEXT), vec4({body} ? {{1|2}} : 0));");
+        check("rgen", &format!("{head} void main() {{ {trace} {store} }}"), Some("texel"));
+    };
+    ray("gl_LaunchIDEXT.x > 16");
+    ray("p < 0");
+    ray("p == 1");
+}

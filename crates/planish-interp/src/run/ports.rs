@@ -215,7 +215,10 @@ impl Machine<'_> {
             return Err(self.fault(FaultKind::OutOfBounds, lane, detail));
         }
         let group = self.batch.positions[lane].group as usize;
-        self.assembler.mesh_counts[group] = counts;
+        // Some shaders set them twice, which the specification forbids and drivers let pass.
+        if std::mem::replace(&mut self.assembler.mesh_counts[group], counts) != [0; 2] {
+            return Ok(());
+        }
         // No output may be written before the counts are set.
         let undefined = &mut self.memory.areas[WORKGROUP].buffer.undefined[group * needs.workgroup_bytes..];
         needs.assembly.uninitialised.iter().for_each(|span| undefined[span.clone()].fill(true));

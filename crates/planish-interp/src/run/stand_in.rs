@@ -37,12 +37,14 @@ fn digest(topic: u32, arguments: impl Iterator<Item = Option<Number>>) -> Option
     (!sum.is_nan()).then_some((hash, sum))
 }
 
-fn answer((hash, sum): (u64, f64), position: u64, ty: Scalar, least: f64) -> u64 {
+fn answer((hash, sum): (u64, f64), position: u64, ty: Scalar, is_payload: bool) -> u64 {
     let level = 0.5 + 0.499 * libm::sin(sum + std::f64::consts::TAU * fraction(mix(hash, position)));
     match ty {
         Scalar::Bool => (level > 0.5).into(),
         Scalar::Int(_) => (level * f64::from(Question::INTEGER_ANSWERS)) as u64,
-        Scalar::Float(width) => encode_float(least + (1.0 - least) * level, width),
+        // In a payload, a negative number often stands for a miss, and exactly 1 for a flag.
+        Scalar::Float(width) if is_payload => encode_float((1.5 * level - 0.25).min(1.0), width),
+        Scalar::Float(width) => encode_float(level, width),
     }
 }
 
@@ -51,12 +53,11 @@ impl Machine<'_> {
         let steps = 4 * (arguments.len() + answers.len()) as u64;
         self.steps += steps;
         self.report.work += steps * self.active.list.len() as u64;
-        // A negative float in a payload often stands for a miss.
-        let least = if matches!(*topic, Op::TraceRayKHR | Op::TraceNV) { -0.25 } else { 0.0 };
+        let is_payload = matches!(*topic, Op::TraceRayKHR | Op::TraceNV);
         for &lane in &self.active.list {
             let digest = digest(topic.0.into(), arguments.iter().map(|&term| self.number(term, lane)));
             for (position, &Term { row, ty }) in (0..).zip(answers) {
-                self.rows.set(row, lane, digest.map(|digest| answer(digest, position, ty, least)));
+                self.rows.set(row, lane, digest.map(|digest| answer(digest, position, ty, is_payload)));
             }
         }
     }
