@@ -48,13 +48,14 @@ pub fn compare(first: &Interface, second: &Interface) -> Comparison {
     second.descriptors.iter().try_for_each(|descriptor| binding(first, &second.types, descriptor))
 }
 
+/// One port for each slot. Those of an array of vertices are alike, and only an invalid module has others that overlap.
 fn by_slot(ports: &[Port]) -> BTreeMap<Slot, &Port> {
     ports.iter().map(|port| (port.slot, port)).collect()
 }
 
 fn inputs(first: &Interface, second: &Interface) -> Comparison {
     let known = by_slot(&first.inputs);
-    for is in &second.inputs {
+    for is in by_slot(&second.inputs).into_values() {
         let place = || format!("the input at {}", is.slot);
         match (known.get(&is.slot), is.slot) {
             (Some(was), _) => {
@@ -87,7 +88,7 @@ fn is_per_sample(input: &Port) -> bool {
 
 fn outputs(first: &Interface, second: &Interface) -> Comparison {
     let kept = by_slot(&second.outputs);
-    for was in &first.outputs {
+    for was in by_slot(&first.outputs).into_values() {
         let place = || format!("the output at {}", was.slot);
         let is_captured = |port: &Port| port.decorations.has(Decoration::Offset);
         let Some(is) = kept.get(&was.slot) else {

@@ -322,3 +322,12 @@ fn rays_come_from_inside_a_large_launch_and_may_miss() {
     ray("p < 0");
     ray("p == 1");
 }
+
+#[test]
+fn a_module_whose_inputs_overlap_agrees_with_itself() {
+    let source =
+        "layout(location = 0) in float v; layout(location = 1) in int n; void main() { gl_Position = vec4(v + n); }";
+    let text = disassemble(&compile("vert", source)).unwrap().replace("Location 1", "Location 0");
+    let words = assemble(&text).unwrap();
+    assert_verdict(&judge(&words, &words), None, &text);
+}

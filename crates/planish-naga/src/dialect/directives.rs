@@ -1,6 +1,6 @@
 //! Reads the source's directives, and hides from naga those that it refuses.
 
-use super::tokens::{Tokens, scan};
+use super::tokens::{Tokens, is_name, scan};
 use crate::source::Directives;
 
 impl Directives {
@@ -26,6 +26,13 @@ pub fn hide(tokens: &mut Tokens, directives: &mut Directives) {
     while let (keyword @ ("enable" | "requires" | "diagnostic"), Some(end)) =
         (tokens.get(start), tokens.semicolon(start))
     {
+        // One that is not a list of names stays, for naga to complain of.
+        let is_list = (start + 1..end).step_by(2).all(|at| is_name(tokens.get(at)))
+            && (start + 2..end).step_by(2).all(|at| tokens.get(at) == ",");
+        if !is_list || end == start + 1 {
+            start = end + 1;
+            continue;
+        }
         let others: Vec<&str> = tokens.names(start + 1..end).filter(|&name| name != "subgroups").collect();
         if keyword == "requires" || (keyword == "enable" && others.is_empty()) {
             tokens.remove(start..end + 1);

@@ -31,6 +31,15 @@ fn directives_are_carried_through() {
 }
 
 #[test]
+fn a_directive_that_is_not_a_list_of_names_is_an_error() {
+    for directive in ["enable .yx;", "enable;", "enable subgroups f16;", "requires 1 + 2;"] {
+        let wgsl = directive.to_owned() + &kernel("data[0] = id;", "");
+        let parsed = planish::shader::Shader::parse(wgsl.as_bytes(), planish::shader::Language::Wgsl, "k.wgsl");
+        assert!(parsed.is_err_and(|error| error.to_string().contains("k.wgsl:1:")), "{directive}");
+    }
+}
+
+#[test]
 fn subgroups_from_spirv_are_enabled_unless_it_is_for_wgpu() {
     let shader = of_glsl(
         "comp",

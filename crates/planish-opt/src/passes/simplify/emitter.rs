@@ -272,6 +272,9 @@ impl<'a> Emitter<'a> {
             }
             _ => {}
         }
+        if self.is_opaque_number(inst.ty) || values.iter().any(|&value| self.is_opaque_number(self.ty(value))) {
+            return None;
+        }
         if values.first().is_none_or(|first| !first.is_local())
             && literals.is_empty()
             && values.iter().all(|&value| self.globals.is_constant(value))
@@ -286,6 +289,14 @@ impl<'a> Emitter<'a> {
             return Some(known);
         }
         self.rewrite(values)
+    }
+
+    /// Whether it is a number or a vector that no rule is proved for, such as an integer of 4 bits.
+    #[inline(always)]
+    fn is_opaque_number(&self, ty: Type) -> bool {
+        let scalar = self.globals.scalar_type(ty);
+        self.globals.shape(scalar) == Shape::Opaque
+            && matches!(self.globals[scalar.0].op, Op::TypeInt | Op::TypeFloat | Op::TypeVector | Op::TypeVectorIdEXT)
     }
 
     /// The same question may have been asked the other way round, or its opposite answered.
