@@ -121,6 +121,8 @@ def hlsl_for_vulkan(text: str, formats: dict[Place, int]) -> str:
         built_in = "[[vk::ext_builtin_input(24)]] static const uint3 groups;"
         text = text.replace(counts[0], built_in + "\n#define _NagaConstants groups")
         text = text.replace("s.first_vertex", "s.x").replace("s.first_instance", "s.y").replace("s.other", "s.z")
+    # Direct3D's word for an invariant position, which DXC takes for `NoContraction` alone.
+    text = re.sub(r"precise (float4 [\w()]+[^;{]*: SV_Position)", r"[[vk::ext_decorate(18)]] \g<0>", text)
     varying = r"((?:\w+ )+\w+ : (?:LOC|SV_Target)(\d+))"
     return re.sub(rf"(?<=[(,\n])\s*{varying}(?=[;,)])", r" [[vk::location(\2)]] \1", text)
 

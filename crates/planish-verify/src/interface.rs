@@ -4,7 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use planish_interp::{Decorations, Descriptor, DescriptorKind, Interface, Port, Slot, Stage, TypeId, Types, case_name};
+use planish_interp::{
+    Decorations, Descriptor, DescriptorKind, ImageType, Interface, Port, Slot, Stage, TypeId, Types, case_name,
+};
 use planish_spec::{BuiltIn, Decoration};
 
 /// The first difference, in words.
@@ -21,6 +23,7 @@ const RATE: [u32; 5] = [
 const FEEDBACK: [u32; 3] = [Decoration::Offset, Decoration::XfbBuffer, Decoration::XfbStride];
 /// A driver is freer without these, so they may be gained but not lost.
 const RESTRICTIONS: [u32; 4] = [Decoration::Invariant, Decoration::Coherent, Decoration::Volatile, Decoration::Aliased];
+const UNKNOWN_FORMAT: u32 = 0;
 /// Layouts are compared scalar by scalar up to this offset. Beyond it, only running shows a change.
 const COMPARED_BYTES: u64 = 4096;
 
@@ -182,13 +185,17 @@ fn is_same_kind(was: &Descriptor, is: &Descriptor) -> bool {
     let is_alike = match (was.kind, is.kind) {
         (DescriptorKind::Buffer(_), DescriptorKind::Buffer(_)) => was.is_uniform == is.is_uniform,
         (DescriptorKind::Image(_), DescriptorKind::Sampler) => was.has_sampler,
+        // A sampled image need not say what its format is.
+        (DescriptorKind::Image(old), DescriptorKind::Image(new)) if !new.is_storage && new.format == UNKNOWN_FORMAT => {
+            ImageType { format: UNKNOWN_FORMAT, ..old } == new
+        }
         (old, new) => old == new,
     };
     is_alike && was.count == is.count
 }
 
 /// Whether two blocks have their scalars at the same offsets. `None` if they have other scalars, as when an unused
-/// member is dropped or padding is spelled out.
+/// member is dropped, padding is spelled out, or an array of structs is read as words.
 fn is_laid_out_alike(was: (&Types, TypeId), is: (&Types, TypeId)) -> Option<bool> {
     let [was, is] = [was, is].map(|(types, ty)| {
         let element = types.runtime_element(ty);
@@ -197,7 +204,7 @@ fn is_laid_out_alike(was: (&Types, TypeId), is: (&Types, TypeId)) -> Option<bool
             types.fields(ty, end.min(COMPARED_BYTES)).iter().map(|field| (field.offset, field.ty.width())).collect();
         // A row-major matrix may have become its transpose.
         places.sort_unstable();
-        ((types[ty].scalars, element.map(|(element, _)| types[element].scalars)), places)
+        ((types[ty].scalars, element.map(|(element, _)| (types[element].scalars, types[element].depth))), places)
     });
     (was.0 == is.0).then(|| was.1.iter().zip(&is.1).all(|(was, is)| was == is))
 }

@@ -60,7 +60,9 @@ pub fn verify(before: &[u32], after: &[u32], settings: &Settings) -> Verdict {
         }
     }
     for (index, entry_point) in outline.entry_points.iter().enumerate() {
-        let Some(namesake) = other.entry_points.iter().position(|candidate| candidate == entry_point) else { continue };
+        // The same place comes first, since an invalid module may use a name twice.
+        let mut places = [index].into_iter().chain(0..other.entry_points.len());
+        let Some(namesake) = places.find(|&place| other.entry_points.get(place) == Some(entry_point)) else { continue };
         let pair = Pair::new([&before, &after], [index, namesake]);
         let outcome = search::explore(pair, entry_point, &outline.constants, settings, &mut verdict);
         match outcome {

@@ -324,10 +324,32 @@ fn rays_come_from_inside_a_large_launch_and_may_miss() {
 }
 
 #[test]
-fn a_module_whose_inputs_overlap_agrees_with_itself() {
+fn the_same_memory_may_be_declared_in_another_way() {
+    let [structs, words] = [
+        "struct S { float x; }; layout(std140, binding = 0) buffer B { S s[]; }; void main() { s[2].x = 1; }",
+        "layout(binding = 0) buffer B { uint w[]; }; void main() { w[8] = floatBitsToUint(1.0); }",
+    ];
+    assert_verdict(&judge(&compile("comp", structs), &compile("comp", words)), None, words);
+
+    let source = "layout(binding = 0) uniform sampler2D t; layout(location = 0) out vec4 o;
+        void main() { o = texelFetch(t, ivec2(1), 0); }";
+    let plain = compile("frag", source);
+    let with_format = assemble(&disassemble(&plain).unwrap().replace("Unknown", "Rgba32f")).unwrap();
+    assert_verdict(&judge(&with_format, &plain), None, source);
+    assert_verdict(&judge(&plain, &with_format), Some("another kind of descriptor"), source);
+}
+
+#[test]
+fn an_invalid_module_agrees_with_itself() {
     let source =
         "layout(location = 0) in float v; layout(location = 1) in int n; void main() { gl_Position = vec4(v + n); }";
     let text = disassemble(&compile("vert", source)).unwrap().replace("Location 1", "Location 0");
     let words = assemble(&text).unwrap();
     assert_verdict(&judge(&words, &words), None, &text);
+
+    let text = disassemble(&compile("vert", source)).unwrap();
+    let entry_point = text.lines().find(|line| line.contains("OpEntryPoint")).unwrap();
+    let twice = text.replace(entry_point, &format!("{}\n{entry_point}", entry_point.replace(" %v", "")));
+    let words = assemble(&twice).unwrap();
+    assert_verdict(&judge(&words, &words), None, &twice);
 }
