@@ -52,7 +52,7 @@ pub fn compare(first: &Interface, second: &Interface) -> Comparison {
 }
 
 /// One port for each slot. Those of an array of vertices are alike, and only an invalid module has others that overlap.
-fn by_slot(ports: &[Port]) -> BTreeMap<Slot, &Port> {
+pub fn by_slot(ports: &[Port]) -> BTreeMap<Slot, &Port> {
     ports.iter().map(|port| (port.slot, port)).collect()
 }
 

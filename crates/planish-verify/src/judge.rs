@@ -7,6 +7,7 @@ use planish_interp::{FaultKind, Number, Program, Report, Slot};
 use planish_spec::BuiltIn;
 
 use crate::input::{Input, Run};
+use crate::interface::by_slot;
 use crate::layout::Layout;
 use crate::observe::{Observed, Site};
 use crate::restrictions;
@@ -118,7 +119,8 @@ fn are_atomics_reordered(first: &Report, second: &Report) -> bool {
 /// acts on the pipeline only if it is written, so there it is not enough for the first to declare it.
 fn added_output(was: &Observed<'_>, is: &Observed<'_>) -> Option<String> {
     let (first, second) = (was.interface, is.interface);
-    let is_added = |slot: Slot| match first.outputs.iter().find(|port| port.slot == slot) {
+    let known = by_slot(&first.outputs);
+    let is_added = |slot: Slot| match known.get(&slot) {
         Some(port) => !port.is_used && matches!(slot, Slot::BuiltIn { built_in, .. } if built_in != BuiltIn::Position),
         None => true,
     };

@@ -8,6 +8,8 @@ use planish_interp::{
 };
 use planish_spec::{Decoration, Dim, ExecutionMode};
 
+/// As many words as a task payload of 64 KiB has, with room for the other outputs. Matching them can take their square.
+const MAX_OUTPUT_SCALARS: usize = 20_000;
 /// The room that a run-time array is given.
 const ARRAY_BYTES: u64 = 1 << 16;
 const MAX_BYTES: u64 = 1 << 24;
@@ -67,6 +69,9 @@ pub struct Tail {
 impl Layout {
     pub fn of(program: &Program) -> Result<Layout, String> {
         let (interface, types) = (program.interface(), &program.interface().types);
+        if interface.outputs.len() > MAX_OUTPUT_SCALARS {
+            return Err(format!("its outputs are past the limit of {MAX_OUTPUT_SCALARS} scalars"));
+        }
         let preserving = interface.modes.iter().filter(|mode| mode[0] == ExecutionMode::SignedZeroInfNanPreserve);
         let preserved_widths = preserving.flat_map(|mode| &mode[1..]).copied().collect();
         let mut layout = Layout {

@@ -353,3 +353,12 @@ fn an_invalid_module_agrees_with_itself() {
     let words = assemble(&twice).unwrap();
     assert_verdict(&judge(&words, &words), None, &twice);
 }
+
+#[test]
+fn outputs_past_the_limit_are_refused() {
+    let words = compile("vert", "layout(location = 0) out float o[3]; void main() { o[0] = 1; }");
+    let words =
+        assemble(&disassemble(&words).unwrap().replace("OpConstant %uint 3", "OpConstant %uint 50000")).unwrap();
+    let verdict = judge(&words, &words).to_string();
+    assert!(verdict.contains("past the limit of 20000 scalars"), "{verdict}");
+}
